@@ -1,0 +1,76 @@
+"""What the daemon asks of a chat platform, and what it offers in return."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from platforms.messages import Message, Outgoing, SendResult
+from storage.identity import Roster
+
+
+class PlatformError(Exception):
+    """A mistake of the operator's that keeps an account from starting. The text says what to do."""
+
+
+@dataclass(frozen=True, slots=True)
+class Capabilities:
+    max_text: int = 2000
+    """Characters in one message; longer text is split."""
+
+
+@dataclass(frozen=True, slots=True)
+class LinkState:
+    up: bool
+    detail: str = ""
+    """Why it is down, for the operator."""
+
+
+class Listener(Protocol):
+    """Called from the platform's own threads. No call waits for a handler, and none raises."""
+
+    def on_message(self, message: Message) -> None: ...
+
+    def on_link_change(self) -> None: ...
+
+    def on_late_acknowledgement(self, key: str) -> None:
+        """A send that had ended as unknown turned out to be delivered."""
+
+
+class Platform(Protocol):
+    @property
+    def capabilities(self) -> Capabilities: ...
+
+    @property
+    def link(self) -> LinkState: ...
+
+    def start(self, listener: Listener) -> None:
+        """Return at once, and keep connecting in the background until `stop`."""
+
+    def stop(self) -> None:
+        """Return within a second, whatever the other side is doing."""
+
+    def probe(self) -> bool:
+        """Make a fresh round trip. Late acknowledgements are reported before this returns true."""
+
+    def send(self, message: Outgoing) -> SendResult:
+        """Try once, within a deadline. Never resend."""
+
+    def roster(self, group_id: str) -> Roster | None:
+        """From a cache where possible, and without a long wait. None when the platform cannot tell."""
+
+
+class AccountSettings(BaseModel):
+    """What every entry of `accounts` has. Each platform's subclass adds its own keys."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    platform: str
+    id: str = Field(default_factory=lambda fields: fields.get("platform", ""), pattern=r"^[\w.-]+$")
+    groups: list[str] = []
+    private: list[str] = []
+    send_per_minute: int = Field(default=0, ge=0)
+
+    def connect(self) -> Platform:
+        """Build the platform. Its module is imported only here, so an unused one costs nothing."""
+        raise NotImplementedError

@@ -1,0 +1,80 @@
+"""What comes in from a chat platform, and what goes out to it."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict
+
+from storage.identity import Chat, Member
+
+
+def _storable(value: object) -> object:
+    """Half an emoji cannot be encoded, and PostgreSQL refuses NUL."""
+    return value.encode(errors="replace").decode().replace("\0", "") if isinstance(value, str) else value
+
+
+Text = Annotated[str, BeforeValidator(_storable)]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Mention(_Frozen):
+    id: Text
+    name: Text
+    """As it stands after the @ in the message's text."""
+
+
+class Quote(_Frozen):
+    text: Text
+    author_name: Text = ""
+    from_bot: bool = False
+
+
+class Message(_Frozen):
+    id: Text
+    chat: Chat
+    sender_id: Text
+    sender_name: Text = ""
+    at: AwareDatetime
+    """When it was written, which is what its time words resolve against."""
+    text: Text
+    """Without the bot's own mention. Other members' mentions stay in it, as `@name`."""
+    to_bot: bool
+    """True in a private chat, and in a group when the bot was really mentioned."""
+    mentions: tuple[Mention, ...] = ()
+    """Members other than the bot."""
+    quote: Quote | None = None
+    kind: Literal["text", "voice", "picture", "file"] = "text"
+
+    @property
+    def sender(self) -> Member:
+        return self.chat.member(self.sender_id)
+
+
+@dataclass(frozen=True, slots=True)
+class Outgoing:
+    key: str
+    """The same for every attempt at this message: the idempotency key, and what a late acknowledgement names."""
+    chat: Chat
+    text: str
+    at_list: str = ""
+    """Bare member ids joined by commas, or `EVERYONE`. The platform adds the visible names."""
+
+
+class Outcome(Enum):
+    SENT = "sent"
+    FAILED = "failed"
+    """Certainly not delivered, and worth another try."""
+    REFUSED = "refused"
+    """Not delivered, and trying again cannot help."""
+    UNKNOWN = "unknown"
+    """It left, and no answer came."""
+
+
+@dataclass(frozen=True, slots=True)
+class SendResult:
+    outcome: Outcome
+    detail: str = ""

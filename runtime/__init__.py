@@ -1,0 +1,1 @@
+"""The daemon: settings, workers, senders, the alarm clock, and the commands."""

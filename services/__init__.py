@@ -1,0 +1,1 @@
+"""The business of each feature: typed values in, typed values out."""

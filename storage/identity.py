@@ -1,0 +1,60 @@
+"""Who and where. An id means something only within its account, so every key carries both."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+EVERYONE = "notify@all"
+"""The at-list that mentions a whole group."""
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    account: str
+    id: str
+
+    def __str__(self) -> str:
+        return f"{self.account}:{self.id}"
+
+    @classmethod
+    def parse(cls, key: str) -> "Member":
+        account, _, member_id = key.partition(":")
+        return cls(account, member_id)
+
+    @property
+    def private_chat(self) -> "Chat":
+        return Chat(self.account, self.id, is_group=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Chat:
+    """A group, or the private chat with the member of this id."""
+
+    account: str
+    id: str
+    is_group: bool
+
+    def __str__(self) -> str:
+        # Some platforms number their groups and their users from one range.
+        return f"{self.account}:{'group' if self.is_group else 'private'}:{self.id}"
+
+    @classmethod
+    def parse(cls, key: str) -> "Chat":
+        account, kind, chat_id = key.split(":", 2)
+        return cls(account, chat_id, is_group=kind == "group")
+
+    def member(self, member_id: str) -> Member:
+        return Member(self.account, member_id)
+
+
+@dataclass(frozen=True, slots=True)
+class Roster:
+    """A group as its platform lists it, without the bot itself."""
+
+    title: str
+    names: Mapping[str, str]
+    """The name that the group shows for each member id."""
+
+
+def fallback_name(member_id: str) -> str:
+    """A label for a member whose name is unknown, which does not give the whole id away."""
+    return f"成员{member_id[-4:]}"
