@@ -1,0 +1,81 @@
+"""One entry of the `models` list in the settings file."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, SecretStr, field_validator, model_validator
+
+_RESERVED_FIELDS = frozenset({"model", "messages", "tools", "stream"})
+
+
+class ModelSettings(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        coerce_numbers_to_str=True,
+        str_strip_whitespace=True,
+        hide_input_in_errors=True,
+    )
+
+    base_url: str
+    api_key: SecretStr = SecretStr("")
+    model: str = Field(min_length=1)
+    name: str = ""
+    deadline_s: float = Field(default=30, gt=0, allow_inf_nan=False)
+    proxy: SecretStr | None = None  # The address may hold a password.
+    extra_body: dict[str, JsonValue] = Field(default_factory=dict)
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    max_tokens: int | None = Field(default=None, gt=0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _prepare(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        # A setting left blank means its default.
+        given = {key: value for key, value in data.items() if value not in (None, "")}
+        # Errors quote their input when this model sits in another, so secrets are wrapped first.
+        for key in ("api_key", "proxy"):
+            if isinstance(given.get(key), str | int):
+                given[key] = SecretStr(str(given[key]).strip())
+        if isinstance(given.get("model"), str | int | float):
+            given.setdefault("name", given["model"])
+        return given
+
+    @field_validator("base_url")
+    @classmethod
+    def _check_base_url(cls, url: str) -> str:
+        _require_http(url, example="https://api.deepseek.com")
+        # Vendors' pages show the whole endpoint, and people paste it.
+        return url.rstrip("/").removesuffix("/chat/completions")
+
+    @field_validator("api_key")
+    @classmethod
+    def _check_key(cls, key: SecretStr) -> SecretStr:
+        if not all(" " <= char <= "~" for char in key.get_secret_value()):
+            raise ValueError("the key has a character that is not printable ASCII; copy it again")
+        return key
+
+    @field_validator("proxy")
+    @classmethod
+    def _check_proxy(cls, proxy: SecretStr | None) -> SecretStr | None:
+        if proxy is not None:
+            _require_http(proxy.get_secret_value(), example="http://127.0.0.1:7890")
+        return proxy
+
+    @field_validator("extra_body")
+    @classmethod
+    def _check_extra_body(cls, body: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        if reserved := sorted(_RESERVED_FIELDS & body.keys()):
+            raise ValueError(f"cannot set {', '.join(reserved)}")
+        return body
+
+
+def _require_http(url: str, example: str) -> None:
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:  # Its text would quote the address.
+        valid = False
+    if not valid:
+        raise ValueError(f"must be an http:// or https:// address, such as {example}")
