@@ -1,0 +1,173 @@
+"""A WeChat account as a `Platform`: one thread watches the link, and another reads messages."""
+
+import threading
+import time
+
+import pynng
+from loguru import logger
+
+from platforms.base import Capabilities, LinkState, Listener
+from platforms.mentions import mentioned_ids, with_mentions
+from platforms.messages import Outcome, Outgoing, SendResult
+from platforms.wechat.at_names import NAME_END
+from platforms.wechat.commands import Busy, CommandError, Commands, NoAnswer, status_of
+from platforms.wechat.directory import Directory, is_group
+from platforms.wechat.incoming import read_message
+from platforms.wechat.injector import Injector
+from platforms.wechat.line import Line
+from platforms.wechat.protocol import wcf
+from platforms.wechat.subscription import Subscription
+from storage.identity import EVERYONE, Roster, fallback_name
+
+_FIRST_RETRY_S = 0.1
+_CHECK_INTERVAL_S = 2.0
+
+
+class WeChatAccount:
+    capabilities = Capabilities()
+    _listener: Listener
+
+    def __init__(
+        self, account: str, host: str, port: int, timeout_s: float, injector: Injector | None = None
+    ) -> None:
+        self.link = LinkState(False, "connecting")
+        self._account = account
+        self._injector = injector
+        self._wake = threading.Event()
+        self._stopping = threading.Event()
+        self._command_line = Line(host, port, redial_cap_ms=2000, on_change=self._wake.set)
+        # The server drops a message that nobody takes within five seconds.
+        self._push_line = Line(host, port + 1, redial_cap_ms=250, on_change=self._wake.set)
+        self._commands = Commands(
+            self._command_line, timeout_s, lambda key: self._listener.on_late_acknowledgement(key)
+        )
+        self._subscription = Subscription(self._commands, self._command_line, self._push_line)
+        self._directory = Directory(self._commands)
+        self._threads: list[threading.Thread] = []
+
+    def start(self, listener: Listener) -> None:
+        self._listener = listener
+        self._command_line.dial()
+        for job, target in (("link", self._watch), ("reader", self._read)):
+            thread = threading.Thread(target=target, name=f"{self._account}-{job}", daemon=True)
+            thread.start()
+            self._threads.append(thread)
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self.link = LinkState(False, "stopped")
+        if self._injector:
+            if self._injector.started_server:
+                self._commands.send_last(wcf.Request(func=wcf.FUNC_SHUTDOWN))
+            self._injector.stop()
+        self._command_line.socket.close()
+        self._push_line.socket.close()
+        self._wake.set()
+        self._subscription.identified.set()
+        deadline = time.monotonic() + 0.3
+        for thread in self._threads:
+            thread.join(max(deadline - time.monotonic(), 0))
+
+    def probe(self) -> bool:
+        try:
+            with self._commands.turn():
+                try:
+                    self._subscription.maintain()
+                except CommandError as error:
+                    self._went_down(error)
+                    return False
+                self._set_link(LinkState(True))
+                return True
+        except Busy:
+            return False
+
+    def send(self, message: Outgoing) -> SendResult:
+        if not self.link.up:
+            return SendResult(Outcome.FAILED, self.link.detail)
+        text = self._compose(message)
+        try:
+            with self._commands.turn():
+                return self._deliver(wcf.Request(func=wcf.FUNC_SEND_TXT, txt=text), message.key)
+        except CommandError as error:
+            self._wake.set()
+            return SendResult(Outcome.FAILED, str(error))
+
+    def roster(self, group_id: str) -> Roster | None:
+        listing = self._directory.current(group_id) if is_group(group_id) else None
+        if listing is None:
+            return None
+        names = {
+            member_id: name or fallback_name(member_id)
+            for member_id, name in listing.names.items()
+            if member_id != self._subscription.self_id
+        }
+        return Roster(listing.title, names)
+
+    def _compose(self, message: Outgoing) -> object:
+        ids = mentioned_ids(message.at_list) if message.chat.is_group else []
+        members = [member_id for member_id in ids if member_id != EVERYONE]
+        listing = self._directory.current(message.chat.id, members, patient=True) if members else None
+        aters = ",".join(ids)
+        # Half an emoji cannot be encoded, and the server would end the text at a NUL.
+        text = message.text.encode(errors="replace").decode().replace("\0", "")
+        text = with_mentions(text, aters, listing.names if listing else {}, NAME_END)
+        return wcf.TextMsg(msg=text, receiver=message.chat.id, aters=aters)
+
+    def _deliver(self, request: object, key: str) -> SendResult:
+        try:
+            # The server acknowledges a send even while WeChat is logged out.
+            self._subscription.require_login()
+        except CommandError as error:
+            self._went_down(error)
+            raise
+        try:
+            status = status_of(self._commands.call(request, key=key))
+        except NoAnswer as error:
+            self._went_down(error)
+            self._wake.set()
+            return SendResult(Outcome.UNKNOWN, str(error))
+        if status == 0:
+            return SendResult(Outcome.SENT)
+        if status is None:
+            return SendResult(Outcome.UNKNOWN, "the server answered without a status")
+        return SendResult(Outcome.REFUSED if status == -1 else Outcome.FAILED, f"status {status}")
+
+    def _went_down(self, error: CommandError) -> None:
+        detail = str(error)
+        if self._injector and self._injector.failed and not self._command_line.connection:
+            detail = "could not start the server inside WeChat; wcferry needs WeChat 3.9.12.51, 64-bit"
+        self._set_link(LinkState(False, detail))
+
+    def _set_link(self, link: LinkState) -> None:
+        if link != self.link and not self._stopping.is_set():
+            self.link = link
+            self._listener.on_link_change()
+
+    def _watch(self) -> None:
+        retry_s = _FIRST_RETRY_S
+        while not self._stopping.is_set():
+            try:
+                if self._injector:
+                    self._injector.tend(connected=bool(self._command_line.connection))
+                self.probe()
+            except Exception:
+                if not self._stopping.is_set():
+                    logger.exception("Checking the link of {} failed", self._account)
+            self._wake.wait(_CHECK_INTERVAL_S if self.link.up else retry_s)
+            self._wake.clear()
+            retry_s = _FIRST_RETRY_S if self.link.up else min(retry_s * 2, _CHECK_INTERVAL_S)
+
+    def _read(self) -> None:
+        # Pushes wait in the socket until the bot can tell whether they mention it.
+        self._subscription.identified.wait()
+        while not self._stopping.is_set():
+            try:
+                pushed = wcf.Response.FromString(self._push_line.receive()).wxmsg
+                message = read_message(pushed, self._account, self._subscription.self_id, self._directory)
+                if message is not None:
+                    self._listener.on_message(message)
+            except pynng.Closed:
+                return
+            except Exception as error:
+                # Only the kind of error: its text could quote a private message.
+                logger.warning("Skipped an unreadable message on {}: {}", self._account, type(error).__name__)

@@ -1,0 +1,127 @@
+"""Turns what the server pushes into messages."""
+
+from datetime import UTC, datetime
+from typing import Any, Literal, NamedTuple
+from uuid import uuid4
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import ParseError, fromstring
+
+from platforms.mentions import mentioned_ids
+from platforms.messages import Mention, Message, Quote
+from platforms.wechat import at_names
+from platforms.wechat.directory import Directory, is_group
+from storage.identity import EVERYONE, Chat, fallback_name
+
+_TEXT, _PICTURE, _VOICE, _APP = 1, 3, 34, 49
+_APP_FILE, _APP_QUOTE = "6", "57"
+_SYSTEM_ACCOUNTS = frozenset(
+    {
+        "brandsessionholder",
+        "filehelper",
+        "floatbottle",
+        "fmessage",
+        "medianote",
+        "mphelper",
+        "newsapp",
+        "notifymessage",
+        "officialaccounts",
+        "qmessage",
+        "qqmail",
+        "tmessage",
+        "weixin",
+    }
+)
+
+
+class _Body(NamedTuple):
+    text: str = ""
+    kind: Literal["text", "voice", "picture", "file"] = "text"
+    quote: Quote | None = None
+
+
+def read_message(pushed: Any, account: str, self_id: str, directory: Directory) -> Message | None:
+    """None for what no person wrote, and for kinds that the bot has no use for."""
+    sender = pushed.sender
+    if pushed.is_self or sender in ("", self_id) or sender in _SYSTEM_ACCOUNTS or sender.startswith("gh_"):
+        return None
+    body = _body(pushed, self_id)
+    if body is None:
+        return None
+
+    in_group = is_group(pushed.roomid)
+    chat = Chat(account, pushed.roomid if in_group else sender, in_group)
+    at_ids = _at_ids(pushed.xml) if in_group else []
+    to_bot = not in_group or self_id in at_ids
+    others = [member_id for member_id in at_ids if member_id not in (self_id, EVERYONE)]
+    listing = (directory.current if to_bot else directory.cached)(chat.id, [sender, *others])
+    names = listing.names if listing else {}
+    located = at_names.locate(body.text, at_ids, names) if at_ids else {}
+    written = {member_id: match[1] for member_id, match in located.items()}
+    return Message(
+        # Messages without an id must not pass for repeats of each other.
+        id=str(pushed.id or uuid4()),
+        chat=chat,
+        sender_id=sender,
+        sender_name=names.get(sender, ""),
+        at=datetime.fromtimestamp(pushed.ts, UTC) if pushed.ts else datetime.now(UTC).replace(microsecond=0),
+        text=at_names.without(self_id, body.text, located).replace(at_names.NAME_END, " ").strip(),
+        to_bot=to_bot,
+        mentions=tuple(
+            Mention(id=other, name=written.get(other) or names.get(other) or fallback_name(other))
+            for other in others
+        ),
+        quote=body.quote,
+        kind=body.kind,
+    )
+
+
+def _at_ids(xml: str) -> list[str]:
+    if "atuserlist" not in xml:
+        return []
+    try:
+        return mentioned_ids(fromstring(xml.strip()).findtext(".//atuserlist", ""))
+    except (ParseError, DefusedXmlException):
+        # The text is still good, and may address the bot by name.
+        return []
+
+
+def _body(pushed: Any, self_id: str) -> _Body | None:
+    # The high bits, where present, repeat the subtype that the XML gives.
+    message_type = pushed.type & 0xFFFF
+    if message_type == _TEXT:
+        return _Body(pushed.content)
+    if message_type == _PICTURE:
+        return _Body(kind="picture")
+    if message_type == _VOICE:
+        return _Body(kind="voice")
+    return _app_body(pushed.content, self_id) if message_type == _APP else None
+
+
+def _app_body(xml: str, self_id: str) -> _Body | None:
+    root = fromstring(xml.strip())
+    subtype, title = root.findtext("appmsg/type", "").strip(), root.findtext("appmsg/title", "")
+    if subtype == _APP_FILE:
+        return _Body(kind="file")
+    if subtype != _APP_QUOTE:
+        return None
+    quoted = root.find("appmsg/refermsg")
+    if quoted is None:
+        return _Body(title)
+    quote = Quote(
+        text=_quoted_text(quoted.findtext("type", "").strip(), quoted.findtext("content", "")),
+        author_name=quoted.findtext("displayname", ""),
+        from_bot=(quoted.findtext("chatusr") or quoted.findtext("fromusr")) == self_id,
+    )
+    return _Body(title, quote=quote)
+
+
+def _quoted_text(message_type: str, content: str) -> str:
+    """The words of a quoted message. Anything but text holds XML, where only a title is worth reading."""
+    if message_type in ("", str(_TEXT)):
+        return content.replace(at_names.NAME_END, " ")
+    try:
+        # In a group the XML may follow its author's id.
+        return fromstring(content[content.find("<") :]).findtext("appmsg/title", "")
+    except (ParseError, DefusedXmlException):
+        return ""

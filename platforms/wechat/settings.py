@@ -1,0 +1,42 @@
+"""The `accounts` entry of a WeChat account."""
+
+import re
+import sys
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from platforms.base import AccountSettings, Platform, PlatformError
+
+_NAME_OR_IPV4 = r"[A-Za-z0-9_.-]{1,100}"
+_IPV6 = r"\[?[0-9A-Fa-f]{0,4}(:[0-9A-Fa-f.]{0,15}){2,7}\]?"
+
+
+class WeChatSettings(AccountSettings):
+    platform: Literal["wechat"]
+    host: str | None = None
+    port: int = Field(default=10086, ge=1, le=65534)
+    """Commands use this port, and incoming messages the next one."""
+    send_per_minute: int = Field(default=12, ge=0)
+    timeout_s: float = Field(default=5, gt=0, le=300)
+    """The wait for one answer from the server."""
+
+    @field_validator("host")
+    @classmethod
+    def _bare_host(cls, host: str | None) -> str | None:
+        host = (host or "").strip()
+        if host and not re.fullmatch(f"{_NAME_OR_IPV4}|{_IPV6}", host):
+            raise ValueError("give a bare name or IP address, such as 192.168.1.20; the port goes in `port`")
+        return host or None
+
+    def connect(self) -> Platform:
+        if not self.host and sys.platform != "win32":
+            raise PlatformError(
+                f"WeChat itself runs only on Windows. Set `host` of account {self.id!r} to the address of "
+                "a Windows machine that runs the WeChatFerry server; docs/platforms.md has the steps."
+            )
+        from platforms.wechat.account import WeChatAccount
+        from platforms.wechat.injector import Injector
+
+        injector = None if self.host else Injector(self.port)
+        return WeChatAccount(self.id, self.host or "127.0.0.1", self.port, self.timeout_s, injector)
