@@ -3,7 +3,6 @@
 import threading
 import time
 
-import pynng
 from loguru import logger
 
 from platforms.base import Capabilities, LinkState, Listener
@@ -14,7 +13,7 @@ from platforms.wechat.commands import Busy, CommandError, Commands, NoAnswer, st
 from platforms.wechat.directory import Directory, is_group
 from platforms.wechat.incoming import read_message
 from platforms.wechat.injector import Injector
-from platforms.wechat.line import Line
+from platforms.wechat.line import Line, LineClosed
 from platforms.wechat.protocol import wcf
 from platforms.wechat.subscription import Subscription
 from storage.identity import EVERYONE, Roster, fallback_name
@@ -60,8 +59,8 @@ class WeChatAccount:
             if self._injector.started_server:
                 self._commands.send_last(wcf.Request(func=wcf.FUNC_SHUTDOWN))
             self._injector.stop()
-        self._command_line.socket.close()
-        self._push_line.socket.close()
+        self._command_line.close()
+        self._push_line.close()
         self._wake.set()
         self._subscription.identified.set()
         deadline = time.monotonic() + 0.3
@@ -162,11 +161,13 @@ class WeChatAccount:
         self._subscription.identified.wait()
         while not self._stopping.is_set():
             try:
-                pushed = wcf.Response.FromString(self._push_line.receive()).wxmsg
+                if not (frame := self._push_line.receive()):
+                    continue
+                pushed = wcf.Response.FromString(frame).wxmsg
                 message = read_message(pushed, self._account, self._subscription.self_id, self._directory)
                 if message is not None:
                     self._listener.on_message(message)
-            except pynng.Closed:
+            except LineClosed:
                 return
             except Exception as error:
                 # Only the kind of error: its text could quote a private message.

@@ -10,13 +10,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-import pynng
 from google.protobuf.message import DecodeError
 
-from platforms.wechat.line import Line
+from platforms.wechat.line import Line, LineClosed
 from platforms.wechat.protocol import wcf
 
-_SLICE_MS = 50
 _QUICK_HOLD_S = 0.25
 
 
@@ -47,8 +45,6 @@ class Commands:
         self._unanswered_func: int | None = None
         self._unanswered_key: str | None = None
         self._markers_sent = 0
-        line.socket.recv_timeout = _SLICE_MS
-        line.socket.send_timeout = 250
 
     @property
     def ready(self) -> bool:
@@ -114,12 +110,8 @@ class Commands:
 
     def _write(self, request: Any) -> int:
         connection = self._line.connection
-        if not connection:
+        if not connection or not self._line.send(request.SerializeToString()):
             raise CommandError(self._silence(connection))
-        try:
-            self._line.socket.send(request.SerializeToString())
-        except pynng.NNGException as error:
-            raise CommandError(self._silence(connection)) from error
         return connection
 
     def _silence(self, connection: int) -> str:
@@ -133,11 +125,12 @@ class Commands:
         deadline = time.monotonic() + wait_s
         while time.monotonic() < deadline:
             try:
-                yield wcf.Response.FromString(self._line.receive())
+                frame = self._line.receive()
+                if frame is not None:
+                    yield wcf.Response.FromString(frame)
+                elif self._line.connection != connection:
+                    return
             except DecodeError:
                 continue
-            except pynng.Timeout:
-                if self._line.connection != connection:
-                    return
-            except pynng.NNGException:
+            except LineClosed:
                 return

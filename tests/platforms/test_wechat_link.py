@@ -228,3 +228,19 @@ def test_stop_waits_for_nothing_and_leaves_a_remote_server_running(server, start
     assert bot.send("太晚了") is Outcome.FAILED
     assert not bot.platform.probe()
     assert "FUNC_SHUTDOWN" not in server.funcs
+
+
+def test_stopping_in_the_midst_of_traffic_strands_no_thread(server, start_bot):
+    def chatter(bot):
+        while bot.platform.link.detail != "stopped":
+            bot.send("忙")
+
+    for _ in range(10):
+        server.sent.clear()
+        bot = start_bot().wait_until_up()
+        sender = threading.Thread(target=chatter, args=[bot], daemon=True)
+        sender.start()
+        server.wait_for(3)
+        bot.platform.stop()
+        sender.join(5)
+        assert not sender.is_alive()

@@ -69,7 +69,7 @@ class TestCache:
         directory = Directory(Commands(line, 5, lambda key: None), clock=lambda: self.now)
         assert directory.current(ROOM).names["wxid_li"] == "李四"
         yield directory
-        line.socket.close()
+        line.close()
 
     def test_a_new_name_shows_once_the_old_has_expired(self, server, directory):
         server.add_contact("wxid_li", "小李")

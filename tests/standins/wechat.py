@@ -47,6 +47,7 @@ class WeChatServer:
         self._answer_delays = {}
         self._commands = self._pushes = self._subscriber = None
         self._receiving = False
+        self._push_lock = threading.Lock()
         self._db_lock = threading.Lock()
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         self._db.executescript(
@@ -72,8 +73,9 @@ class WeChatServer:
     def stop(self):
         if self._commands:
             self._stopped.set()
-            self._commands.close()
+            # NNG aborts the process if a call begins while its socket is closing.
             self._thread.join()
+            self._commands.close()
             self._commands = None
             self._disable()
 
@@ -113,7 +115,11 @@ class WeChatServer:
         return message.id
 
     def push_raw(self, frame):
-        self.wait_for_subscriber().send(frame)
+        while True:
+            pushes = self.wait_for_subscriber()
+            with self._push_lock:
+                if pushes is self._pushes:
+                    return pushes.send(frame)
 
     def wait_for_subscriber(self, timeout=20):
         """Wait until the client that is connected now has enabled receiving and dialled the push port."""
@@ -165,8 +171,9 @@ class WeChatServer:
                 return self._listen(self.port)
 
     def _serve(self, socket):
-        with suppress(pynng.Closed):
-            while True:
+        socket.recv_timeout, socket.send_timeout = 20, 1000
+        while not self._stopped.is_set():
+            with suppress(pynng.Timeout):
                 received = socket.recv_msg()
                 request = wcf.Request.FromString(received.bytes)
                 func = wcf.Functions.Name(request.func)
@@ -176,9 +183,8 @@ class WeChatServer:
                 self._stopped.wait(delay)
                 if request.func == wcf.FUNC_ENABLE_RECV_TXT and received.pipe:
                     self._subscriber = received.pipe.id
-                if frame is not None:
-                    with suppress(pynng.Timeout):
-                        socket.send(frame)
+                if frame is not None and not self._stopped.is_set():
+                    socket.send(frame)
 
     def _answer(self, request):
         match request.func:
@@ -229,9 +235,10 @@ class WeChatServer:
             return 1
         self._opener.cancel()
         self._opener.join()
-        pushes, self._pushes, self._subscriber, self._receiving = self._pushes, None, None, False
-        if pushes:
-            pushes.close()
+        with self._push_lock:
+            pushes, self._pushes, self._subscriber, self._receiving = self._pushes, None, None, False
+            if pushes:
+                pushes.close()
         return 0
 
     def _query(self, sql):
