@@ -1,0 +1,36 @@
+"""Chinese times, repeats, numerals, workdays and lunar dates, as pure functions."""
+
+from chinese.grammar.setting import TimeValue
+from chinese.numerals import NUMBER, parse_number
+from chinese.repeat import DEFAULT_QUIET, Repeat
+from chinese.text import fold
+from chinese.times import TimeExpression, find_durations, find_times, parse_time
+from chinese.values import Day, DayRange, Doubt, Duration, Instant, Prefer, Unclear
+from chinese.wording import say_clock, say_date, say_day, say_moment
+from chinese.workdays import STATUTORY, Workdays
+
+__all__ = [
+    "DEFAULT_QUIET",
+    "NUMBER",
+    "STATUTORY",
+    "Day",
+    "DayRange",
+    "Doubt",
+    "Duration",
+    "Instant",
+    "Prefer",
+    "Repeat",
+    "TimeExpression",
+    "TimeValue",
+    "Unclear",
+    "Workdays",
+    "find_durations",
+    "find_times",
+    "fold",
+    "parse_number",
+    "parse_time",
+    "say_clock",
+    "say_date",
+    "say_day",
+    "say_moment",
+]

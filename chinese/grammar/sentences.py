@@ -1,0 +1,89 @@
+"""The top of the grammar, and the search for it in a sentence."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from chinese.grammar.clocks import ABOUT
+from chinese.grammar.lengths import BARE_LENGTH
+from chinese.grammar.moments import INSTANT
+from chinese.grammar.ranges import DAYS, IN
+from chinese.grammar.repeats import REPEAT
+from chinese.grammar.rules import Memo, Rule, maybe, meaning, not_after, not_before, one_of, seq, token
+from chinese.grammar.tokens import NUMERALS
+from chinese.values import Unclear
+
+_A_FEW = token("[二三四五]?十[几多来]|好?几十?|一两|两三|三[四五]|四五|五六|七八", "一两二三四五七十好几")
+_SOME_UNITS = seq(_A_FEW, maybe("个"), "秒 分钟 小时 钟头 天 周 星期 礼拜 月 年")
+_VAGUE = one_of(
+    seq(
+        "一会 过会 待会 等会 呆会 过一会 等一会 待一会", not_before("议"), maybe("儿"), maybe("后 以后 之后")
+    ),
+    "改天 改日 稍后 晚些时候 过几天 过些天 过些日子 过段时间 过一段时间 过阵子 过一阵 过一阵子 有空的时候",
+    seq(
+        not_after("早太"),
+        "晚点 晚一点 晚些 迟点 回头 等下 等一下 早点",
+        maybe("儿"),
+        not_before("(?!再?(?:提醒|叫|喊)|\\Z)"),
+    ),
+    seq(_SOME_UNITS, "后 以后 之后 前 以前 之前"),
+    seq(IN, _SOME_UNITS),
+)
+_READING = one_of(
+    INSTANT,
+    seq(DAYS, maybe("那天 当天 这天 那一天"), to=lambda days: days.read),
+    REPEAT,
+    meaning(lambda _: Unclear("vague"), _VAGUE),
+)
+_ABOUT = maybe(
+    seq(
+        not_after("预节合签相邀续解条"),
+        ABOUT,
+        not_before("(?<=约)(?<!大约)(?![0-9一二两三四五六七八九十半])"),
+    )
+)
+TIME = seq(_ABOUT, _READING, maybe(one_of("左右 前后", seq("许", not_before("[多可愿]")))))
+
+
+def _starts(rule: Rule) -> re.Pattern[str]:
+    """Where the rule may begin: on one of its initials, and not inside a number or a Latin word."""
+    inside = f"(?<=[0-9a-z])[0-9a-z]|(?<=[0-9][.:/])[0-9]|(?<=[{NUMERALS[10:]}百千万几])(?<![周期拜].)[{NUMERALS[10:]}]"
+    return re.compile(f"(?!{inside})[{re.escape(''.join(sorted(rule.first)))}]")
+
+
+_JOINED = f"[a-z{NUMERALS}]"
+# Dictation and typing scatter spaces. Only one between two numbers or Latin words means anything.
+_SPACES = re.compile(r"[ \t\u200b]+")
+_NEEDS_SPACE = re.compile(f"(?<={_JOINED})[ \t\u200b]+(?={_JOINED})")
+
+
+class Search:
+    def __init__(self, rule: Rule) -> None:
+        self._rule = rule
+        self._starts = _starts(rule)
+
+    def matches(self, folded: str) -> Iterator[tuple[int, int, Any]]:
+        """The longest match at each place, left to right, as (start, end, meaning)."""
+        text, places = _squeeze(folded)
+        at = 0
+        while found := self._starts.search(text, at):
+            start = found.start()
+            memo: Memo = {}
+            matches = self._rule.match(text, start, memo)
+            at = start + 1
+            if matches:
+                at, meant = max(matches, key=lambda match: match[0])
+                yield places[start], places[at - 1] + 1, meant
+
+
+def _squeeze(folded: str) -> tuple[str, list[int] | range]:
+    """The text without idle spaces, and where each of its characters stood."""
+    if not _SPACES.search(folded):
+        return folded, range(len(folded))
+    kept = {match.start() for match in _NEEDS_SPACE.finditer(folded)}
+    places = [at for at, character in enumerate(folded) if character not in " \t\u200b" or at in kept]
+    return "".join(" " if at in kept else folded[at] for at in places), places
+
+
+TIMES = Search(TIME)
+LENGTHS = Search(BARE_LENGTH)

@@ -1,0 +1,79 @@
+"""A repeat in words."""
+
+from datetime import time
+from typing import TYPE_CHECKING
+
+from chinese.calendars import LUNAR_DAY_NAMES, LUNAR_MONTH_NAMES
+from chinese.wording import WEEKDAY_NAMES, say_clock, say_full_date
+
+if TYPE_CHECKING:
+    from chinese.repeat import Repeat
+
+_UNITS = {"day": "天", "week": "周", "month": "月", "year": "年"}
+_ONLY = {"workdays": "工作日", "days_off": "休息日"}
+
+
+def describe(repeat: "Repeat") -> str:
+    days = _days(repeat)
+    if repeat.step_seconds is None:
+        words = days + ("、".join(map(say_clock, repeat.times)) if repeat.time_said else "")
+    elif repeat.window:
+        words = f"{days}{say_clock(repeat.window[0])}到{say_clock(repeat.window[1])}{_step(repeat)}"
+    else:
+        words = ("" if days == "每天" else days) + _step(repeat)
+    if repeat.anchor and repeat.anchor_said:
+        has_clock = repeat.anchor.time() != time.min or (repeat.step_seconds and not repeat.window)
+        clock = say_clock(repeat.anchor.time()) if has_clock else ""
+        words = f"从{say_full_date(repeat.anchor.date())}{clock}开始，{words}"
+    if repeat.until:
+        words += f"，到{say_full_date(repeat.until)}为止"
+    if repeat.count:
+        words += f"，共{repeat.count}次"
+    return words
+
+
+def _days(repeat: "Repeat") -> str:
+    if repeat.unit == "day" and repeat.only:
+        return f"每个{_ONLY[repeat.only]}"
+    number = "" if repeat.every == 1 else f"{repeat.every}{'个' if repeat.unit == 'month' else ''}"
+    cycle = f"每{number}{_UNITS[repeat.unit]}"
+    if repeat.unit == "week" and repeat.weekdays and repeat.every == 1:
+        return f"每{_weekdays(repeat.weekdays)}"
+    selection = repeat.festival or _selection(repeat)
+    return f"{cycle}{'的' if number and selection else ''}{selection}"
+
+
+def _selection(repeat: "Repeat") -> str:
+    if repeat.lunar:
+        months = "、".join(f"{LUNAR_MONTH_NAMES[month - 1]}月" for month in repeat.months)
+        return f"农历{months}" + "、".join(LUNAR_DAY_NAMES[day - 1] for day in repeat.monthdays)
+    months = "、".join(f"{month}月" for month in repeat.months)
+    kind = _ONLY[repeat.only] if repeat.only else _weekdays(repeat.weekdays)
+    if repeat.nth:
+        return f"{months}{_ordinal(repeat.nth)}个{kind}"
+    days = (f"{day}号" if day > 0 else f"{_ordinal(day)}天" for day in repeat.monthdays)
+    return months + "、".join(days) + kind
+
+
+def _ordinal(nth: int) -> str:
+    if nth == -1:
+        return "最后一"
+    return f"第{nth}" if nth > 0 else f"倒数第{-nth}"
+
+
+def _weekdays(weekdays: tuple[int, ...]) -> str:
+    names = [f"周{WEEKDAY_NAMES[day]}" for day in weekdays]
+    if len(weekdays) > 2 and weekdays == tuple(range(weekdays[0], weekdays[-1] + 1)):
+        return f"{names[0]}到{names[-1]}"
+    return "、".join(names)
+
+
+def _step(repeat: "Repeat") -> str:
+    minutes, seconds = divmod(repeat.step_seconds or 0, 60)
+    hours, minutes = divmod(minutes, 60)
+    pieces = ((hours, "小时"), (minutes, "分钟"), (seconds, "秒"))
+    length = "".join(f"{count}{unit}" for count, unit in pieces if count)
+    words = "每小时" if length == "1小时" else f"每{length}"
+    if repeat.minute is None:
+        return words
+    return words + (f"的{repeat.minute}分" if repeat.minute else "整点")

@@ -1,0 +1,94 @@
+"""Finds the times in a text and says what they mean."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime, time
+
+from chinese.grammar.doubts import with_doubt
+from chinese.grammar.sentences import LENGTHS, TIMES
+from chinese.grammar.setting import Reading, Setting, TimeValue
+from chinese.text import fold
+from chinese.values import Duration, Instant, Prefer, Unclear
+from chinese.wording import say_full_date
+from chinese.workdays import STATUTORY, Workdays
+
+_CLAUSE_END = re.compile(r"[,;。!?\n]")
+_LISTED = re.compile(r" *(?:[、和跟与及或]|或者|以及|还有) *")
+_PADDING = " \t\r\n,.。!?;"
+
+
+@dataclass(frozen=True)
+class TimeExpression:
+    text: str
+    span: tuple[int, int]
+    value: TimeValue
+
+
+def find_times(
+    text: str, now: datetime, prefer: Prefer = "future", *, workdays: Workdays = STATUTORY, context: str = ""
+) -> list[TimeExpression]:
+    """Every time expression, in order. Words such as 起床, beside one or in `context`, settle a bare hour."""
+    folded = fold(text)
+    matches = list(TIMES.matches(folded))
+    context = fold(context) if matches else ""
+    found: list[TimeExpression] = []
+    for index, (start, end, reading) in enumerate(matches):
+        behind = folded[matches[index - 1][1] if index else 0 : start]
+        ahead = folded[end : matches[index + 1][0] if index + 1 < len(matches) else None]
+        # A clause beyond the expression's own belongs to it only if no other time can claim it.
+        surroundings = (
+            ahead if index + 1 == len(matches) else _CLAUSE_END.split(ahead)[0],
+            behind if index == 0 else _CLAUSE_END.split(behind)[-1],
+            context,
+        )
+        setting = Setting(now, prefer, workdays, surroundings)
+        value = _read(reading, folded[start:end], setting)
+        if found and _LISTED.fullmatch(behind):
+            value = _on_the_same_day(found[-1].value, value, folded[start:end], setting)
+        found.append(TimeExpression(text[start:end], (start, end), value))
+    return found
+
+
+def parse_time(
+    text: str, now: datetime, prefer: Prefer = "future", *, workdays: Workdays = STATUTORY, context: str = ""
+) -> TimeValue | None:
+    """The meaning of a text that is one time and nothing else."""
+    return _parse(fold(text).strip(_PADDING), Setting(now, prefer, workdays, (fold(context),)))
+
+
+def find_durations(text: str) -> list[Duration]:
+    """Bare lengths, such as 半小时 or 三天. A month counts as 30 days and a year as 365."""
+    return [Duration((start, end), length.roughly) for start, end, length in LENGTHS.matches(fold(text))]
+
+
+def _parse(words: str, setting: Setting) -> TimeValue | None:
+    for start, end, reading in TIMES.matches(words):
+        if end == len(words) and words[:start] in ("", "在", "于"):
+            return _read(reading, words, setting)
+        break
+    return None
+
+
+def _read(reading: Reading, words: str, setting: Setting) -> TimeValue:
+    try:
+        return with_doubt(reading(setting), words, setting)
+    except (ValueError, OverflowError):
+        # The calendar has the last word on 2月30号, 每月32号 and a year beyond its end.
+        return Unclear("impossible")
+
+
+def _on_the_same_day(previous: TimeValue, value: TimeValue, words: str, setting: Setting) -> TimeValue:
+    """In 明天9点和下午3点, the second time is tomorrow's too."""
+    if (
+        isinstance(previous, Instant)
+        and isinstance(value, Instant)
+        and previous.day_said
+        and not value.day_said
+    ):
+        # Read from the previous time on, a bare hour takes the reading that follows it.
+        since = previous.at if previous.at.time() != time.min else setting.now
+        joined = _parse(
+            say_full_date(previous.at.date()) + words, replace(setting, now=since, prefer="future")
+        )
+        return joined or value
+    return value
