@@ -14,6 +14,7 @@ from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from statistics import median
 from timeit import repeat
@@ -99,7 +100,7 @@ def seconds(call: Callable[[], object], runs: int = 5) -> float:
 def load_peer() -> Callable[[str, datetime], None] | None:
     try:
         with contextlib.redirect_stdout(io.StringIO()):
-            import jionlp
+            jionlp = import_module("jionlp")
     except ImportError:
         return None
 

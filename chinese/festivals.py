@@ -33,12 +33,17 @@ def _beside(other: Locator, days: int) -> Locator:
 
 
 def _easter(year: int) -> date:
-    from dateutil.easter import easter
+    """The Sunday after the Gregorian calendar's paschal full moon."""
+    golden, century = year % 19, year // 100
+    days = (19 * golden + 15 + century - century // 4 - (8 * century + 13) // 25) % 30
+    full_moon = date(year, 3, 21) + DAY * (days - (days == 29 or (days == 28 and golden > 10)))
+    return full_moon + DAY * (7 - full_moon.isoweekday() % 7)
 
-    return easter(year)
 
-
-_TERMS = "小寒 大寒 立春 雨水 惊蛰 春分 清明 谷雨 立夏 小满 芒种 夏至 小暑 大暑 立秋 处暑 白露 秋分 寒露 霜降 立冬 小雪 大雪 冬至"
+_TERMS = (
+    "小寒 大寒 立春 雨水 惊蛰 春分 清明 谷雨 立夏 小满 芒种 夏至 "
+    "小暑 大暑 立秋 处暑 白露 秋分 寒露 霜降 立冬 小雪 大雪 冬至"
+)
 
 # These close a lunar year, so they mostly fall in the solar year after the one they are given.
 _YEAR_CLOSING: dict[str, Locator] = {
@@ -67,8 +72,7 @@ _BY_NAMES: dict[str, Locator] = {
     "建军节 八一建军节 八一": _solar(8, 1),
     "教师节": _solar(9, 10),
     "国庆节 国庆 十一国庆节 十一国庆 十一": _solar(10, 1),
-    "万圣夜 万圣节前夜": _solar(10, 31),
-    "万圣节": _solar(10, 31),
+    "万圣节 万圣夜": _solar(10, 31),
     "记者节": _solar(11, 8),
     "双十一 双11 光棍节": _solar(11, 11),
     "双十二 双12": _solar(12, 12),
@@ -101,4 +105,22 @@ FESTIVALS = {name: locate for names, locate in _BY_NAMES.items() for name in nam
 USUAL_NAMES = {name: names.split()[0] for names in _BY_NAMES for name in names.split()}
 YEAR_CLOSING = frozenset(name for names in _YEAR_CLOSING for name in names.split())
 # Also numbers, weather, food or people's names: only their surroundings make them dates.
-AMBIGUOUS = frozenset("五一 五四 六一 七一 八一 十一 雨水 小雪 大雪 小满 白露 新年 过年 中元 寒食".split())
+AMBIGUOUS = frozenset(
+    [
+        "五一",
+        "五四",
+        "六一",
+        "七一",
+        "八一",
+        "十一",
+        "雨水",
+        "小雪",
+        "大雪",
+        "小满",
+        "白露",
+        "新年",
+        "过年",
+        "中元",
+        "寒食",
+    ]
+)

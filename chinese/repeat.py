@@ -41,6 +41,8 @@ class Repeat(BaseModel):
 
     # When: at `times`, or every `step_seconds`, counted from the window's start or else from the anchor.
     times: tuple[time, ...] = (DEFAULT_TIME,)
+    # These fall in the night after each selected day, as in 每周五晚上12点.
+    overnight: tuple[time, ...] = ()
     time_said: bool = False
     step_seconds: int | None = Field(default=None, ge=SHORTEST_STEP)
     window: tuple[time, time] | None = None
@@ -82,7 +84,7 @@ class Repeat(BaseModel):
         """The first firing strictly after `moment`, in its zone, or None if there are no more."""
         wall = moment.replace(tzinfo=None)
         start = max(wall, self.anchor) if self.anchor else wall
-        # Yesterday's window may run past midnight.
+        # Yesterday's firings may run past midnight.
         for day in firing_days(self, start.date() - DAY, workdays):
             for candidate in self._firings_on(day, start, quiet if self.rests_when_quiet else None):
                 firing = on_wall_clock(candidate, moment.tzinfo)
@@ -94,7 +96,8 @@ class Repeat(BaseModel):
     def _firings_on(self, day: date, start: datetime, quiet: Quiet) -> Iterator[datetime]:
         """The day's wall-clock firings from `start` on, in order."""
         if self.step_seconds is None:
-            firings = (datetime.combine(day, clock) for clock in sorted(self.times))
+            firings = [datetime.combine(day, clock) for clock in sorted(self.times)]
+            firings += [datetime.combine(day + DAY, clock) for clock in sorted(self.overnight)]
             yield from (firing for firing in firings if firing >= start)
             return
         if self.window:

@@ -11,12 +11,14 @@ if TYPE_CHECKING:
 
 _UNITS = {"day": "天", "week": "周", "month": "月", "year": "年"}
 _ONLY = {"workdays": "工作日", "days_off": "休息日"}
+_EXCEPT = {"workdays": "节假日", "days_off": "工作日"}
 
 
 def describe(repeat: "Repeat") -> str:
     days = _days(repeat)
     if repeat.step_seconds is None:
-        words = days + ("、".join(map(say_clock, repeat.times)) if repeat.time_said else "")
+        clocks = [*map(say_clock, repeat.times), *map(_overnight, repeat.overnight)]
+        words = days + ("、".join(clocks) if repeat.time_said else "")
     elif repeat.window:
         words = f"{days}{say_clock(repeat.window[0])}到{say_clock(repeat.window[1])}{_step(repeat)}"
     else:
@@ -25,6 +27,8 @@ def describe(repeat: "Repeat") -> str:
         has_clock = repeat.anchor.time() != time.min or (repeat.step_seconds and not repeat.window)
         clock = say_clock(repeat.anchor.time()) if has_clock else ""
         words = f"从{say_full_date(repeat.anchor.date())}{clock}开始，{words}"
+    if repeat.only and not repeat.nth and (repeat.unit != "day" or repeat.every > 1):
+        words += f"，{_EXCEPT[repeat.only]}除外"
     if repeat.until:
         words += f"，到{say_full_date(repeat.until)}为止"
     if repeat.count:
@@ -32,8 +36,13 @@ def describe(repeat: "Repeat") -> str:
     return words
 
 
+def _overnight(clock: time) -> str:
+    part = f"后半夜{clock.hour}" if clock.hour else "晚上12"
+    return f"{part}:{say_clock(clock).partition(':')[2]}"
+
+
 def _days(repeat: "Repeat") -> str:
-    if repeat.unit == "day" and repeat.only:
+    if repeat.unit == "day" and repeat.every == 1 and repeat.only:
         return f"每个{_ONLY[repeat.only]}"
     number = "" if repeat.every == 1 else f"{repeat.every}{'个' if repeat.unit == 'month' else ''}"
     cycle = f"每{number}{_UNITS[repeat.unit]}"
@@ -48,11 +57,11 @@ def _selection(repeat: "Repeat") -> str:
         months = "、".join(f"{LUNAR_MONTH_NAMES[month - 1]}月" for month in repeat.months)
         return f"农历{months}" + "、".join(LUNAR_DAY_NAMES[day - 1] for day in repeat.monthdays)
     months = "、".join(f"{month}月" for month in repeat.months)
-    kind = _ONLY[repeat.only] if repeat.only else _weekdays(repeat.weekdays)
     if repeat.nth:
+        kind = _ONLY[repeat.only] if repeat.only else _weekdays(repeat.weekdays)
         return f"{months}{_ordinal(repeat.nth)}个{kind}"
     days = (f"{day}号" if day > 0 else f"{_ordinal(day)}天" for day in repeat.monthdays)
-    return months + "、".join(days) + kind
+    return months + "、".join(days) + _weekdays(repeat.weekdays)
 
 
 def _ordinal(nth: int) -> str:
@@ -73,7 +82,7 @@ def _step(repeat: "Repeat") -> str:
     hours, minutes = divmod(minutes, 60)
     pieces = ((hours, "小时"), (minutes, "分钟"), (seconds, "秒"))
     length = "".join(f"{count}{unit}" for count, unit in pieces if count)
-    words = "每小时" if length == "1小时" else f"每{length}"
+    words = f"每{length[1:] if length in ('1小时', '1分钟') else length}"
     if repeat.minute is None:
         return words
     return words + (f"的{repeat.minute}分" if repeat.minute else "整点")

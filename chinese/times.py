@@ -7,6 +7,7 @@ from datetime import datetime, time
 from chinese.grammar.doubts import with_doubt
 from chinese.grammar.sentences import LENGTHS, TIMES
 from chinese.grammar.setting import Reading, Setting, TimeValue
+from chinese.repeat import Repeat
 from chinese.text import fold
 from chinese.values import Duration, Instant, Prefer, Unclear
 from chinese.wording import say_full_date
@@ -44,7 +45,7 @@ def find_times(
         setting = Setting(now, prefer, workdays, surroundings)
         value = _read(reading, folded[start:end], setting)
         if found and _LISTED.fullmatch(behind):
-            value = _on_the_same_day(found[-1].value, value, folded[start:end], setting)
+            value = _continuing(found[-1].value, value, folded[start:end], setting)
         found.append(TimeExpression(text[start:end], (start, end), value))
     return found
 
@@ -77,8 +78,10 @@ def _read(reading: Reading, words: str, setting: Setting) -> TimeValue:
         return Unclear("impossible")
 
 
-def _on_the_same_day(previous: TimeValue, value: TimeValue, words: str, setting: Setting) -> TimeValue:
-    """In 明天9点和下午3点, the second time is tomorrow's too."""
+def _continuing(previous: TimeValue, value: TimeValue, words: str, setting: Setting) -> TimeValue:
+    """In 明天9点和下午3点, the second time is tomorrow's too; in 每周一8点和周三7点, it repeats too."""
+    if isinstance(previous, Repeat) and isinstance(value, Instant) and value.day_said:
+        return _parse(f"每{words}", setting) or value
     if (
         isinstance(previous, Instant)
         and isinstance(value, Instant)

@@ -113,9 +113,9 @@ PART = words(  # means a PartOfDay
     {
         "凌晨 黎明 拂晓": DAWN,
         "早上 早晨 清晨 清早 一早 一大早 大清早 早间 朝早": MORNING,
-        "上午 午前": FORENOON,
+        "上午 午前 上昼": FORENOON,
         "中午 正午 晌午 午间": NOON,
-        "下午 午后": AFTERNOON,
+        "下午 午后 下昼 晏昼": AFTERNOON,
         "傍晚 黄昏": DUSK,
         "晚上 晚间 夜晚": EVENING,
         "夜里 夜间 深夜": NIGHT,
@@ -126,14 +126,14 @@ PART = words(  # means a PartOfDay
 # These need a day before them or an hour after them.
 SHORT_PART = words({"早 晨": MORNING, "晚": EVENING, "夜": NIGHT, "白天": DAYTIME})
 
-_HOUR = number(0, 99)
+_HOUR = number(0, 60)
 _SECONDS = seq(number(0, 59), "秒")
 _MINUTES = one_of(  # means seconds
     words({"半": 1800, "一刻 1刻": 900, "两刻 二刻 2刻": 1800, "三刻 3刻": 2700}),
     seq(maybe("过 零 又"), NUM, "分", maybe(_SECONDS, 0), to=lambda minutes, seconds: minutes * 60 + seconds),
     seq(
         maybe("过"),
-        before("[0零〇][0-9一二三四五六七八九] [1-9][0-9] [二三四五]?十"),
+        before("[0零〇][0-9一二三四五六七八九] [1-9][0-9] [一二三四五]?十"),
         number(0, 99),
         NOT_COUNTING,
         not_before("[点月日年:] 字路 分"),
@@ -144,7 +144,7 @@ _MINUTES = one_of(  # means seconds
 )
 _SHORT_OF = seq(  # means negative seconds
     "差",
-    one_of(words({"一刻 一刻钟": 15}), seq(number(1, 30), maybe("分 分钟"))),
+    one_of(words({"一刻 1刻 一刻钟": 15}), seq(number(1, 30), maybe("分 分钟"))),
     to=lambda minutes: -60 * minutes,
 )
 # 三点建议, 一点都不 and 三点五公里 are not times.
@@ -155,7 +155,14 @@ _NOT_A_POINT = not_before(
 _DIGITAL = token("([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:\\.[0-9]{1,6})?)?(?![0-9])", ARABIC, _digital)
 _FULL = one_of(
     seq(_DIGITAL, maybe("分 整")),
-    seq(_HOUR, "点 时", _MINUTES, not_before("(?<=半)(?:个|小时) (?<=分)之"), maybe("钟 整"), to=Clock),
+    seq(
+        _HOUR,
+        "点 时",
+        _MINUTES,
+        not_before("(?<=半)(?:[个刻]|会儿|小时) (?<=分)之"),
+        maybe("钟 整"),
+        to=Clock,
+    ),
     seq(_HOUR, "点", _SHORT_OF, to=Clock),
     seq(_SHORT_OF, maybe("到"), _HOUR, "点", to=lambda seconds, hour: Clock(hour, seconds)),
     seq(_HOUR, one_of("点钟 点整 点钟整 时整", seq("点正 时正", not_before("[式好在常]"))), to=Clock),
@@ -181,7 +188,9 @@ _WITH_PART = one_of(
     seq(SHORT_PART, not_before("[一1]点(?![半钟0-9十二三四五])"), _HOURS, to=in_part),
 )
 HOUR_WITH_PART = one_of(_WITH_PART, seq(PART, _WITH_PART, to=in_part))
-JUST_A_PART = seq(PART, not_before("好(?![好像多]) 茶 安"), to=lambda part: Clock(part=part))
+JUST_A_PART = seq(
+    PART, not_before("好(?![好像多]) 茶 安(?![排装静]) 模式 (?<=间)新闻"), to=lambda part: Clock(part=part)
+)
 
 # Beside a day or a repeat, any hour is a time.
 CLOCK = one_of(HOUR_WITH_PART, seq(maybe(ABOUT), _HOURS), JUST_A_PART)

@@ -1,7 +1,7 @@
 """The meanings of date words, and how they combine. The words themselves are in `dates`."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 from chinese.calendars import DAY, Span, Unit, lunar_day, lunar_month, nth_of, period, shift
@@ -155,6 +155,12 @@ def within_near_year(count: int, inner: Days) -> Days:
     return Days(locate, is_range=inner.is_range)
 
 
+def adjacent(direction: int, days: Days) -> Days:
+    """上个中秋节 and 下个春节, which are never today."""
+    prefer: Prefer = "future" if direction > 0 else "past"
+    return Days(lambda _, setting: days.nearest(setting.today + DAY * direction, prefer, setting))
+
+
 def part_of(outer: Days, part: Part, is_range: bool = False) -> Days:
     def locate(base: date, setting: Setting) -> Span | None:
         span = outer.locate(base, setting)
@@ -188,7 +194,7 @@ def nth_day(nth: int, test: DayTest) -> Part:
 
 
 def nth_run(nth: int, first_weekday: int, length: int) -> Part:
-    """The nth week or weekend. One that starts in another period counts if its Thursday does not."""
+    """The nth week or weekend. A week belongs to the period that holds its Thursday."""
 
     def part(span: Span, _: Setting) -> Span | None:
         deciding = max(first_weekday, 3)
@@ -219,10 +225,6 @@ def between(start: Days, end: Days) -> Days:
         return Span(first, last) if first <= last else None
 
     return Days(from_start, start.cycle, True) if end.cycle else Days(from_end, is_range=True)
-
-
-def as_range(days: Days) -> Days:
-    return replace(days, is_range=True)
 
 
 def any_day(day: date, setting: Setting) -> bool:

@@ -1,5 +1,6 @@
 """Lengths of time: 半小时, 1小时20分钟, 三天, 一年半."""
 
+import itertools
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ class Length(NamedTuple):
 
 def _sum(terms: tuple[Length, ...]) -> Length | None:
     sizes = [term.roughly for term in terms]
-    if any(earlier <= later for earlier, later in zip(sizes, sizes[1:], strict=False)):
+    if any(earlier <= later for earlier, later in itertools.pairwise(sizes)):
         return None
     return Length(*map(sum, zip(*terms, strict=True)))
 

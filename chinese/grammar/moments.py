@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
 from itertools import islice
 
 from chinese.calendars import DAY, on_wall_clock
@@ -16,10 +17,13 @@ from chinese.grammar.clocks import (
     Clock,
     in_part,
 )
-from chinese.grammar.dates import AGO_OR_HENCE
 from chinese.grammar.days import Days, from_today
 from chinese.grammar.lengths import EXPECTED_LENGTH, LENGTH, Length
-from chinese.grammar.ranges import IN, ONE_DAY_NAMED, SHORT_RANGE
+from chinese.grammar.periods import (
+    AGO_OR_HENCE,
+    WEEKEND,
+)
+from chinese.grammar.ranges import IN, ONE_DAY_NAMED
 from chinese.grammar.rules import alone, before, maybe, meaning, not_before, one_of, seq, token, words
 from chinese.grammar.setting import NoSuchTimeError, Reading, Setting
 from chinese.grammar.tokens import GAP, OF, TO, number
@@ -36,7 +40,7 @@ class Moment:
 
     def read(self, setting: Setting) -> Instant:
         start = self.wall(setting)
-        until = self.end and on_wall_clock(self.end._following(start, setting), setting.now.tzinfo)
+        until = on_wall_clock(self.end._following(start, setting), setting.now.tzinfo) if self.end else None
         at = on_wall_clock(start, setting.now.tzinfo)
         return Instant(at, self.days is not None, self.clock.hour is not None, until=until)
 
@@ -96,15 +100,12 @@ def _midnight(day: date) -> datetime:
     return datetime.combine(day, time.min)
 
 
-def _from_now(length: Length) -> Reading:
-    def read(setting: Setting) -> Instant:
-        now = setting.now
-        if length.months or length.days:
-            now = on_wall_clock(datetime.combine(length.after(setting.today), now.time()), now.tzinfo)
-        at = now.astimezone(UTC) + timedelta(seconds=length.seconds)
-        return Instant(at.astimezone(now.tzinfo), is_offset=True)
-
-    return read
+def _offset(length: Length, setting: Setting) -> Instant:
+    now = setting.now
+    if length.months or length.days:
+        now = on_wall_clock(datetime.combine(length.after(setting.today), now.time()), now.tzinfo)
+    at = now.astimezone(UTC) + timedelta(seconds=length.seconds)
+    return Instant(at.astimezone(now.tzinfo), is_offset=True)
 
 
 def _same_time_on(day: Days) -> Reading:
@@ -113,6 +114,16 @@ def _same_time_on(day: Days) -> Reading:
         return Instant(on_wall_clock(wall, setting.now.tzinfo))
 
     return read
+
+
+def _narrowed(moment: Moment, clock: Clock) -> Moment | None:
+    """明天晚上从7点: the hour comes after the part of the day."""
+    part = moment.clock.part
+    return replace(moment, clock=in_part(part, clock)) if part and moment.clock.hour is None else None
+
+
+def _up_to_now(length: Length) -> Reading:
+    return lambda setting: Instant(_offset(length.times(-1), setting).at, is_offset=True, until=setting.now)
 
 
 def _shifted(moment: Moment, sign: int, length: Length) -> Reading | None:
@@ -127,13 +138,21 @@ def _shifted(moment: Moment, sign: int, length: Length) -> Reading | None:
 # 今晚 and 明早 are a day and a part of it in one word.
 _DAY_AND_PART = one_of(
     seq(words({"今": 0, "明": 1, "昨": -1}), SHORT_PART),
-    words({"前晚": (-2, clocks.EVENING), "后晚": (2, clocks.EVENING), "今朝": (0, clocks.MORNING)}),
+    words(
+        {
+            "前晚": (-2, clocks.EVENING),
+            "后晚": (2, clocks.EVENING),
+            "今朝": (0, clocks.MORNING),
+            "听朝": (1, clocks.MORNING),
+            "寻晚 琴晚": (-1, clocks.EVENING),
+        }
+    ),
     seq(words({"今": 0, "明": 1, "昨": -1}), clocks.PART),
 )
 _CLOCK_IN_PART = maybe(seq(GAP, one_of(HOUR_WITH_PART, HOURS_OF_A_PART)))
 _ON_A_DAY = one_of(
     seq(_DAY_AND_PART, _CLOCK_IN_PART, to=lambda said, c: Moment(from_today(said[0]), in_part(said[1], c))),
-    seq(one_of(ONE_DAY_NAMED, SHORT_RANGE), maybe("那天 当天 这天"), GAP, CLOCK, to=Moment),
+    seq(one_of(ONE_DAY_NAMED, WEEKEND), maybe("那天 当天 这天"), GAP, CLOCK, to=Moment),
     seq(
         ONE_DAY_NAMED,
         SHORT_PART,
@@ -152,6 +171,8 @@ OPEN_START = seq(
 )
 _START = one_of(
     MOMENT,
+    seq(MOMENT, "从", CLOCK, to=_narrowed),
+    seq(ONE_DAY_NAMED, "从", CLOCK, to=Moment),
     seq(maybe(seq(ONE_DAY_NAMED, GAP)), OPEN_START, to=Moment),
     seq(_DAY_AND_PART, OPEN_START, to=lambda said, c: Moment(from_today(said[0]), in_part(said[1], c))),
 )
@@ -184,7 +205,8 @@ _ISO = token(f"([12][0-9]{{3}}-[0-9]{{2}}-[0-9]{{2}}[t ]{_ISO_TIME}(?:{_ISO_ZONE
 INSTANT = one_of(  # means a Reading
     _ISO,
     seq(one_of(MOMENT, _STRETCH), to=lambda moment: moment.read),
-    seq(_OFFSET, to=_from_now),
+    seq(_OFFSET, to=lambda length: partial(_offset, length)),
+    seq("最近 近 过去 过去的", _CLOCK_LENGTH, maybe("内 以内 之内"), to=_up_to_now),
     seq(ONE_DAY_NAMED, OF, "这个时候 这时候 这个时间 这个点 此时 同一时间 这会儿", to=_same_time_on),
     seq(MOMENT, OF, AGO_OR_HENCE, OF, LENGTH, to=_shifted),
 )

@@ -5,27 +5,26 @@ from datetime import date
 from chinese.calendars import DAY as ONE_DAY
 from chinese.calendars import Span
 from chinese.grammar import days
-from chinese.grammar.dates import (
+from chinese.grammar.dates import DAY_KIND, DIGIT_MONTH, ECHOED_DAY, TODAY
+from chinese.grammar.days import Days, around_today, between, part_of, sliced, within
+from chinese.grammar.lengths import WHOLE_DAYS, Length
+from chinese.grammar.periods import (
     AGO_OR_HENCE,
-    DAY_KIND,
-    DIGIT_MONTH,
-    ECHOED_DAY,
     FOUR_DIGIT_YEAR,
-    LUNAR_MONTH,
     MONTH,
     MONTH_NUMBER,
     OFFSET,
     SEASON,
-    TODAY,
     WEEK_RANGE,
     WEEKEND,
     YEAR,
 )
-from chinese.grammar.days import Days, around_today, between, part_of, sliced, within
-from chinese.grammar.lengths import WHOLE_DAYS, Length
 from chinese.grammar.rules import alone, before, maybe, meaning, not_after, not_before, one_of, seq, words
 from chinese.grammar.setting import Setting
 from chinese.grammar.tokens import NOT_COUNTING, OF, TO, WEEKDAY_NAME, number
+from chinese.grammar.traditional import (
+    LUNAR_MONTH,
+)
 
 _NOW = Length()
 
@@ -67,6 +66,10 @@ def _lunar_range(month: Days, first: int, last: int) -> Days:
     )
 
 
+def _years(first: int, count: int) -> Days:
+    return between(days.year(first), days.year(first + count - 1))
+
+
 _WEEK_LONG = Length(days=7)
 _SOME_DAYS = seq(WHOLE_DAYS, to=lambda length: length if length.roughly else None)
 _INSIDE = "内 以内 之内"
@@ -75,8 +78,14 @@ _AROUND_TODAY = one_of(
     seq(_SOME_DAYS, "来 以来", not_before("[一个]"), to=_last),
     seq("未来 未来的 接下来 接下来的 今后 往后 之后的 随后", _SOME_DAYS, maybe(_INSIDE), to=_coming),
     seq("这", not_before("一[天周年个]"), _SOME_DAYS, to=_these),
-    seq(not_after("提以之目"), "前", not_before("一天"), _SOME_DAYS, to=_before_today),
-    seq(not_after("推延然最以之往顺"), "后", not_before("一天"), _SOME_DAYS, to=_coming),
+    seq(not_after("提以之目的"), "前", not_before("一天"), _SOME_DAYS, to=_before_today),
+    seq(not_after("推延然最以之往顺的"), "后", not_before("一天"), _SOME_DAYS, to=_coming),
+    seq(
+        number(1, 366),
+        "个工作日",
+        _INSIDE,
+        to=lambda count: between(TODAY, days.counted_from(TODAY, count, days.is_workday)),
+    ),
     seq(_SOME_DAYS, _INSIDE, to=lambda length: around_today(_NOW, length)),
     meaning(_last(_WEEK_LONG, vague=True), "最近几天 近几天 过去几天 前几天 最近这几天 近几日 最近一段时间"),
     meaning(
@@ -108,7 +117,23 @@ _EDGE = one_of(
     seq("前 头", number(2, 366), "天", to=lambda count: sliced(0, count)),
     seq("最后", number(2, 366), "天", to=lambda count: sliced(-count, None)),
 )
+_CENTURY = one_of(  # means its first year
+    seq(number(11, 30), "世纪", to=lambda century: (century - 1) * 100),
+    words({"上世纪 上个世纪": 1900, "本世纪 这个世纪": 2000}),
+)
+_ERA = one_of(
+    seq(_CENTURY, to=lambda first: _years(first, 100)),
+    seq(
+        maybe(_CENTURY, 1900),
+        OF,
+        number(0, 90),
+        "年代",
+        to=lambda first, ten: None if ten % 10 else _years(first + ten, 10),
+    ),
+    seq(FOUR_DIGIT_YEAR, "年代", to=lambda first: _years(first, 10)),
+)
 _PERIOD = one_of(
+    _ERA,
     LUNAR_MONTH,
     MONTH,
     SEASON,
@@ -145,7 +170,9 @@ _COUNTED_DAY = one_of(
     ),
 )
 # 过三天, but not 超过三天 or 去过三天.
-IN = one_of("再过 再等", seq(not_after("超不经错度难去来看睡用住学做玩通吃等跑活熬待呆停歇有走练放"), "过"))
+IN = one_of(
+    "再过 再等 再有", seq(not_after("超不经错度难去来看睡用住学做玩通吃等跑活熬待呆停歇有走练放"), "过")
+)
 ONE_DAY_NAMED = one_of(
     ECHOED_DAY,
     _COUNTED_DAY,
@@ -158,6 +185,7 @@ _BARE_MONTH = seq(number(1, 12), to=days.months)
 _END = one_of(ONE_DAY_NAMED, _PERIOD, seq(DIGIT_MONTH, NOT_COUNTING))
 _A_TO_B = one_of(
     seq(_END, TO, _END, to=between),
+    seq(meaning(TODAY, "现在"), TO, _END, to=between),
     seq(
         before("[上下这本]*个?[周星礼]"),
         ONE_DAY_NAMED,
@@ -180,8 +208,9 @@ _A_TO_B = one_of(
         LUNAR_MONTH, maybe("初"), number(1, 29), TO, maybe("初"), number(2, 29), NOT_COUNTING, to=_lunar_range
     ),
 )
+SPELLED_RANGE = one_of(seq(maybe("从 自 自从"), _A_TO_B, maybe("止 为止 之间 期间")))
 RANGE = one_of(
-    seq(maybe("从 自 自从"), _A_TO_B, maybe("止 为止 之间 期间")),
+    SPELLED_RANGE,
     seq(maybe("从 自 自从"), _END, "以来 至今 到现在 到目前 迄今", maybe("为止"), to=_up_to_today),
     seq(_END, "和 与", _END, "之间", to=between),
     seq(
@@ -199,5 +228,3 @@ RANGE = one_of(
     _AROUND_TODAY,
 )
 DAYS = one_of(ONE_DAY_NAMED, RANGE)
-# Short enough to take a clock: 周末9点 is the next nine o'clock of a weekend.
-SHORT_RANGE = WEEKEND

@@ -3,6 +3,7 @@
 A rule gives every way in which it can match at a position, each as (end, meaning), preferred ones first.
 Where a rule is expected, a string stands for any of its space-separated words, and carries no meaning.
 No rule is recursive and every repetition is bounded, so the work at one position is bounded too.
+A rule knows which characters it starts with and which it cannot do without, so most are never tried.
 """
 
 import re
@@ -11,14 +12,31 @@ from dataclasses import dataclass
 from typing import Any
 
 Matches = Sequence[tuple[int, Any]]
-Memo = dict[tuple[object, int], Matches]
+Characters = frozenset[str]
+
+# Each set of characters that some rule needs one of has a bit; a character supplies those of its sets.
+_BITS: dict[Characters, int] = {}
+_SUPPLIES: dict[str, int] = {}
+
+
+class Memo(dict[tuple[object, int], Matches]):
+    """What has been matched in one text, and the needs that the text cannot meet."""
+
+    __slots__ = ("lacking",)
+
+    def __init__(self, text: str) -> None:
+        supplied = 0
+        for character in set(text):
+            supplied |= _SUPPLIES.get(character, 0)
+        self.lacking = ~supplied & ((1 << len(_BITS)) - 1)
 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
     match: Callable[[str, int, Memo], Matches]
-    # The characters that it can start with, so that most rules are never tried.
-    first: frozenset[str]
+    first: Characters
+    # A match holds a character of each of these sets.
+    needs: frozenset[Characters] = frozenset()
     may_be_empty: bool = False
     silent: bool = False
 
@@ -34,10 +52,11 @@ def words(table: Mapping[str, Any], *, silent: bool = False) -> Rule:
         candidates = by_initial.get(text[at : at + 1], ())
         return [(at + len(word), meaning) for word, meaning in candidates if text.startswith(word, at)]
 
-    return Rule(match, frozenset(by_initial), silent=silent)
+    initials, finals = frozenset(by_initial), frozenset(word[-1] for word, _ in entries)
+    return Rule(match, initials, frozenset({initials, finals}), silent=silent)
 
 
-def token(pattern: str, first: Iterable[str], to: Callable[..., Any] | None = None) -> Rule:
+def token(pattern: str, first: str, to: Callable[..., Any] | None = None, *, needs: str = "") -> Rule:
     """A small regular expression. `to` takes its groups, and refuses the match by returning None."""
     regex = re.compile(pattern)
 
@@ -49,13 +68,17 @@ def token(pattern: str, first: Iterable[str], to: Callable[..., Any] | None = No
             matches = memo[match, at] = [(found.end(), meaning)] if found and meaning is not None else ()
         return matches
 
-    return Rule(match, frozenset(first), silent=to is None)
+    return Rule(match, frozenset(first), frozenset({frozenset(needs or first)}), silent=to is None)
 
 
 def look(pattern: str) -> Rule:
     """A condition on the surroundings, which consumes nothing."""
     holds = re.compile(pattern).match
-    return Rule(lambda text, at, memo: [(at, None)] if holds(text, at) else (), frozenset(), True, True)
+
+    def match(text: str, at: int, memo: Memo) -> Matches:
+        return [(at, None)] if holds(text, at) else ()
+
+    return Rule(match, frozenset(), may_be_empty=True, silent=True)
 
 
 def before(following: str) -> Rule:
@@ -72,13 +95,14 @@ def not_after(characters: str) -> Rule:
 
 def maybe(part: Rule | str, default: Any = None) -> Rule:
     rule = _rule(part)
+    needs = _bits(rule.needs)
 
     def match(text: str, at: int, memo: Memo) -> Matches:
-        if rule.may_be_empty or text[at : at + 1] in rule.first:
+        if (rule.may_be_empty or text[at : at + 1] in rule.first) and not needs & memo.lacking:
             return [*rule.match(text, at, memo), (at, default)]
         return [(at, default)]
 
-    return Rule(match, rule.first, True, rule.silent)
+    return Rule(match, rule.first, may_be_empty=True, silent=rule.silent)
 
 
 def seq(*parts: Rule | str, to: Callable[..., Any] | None = None) -> Rule:
@@ -105,26 +129,35 @@ def seq(*parts: Rule | str, to: Callable[..., Any] | None = None) -> Rule:
 
     required = next((index for index, rule in enumerate(rules) if not rule.may_be_empty), len(rules))
     initials = frozenset[str]().union(*(rule.first for rule in rules[: required + 1]))
-    return Rule(match, initials, required == len(rules), to is None and all(rule.silent for rule in rules))
+    needs = frozenset[Characters]().union(*(rule.needs for rule in rules))
+    is_silent = to is None and all(rule.silent for rule in rules)
+    return Rule(match, initials, needs, may_be_empty=required == len(rules), silent=is_silent)
 
 
 def one_of(*choices: Rule | str) -> Rule:
     """Any of the choices, none of them empty. Of two that end at the same place, the earlier wins."""
     rules = [_rule(choice) for choice in choices]
-    initials = frozenset[str]().union(*(rule.first for rule in rules))
-    by_initial = {initial: [rule.match for rule in rules if initial in rule.first] for initial in initials}
+    by_initial: dict[str, list[tuple[Callable[[str, int, Memo], Matches], int]]] = {}
+    for rule in rules:
+        entry = rule.match, _bits(rule.needs)
+        for initial in rule.first:
+            by_initial.setdefault(initial, []).append(entry)
 
     def match(text: str, at: int, memo: Memo) -> Matches:
         matches = memo.get((match, at))
         if matches is None:
             by_end: dict[int, Any] = {}
-            for choice in by_initial.get(text[at : at + 1], ()):
-                for end, meaning in choice(text, at, memo):
-                    by_end.setdefault(end, meaning)
+            lacking = memo.lacking
+            for choice, needs in by_initial.get(text[at : at + 1], ()):
+                if not needs & lacking:
+                    for end, meaning in choice(text, at, memo):
+                        by_end.setdefault(end, meaning)
             matches = memo[match, at] = list(by_end.items())
         return matches
 
-    return Rule(match, initials, silent=all(rule.silent for rule in rules))
+    shared = frozenset.intersection(*(rule.needs for rule in rules))
+    either = frozenset[str]().union(*(min(rule.needs, key=_commonness) for rule in rules))
+    return Rule(match, frozenset(by_initial), shared | {either}, silent=all(rule.silent for rule in rules))
 
 
 def several(item: Rule, separator: Rule | str, *, most: int, then: Rule | None = None) -> Rule:
@@ -145,7 +178,7 @@ def several(item: Rule, separator: Rule | str, *, most: int, then: Rule | None =
             level = longer
         return sorted(found.items(), reverse=True)
 
-    return Rule(match, item.first)
+    return Rule(match, item.first, item.needs)
 
 
 def meaning(value: Any, *parts: Rule | str) -> Rule:
@@ -160,3 +193,18 @@ def alone(*parts: Rule | str, to: Callable[..., Any] | None = None) -> Rule:
 
 def _rule(part: Rule | str) -> Rule:
     return words({part: None}, silent=True) if isinstance(part, str) else part
+
+
+def _commonness(characters: Characters) -> tuple[int, int, list[str]]:
+    return len(characters.intersection("0123一二三十年月日天")), len(characters), sorted(characters)
+
+
+def _bits(needs: Iterable[Characters]) -> int:
+    bits = 0
+    for characters in needs:
+        if characters not in _BITS:
+            bit = _BITS[characters] = 1 << len(_BITS)
+            for character in characters:
+                _SUPPLIES[character] = _SUPPLIES.get(character, 0) | bit
+        bits |= _BITS[characters]
+    return bits

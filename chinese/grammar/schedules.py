@@ -16,10 +16,11 @@ from chinese.values import Doubt, Unclear
 #   clocks, stretch   the times of day, or the two ends of a window
 #   start, end        a Moment or Days, and Days
 #   during, lasting   Days that give both ends, and a Length that gives the end
+#   not_on            weekdays that are left out
 #   or_every          the other count that 每隔两天 can mean
 Said = dict[str, Any]
 
-_NOT_FIELDS = ("clocks", "stretch", "start", "end", "during", "lasting", "or_every")
+_NOT_FIELDS = ("clocks", "stretch", "start", "end", "during", "lasting", "or_every", "not_on")
 
 
 def schedule(said: Said, setting: Setting) -> Repeat | Unclear:
@@ -37,6 +38,8 @@ def _build(said: Said, setting: Setting) -> Repeat:
     fields = {name: value for name, value in said.items() if name not in _NOT_FIELDS}
     start = _start(said, setting)
     first_day = start.date() if start else setting.today
+    if "not_on" in said:
+        fields |= _without(fields, said["not_on"])
     fields |= _implied_day(fields, first_day)
     if "step_seconds" in fields:
         fields |= _steps(said, start, setting)
@@ -66,9 +69,17 @@ def _start(said: Said, setting: Setting) -> datetime | None:
     return datetime.combine(start.span(setting).first, time.min) if start else None
 
 
+def _without(fields: Said, left_out: tuple[int, ...]) -> Said:
+    weekdays = tuple(day for day in fields.get("weekdays", range(7)) if day not in left_out)
+    is_weekly = "weekdays" in fields or (fields.get("unit", "day") == "day" and fields.get("every", 1) == 1)
+    if not weekdays or not is_weekly:
+        raise NoSuchTimeError
+    return {"unit": fields["unit"] if "weekdays" in fields else "week", "weekdays": weekdays}
+
+
 def _implied_day(fields: Said, day: date) -> Said:
     """每周, 每月 and 每年 with no day take the one on which they start."""
-    if any(name in fields for name in ("monthdays", "weekdays", "only", "festival")):
+    if any(name in fields for name in ("monthdays", "weekdays", "nth", "festival")):
         if fields.get("months") and "monthdays" in fields and not fields.get("lunar"):
             for month in fields["months"]:
                 date(2000, month, max(min(fields["monthdays"]), 1))  # raises for 每年2月30号
@@ -89,28 +100,23 @@ def _with_times(fields: Said, clocks: tuple[Clock, ...], setting: Setting) -> Sa
         # In a list, each time follows the one before if it can: 下午2点和8点, 早上8点和8点.
         options = clock.readings(setting)
         readings.append(next((each for each in options if readings and each > readings[-1]), options[0]))
-    if min(readings) >= DAY:
-        fields = _a_day_later(fields)
-    return {**fields, "times": tuple(sorted({_clock_time(each) for each in readings})), "time_said": True}
-
-
-def _a_day_later(fields: Said) -> Said:
-    """每周五晚上12点 fires as Saturday begins."""
-    if fields.get("unit") == "week" and "weekdays" in fields:
-        return {**fields, "weekdays": tuple(sorted((day + 1) % 7 for day in fields["weekdays"]))}
-    days = fields.get("monthdays", ())
-    if days and (fields["unit"] == "month" or all(0 < day < 28 for day in days)):
-        return {**fields, "monthdays": tuple(1 if day in (-1, 31) else day + 1 for day in days)}
-    if fields.get("unit", "day") == "day" and "only" not in fields:
-        return fields
-    raise NoSuchTimeError
+    # On every day alike, the night after one day is the morning of the next.
+    is_daily = fields.get("unit", "day") == "day" and fields.get("every", 1) == 1 and "only" not in fields
+    late = {each for each in readings if each >= DAY and not is_daily}
+    return {
+        **fields,
+        "times": tuple(sorted({_clock_time(each) for each in readings if each not in late})),
+        "overnight": tuple(sorted(map(_clock_time, late))),
+        "time_said": True,
+    }
 
 
 def _steps(said: Said, start: datetime | None, setting: Setting) -> Said:
     fields: Said = {"times": (), "time_said": True, "anchor": start}
     minute = said.get("minute")
     if "stretch" in said:
-        opens, length = stretches(*said["stretch"], setting)[0]
+        first, last = said["stretch"]
+        opens, length = stretches(first, last, setting)[0]
         closes = opens + length
         if minute is not None:
             opens += (timedelta(minutes=minute) - opens) % timedelta(hours=1)
@@ -126,12 +132,16 @@ def _steps(said: Said, start: datetime | None, setting: Setting) -> Said:
 
 
 def _first_period(fields: Said, said: Said, setting: Setting) -> datetime:
-    """Counting starts at the first day that fits, or today if the words name no day and no time."""
+    """Counting starts at the first day that fits. 每30天, with no time, counts from today."""
     start: datetime = fields["anchor"] or datetime.combine(setting.today, time.min)
-    selectors = ("weekdays", "monthdays", "only") if "unit" in said and said["unit"] != "day" else ("clocks",)
-    if not any(name in said for name in selectors) or (fields["anchor_said"] and selectors == ("clocks",)):
-        return start
-    first = Repeat(**{**fields, "every": 1}).next_after(setting.now, workdays=setting.workdays)
+    since = datetime.combine(start.date(), time.min, setting.now.tzinfo) - timedelta(seconds=1)
+    if fields["unit"] == "day":
+        if fields["anchor_said"] or "clocks" not in said:
+            return start
+        since = setting.now
+    # An overnight firing would give the day after the one that counts.
+    probe = {"times": (time.max,), "overnight": ()} if fields.get("overnight") else {}
+    first = Repeat(**{**fields, **probe, "every": 1}).next_after(since, workdays=setting.workdays)
     return max(start, datetime.combine(first.date(), time.min)) if first else start
 
 

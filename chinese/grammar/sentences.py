@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from chinese.grammar.clocks import ABOUT
+from chinese.grammar.clocks import ABOUT, PART
 from chinese.grammar.lengths import BARE_LENGTH
 from chinese.grammar.moments import INSTANT
 from chinese.grammar.ranges import DAYS, IN
 from chinese.grammar.repeats import REPEAT
 from chinese.grammar.rules import Memo, Rule, maybe, meaning, not_after, not_before, one_of, seq, token
-from chinese.grammar.tokens import NUMERALS
+from chinese.grammar.tokens import ARABIC, NUM, NUMERALS
 from chinese.values import Unclear
 
 _A_FEW = token("[二三四五]?十[几多来]|好?几十?|一两|两三|三[四五]|四五|五六|七八", "一两二三四五七十好几")
@@ -28,6 +28,15 @@ _VAGUE = one_of(
     ),
     seq(_SOME_UNITS, "后 以后 之后 前 以前 之前"),
     seq(IN, _SOME_UNITS),
+    seq(maybe(NUM), "个多 半个多", "小时 钟头 星期 月", "后 以后 之后", to=lambda _: True),
+    seq(
+        maybe(DAYS),
+        maybe(PART),
+        "一两 两三 三四 四五 五六 六七 七八 八九 九十",
+        "点",
+        not_before(f"[{NUMERALS}]"),
+        to=lambda *_: True,
+    ),
 )
 _READING = one_of(
     INSTANT,
@@ -47,7 +56,15 @@ TIME = seq(_ABOUT, _READING, maybe(one_of("左右 前后", seq("许", not_before
 
 def _starts(rule: Rule) -> re.Pattern[str]:
     """Where the rule may begin: on one of its initials, and not inside a number or a Latin word."""
-    inside = f"(?<=[0-9a-z])[0-9a-z]|(?<=[0-9][.:/])[0-9]|(?<=[{NUMERALS[10:]}百千万几])(?<![周期拜].)[{NUMERALS[10:]}]"
+    chinese = f"[{NUMERALS.removeprefix(ARABIC)}百千万几]"
+    inside = "|".join(
+        (
+            "(?<=[0-9a-z])[0-9a-z]",
+            "(?<=[0-9][.:/])[0-9]",
+            "(?<=[0-9],)[0-9]{3}(?![0-9])",
+            f"(?<={chinese})(?<![周期拜].){chinese}",
+        )
+    )
     return re.compile(f"(?!{inside})[{re.escape(''.join(sorted(rule.first)))}]")
 
 
@@ -65,10 +82,11 @@ class Search:
     def matches(self, folded: str) -> Iterator[tuple[int, int, Any]]:
         """The longest match at each place, left to right, as (start, end, meaning)."""
         text, places = _squeeze(folded)
-        at = 0
+        at, memo = 0, None
         while found := self._starts.search(text, at):
             start = found.start()
-            memo: Memo = {}
+            memo = Memo(text) if memo is None else memo
+            memo.clear()
             matches = self._rule.match(text, start, memo)
             at = start + 1
             if matches:
