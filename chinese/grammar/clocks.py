@@ -152,7 +152,9 @@ _NOT_A_POINT = not_before(
     "点 儿 都[不没] 也[不没] 建议 意见 要求 原因 理由 看法 想法 说明 内容 注意事项 体会 经验 好处 "
     f"[{NUMERALS}]{{1,2}}(?:[倍米斤克吨度元块万亿折%]|公[里斤]|版本|\\Z)(?<![十0-9][0-9一二三四五六七八九])(?<!十)"
 )
-_DIGITAL = token("([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:\\.[0-9]{1,6})?)?(?![0-9])", ARABIC, _digital)
+_DIGITAL = token(
+    "([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:\\.[0-9]{1,6})?)?(?![0-9])", ARABIC, _digital, needs=":"
+)
 _FULL = one_of(
     seq(_DIGITAL, maybe("分 整")),
     seq(
@@ -176,7 +178,9 @@ _WESTERN = one_of(
 )
 _HOURS = one_of(_FULL, _ON_THE_HOUR, _FORMAL_HOUR, _WESTERN)
 ABOUT = "大约 大概 约 差不多"
-_DOTTED = token(r"([0-9]{1,2})\.([0-5][0-9])()(?![0-9])", ARABIC, lambda h, m, _: _digital(h, m, None))
+_DOTTED = token(
+    r"([0-9]{1,2})\.([0-5][0-9])()(?![0-9])", ARABIC, lambda h, m, _: _digital(h, m, None), needs="."
+)
 # After a part of the day, 下午5 and 晚上8.30 are clear enough.
 HOURS_OF_A_PART = one_of(
     seq(maybe(ABOUT), _HOURS),

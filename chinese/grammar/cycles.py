@@ -43,6 +43,8 @@ from chinese.grammar.traditional import (
     ONLY_LUNAR_DAY,
 )
 
+_LONGEST_CYCLE = 3660  # days
+
 
 def merge(*pieces: Said | None) -> Said:
     return {name: value for piece in pieces if piece for name, value in piece.items()}
@@ -67,6 +69,8 @@ def _cycle(length: Length, skipping: bool) -> Said | None:
         years, months = divmod(int(length.months), 12)
         return {"unit": "month", "every": int(length.months)} if months else {"unit": "year", "every": years}
     count = int(length.days)
+    if count > _LONGEST_CYCLE:
+        return None
     if skipping:
         return (
             {"unit": "day", "every": 2}

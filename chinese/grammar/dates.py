@@ -48,6 +48,7 @@ from chinese.grammar.tokens import (
 from chinese.grammar.traditional import FESTIVAL_DATE, LUNAR_DATE
 
 TODAY = from_today(0)
+_MARKS = "-/.·"
 
 
 def _written(year: int | None, month: int, day: int | None = None) -> Days:
@@ -55,10 +56,13 @@ def _written(year: int | None, month: int, day: int | None = None) -> Days:
     return found if year is None else within(days.year(year), found)
 
 
-def _in_digits(pattern: str) -> Rule:
+def _in_digits(pattern: str, needs: str = _MARKS) -> Rule:
     """Reads groups of year, month and day, of which the year may be empty and the day absent."""
     return token(
-        pattern, ARABIC, lambda year, *rest: _written(full_year(year) if year else None, *map(int, rest))
+        pattern,
+        ARABIC,
+        lambda year, *rest: _written(full_year(year) if year else None, *map(int, rest)),
+        needs=needs,
     )
 
 
@@ -74,10 +78,20 @@ _DIGIT_DATE = one_of(
         for mark in [r"-", r"/", r"\.", r"·"]
     ),
     _in_digits(f"{_Y}[-/.]{_MM}[-/.]{_DD}(?=[0-9]{{2}}:)"),
-    _in_digits(f"{_Y} {_M} {_D}(?![0-9])"),
-    seq(_in_digits(f"{_Y}{_MM}{_DD}(?![0-9])"), NOT_COUNTING),
-    token(rf"{_M}[-/]{_D}[-/]{_Y}(?![0-9])", ARABIC, lambda m, d, y: _written(int(y), int(m), int(d))),
-    token(rf"{_D}[-/.]{_M}[-/.]{_Y}(?![0-9])", ARABIC, lambda d, m, y: _written(int(y), int(m), int(d))),
+    _in_digits(f"{_Y} {_M} {_D}(?![0-9])", needs=" "),
+    seq(_in_digits(f"{_Y}{_MM}{_DD}(?![0-9])", needs="12"), NOT_COUNTING),
+    token(
+        rf"{_M}[-/]{_D}[-/]{_Y}(?![0-9])",
+        ARABIC,
+        lambda m, d, y: _written(int(y), int(m), int(d)),
+        needs=_MARKS,
+    ),
+    token(
+        rf"{_D}[-/.]{_M}[-/.]{_Y}(?![0-9])",
+        ARABIC,
+        lambda d, m, y: _written(int(y), int(m), int(d)),
+        needs=_MARKS,
+    ),
     _in_digits(f"([0-9]{{2}})[-/]{_MM}[-/]{_DD}(?![0-9-])"),
     seq(_in_digits(f"(){_MM}[-/]{_DD}(?![0-9])"), NOT_COUNTING),
     seq(ANY_YEAR, _MONTH_AND_DAY, not_before("月"), to=within),
@@ -109,7 +123,9 @@ NOT_A_LABEL = not_before(
     "会议室 教室 文件 提醒(?![我他她大@]) 闹钟 "
     "插座 空调 设备 (?<=日)(?:游|[以之]?内|年化|均)"
 )
-DAY_NUMBER = one_of(seq(NUM, "日 号"), seq(NUM, NOT_COUNTING, not_before("[点时:月年周]")))  # means a number
+DAY_NUMBER = one_of(
+    seq(NUM, "日 号"), seq(number(1, 31), NOT_COUNTING, not_before("[点时:月年周]"))
+)  # means a number
 DAY_KIND = one_of(  # means a DayTest
     meaning(days.any_day, "天 日"),
     meaning(days.is_workday, maybe("个"), "工作日"),

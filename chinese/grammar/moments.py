@@ -137,7 +137,7 @@ def _shifted(moment: Moment, sign: int, length: Length) -> Reading | None:
 
 # 今晚 and 明早 are a day and a part of it in one word.
 _DAY_AND_PART = one_of(
-    seq(words({"今": 0, "明": 1, "昨": -1}), SHORT_PART),
+    seq(words({"今": 0, "明": 1, "昨": -1}), SHORT_PART, not_before("(?<=早)一点(?![半钟])")),
     words(
         {
             "前晚": (-2, clocks.EVENING),
@@ -200,7 +200,12 @@ def _stamp(text: str) -> Reading:
 # After a space, -17:00 would be the end of a stretch; it is an offset only if seconds come before it.
 _ISO_TIME = r"[0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]{1,6})?)?"
 _ISO_ZONE = r"z|(?:\+|(?<=t.{5})-|(?<=:..:..)-|(?<=\.[0-9]{3})-|(?<=\.[0-9]{6})-)[01][0-9]:?[0-5][0-9]"
-_ISO = token(f"([12][0-9]{{3}}-[0-9]{{2}}-[0-9]{{2}}[t ]{_ISO_TIME}(?:{_ISO_ZONE})?)(?![0-9:])", "12", _stamp)
+_ISO = token(
+    f"([12][0-9]{{3}}-[0-9]{{2}}-[0-9]{{2}}[t ]{_ISO_TIME}(?:{_ISO_ZONE})?)(?![0-9:])",
+    "12",
+    _stamp,
+    needs=":",
+)
 
 INSTANT = one_of(  # means a Reading
     _ISO,

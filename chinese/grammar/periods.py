@@ -39,12 +39,12 @@ def full_year(digits: str) -> int | None:
 
 
 # This one, the next, the one before last: a number of periods from now.
+# The 下 of 提醒一下周五 and the 上 of 晚上周会 belong to the word before.
 WHICH = one_of(
-    seq(not_after("晚早马网路"), token("(上{1,4})(?:一?个|一)?", "上", lambda ups: -len(ups))),
-    seq(not_after("一"), token("(下{1,4})(?:一?个|一)?", "下", len)),
-    token("(上{1,4}|下{1,4})一?个", "上下", lambda run: len(run) if run[0] == "下" else -len(run)),
+    seq(not_after("晚早马网路线"), token("(上{1,4})(?:一?个|一)?", "上", lambda ups: -len(ups))),
+    seq(look("(?<![一以])|(?<=[周期拜]一)"), token("(下{1,4})(?:一?个|一)?", "下", len)),
+    words({"上个 上一个": -1, "下个 下一个": 1}),
     words({"这 这个 这一 这一个 本 今个": 0}),
-    seq(look("(?<=[一查看算问])"), token("(下)(?=周[一二三四五六日天末])", "下", len)),
 )
 # In a sentence these count from some other time; with nothing around them, from now.
 _ADJACENT = words({"前一 前一个": -1, "后一 后一个 次 翌": 1, "当": 0})

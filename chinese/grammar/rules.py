@@ -57,7 +57,10 @@ def words(table: Mapping[str, Any], *, silent: bool = False) -> Rule:
 
 
 def token(pattern: str, first: str, to: Callable[..., Any] | None = None, *, needs: str = "") -> Rule:
-    """A small regular expression. `to` takes its groups, and refuses the match by returning None."""
+    """A small regular expression. `to` takes its groups, and refuses the match by returning None.
+
+    `first` lists the characters that it can start with, and `needs` some of which it must hold one.
+    """
     regex = re.compile(pattern)
 
     def match(text: str, at: int, memo: Memo) -> Matches:
@@ -71,18 +74,23 @@ def token(pattern: str, first: str, to: Callable[..., Any] | None = None, *, nee
     return Rule(match, frozenset(first), frozenset({frozenset(needs or first)}), silent=to is None)
 
 
-def look(pattern: str) -> Rule:
+def look(pattern: str, *, needs: str = "") -> Rule:
     """A condition on the surroundings, which consumes nothing."""
     holds = re.compile(pattern).match
 
     def match(text: str, at: int, memo: Memo) -> Matches:
         return [(at, None)] if holds(text, at) else ()
 
-    return Rule(match, frozenset(), may_be_empty=True, silent=True)
+    needed = frozenset({frozenset(needs)} if needs else ())
+    return Rule(match, frozenset(), needed, may_be_empty=True, silent=True)
 
 
 def before(following: str) -> Rule:
-    return look(f"(?={'|'.join(following.split())})")
+    """Space-separated patterns, of which one must come next."""
+    patterns = following.split()
+    finals = "".join(pattern[-1] for pattern in patterns)
+    is_literal = finals.isalpha() and not finals.isascii() and not re.search(r"[|\\]", following)
+    return look(f"(?={'|'.join(patterns)})", needs=finals if is_literal else "")
 
 
 def not_before(following: str) -> Rule:

@@ -71,7 +71,10 @@ def _starts(rule: Rule) -> re.Pattern[str]:
 _JOINED = f"[a-z{NUMERALS}]"
 # Dictation and typing scatter spaces. Only one between two numbers or Latin words means anything.
 _SPACES = re.compile(r"[ \t\u200b]+")
-_NEEDS_SPACE = re.compile(f"(?<={_JOINED})[ \t\u200b]+(?={_JOINED})")
+# 二 十, spaced out character by character, is still one number.
+_NEEDS_SPACE = re.compile(
+    f"(?<={_JOINED})(?!(?<= [一二三四五六七八九十]) [一二三四五六七八九十])[ \t\u200b]+(?={_JOINED})"
+)
 
 
 class Search:

@@ -25,7 +25,7 @@ def number(least: int, most: int) -> Rule:
 
 # After these a number counts things, and is neither a day nor a minute.
 NOT_COUNTING = not_before(
-    "[个位名人块元角毛岁斤克吨米倍度次遍件条张本台辆杯瓶片粒颗份页层楼折万亿千百%℃] 公[里斤分] "
+    "[个位名人块元角毛岁斤克吨米倍度次遍件条张本台辆杯瓶片粒颗份笔篇页层楼折万亿千百%℃] 公[里斤分] "
     "厘米 毫[米升克] "
     r"小时 分钟 天(?!气) 号 \.[0-9]"
 )
@@ -49,12 +49,12 @@ _WEEKDAY_NAME = one_of(
         words({"一": 0}),
         not_before("起(?![床每,至到飞来]) 定[要会去来能得记] 直[在都下没] 共 般 些 样 整天"),
     ),
-    seq(words({"日": 6}), not_before("程 历")),
+    seq(words({"日": 6}), not_before("程 历 报(?![名告到])")),
     seq(words({"天": 6}), not_before("气 天")),
     token("([1-7])(?![0-9:])", "1234567", lambda digit: int(digit) - 1),
 )
 # The 三 of 周三, but not of 每周三次 or 这周三点半.
 WEEKDAY_NAME = seq(
-    _WEEKDAY_NAME, not_before(r"[次遍] 个(?!人) 小时 天[,。]?\Z 点(?:[钟半整叫起的到0-9]|提醒|\Z)")
+    _WEEKDAY_NAME, not_before(r"[次遍篇] 个(?!人) 小时 天[,。]?\Z 点(?:[钟半整叫起的到0-9]|提醒|\Z)")
 )
 WEEKDAY = seq(WEEK, WEEKDAY_NAME)

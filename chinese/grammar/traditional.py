@@ -32,7 +32,7 @@ _ONLY_LUNAR_MONTH = one_of(
 LUNAR_MONTH_NUMBER = one_of(_ONLY_LUNAR_MONTH, MONTH_NUMBER)
 ONLY_LUNAR_DAY = one_of(
     seq(token("初(10|[1-9](?![0-9])|[一二三四五六七八九十])", "初", parse_number), NOT_COUNTING),
-    seq(before("[廿卅]"), NUM, not_before("[日号]")),
+    seq(before("廿 卅"), NUM, not_before("[日号]")),
 )
 _LUNAR_DAY = seq(
     one_of(seq(maybe("初"), NUM, "日 号"), ONLY_LUNAR_DAY, seq(NUM, NOT_COUNTING)), not_before("点")
