@@ -1,0 +1,138 @@
+"""Connections and transactions."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, create_engine, event, inspect
+from sqlalchemy.orm import Session
+
+from storage.tables.base import Base
+
+
+class StorageError(Exception):
+    """The database cannot be used as it is. The text tells the operator why."""
+
+
+def sqlite_url(path: Path) -> URL:
+    return URL.create("sqlite", database=str(path))
+
+
+@dataclass
+class _Unit:
+    cleanup: ExitStack
+    session: Session | None = None
+    callbacks: list[Callable[[], object]] = field(default_factory=list)
+
+
+class _ThreadState(threading.local):
+    unit: _Unit | None = None
+
+
+class Database:
+    """Services call `read` and `write`. Whoever calls several of them can bind them into one `unit`."""
+
+    def __init__(self, url: URL, *, durable: bool = True) -> None:
+        """Only a database that is thrown away afterwards may be less than `durable`."""
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.engine = create_engine(
+            url,
+            max_overflow=-1,
+            pool_use_lifo=True,
+            pool_pre_ping=not self.is_sqlite,
+            hide_parameters=True,
+            json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
+        )
+        if self.is_sqlite:
+            event.listen(self.engine, "connect", partial(_configure_sqlite, durable))
+        # SQLite makes a second writer poll in sleeps of up to 100 ms; a lock hands over at once.
+        self._writer = threading.Lock()
+        self._thread = _ThreadState()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @property
+    def writing(self) -> bool:
+        """Whether this thread has a write transaction open."""
+        return self._thread.unit is not None and self._thread.unit.session is not None
+
+    @contextmanager
+    def unit(self) -> Iterator[_Unit]:
+        """Commit every write inside together, or none.
+
+        The transaction begins at the first write, so what comes before it may use the network.
+        """
+        if self._thread.unit is not None:
+            yield self._thread.unit
+            return
+        with ExitStack() as cleanup:
+            unit = self._thread.unit = _Unit(cleanup)
+            try:
+                yield unit
+                if unit.session is not None:
+                    unit.session.commit()
+            finally:
+                self._thread.unit = None
+        for callback in unit.callbacks:
+            callback()
+
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """Step out of a unit that has not written yet: what is written inside commits by itself."""
+        unit = self._thread.unit
+        if not self.writing:
+            self._thread.unit = None
+        try:
+            yield
+        finally:
+            self._thread.unit = unit
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        with self.unit() as unit:
+            if unit.session is None:
+                unit.cleanup.enter_context(self._writer)
+                session = unit.cleanup.enter_context(Session(self.engine, expire_on_commit=False))
+                if self.is_sqlite:
+                    session.connection().exec_driver_sql("BEGIN IMMEDIATE")
+                unit.session = session
+            yield unit.session
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        unit = self._thread.unit
+        if unit is not None and unit.session is not None:
+            yield unit.session
+        else:
+            with Session(self.engine) as session:
+                yield session
+
+    def after_commit(self, callback: Callable[[], object]) -> None:
+        """Run `callback` once what has been written so far is durable; never, if it is rolled back."""
+        with self.unit() as unit:
+            unit.callbacks.append(callback)
+
+    def upsert(self, table: type[Base], rows: Sequence[dict[str, Any]]) -> None:
+        """Insert rows, replacing those that have the same primary key."""
+        if self.is_sqlite:
+            from sqlalchemy.dialects.sqlite import insert
+        else:
+            from sqlalchemy.dialects.postgresql import insert  # type: ignore[assignment]
+        statement = insert(table)
+        keys = [column.name for column in inspect(table).primary_key]
+        changes = {name: statement.excluded[name] for name in rows[0] if name not in keys}
+        with self.write() as session:
+            session.connection().execute(statement.on_conflict_do_update(keys, set_=changes), rows)
+
+
+def _configure_sqlite(durable: bool, connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None  # `write` begins transactions itself, with the lock taken at once.
+    connection.execute("PRAGMA busy_timeout=10000")
+    connection.execute(f"PRAGMA synchronous={'FULL' if durable else 'OFF'}")

@@ -1,0 +1,103 @@
+"""Addressed messages, stored before they are handled."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from sqlalchemy import bindparam, insert, select, update
+
+from storage.database import Database
+from storage.identity import Chat, Member
+from storage.tables.base import Json
+from storage.tables.queues import OutboxRow, RequestRow
+
+_SEEN = select(RequestRow.id).where(
+    RequestRow.chat == bindparam("chat"), RequestRow.message_id == bindparam("message_id")
+)
+_INSERT = insert(RequestRow)
+_UPDATE = update(RequestRow).where(RequestRow.id == bindparam("request_id"))
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    id: int
+    chat: Chat
+    sender: Member
+    message: Json
+    calls: Sequence[Json] = ()
+    attempts: int = 1
+
+
+class Inbox:
+    def __init__(self, database: Database, clock: Callable[[], datetime]) -> None:
+        self._database = database
+        self._clock = clock
+
+    def has(self, chat: Chat, message_id: str) -> bool:
+        with self._database.read() as session:
+            return session.connection().scalar(_SEEN, {"chat": chat, "message_id": message_id}) is not None
+
+    def add(
+        self, chat: Chat, message_id: str, sender: Member, message: Json, calls: Sequence[Json] = ()
+    ) -> Request | None:
+        """Store a message with its first attempt counted. None for a redelivery."""
+        with self._database.write() as session:
+            if self.has(chat, message_id):
+                return None
+            row = {
+                "chat": chat,
+                "message_id": message_id,
+                "sender": sender,
+                "message": message,
+                "received_at": self._clock(),
+                "attempts": 1,
+                "calls": list(calls),
+                "steps": [],
+            }
+            inserted = session.connection().execute(_INSERT, row).inserted_primary_key
+            assert inserted is not None
+            return Request(inserted[0], chat, sender, message, calls)
+
+    def unfinished(self) -> list[Request]:
+        query = select(RequestRow).where(RequestRow.finished_at.is_(None)).order_by(RequestRow.id)
+        with self._database.read() as session:
+            return [_request(row) for row in session.scalars(query)]
+
+    def retry(self, request_id: int, *, counted: bool = True) -> Request | None:
+        """Count another attempt before it is made, so that a message that kills the process cannot loop."""
+        with self._database.write() as session:
+            row = session.get(RequestRow, request_id)
+            if row is None or row.finished_at is not None:
+                return None
+            self._update(request_id, attempts=row.attempts + counted)
+            return replace(_request(row), attempts=row.attempts + counted)
+
+    def save_calls(self, request_id: int, calls: list[Json]) -> None:
+        self._update(request_id, calls=calls)
+
+    def finish(
+        self, request_id: int, *, calls: list[Json], route: str, reply: str, steps: list[Json]
+    ) -> None:
+        self._update(
+            request_id, calls=calls, route=route, reply=reply, steps=steps, finished_at=self._clock()
+        )
+
+    def get(self, request_id: int) -> RequestRow | None:
+        with self._database.read() as session:
+            return session.get(RequestRow, request_id)
+
+    def _update(self, request_id: int, **values: object) -> None:
+        with self._database.write() as session:
+            session.connection().execute(_UPDATE, {"request_id": request_id, **values})
+
+
+def find_request(database: Database, request_id: int) -> tuple[RequestRow, list[OutboxRow]] | None:
+    """A request with its replies."""
+    with database.read() as session:
+        row = session.get(RequestRow, request_id) if 0 < request_id < 2**63 else None
+        replies = select(OutboxRow).filter_by(request_id=request_id).order_by(OutboxRow.id)
+        return (row, list(session.scalars(replies))) if row else None
+
+
+def _request(row: RequestRow) -> Request:
+    return Request(row.id, row.chat, row.sender, row.message, row.calls, row.attempts)

@@ -1,0 +1,191 @@
+"""Outgoing messages, stored before they are sent."""
+
+import zlib
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+from sqlalchemy import ColumnElement, and_, bindparam, insert, or_, select, update
+
+from storage.database import Database
+from storage.identity import Chat
+from storage.splitting import split_text
+from storage.tables.queues import Delivery, OutboxRow, Priority
+
+ROOM_FOR_NOTES = 100
+"""Characters kept free in each message for what is added at send time: names, and a note of lateness."""
+MAX_MERGED = 50
+MAX_UNKNOWNS = 5
+"""A duplicate beats a miss, but a link that never acknowledges must not repeat a push for ever."""
+
+Lane = tuple[Chat, int]
+"""A chat and a priority. Order holds within one."""
+
+_UNSENT = (Delivery.QUEUED, Delivery.SENDING, Delivery.UNKNOWN)
+_INSERT = insert(OutboxRow)
+_QUEUED = select(OutboxRow).where(OutboxRow.state == Delivery.QUEUED)
+_NEXT = (
+    _QUEUED.where(OutboxRow.account == bindparam("account"))
+    .order_by(OutboxRow.priority, OutboxRow.id)
+    .limit(1)
+)
+_LANE = (
+    _QUEUED.where(OutboxRow.chat == bindparam("chat"), OutboxRow.priority == bindparam("priority"))
+    .order_by(OutboxRow.id)
+    .limit(MAX_MERGED)
+)
+_MOVE = update(OutboxRow).where(
+    OutboxRow.id.in_(bindparam("ids", expanding=True)),
+    OutboxRow.state.in_(bindparam("states", expanding=True)),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Letter:
+    """A message to queue. The fields are those of `OutboxRow`."""
+
+    chat: Chat
+    text: str
+    at_list: str = ""
+    addressee: str = ""
+    merge: str | None = None
+    priority: Priority = Priority.REPLY
+    request_id: int | None = None
+    reminder_id: int | None = None
+    due_at: datetime | None = None
+    zone: str | None = None
+
+
+class Outbox:
+    def __init__(
+        self,
+        database: Database,
+        clock: Callable[[], datetime],
+        max_text: Callable[[str], int],
+        on_queued: Callable[[str], None],
+    ) -> None:
+        """`max_text` and `on_queued` take an account id."""
+        self._database = database
+        self._clock = clock
+        self._max_text = max_text
+        self._on_queued = on_queued
+
+    def put(self, *letters: Letter) -> None:
+        rows = [row for letter in letters for row in self._rows(letter)]
+        if not rows:
+            return
+        with self._database.write() as session:
+            session.connection().execute(_INSERT, rows)
+            for account in {letter.chat.account for letter in letters}:
+                self._database.after_commit(partial(self._on_queued, account))
+
+    def _rows(self, letter: Letter) -> list[dict[str, object]]:
+        account = letter.chat.account
+        parts = split_text(letter.text, self._max_text(account) - ROOM_FOR_NOTES)
+        row = {name: getattr(letter, name) for name in Letter.__slots__}
+        row |= {"account": account, "queued_at": self._clock(), "state": Delivery.QUEUED}
+        row |= {
+            "failures": 0,
+            "unknowns": 0,
+            "detail": "",
+            "merge": letter.merge if len(parts) == 1 else None,
+        }
+        # Only the first part mentions anyone: one message should ring once.
+        return [row | {"text": part, "at_list": "" if i else letter.at_list} for i, part in enumerate(parts)]
+
+    def next_batch(self, account: str, skip: Collection[Lane] = ()) -> list[OutboxRow]:
+        """The most urgent waiting row, and those right behind it that may share its message."""
+        query = _NEXT.where(*(or_(OutboxRow.chat != chat, OutboxRow.priority != rank) for chat, rank in skip))
+        with self._database.read() as session:
+            first = session.scalar(query if skip else _NEXT, {"account": account})
+            if first is None or first.merge is None:
+                return [first] if first else []
+            batch: list[OutboxRow] = []
+            room = self._max_text(account)
+            for row in session.scalars(_LANE, {"chat": first.chat, "priority": first.priority}):
+                room -= len(row.text) + len(row.addressee) + ROOM_FOR_NOTES // 2
+                if batch and (row.merge != first.merge or room < 0):
+                    break
+                batch.append(row)
+            return batch
+
+    def claim(self, batch: Sequence[OutboxRow]) -> str | None:
+        """Mark rows as leaving, and name their message. None if one was withdrawn meanwhile."""
+        # The key changes with the batch, or a platform would drop a fuller retry as a duplicate.
+        digest = zlib.crc32(repr([(row.id, row.queued_at) for row in batch]).encode())
+        key = f"{batch[0].id}-{digest:08x}"
+        with self._database.write():
+            if self._move(batch, [Delivery.QUEUED], state=Delivery.SENDING, key=key) == len(batch):
+                return key
+            self._move(batch, [Delivery.SENDING], state=Delivery.QUEUED)
+            return None
+
+    def settle(self, batch: Sequence[OutboxRow], state: Delivery, detail: str = "") -> None:
+        """Record how a send ended. QUEUED means that it failed and will be tried again."""
+        # What was withdrawn in mid-send stays withdrawn, unless it arrived.
+        sources = [*_UNSENT, Delivery.WITHDRAWN] if state is Delivery.SENT else [Delivery.SENDING]
+        self._move(
+            batch,
+            sources,
+            state=state,
+            detail=detail,
+            settled_at=self._clock(),
+            failures=batch[0].failures + (state in (Delivery.QUEUED, Delivery.FAILED)),
+            unknowns=batch[0].unknowns + (state is Delivery.UNKNOWN),
+        )
+
+    def unacknowledged(self, account: str, key: str) -> list[OutboxRow]:
+        return self._select(OutboxRow.account == account, OutboxRow.state.in_(_UNSENT), OutboxRow.key == key)
+
+    def recover(self, account: str) -> None:
+        """At start: whatever was leaving when the process died may or may not have arrived."""
+        self._update(
+            and_(OutboxRow.account == account, OutboxRow.state == Delivery.SENDING),
+            state=Delivery.UNKNOWN,
+            settled_at=self._clock(),
+            detail="the daemon stopped in mid-send",
+        )
+
+    def requeue_unknown_pushes(self, account: str) -> None:
+        self._update(
+            and_(
+                OutboxRow.account == account,
+                OutboxRow.state == Delivery.UNKNOWN,
+                OutboxRow.priority == Priority.PUSH,
+                OutboxRow.unknowns < MAX_UNKNOWNS,
+            ),
+            state=Delivery.QUEUED,
+        )
+
+    def withdraw(self, reminder_ids: Collection[int]) -> None:
+        self._update(
+            and_(OutboxRow.reminder_id.in_(reminder_ids), OutboxRow.state.in_(_UNSENT)),
+            state=Delivery.WITHDRAWN,
+            settled_at=self._clock(),
+        )
+
+    def unsent_pushes(self, reminder_ids: Collection[int]) -> list[OutboxRow]:
+        return self._select(OutboxRow.reminder_id.in_(reminder_ids), OutboxRow.state.in_(_UNSENT))
+
+    def has_waiting(self, account: str) -> bool:
+        fresh = OutboxRow.state.in_([Delivery.QUEUED, Delivery.SENDING]) & (OutboxRow.failures == 0)
+        return bool(self._select(OutboxRow.account == account, fresh))
+
+    def request_of(self, key: str) -> int | None:
+        """The request that the message of this key answers."""
+        with self._database.read() as session:
+            return session.scalar(select(OutboxRow.request_id).filter_by(id=int(key.partition("-")[0])))
+
+    def _select(self, *conditions: ColumnElement[bool]) -> list[OutboxRow]:
+        with self._database.read() as session:
+            return list(session.scalars(select(OutboxRow).where(*conditions).order_by(OutboxRow.id)))
+
+    def _move(self, batch: Sequence[OutboxRow], states: Sequence[Delivery], **values: object) -> int:
+        with self._database.write() as session:
+            parameters = {"ids": [row.id for row in batch], "states": states, **values}
+            return session.connection().execute(_MOVE, parameters).rowcount
+
+    def _update(self, condition: ColumnElement[bool], **values: object) -> None:
+        with self._database.write() as session:
+            session.connection().execute(update(OutboxRow).where(condition).values(values))

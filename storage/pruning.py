@@ -1,0 +1,36 @@
+"""Deletes what is finished and old, so that disk use levels off."""
+
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, delete, inspect, select, tuple_
+
+from storage.database import Database
+from storage.tables.base import Base
+from storage.tables.chats import TopicRow
+from storage.tables.queues import Delivery, OutboxRow, RequestRow
+from storage.tables.reminders import ReminderRow
+
+_CHUNK = 500
+
+
+def prune(database: Database, before: datetime) -> None:
+    waiting = OutboxRow.state.in_([Delivery.QUEUED, Delivery.SENDING])
+    ended = ReminderRow.state.in_(["done", "cancelled"])
+    delete_in_chunks(database, RequestRow, RequestRow.finished_at < before)
+    delete_in_chunks(database, OutboxRow, ~waiting & (OutboxRow.settled_at < before))
+    delete_in_chunks(
+        database, ReminderRow, ReminderRow.next_at.is_(None) & ended & (ReminderRow.changed_at < before)
+    )
+    delete_in_chunks(database, TopicRow, TopicRow.open_until < before)
+
+
+def delete_in_chunks(database: Database, table: type[Base], condition: ColumnElement[bool]) -> int:
+    """In short transactions, so that no reminder waits for it."""
+    key, total = inspect(table).primary_key, 0
+    statement = delete(table).where(tuple_(*key).in_(select(*key).where(condition).limit(_CHUNK)))
+    while True:
+        with database.write() as session:
+            deleted = session.connection().execute(statement).rowcount
+        total += deleted
+        if deleted < _CHUNK:
+            return total
