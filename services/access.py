@@ -1,0 +1,109 @@
+"""Which chats the bot answers, and who its admins are."""
+
+import secrets
+import threading
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import IntEnum
+
+from services.clock import Clock
+from services.preferences import Preference, Preferences
+from storage.identity import Chat, Member
+
+CODE_LIFE = timedelta(minutes=10)
+CODE_TRIES = 5
+
+
+class Role(IntEnum):
+    MEMBER = 0
+    CHAT_ADMIN = 1
+    """Runs one chat. Everyone runs their own private chat."""
+    ADMIN = 2
+
+
+@dataclass(frozen=True, slots=True)
+class AllowList:
+    groups: Collection[str] = ()
+    private: Collection[str] = ()
+
+
+class _Switch(Preference):
+    section = "switch"
+    on: bool | None = None
+    """An admin's word in the chat, which outranks the settings file."""
+
+
+class _BoundAdmins(Preference):
+    section = "admins"
+    ids: tuple[str, ...] = ()
+
+
+@dataclass
+class _Code:
+    digits: str
+    expires_at: datetime
+    tries_left: int = CODE_TRIES
+
+
+class Access:
+    def __init__(
+        self,
+        preferences: Preferences,
+        clock: Clock,
+        admins: Collection[Member],
+        allowed: Mapping[str, AllowList],
+    ) -> None:
+        self._preferences = preferences
+        self._clock = clock
+        self._admins = admins
+        self._allowed = allowed
+        self._codes: dict[str, _Code] = {}
+        self._lock = threading.Lock()
+
+    def admins(self, account: str) -> list[Member]:
+        listed = [admin for admin in self._admins if admin.account == account]
+        bound = [Member(account, admin) for admin in self._preferences.get(account, _BoundAdmins).ids]
+        return list(dict.fromkeys(listed + bound))
+
+    def role(self, member: Member, chat: Chat) -> Role:
+        if member in self.admins(member.account):
+            return Role.ADMIN
+        return Role.MEMBER if chat.is_group else Role.CHAT_ADMIN
+
+    def allows(self, chat: Chat) -> bool:
+        allowed = self._allowed.get(chat.account, AllowList())
+        listed = allowed.groups if chat.is_group else allowed.private
+        if chat.is_group and (switched := self._preferences.get(chat, _Switch).on) is not None:
+            return switched
+        if "*" in listed or chat.id in listed:
+            return True
+        return not chat.is_group and chat.member(chat.id) in self.admins(chat.account)
+
+    def switch_group(self, chat: Chat, *, on: bool) -> None:
+        self._preferences.update(chat, _Switch, on=on)
+
+    def renew_code(self, account: str) -> str | None:
+        """A new binding code, if the account has no admin and its last code has run its life."""
+        now = self._clock()
+        with self._lock:
+            code = self._codes.get(account)
+            if self.admins(account) or (code and now < code.expires_at):
+                return None
+            code = self._codes[account] = _Code(f"{secrets.randbelow(10**8):08d}", now + CODE_LIFE)
+            return code.digits
+
+    def awaits_binding(self, account: str) -> bool:
+        code = self._codes.get(account)
+        return bool(code and code.tries_left and self._clock() < code.expires_at)
+
+    def bind(self, member: Member, digits: str) -> bool:
+        with self._lock:
+            if not self.awaits_binding(member.account):
+                return False
+            code = self._codes[member.account]
+            right = secrets.compare_digest(digits.encode(), code.digits.encode())
+            code.tries_left = 0 if right else code.tries_left - 1
+        if right:
+            self._preferences.update(member.account, _BoundAdmins, ids=(member.id,))
+        return right

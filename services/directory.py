@@ -1,0 +1,87 @@
+"""Who is in which group, what they are called, and which time zone they live in."""
+
+from collections.abc import Callable
+from zoneinfo import ZoneInfo
+
+from chinese import fold
+from services.preferences import Preference, Preferences
+from storage.identity import Chat, Member, Roster, fallback_name
+
+SMALL_GROUP = 20
+"""Up to this many members, 大家 mentions each of them and anyone may ask for it."""
+MAX_ALIASES = 50
+
+
+class _Aliases(Preference):
+    section = "aliases"
+    by_chat: dict[str, dict[str, tuple[str, str]]] = {}
+    """Chat key, then alias, to the id and name that it stands for."""
+
+
+class _Home(Preference):
+    section = "home"
+    zone: str | None = None
+
+
+class _Seen(Preference):
+    section = "seen"
+    seen: bool = False
+
+
+class Directory:
+    def __init__(
+        self, preferences: Preferences, rosters: Callable[[Chat], Roster | None], default_zone: ZoneInfo
+    ) -> None:
+        self._preferences = preferences
+        self._rosters = rosters
+        self.default_zone = default_zone
+
+    def roster(self, chat: Chat) -> Roster | None:
+        """May ask the platform, so call it before the first write of a transaction."""
+        return self._rosters(chat) if chat.is_group else None
+
+    def name(self, chat: Chat, member_id: str) -> str:
+        roster = self.roster(chat)
+        return (roster and roster.names.get(member_id)) or fallback_name(member_id)
+
+    def small_group_members(self, chat: Chat) -> dict[str, str] | None:
+        """None for a large group, and for one whose size is unknown."""
+        roster = self.roster(chat)
+        return dict(roster.names) if roster and 0 < len(roster.names) <= SMALL_GROUP else None
+
+    def note_group(self, chat: Chat) -> None:
+        if not self._preferences.get(chat, _Seen).seen:
+            self._preferences.update(chat, _Seen, seen=True)
+
+    def groups_of(self, member: Member) -> dict[Chat, Roster]:
+        """Of the groups that the bot has heard from, those that the member is in now."""
+        groups = (Chat.parse(key) for key in self._preferences.everyone_with(_Seen))
+        rosters = {chat: self.roster(chat) for chat in groups if chat.account == member.account}
+        return {chat: roster for chat, roster in rosters.items() if roster and member.id in roster.names}
+
+    def aliases(self, member: Member, chat: Chat) -> dict[str, tuple[str, str]]:
+        """Each member has their own: 我爸 is someone else for everyone."""
+        return self._preferences.get(member, _Aliases).by_chat.get(str(chat), {})
+
+    def teach_alias(self, member: Member, chat: Chat, alias: str, target: tuple[str, str] | None) -> None:
+        """Let `alias` stand for an id and a name, or with None for nobody. The oldest beyond the limit goes."""
+        kept = {name: known for name, known in self.aliases(member, chat).items() if name != alias}
+        aliases = dict(list((kept | {alias: target} if target else kept).items())[-MAX_ALIASES:])
+        by_chat = self._preferences.get(member, _Aliases).by_chat | {str(chat): aliases}
+        self._preferences.update(member, _Aliases, by_chat=by_chat)
+
+    def members_named(self, chat: Chat, name: str) -> dict[str, str]:
+        """Those with exactly this name; failing that, those whose name holds it, as 销售-老王 holds 老王."""
+        roster, wanted = self.roster(chat), fold(name)
+        names = roster.names if roster else {}
+        exact = {key: shown for key, shown in names.items() if fold(shown) == wanted}
+        return exact or {
+            key: shown for key, shown in names.items() if len(wanted) > 1 and wanted in fold(shown)
+        }
+
+    def zone(self, member: Member) -> ZoneInfo:
+        chosen = self._preferences.get(member, _Home).zone
+        return ZoneInfo(chosen) if chosen else self.default_zone
+
+    def set_zone(self, member: Member, zone: ZoneInfo) -> None:
+        self._preferences.update(member, _Home, zone=None if zone.key == self.default_zone.key else zone.key)

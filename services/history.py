@@ -1,0 +1,66 @@
+"""What a member and the bot last said to each other in one chat. It is read from the finished requests."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import select
+
+from services.clock import Clock
+from services.preferences import Preference, Preferences
+from storage.database import Database
+from storage.identity import Chat, Member
+from storage.tables.queues import RequestRow, Route
+
+REMEMBERED_FOR = timedelta(days=1)
+MAX_TURN = 600
+"""Characters kept of each side of a turn."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    asked: str
+    quote: str
+    answered: str
+    foreign: bool
+    """Whether it holds words that are neither the member's nor the bot's."""
+
+
+class _Cleared(Preference):
+    section = "history"
+    up_to: dict[str, int] = {}
+    """By chat, the last request to forget."""
+
+
+class History:
+    def __init__(self, database: Database, clock: Clock, preferences: Preferences, turns: int) -> None:
+        self._database = database
+        self._clock = clock
+        self._preferences = preferences
+        self._turns = turns
+
+    def recent(self, chat: Chat, member: Member) -> list[Turn]:
+        query = (
+            select(RequestRow.message, RequestRow.reply, RequestRow.calls)
+            .filter_by(chat=chat, sender=member)
+            .where(
+                RequestRow.id > self._preferences.get(member, _Cleared).up_to.get(str(chat), 0),
+                RequestRow.route.in_([Route.DIRECT, Route.MODEL]),
+                RequestRow.finished_at > self._clock() - REMEMBERED_FOR,
+            )
+            .order_by(RequestRow.id.desc())
+            .limit(self._turns)
+        )
+        with self._database.read() as session:
+            rows = session.execute(query).all()
+        turns = []
+        for message, reply, calls in reversed(rows):
+            quote = (message.get("quote") or {}).get("text", "")[:MAX_TURN]
+            foreign = bool(quote) or any(call.get("foreign") for call in calls)
+            if reply:
+                turns.append(Turn(message["text"][:MAX_TURN], quote, reply[:MAX_TURN], foreign))
+        return turns
+
+    def clear(self, chat: Chat, member: Member, up_to: int) -> None:
+        with self._database.write():
+            cleared = self._preferences.get(member, _Cleared).up_to | {str(chat): up_to}
+            self._preferences.update(member, _Cleared, up_to=cleared)

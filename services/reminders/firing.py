@@ -1,0 +1,123 @@
+"""Turns due reminders into queued pushes."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from itertools import groupby
+
+from loguru import logger
+from sqlalchemy import Row, func, select
+from sqlalchemy.exc import DBAPIError
+
+from services.notices import Notices
+from services.reminders.insisting import Insisting
+from services.reminders.model import Reminder, State
+from services.reminders.pushes import first_call
+from services.reminders.timetable import Timetable
+from storage.database import Database
+from storage.identity import Chat
+from storage.outbox import Outbox
+from storage.tables.reminders import NagRow, ReminderRow
+
+_CHUNK = 200
+"""Reminders in one transaction: few enough that a command never waits long for the write lock."""
+
+_EARLIEST = select(
+    select(func.min(ReminderRow.next_at)).scalar_subquery(),
+    select(func.min(NagRow.next_at)).scalar_subquery(),
+)
+
+
+class Firing:
+    def __init__(
+        self,
+        database: Database,
+        timetable: Timetable,
+        outbox: Outbox,
+        insisting: Insisting,
+        notices: Notices,
+        queue_call: Callable[[Reminder, datetime], None],
+    ) -> None:
+        """`queue_call` stores the inbox job for a scheduled function, within the open transaction."""
+        self._database = database
+        self._timetable = timetable
+        self._outbox = outbox
+        self._insisting = insisting
+        self._notices = notices
+        self._queue_call = queue_call
+        self._one_at_a_time = threading.Lock()
+
+    def next_due(self) -> datetime | None:
+        with self._database.read() as session:
+            return min(filter(None, session.connection().execute(_EARLIEST).one()), default=None)
+
+    def fire_due(self, now: datetime) -> None:
+        with self._one_at_a_time:
+            with self._database.read() as session:
+                query = select(ReminderRow.id, ReminderRow.chat).where(ReminderRow.next_at <= now)
+                due = sorted(session.execute(query), key=lambda row: str(row.chat))
+            for ids in _chunks(due):
+                self._fire_or_set_aside(ids, now)
+            self._insisting.call_again(now)
+
+    def _fire_or_set_aside(self, ids: list[int], now: datetime) -> None:
+        try:
+            self._fire(ids, now)
+        except DBAPIError:  # The database is away or full. The rows are still due at the next sweep.
+            raise
+        except Exception:
+            if len(ids) > 1:
+                for reminder_id in ids:
+                    self._fire_or_set_aside([reminder_id], now)
+            else:
+                logger.exception("Reminder {} cannot be fired", ids[0])
+                self._set_aside(ids[0])
+
+    def _fire(self, ids: list[int], now: datetime) -> None:
+        query = (
+            select(ReminderRow)
+            .where(ReminderRow.id.in_(ids), ReminderRow.next_at <= now)
+            .order_by(ReminderRow.next_at, ReminderRow.id)
+            .with_for_update(skip_locked=True)
+        )
+        with self._database.write() as session:
+            fired = [self._advance(row, now) for row in session.scalars(query).all()]
+            # A push that never left is replaced, so that a long outage ends in one message and not in many.
+            self._outbox.withdraw([reminder.id for reminder, _ in fired])
+            self._outbox.put(*(first_call(reminder, due) for reminder, due in fired if not reminder.call))
+            for reminder, due_at in fired:
+                if reminder.call:
+                    self._queue_call(reminder, due_at)
+                elif reminder.insistence:
+                    self._insisting.begin(reminder, reminder.insistence)
+
+    def _advance(self, row: ReminderRow, now: datetime) -> tuple[Reminder, datetime]:
+        reminder = Reminder.of(row)
+        assert reminder.next_at is not None
+        due_at = self._timetable.latest_by(reminder, reminder.next_at, now)
+        row.fired += 1
+        row.next_at = self._timetable.next_after(reminder, now, row.fired)
+        row.state = State.ACTIVE if row.next_at else State.DONE
+        row.settled_until = row.changed_at = now
+        return reminder, due_at
+
+    def _set_aside(self, reminder_id: int) -> None:
+        table = ReminderRow.metadata.tables[ReminderRow.__tablename__]
+        with self._database.write() as session:
+            session.execute(table.update().filter_by(id=reminder_id).values(state=State.BROKEN, next_at=None))
+            self._notices.tell_admins(
+                f"有一条提醒（记录号 {reminder_id}）数据有误，没能发出，已搁置。详情见日志。"
+            )
+
+
+def _chunks(due: Sequence[Row[int, Chat]]) -> Iterator[list[int]]:
+    """Cut between chats where possible, so that what is due together in one chat is queued together."""
+    chunk: list[int] = []
+    for _, rows in groupby(due, key=lambda row: row.chat):
+        chunk += [row.id for row in rows]
+        while len(chunk) >= _CHUNK:
+            size = len(chunk) if len(chunk) < 2 * _CHUNK else _CHUNK
+            yield chunk[:size]
+            chunk = chunk[size:]
+    if chunk:
+        yield chunk

@@ -1,0 +1,112 @@
+"""What a reminder is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from enum import StrEnum
+from zoneinfo import ZoneInfo
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, model_validator
+
+from chinese import Repeat
+from storage.identity import EVERYONE, Chat, Member
+from storage.tables.base import Json
+from storage.tables.reminders import ReminderRow
+
+
+class State(StrEnum):
+    ACTIVE = "active"
+    PAUSED = "paused"
+    SUSPENDED = "suspended"
+    """Its group was switched off."""
+    BROKEN = "broken"
+    """Firing it raised, so it was set aside."""
+    DONE = "done"
+    CANCELLED = "cancelled"
+
+
+LIVE = (State.ACTIVE, State.PAUSED, State.SUSPENDED)
+
+
+class Schedule(BaseModel):
+    """When the event is: once `at`, or by `repeat`. The push comes `lead_s` before it."""
+
+    model_config = ConfigDict(frozen=True)
+
+    at: AwareDatetime | None = None
+    repeat: Repeat | None = None
+    lead_s: int = 0
+    skipped_days: tuple[date, ...] = ()
+
+    @model_validator(mode="after")
+    def _one_of(self) -> "Schedule":
+        if (self.at is None) == (self.repeat is None):
+            raise ValueError("a schedule has either a time or a repeat")
+        return self
+
+    @property
+    def lead(self) -> timedelta:
+        return timedelta(seconds=self.lead_s)
+
+
+class Insistence(BaseModel):
+    """Call again until there is an answer."""
+
+    model_config = ConfigDict(frozen=True)
+
+    every_s: int = 600
+    times: int = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    chat: Chat
+    creator: Member
+    creator_name: str
+    content: str
+    schedule: Schedule
+    zone: ZoneInfo
+    targets: Mapping[str, str] = field(default_factory=dict)
+    """Member id, or `EVERYONE`, to name."""
+    insistence: Insistence | None = None
+    call: Json | None = None
+    """A function's `name` and `arguments`, to run at each firing. `content` then only describes it."""
+
+    def is_aimed_at(self, member: Member) -> bool:
+        return member.id in self.targets or EVERYONE in self.targets
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reminder(Draft):
+    id: int
+    number: int
+    """Short, and unique among the live ones of its chat and of its creator."""
+    state: State
+    next_at: datetime | None
+    fired: int
+    changed_at: datetime
+
+    @classmethod
+    def of(cls, row: ReminderRow) -> "Reminder":
+        zone = ZoneInfo(row.zone)
+        return cls(
+            id=row.id,
+            number=row.number,
+            chat=row.chat,
+            creator=row.creator,
+            creator_name=row.creator_name,
+            content=row.content,
+            schedule=Schedule.model_validate(row.schedule),
+            zone=zone,
+            targets=row.targets,
+            insistence=Insistence.model_validate(row.insistence) if row.insistence is not None else None,
+            call=row.call,
+            state=State(row.state),
+            next_at=row.next_at and row.next_at.astimezone(zone),
+            fired=row.fired,
+            changed_at=row.changed_at,
+        )
+
+    @property
+    def is_live(self) -> bool:
+        return self.state in LIVE

@@ -1,0 +1,84 @@
+"""What a member may follow up on: a question, a confirmation or a push."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import bindparam, delete, func, select
+
+from services.clock import Clock
+from storage.database import Database
+from storage.identity import EVERYONE, Chat
+from storage.tables.base import Json
+from storage.tables.chats import TopicRow
+
+FOLLOW_UP_WINDOW = timedelta(minutes=5)
+"""How long a follow-up needs no mention of the bot."""
+REMEMBERED_FOR = timedelta(hours=12)
+"""How long after that an addressed 刚才那个 is still understood."""
+
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+_CURRENT = (
+    select(TopicRow.kind, TopicRow.data, TopicRow.raised_at, TopicRow.open_until)
+    .where(
+        TopicRow.chat == bindparam("chat"),
+        TopicRow.member_id.in_([bindparam("member_id"), EVERYONE]),
+        TopicRow.open_until > bindparam("since"),
+    )
+    .order_by(TopicRow.raised_at)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    kind: str
+    data: Json
+    raised_at: datetime
+    open_until: datetime
+
+
+class Topics:
+    """A member has at most one topic of each kind in each chat."""
+
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+        self._latest = _LONG_AGO
+        self._open_until: dict[Chat, datetime] = {}
+
+    def open(
+        self, chat: Chat, kind: str, data: Iterable[tuple[str, Json]], window: timedelta = FOLLOW_UP_WINDOW
+    ) -> None:
+        """`data` pairs each member's id, or `EVERYONE`, with what their topic holds."""
+        now = self._clock()
+        with self._database.write():
+            # Topics raised within one tick of the clock must still keep their order.
+            tied = now <= self._latest < now + timedelta(seconds=1)
+            self._latest = self._latest + timedelta(microseconds=1) if tied else now
+            shared = {"chat": chat, "kind": kind, "raised_at": self._latest, "open_until": now + window}
+            if rows := [shared | {"member_id": member_id, "data": value} for member_id, value in data]:
+                self._database.upsert(TopicRow, rows)
+                self._open_until[chat] = max(self._last_closing(chat), now + window)
+
+    def any_open(self, chat: Chat, now: datetime) -> bool:
+        """From memory, because every message in every group asks. It may err towards true."""
+        return now <= self._last_closing(chat)
+
+    def _last_closing(self, chat: Chat) -> datetime:
+        if chat not in self._open_until:
+            with self._database.read() as session:
+                stored = session.scalar(select(func.max(TopicRow.open_until)).filter_by(chat=chat))
+            self._open_until.setdefault(chat, stored or _LONG_AGO)
+        return self._open_until[chat]
+
+    def close(self, chat: Chat, member_id: str, kind: str) -> None:
+        with self._database.write() as session:
+            session.connection().execute(
+                delete(TopicRow).filter_by(chat=chat, member_id=member_id, kind=kind)
+            )
+
+    def current(self, chat: Chat, member_id: str, now: datetime) -> list[Topic]:
+        """Oldest first."""
+        with self._database.read() as session:
+            parameters = {"chat": chat, "member_id": member_id, "since": now - REMEMBERED_FOR}
+            return [Topic(*row) for row in session.connection().execute(_CURRENT, parameters)]
