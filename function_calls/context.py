@@ -1,0 +1,80 @@
+"""What a handler knows about the request that it serves."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
+
+from platforms.messages import Mention, Message
+from services.access import Role
+from services.hub import Services
+from services.steps import StepRecorder
+from storage.identity import Chat, Member, fallback_name
+from storage.outbox import Letter
+from storage.tables.base import Json
+from storage.tables.queues import Priority
+
+if TYPE_CHECKING:
+    from function_calls.registry import Registry
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    services: Services
+    registry: "Registry"
+    message: Message
+    request_id: int
+    role: Role
+    now: datetime
+    """When the request was made, in the member's zone, however late it is handled."""
+    mentions: tuple[Mention, ...]
+    steps: StepRecorder
+    schedule_id: int | None = None
+    """The reminder that made this call, if no member has just asked."""
+
+    @property
+    def chat(self) -> Chat:
+        return self.message.chat
+
+    @property
+    def sender(self) -> Member:
+        return self.message.sender
+
+    @property
+    def sender_name(self) -> str:
+        return self.message.sender_name or fallback_name(self.message.sender_id)
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    @property
+    def zone(self) -> ZoneInfo:
+        assert isinstance(self.now.tzinfo, ZoneInfo)
+        return self.now.tzinfo
+
+    def open_topic(self, kind: str, data: Json) -> None:
+        """Let the sender follow up on this, for a few minutes without mentioning the bot."""
+        if self.schedule_id is None:
+            self.services.topics.open(self.chat, kind, [(self.sender.id, data)])
+
+    def letter(self, text: str, at_list: str, merge: str | None) -> Letter:
+        in_group = self.chat.is_group
+        if self.schedule_id is not None:
+            return Letter(
+                self.chat,
+                text,
+                at_list if in_group else "",
+                priority=Priority.PUSH,
+                reminder_id=self.schedule_id,
+                due_at=self.now,
+                zone=self.zone.key,
+            )
+        return Letter(
+            self.chat,
+            text,
+            (at_list or self.sender.id) if in_group else "",
+            addressee=self.sender_name if in_group else "",
+            merge=merge,
+            request_id=self.request_id,
+        )

@@ -1,0 +1,1 @@
+"""One module per feature: from text to a `FunctionCall`, without a model."""

@@ -1,0 +1,19 @@
+"""The admin's commands."""
+
+from function_calls.normalize import Utterance
+from function_calls.rules import Rules
+from function_calls.spec import FunctionCall, call
+
+rules = Rules()
+
+
+@rules.add
+def bind(u: Utterance) -> FunctionCall | None:
+    match = u.match(r"绑定码?[ :]*(?P<code>[0-9a-z][0-9a-z ]{2,20})")
+    return call("admin_bind", code=match["code"].replace(" ", "")) if match else None
+
+
+@rules.add
+def switch_group(u: Utterance) -> FunctionCall | None:
+    match = u.match(r"(?P<verb>启用|停用)(?:本|这个|此|该)群")
+    return call("group_enable" if match["verb"] == "启用" else "group_disable") if match else None

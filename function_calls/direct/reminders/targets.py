@@ -1,0 +1,91 @@
+"""Whom a reminder is for."""
+
+import re
+
+from chinese import fold
+from function_calls.direct.reminders.sentence import Sentence
+from function_calls.normalize import MENTION
+from function_calls.people import EVERYONE_WORDS, PRONOUNS, SELF_WORDS
+
+_KIN = (
+    "爸爸|妈妈|老爸|老妈|爸妈|父亲|母亲|老公|老婆|媳妇|丈夫|妻子|爱人|对象|男朋友|女朋友|儿子|女儿|闺女|孩子|爷爷|奶奶|外公|外婆|姥姥|姥爷"
+    "|哥哥|姐姐|弟弟|妹妹|叔叔|阿姨|舅舅|姑姑|婆婆|公公|岳父|岳母|孙子|孙女|室友|老板|领导"
+)
+_SHORT_KIN = "爸|妈|哥|姐|弟|妹|爹|娘|爷|奶(?![茶粉瓶油酪])"
+# Surnames that seldom begin an ordinary word, so that 提醒张三 names someone and 提醒周报 does not.
+_SURNAMES = "王李张刘陈杨赵吴孙朱胡郭林罗郑梁宋唐韩冯邓曹彭肖袁蔡潘蒋杜魏苏吕姚卢钟崔谭陆范廖贾邹熊孟秦邱侯薛闫段雷徐沈"
+_ALL_SURNAMES = (
+    _SURNAMES
+    + "周黄马何高谢许曾田董于余叶程丁任姜金石夏付方白江尹史龙陶贺顾毛郝龚邵万钱严武戴莫孔向汤明红丽芳强军美"
+)
+_TITLES = "总|经理|主任|老师|师傅|医生|会计|律师|工|哥|姐|叔|姨"
+_VERBS = "交开去吃喝做写发看买拿取带打记要把给到来回还提准参上下报签填改关收接送订查更跟和在别早按完处整确联缴付续洗起睡出"
+
+_ABOUT_THEM = r"(?!的|过?生日|忌日|[\ue000]++(?:过?生日|要来|到))"
+"""提醒我妈妈的生日 is for me."""
+_NAMED = (
+    rf"{MENTION}|@[^\s,。@]{{1,20}}(?=[\s,])|@(?:所有人|全体成员|all|{_KIN}|{_SHORT_KIN}|[老小][{_ALL_SURNAMES}])"
+    rf"|{'|'.join(EVERYONE_WORDS)}"
+    rf"|(?:我(?:的|家)?)?(?>{_KIN}|{_SHORT_KIN}){_ABOUT_THEM}"
+    rf"|{'|'.join(SELF_WORDS)}|{'|'.join(PRONOUNS)}"
+)
+_GUESSED = (
+    rf"[老小阿][{_ALL_SURNAMES}]|[{_ALL_SURNAMES}](?:{_TITLES})(?![结作资])"
+    rf"|[{_SURNAMES}][^{_VERBS}\W\d\ue000]{{1,2}}(?=[{_VERBS}\W\d\ue000]|$)"
+)
+_AND = r" ?(?:和|跟|与|还有|以及|、|,)? ?"
+PERSON = rf"(?:{_NAMED}|{_GUESSED})"
+
+
+def read_targets(sentence: Sentence, position: int) -> tuple[list[str], int]:
+    """The people listed from `position` on, and where the list ends."""
+    names: list[str] = []
+    start = position + (sentence.shape[position : position + 1] == " ")
+    while end := _person_ends(sentence, start):
+        name = sentence.utterance.text[start:end]
+        # 提醒我和老王开会 is about a meeting with him; only a mention joins 我.
+        if names and fold(names[-1]) in SELF_WORDS and not name.startswith("@"):
+            break
+        if names and not name.startswith("@") and not sentence.shape[position:start].strip(" ,"):
+            break
+        if names and fold(names[-1]) in SELF_WORDS and not _joins_as_target(sentence, position, start):
+            break
+        names.append(name)
+        position = end
+        joint = sentence.at(position, _AND)
+        start = joint.end() if joint else position
+    return names, position
+
+
+def _joins_as_target(sentence: Sentence, position: int, start: int) -> bool:
+    """提醒我和@李四 交周报 reminds both. 提醒我跟@李四 说一声 and 提醒我@李四 do not."""
+    return sentence.shape[position:start].strip() in ("和", "、", "还有", "以及", "与")
+
+
+def _person_ends(sentence: Sentence, start: int) -> int | None:
+    named = sentence.at(start, _NAMED)
+    if named and re.fullmatch(rf"{MENTION}|{'|'.join(SELF_WORDS)}", named[0]):
+        return named.end()
+    at_sign = sentence.folded[start : start + 1] == "@"
+    known = [
+        start + at_sign + len(name)
+        for name in map(fold, sentence.utterance.known_names())
+        if name
+        and (len(name) > 1 or at_sign)
+        and sentence.folded.startswith(name, start + at_sign, sentence.end)
+    ]
+    guessed = named or (None if known else sentence.at(start, _GUESSED))
+    return max([*known, guessed.end() if guessed else 0]) or None
+
+
+def loose_mentions(sentence: Sentence) -> list[str]:
+    """Those mentioned before or after the request, as in @李四 记得明天交周报. They are claimed."""
+    names = [f"@{mention.name}" for mention, span in sentence.utterance.mentions if span is None]
+    for pattern in (rf"^(?:{MENTION}[ ,、]*)+", rf"(?<=[ ,。\0])(?:{MENTION}[ ,、]*)+$"):
+        if match := re.search(pattern, sentence.shape[sentence.start : sentence.end]):
+            start, end = sentence.start + match.start(), sentence.start + match.end()
+            names += [
+                f"@{m.name}" for m, span in sentence.utterance.mentions if span and start <= span[0] < end
+            ]
+            sentence.take(start, end)
+    return names

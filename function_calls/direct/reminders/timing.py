@@ -1,0 +1,176 @@
+"""Which of a sentence's times is the reminder's, and which belong to its content."""
+
+import re
+from collections.abc import Sequence
+
+from chinese import Day, DayRange, Instant, Repeat, TimeExpression, Unclear, find_durations, parse_time
+from function_calls.direct.reminders.sentence import Sentence
+from function_calls.normalize import Utterance
+
+_EVENING = 18
+_ALSO = r"[ ,、]*(?:和|跟|及|以及|还有|、)[ ,]*"
+
+
+def read_times(sentence: Sentence, trigger: tuple[int, int], earlier: TimeExpression | None) -> list[str]:
+    """One time text for each reminder asked for; it claims their words. `earlier` may lend its day."""
+    u = sentence.utterance
+    free = [time for time in u.times if sentence.is_free(*time.span)]
+    # 一会儿3点提醒我 and 以后每天8点 have one real time.
+    if any(not _is_vague(time) for time in free):
+        for vague in filter(_is_vague, free):
+            if vague.span[1] <= trigger[0]:
+                sentence.take(*vague.span)
+        free = [time for time in free if not _is_vague(time)]
+    before = [time for time in free if time.span[1] <= trigger[0]]
+    after = [time for time in free if time.span[0] >= trigger[1]]
+    if not before:
+        return _after_trigger(sentence, after, trigger[1], earlier)
+    chosen = _listed(sentence, before[::-1])[::-1]
+    first, others = chosen[0], before[: -len(chosen)]
+    for time in chosen:
+        _take(sentence, time)
+    if len(chosen) == 1 and after and _lacks_hour(first) and _is_bare_clock(after[0]):
+        gap = sentence.shape[trigger[1] : after[0].span[0]]
+        if re.fullmatch(r"[\0 ,在要]*", gap) and not sentence.at(after[0].span[1], "的|之?前|以前"):
+            _take(sentence, after[0])
+            return [_joined(u, first, after[0])]
+    lender = _lender(sentence, others, first) or earlier
+    if (
+        lender in others
+        and lender
+        and _lacks_hour(lender)
+        and "," not in sentence.shape[lender.span[1] : first.span[0]]
+    ):
+        _take(sentence, lender)
+    return _each_with_its_day(u, chosen, lender)
+
+
+def read_countdown(sentence: Sentence, start: int, end: int) -> list[str]:
+    """倒计时5分钟, and 10分钟提醒我 with its 后 left out."""
+    for duration in find_durations(sentence.folded[start:end]):
+        span = (start + duration.span[0], start + duration.span[1])
+        if sentence.is_free(*span):
+            sentence.take(*span)
+            return [sentence.utterance.text[slice(*span)] + "后"]
+    return []
+
+
+def _after_trigger(
+    sentence: Sentence, times: Sequence[TimeExpression], position: int, earlier: TimeExpression | None
+) -> list[str]:
+    for index, time in enumerate(times):
+        leads = re.fullmatch(r"[\0 ,:在要于是个]*", sentence.shape[position : time.span[0]])
+        if not leads and sentence.at(time.span[1], "的(?!时候|$|\0)"):
+            continue  # 订周六的票
+        if _is_vague(time) and not leads:
+            continue
+        chosen = _listed(sentence, times[index:])
+        if not sentence.at(
+            chosen[-1].span[1], "[之以]?前(?![往台面])"
+        ):  # A deadline stays in the content too.
+            for each in chosen:
+                _take(sentence, each)
+        rest = times[index + len(chosen) :]
+        if (
+            len(chosen) == 1
+            and rest
+            and _lacks_hour(time)
+            and _is_bare_clock(rest[0])
+            and rest[0].span[1] == sentence.end
+        ):
+            _take(sentence, rest[0])
+            return [_joined(sentence.utterance, time, rest[0])]
+        return _each_with_its_day(sentence.utterance, chosen, earlier)
+    return []
+
+
+def _listed(sentence: Sentence, times: Sequence[TimeExpression]) -> list[TimeExpression]:
+    """The first, and those joined to it by 和."""
+    chosen = [times[0]]
+    for time in times[1:]:
+        start, end = min(chosen[-1].span[1], time.span[1]), max(chosen[-1].span[0], time.span[0])
+        if not re.fullmatch(_ALSO, sentence.shape[start:end]):
+            break
+        sentence.take(start, end)
+        chosen.append(time)
+    return chosen
+
+
+def _take(sentence: Sentence, time: TimeExpression) -> None:
+    start, end = time.span
+    opening = re.search(
+        r"(?:(?<![现实正存])在|[定设调]在|等到?|到了)$",
+        sentence.shape[max(sentence.start, start - 3) : start],
+    )
+    closing = sentence.at(end, r"(?:左右|整|的时候|时(?![间候])|那天|当天|准时|的)*")
+    sentence.take(start - len(opening[0] if opening else ""), closing.end() if closing else end)
+
+
+def _lender(
+    sentence: Sentence, others: Sequence[TimeExpression], clock: TimeExpression
+) -> TimeExpression | None:
+    """The earlier time whose day a bare hour belongs to: 明天3点开会，2点半提醒我."""
+    if not others or not isinstance(clock.value, Instant):
+        return None
+    lender = others[-1]
+    apart = "," in sentence.shape[lender.span[1] : clock.span[0]]
+    tonight = clock.value.at.hour >= _EVENING and clock.value.at.date() == sentence.utterance.now.date()
+    # 明天出差，晚上8点提醒我收拾 is tonight, and a reminder that is early does less harm than a late one.
+    return None if apart and tonight and isinstance(lender.value, Day) else lender
+
+
+def _each_with_its_day(
+    u: Utterance, times: Sequence[TimeExpression], lender: TimeExpression | None
+) -> list[str]:
+    texts = []
+    for time in times:
+        last = times[-1]
+        if lender and _is_bare_clock(time):
+            texts.append(_joined(u, lender, time))
+        elif isinstance(time.value, Day) and isinstance(last.value, Instant) and time is not last:
+            texts.append(f"{time.value.day} {last.value.at:%H:%M}")  # 周一和周三下午3点
+        else:
+            texts.append(_standalone(u, time))
+            lender = time
+    return texts
+
+
+def _standalone(u: Utterance, time: TimeExpression) -> str:
+    """The 下午3点 of 明天9点和下午3点 means another time when it is read by itself."""
+    alone = parse_time(time.text, u.now, workdays=u.workdays, context=u.text)
+    if isinstance(time.value, Instant) and not (isinstance(alone, Instant) and alone.at == time.value.at):
+        return f"{time.value.at:%Y-%m-%d %H:%M:%S}"
+    return time.text
+
+
+def _joined(u: Utterance, day: TimeExpression, clock: TimeExpression) -> str:
+    """A text that has the day of the one and the hour of the other."""
+    if _lacks_hour(day) and parse_time(day.text + clock.text, u.now):
+        return day.text + clock.text
+    match day.value:
+        case Instant(at=at, day_said=True, is_offset=False):
+            # 明晚8点开会，7点半提醒我 is the evening too.
+            evening = "晚上" if at.hour >= _EVENING and re.match(r"[6-9六七八九十]|1[01]", clock.text) else ""
+            prefix = f"{at.year}年{at.month}月{at.day}日{evening}"
+        case Day(day=date):
+            prefix = f"{date.year}年{date.month}月{date.day}日"
+        case Repeat(step_seconds=None, until=None, count=None, anchor_said=False) as repeat:
+            prefix = repeat.model_copy(update={"time_said": False}).describe()
+        case _:
+            return clock.text
+    return prefix + clock.text if parse_time(prefix + clock.text, u.now) else clock.text
+
+
+def _is_vague(time: TimeExpression) -> bool:
+    return time.value == Unclear("vague")
+
+
+def _lacks_hour(time: TimeExpression) -> bool:
+    match time.value:
+        case Instant(hour_said=said, is_offset=False) | Repeat(time_said=said, step_seconds=None):
+            return not said
+    return isinstance(time.value, Day | DayRange)
+
+
+def _is_bare_clock(time: TimeExpression) -> bool:
+    return isinstance(time.value, Instant) and not time.value.day_said and not time.value.is_offset

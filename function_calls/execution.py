@@ -1,0 +1,155 @@
+"""One request being carried out. Its journal makes each call take effect exactly once."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from loguru import logger
+from pydantic import BaseModel
+from sqlalchemy.exc import OperationalError
+
+from function_calls.context import Context
+from function_calls.gate import BadCall, Check, Repeated, invoke
+from function_calls.normalize import QUESTION_TOPIC
+from function_calls.spec import FunctionCall, FunctionResult, OpenQuestion, Question, Refusal, Via
+from storage.tables.base import Json
+from storage.tables.queues import Route
+
+
+class Entry(BaseModel):
+    """A call in the journal."""
+
+    call: FunctionCall
+    ok: bool | None = None
+    """None until it has run."""
+    said: str = ""
+    foreign: bool = False
+    schedule_id: int | None = None
+
+
+class Execution:
+    def __init__(self, ctx: Context, entries: list[Entry], *, question_open: bool) -> None:
+        self.ctx = ctx
+        self.entries = entries
+        self._database = ctx.services.database
+        self._question_open = question_open
+
+    @property
+    def has_spoken(self) -> bool:
+        return any(entry.said for entry in self.entries)
+
+    def plan(self, calls: Sequence[FunctionCall]) -> list[Entry]:
+        """Store the model's calls before any of them runs."""
+        planned = [Entry(call=call) for call in calls]
+        self.entries += planned
+        self.ctx.services.inbox.save_calls(self.ctx.request_id, self._journal())
+        return planned
+
+    def drop(self, entry: Entry) -> None:
+        self.entries[:] = [other for other in self.entries if other is not entry]
+
+    def run_all(self, route: Route, check: Check | None = None) -> None:
+        """Run what has not run yet. The last call's transaction also finishes the request."""
+        pending = [entry for entry in self.entries if entry.ok is None]
+        for entry in pending:
+            ending = route if entry is pending[-1] else None
+            try:
+                self.run(entry, check=check, ending=ending)
+            except Repeated:
+                self.drop(entry)
+                if ending:
+                    self.finish(ending)
+            except BadCall as error:
+                function = self.ctx.registry.functions.get(entry.call.name)
+                example = f"\n可以这样说：{function.examples[0]}" if function and function.examples else ""
+                self._conclude(entry, FunctionResult(f"{error}。{example}", ok=False), ending)
+        if not pending:
+            self.finish(route)
+
+    def run(
+        self, entry: Entry, *, check: Check | None = None, ending: Route | None = None, speak: bool = True
+    ) -> FunctionResult:
+        """The effect, the reply and the mark that it ran commit together. `BadCall` is left to the caller."""
+        try:
+            with self._database.unit():
+                result = self._invoke(entry.call, check)
+                return self._conclude(entry, result, ending, speak=speak)
+        except (BadCall, OperationalError):  # With the database away, the request waits and is resumed.
+            raise
+        except Refusal as refusal:
+            question = refusal if isinstance(refusal, Question) else None
+            result = FunctionResult(str(refusal), ok=False)
+            return self._conclude(entry, result, ending, speak=speak or bool(question), question=question)
+        except Exception:
+            logger.exception("{} failed", entry.call.name)
+            text = f"抱歉，我这边出错了，这件事没有办成（请求编号 {self.ctx.request_id}）。"
+            return self._conclude(entry, FunctionResult(text, ok=False), ending, speak=speak)
+
+    def finish(self, route: Route, text: str = "") -> None:
+        """End the request, with last words if there are any."""
+        with self._database.write():
+            if text:
+                self._send(FunctionResult(text))
+            self._close_question()
+            reply = "\n".join(filter(None, [*(entry.said for entry in self.entries), text]))
+            self.ctx.services.inbox.finish(
+                self.ctx.request_id,
+                calls=self._journal(),
+                route=route,
+                reply=reply,
+                steps=self.ctx.steps.dump(),
+            )
+
+    def _invoke(self, call: FunctionCall, check: Check | None) -> FunctionResult:
+        with self.ctx.steps.step("function", call.name, call.arguments) as step:
+            try:
+                result = invoke(self.ctx, call, check)
+            except (Refusal, BadCall) as error:
+                step.status, step.output = "refused", str(error)
+                refused = error
+            else:
+                step.output = result.text
+                return result
+        raise refused
+
+    def _conclude(
+        self,
+        entry: Entry,
+        result: FunctionResult,
+        ending: Route | None,
+        *,
+        speak: bool = True,
+        question: Question | None = None,
+    ) -> FunctionResult:
+        with self._database.write():
+            entry.ok, entry.foreign, entry.said = result.ok, result.foreign, result.text if speak else ""
+            if speak:
+                self._send(result)
+            self._close_question()
+            if question:
+                self._ask(entry.call, question)
+            if ending:
+                self.finish(ending)
+            else:
+                self.ctx.services.inbox.save_calls(self.ctx.request_id, self._journal())
+        logger.info("{} via {}: {}", entry.call.name, entry.call.via, "ok" if result.ok else "did nothing")
+        return result
+
+    def _send(self, result: FunctionResult) -> None:
+        if len(self.entries) > 1 and not result.merge:
+            result = replace(result, merge=f"request {self.ctx.request_id}")
+        with self.ctx.steps.step("send", "queued", result.text):
+            result.send_via(self.ctx)
+
+    def _ask(self, call: FunctionCall, question: Question) -> None:
+        origin = {"said_at": call.said_at or self.ctx.now, "mentions": call.mentions + self.ctx.mentions}
+        stored = OpenQuestion(call=call.model_copy(update=origin | {"via": Via.DIRECT}), **vars(question))
+        self.ctx.open_topic(QUESTION_TOPIC, stored.model_dump(mode="json"))
+
+    def _close_question(self) -> None:
+        """Whatever the member says next settles the open question, or drops it."""
+        if self._question_open:
+            self.ctx.services.topics.close(self.ctx.chat, self.ctx.sender.id, QUESTION_TOPIC)
+            self._question_open = False
+
+    def _journal(self) -> list[Json]:
+        return [entry.model_dump(mode="json", exclude_defaults=True) for entry in self.entries]

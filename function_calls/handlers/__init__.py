@@ -1,0 +1,1 @@
+"""One module per feature: argument models, handlers and the wording of replies."""

@@ -1,0 +1,6 @@
+"""Setting, listing, changing and cancelling reminders."""
+
+from function_calls.handlers.reminders import changing, creating, ending, listing
+from function_calls.spec import Functions
+
+functions = Functions.joined(creating.functions, listing.functions, changing.functions, ending.functions)

@@ -1,0 +1,41 @@
+"""Listing reminders."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from function_calls.arguments import FutureTime
+from function_calls.context import Context
+from function_calls.handlers.reminders.selection import Which, matching, visible
+from function_calls.handlers.reminders.wording import list_line
+from function_calls.spec import Args, FunctionResult, Functions, Source
+from services.reminders import REMINDER_TOPIC
+
+functions = Functions("reminders", "提醒")
+
+MAX_LISTED = 50
+
+
+class ListArgs(Args):
+    date: FutureTime | None = Field(None, description="只看某天")
+    keyword: Annotated[str, Source.CODE] = ""
+    own: Annotated[bool, Source.CODE] = False
+    """An admin sees the whole group's unless they ask for their own."""
+
+
+@functions.add(description="查看提醒", examples=["我的提醒", "明天有什么提醒"])
+def reminder_list(ctx: Context, args: ListArgs) -> FunctionResult:
+    live = [r for r in visible(ctx) if r.is_live]
+    live = [r for r in live if not args.own or r.creator == ctx.sender or r.is_aimed_at(ctx.sender)]
+    found = matching(ctx, Which.model_construct(when=args.date, keyword=args.keyword), live)
+    scope = args.date.words if args.date else ""
+    if not found:
+        about = f"「{args.keyword}」的" if args.keyword else ""
+        return FunctionResult.reply(
+            f"{scope or '目前'}没有{about}提醒。想设一个可以说：明天下午3点提醒我开会"
+        )
+    lines = [f"{scope}共有 {len(found)} 条提醒：", *(list_line(ctx, r) for r in found[:MAX_LISTED])]
+    if len(found) > MAX_LISTED:
+        lines.append(f"只列出最近的 {MAX_LISTED} 条，其余可以按天或按内容查，比如：下周的提醒")
+    ctx.open_topic(REMINDER_TOPIC, {"ids": [], "listed": True})
+    return FunctionResult("\n".join(lines), foreign=any(r.creator != ctx.sender for r in found))

@@ -1,0 +1,99 @@
+"""Moving a reminder. What the member does not say, the day or the hour, stays as it was."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta
+
+from chinese import NUMBER, Day, Instant, Repeat, fold, parse_time
+from function_calls.arguments import When
+from function_calls.context import Context
+from function_calls.handlers.reminders.scheduling import to_schedule
+from function_calls.spec import Refusal
+from services.reminders import Reminder, Schedule
+
+_BARE_HOUR = re.compile(rf"(?!0){NUMBER} ?[点时:]")
+_HALF_DAY = timedelta(hours=12)
+
+
+def moved(ctx: Context, reminder: Reminder, when: When | None, shift: timedelta) -> Schedule:
+    old = reminder.schedule
+    if when is None:
+        value = _shifted(ctx, old, shift)
+    elif old.repeat:
+        value = _repeat_moved(ctx, reminder, old.repeat, when)
+    else:
+        assert old.at is not None
+        value = _once_moved(ctx, old.at.astimezone(ctx.zone), when)
+    # 改到10分钟后 speaks of the push itself, not of the event that it comes before.
+    lead_s = 0 if when and isinstance(when.value, Instant) and when.value.is_offset else old.lead_s
+    schedule = to_schedule(ctx, value, "time_spec", reminder.content, lead_s)
+    return schedule.model_copy(update={"skipped_days": old.skipped_days if schedule.repeat else ()})
+
+
+def _shifted(ctx: Context, old: Schedule, shift: timedelta) -> When:
+    if old.at:
+        return When("", Instant((old.at.astimezone(UTC) + shift).astimezone(ctx.zone)))
+    assert old.repeat is not None
+    moments = [datetime.combine(ctx.today, clock) + shift for clock in old.repeat.times]
+    if (
+        old.repeat.step_seconds
+        or old.repeat.overnight
+        or any(moment.date() != ctx.today for moment in moments)
+    ):
+        raise Refusal("这条重复提醒没法这样挪。请直接说新的时间，比如：改到每天9点")
+    return When("", _at_times(old.repeat, *(moment.time() for moment in moments)))
+
+
+def _once_moved(ctx: Context, old: datetime, when: When) -> When:
+    match when.value:
+        case Day(day=day, doubt=None):
+            return When(when.words, Instant(datetime.combine(day, old.time(), ctx.zone)))
+        case Repeat(time_said=False, step_seconds=None) as repeat:
+            return When(when.words, _at_times(repeat, old.time()))
+        case Instant(day_said=False, is_offset=False) if old > ctx.now:
+            at = _clock_on(ctx, old.date(), when, near=old.time(), after=ctx.now)
+            return When(when.words, Instant(at))
+    return when
+
+
+def _repeat_moved(ctx: Context, reminder: Reminder, old: Repeat, when: When) -> When:
+    match when.value:
+        case Instant(day_said=False, is_offset=False) if not old.step_seconds and len(old.times) == 1:
+            at = _clock_on(ctx, ctx.today + timedelta(days=2), when, near=old.times[0], after=ctx.now)
+            return When(when.words, _at_times(old, at.time()))
+        case Repeat(time_said=False, step_seconds=None) as repeat if not old.step_seconds:
+            clocks = {"times": old.times, "overnight": old.overnight, "time_said": True}
+            return When(when.words, repeat.model_copy(update=clocks))
+        case Instant() | Day() if old.unit == "week" and re.match("周|星期|礼拜", fold(when.words)):
+            weekly = parse_time(f"每{when.words}", ctx.now, context=reminder.content)
+            if isinstance(weekly, Repeat):
+                changes = {"weekdays": weekly.weekdays} | (
+                    {"times": weekly.times} if weekly.time_said else {}
+                )
+                return When(when.words, old.model_copy(update=changes))
+        case Instant() | Day():
+            pass
+        case _:
+            return when
+    # Turning a repeat into a one-off would silently lose every later firing.
+    raise Refusal(
+        f"这是重复提醒（{old.describe()}）。要改以后每一次，请说新的规律，比如：改到每天9点。"
+        f"只改一次的话，可以说「跳过一次提醒 {reminder.number}」再另设一条。"
+    )
+
+
+def _clock_on(ctx: Context, day: date, when: When, near: time, after: datetime) -> datetime:
+    """Of a bare 8点, take the reading nearest to the old time."""
+    assert isinstance(when.value, Instant)
+    read = parse_time(f"{day.year}年{day.month}月{day.day}日{when.words}", ctx.now)
+    at = read.at if isinstance(read, Instant) else datetime.combine(day, when.value.at.time(), ctx.zone)
+    written_past_noon = re.match(r"(?:1[3-9]|2\d|十[三四五六七八九]|二十)", fold(when.words))
+    if not _BARE_HOUR.match(fold(when.words)) or written_past_noon:
+        return at
+    readings = [
+        t for t in (at - _HALF_DAY, at, at + _HALF_DAY) if t.date() == day and t.hour >= 5 and t > after
+    ]
+    return min(readings, key=lambda t: abs(t - datetime.combine(day, near, ctx.zone)), default=at)
+
+
+def _at_times(repeat: Repeat, *times: time) -> Repeat:
+    return repeat.model_copy(update={"times": times, "overnight": (), "time_said": True})

@@ -1,0 +1,49 @@
+"""Flat tool schemas, made from the argument models."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from function_calls.spec import Args, Function, Source
+
+_KEPT = ("type", "enum", "description")
+
+
+def tool_schema(function: Function) -> dict[str, Any]:
+    parameters = _parameters(function.args, tuple(function.arguments_from(Source.CODE)))
+    described = {"name": function.name, "description": function.description, "parameters": parameters}
+    return {"type": "function", "function": described}
+
+
+def from_model(function: Function, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Only what the model may set. It sends null or "" for what it means to leave out."""
+    hidden = function.arguments_from(Source.CODE)
+    return {
+        name: arguments[name]
+        for name, info in function.args.model_fields.items()
+        if name in arguments
+        and name not in hidden
+        and (info.is_required() or arguments[name] not in (None, ""))
+    }
+
+
+@cache
+def _parameters(args: type[Args], hidden: tuple[str, ...]) -> dict[str, Any]:
+    schema = args.model_json_schema()
+    properties = {
+        name: _flat(field, schema.get("$defs", {}))
+        for name, field in schema.get("properties", {}).items()
+        if name not in hidden
+    }
+    required = {"required": schema["required"]} if "required" in schema else {}
+    return {"type": "object", "properties": properties, **required}
+
+
+def _flat(field: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    """Several providers refuse `anyOf` and `$ref`, and titles and defaults only cost tokens."""
+    inner = next((option for option in field.get("anyOf", []) if option.get("type") != "null"), field)
+    if "$ref" in inner:
+        inner = definitions[inner["$ref"].rpartition("/")[2]] | {"description": None}
+    merged = inner | field
+    flat = {key: merged[key] for key in _KEPT if merged.get(key)}
+    return flat | ({"items": _flat(merged["items"], definitions)} if "items" in merged else {})

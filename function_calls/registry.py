@@ -1,0 +1,39 @@
+"""The functions and rules of a running bot, and who may call what."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from function_calls.context import Context
+from function_calls.rules import Rules
+from function_calls.spec import Function, Functions
+from services.access import Role
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    functions: Functions
+    rules: Rules
+
+
+class Registry:
+    def __init__(self, features: Sequence[Feature]) -> None:
+        self.features = features
+        self.functions = {
+            function.name: function for feature in features for function in feature.functions.items
+        }
+        self.rules = [rule for feature in features for rule in feature.rules.items]
+        self.intents = [intent for feature in features for intent in feature.rules.intents]
+
+    def usable(self, ctx: Context) -> list[Function]:
+        return [function for function in self.functions.values() if not why_not(ctx, function)]
+
+
+def why_not(ctx: Context, function: Function) -> str:
+    """Why this member may not call this function in this chat; empty if they may."""
+    if function.scope == "group" and not ctx.chat.is_group:
+        return "这个只能在群里用。"
+    if function.scope == "private" and ctx.chat.is_group:
+        return "这个请私聊我。"
+    if ctx.role < function.role:
+        return "这个只有机器人的管理员能操作。" if function.role is Role.ADMIN else "这个只有管理员能操作。"
+    return ""

@@ -1,0 +1,168 @@
+"""The only way in: a stored request becomes calls, by a direct rule or by the model."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import partial
+
+from loguru import logger
+from sqlalchemy.exc import OperationalError
+
+from chinese import Prefer
+from function_calls.context import Context
+from function_calls.execution import Entry, Execution
+from function_calls.handlers.help import not_understood
+from function_calls.llm import ToolLoop, guard
+from function_calls.normalize import QUESTION_TOPIC, Utterance, normalize_input
+from function_calls.registry import Registry
+from function_calls.rules import first_calls
+from function_calls.spec import FunctionCall, Via
+from platforms.messages import Message
+from services.hub import Services
+from services.steps import StepRecorder
+from storage.inbox import Request
+from storage.tables.queues import Route
+
+MAX_ATTEMPTS = 3
+MAX_OVERHEARD = 60
+"""Characters. A longer message without a mention is never a follow-up."""
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    run: Callable[[], None]
+    slow: bool = False
+    """Whether it will wait on the network."""
+
+
+class FunctionCallRouter:
+    def __init__(self, services: Services, registry: Registry) -> None:
+        self._services = services
+        self.registry = registry
+
+    def normalize(self, message: Message, prefer: Prefer | None = None) -> Utterance:
+        services = self._services
+        topics = services.topics.current(message.chat, message.sender_id, message.at)
+        return normalize_input(
+            message,
+            message.at.astimezone(services.directory.zone(message.sender)),
+            self.registry.intents,
+            services.workdays,
+            topics=[topic for topic in topics if message.to_bot or message.at <= topic.open_until],
+            known_names=partial(self._known_names, message),
+            prefer=prefer,
+        )
+
+    def decide(self, utterance: Utterance) -> list[FunctionCall]:
+        """Empty when the message is left to the model."""
+        return first_calls(self.registry.rules, utterance)
+
+    def may_overhear(self, message: Message) -> bool:
+        return len(message.text) <= MAX_OVERHEARD and any(
+            rule.listens and rule.listens(self._services, message) for rule in self.registry.rules
+        )
+
+    def overhear(self, message: Message) -> list[FunctionCall]:
+        """The calls for a message that does not mention the bot. Such a message never reaches the model."""
+        rules = [
+            rule for rule in self.registry.rules if rule.listens and rule.listens(self._services, message)
+        ]
+        return (
+            first_calls(rules, self.normalize(message))
+            if rules and len(message.text) <= MAX_OVERHEARD
+            else []
+        )
+
+    def knock(self, message: Message) -> list[FunctionCall]:
+        """The calls for a message from a chat that is not allowed: only those that would let it in."""
+        doors = [
+            name
+            for name, function in self.registry.functions.items()
+            if function.opens_door and function.opens_door(self._services, message)
+        ]
+        calls = self.decide(self.normalize(message)) if doors and len(message.text) <= MAX_OVERHEARD else []
+        return [call for call in calls if call.name in doors]
+
+    def prepare(self, request: Request) -> Job:
+        """Decide what to do, without waiting on the network and without writing."""
+        message = Message.model_validate(request.message)
+        entries = [Entry.model_validate(entry) for entry in request.calls]
+        ctx = self._context(request.id, message, entries[0].schedule_id if entries else None)
+        try:
+            if request.attempts > MAX_ATTEMPTS:
+                return self._job(ctx, partial(self._apologise, ctx, entries))
+            return self._choose(ctx, entries)
+        except OperationalError:
+            raise
+        except Exception:
+            logger.exception("Reading the request failed")
+            return self._job(ctx, partial(self._apologise, ctx, entries))
+
+    def _choose(self, ctx: Context, entries: list[Entry]) -> Job:
+        if ctx.schedule_id is not None:
+            return self._run_all(Execution(ctx, entries, question_open=False), Route.SCHEDULE)
+        with ctx.steps.step("normalize", input=ctx.message.text) as step:
+            utterance = self.normalize(ctx.message)
+            step.output = {"intent": utterance.intent.name, "times": [time.text for time in utterance.times]}
+        execution = Execution(ctx, entries, question_open=utterance.topic(QUESTION_TOPIC) is not None)
+        if entries and entries[0].call.via is Via.MODEL:
+            # A resumed request does not ask again after a write. After mere queries it starts afresh.
+            functions = self.registry.functions
+            if execution.has_spoken or any(
+                functions[e.call.name].writes for e in entries if e.call.name in functions
+            ):
+                return self._run_all(execution, Route.MODEL, utterance)
+            entries.clear()
+        with ctx.steps.step("decide") as step:
+            entries += [] if entries else [Entry(call=call) for call in self.decide(utterance)]
+            step.output = [entry.call.name for entry in entries] or "no direct rule applies"
+        if entries:
+            return self._run_all(execution, Route.DIRECT)
+        if not self._services.assistant.models:
+            logger.info("No direct rule applies, and no model is configured")
+            return self._job(ctx, partial(execution.finish, Route.UNANSWERED, not_understood(ctx)))
+        return self._job(ctx, ToolLoop(execution, utterance).run, slow=True)
+
+    def _run_all(self, execution: Execution, route: Route, said_to_model: Utterance | None = None) -> Job:
+        functions = [self.registry.functions.get(entry.call.name) for entry in execution.entries]
+        check = guard(execution, said_to_model) if said_to_model else None
+        slow = any(function and function.slow for function in functions)
+        return self._job(execution.ctx, partial(execution.run_all, route, check), slow=slow)
+
+    def _job(self, ctx: Context, work: Callable[[], None], *, slow: bool = False) -> Job:
+        def run() -> None:
+            try:
+                work()
+            except OperationalError:
+                raise
+            except Exception:
+                logger.exception("The request failed")
+                row = self._services.inbox.get(ctx.request_id)
+                if row and row.finished_at is None:
+                    self._apologise(ctx, [Entry.model_validate(entry) for entry in row.calls])
+            finally:
+                ctx.steps.close()
+
+        return Job(run, slow)
+
+    def _apologise(self, ctx: Context, entries: list[Entry]) -> None:
+        what = "剩下的部分" if any(entry.said for entry in entries) else f"「{ctx.message.text[:30]}」"
+        text = f"抱歉，我这边出错了，{what}没有办成，请再说一次（请求编号 {ctx.request_id}）。"
+        Execution(ctx, entries, question_open=False).finish(Route.UNANSWERED, text)
+
+    def _context(self, request_id: int, message: Message, schedule_id: int | None) -> Context:
+        return Context(
+            services=self._services,
+            registry=self.registry,
+            message=message,
+            request_id=request_id,
+            role=self._services.access.role(message.sender, message.chat),
+            now=message.at.astimezone(self._services.directory.zone(message.sender)),
+            mentions=message.mentions,
+            steps=StepRecorder(request_id),
+            schedule_id=schedule_id,
+        )
+
+    def _known_names(self, message: Message) -> Collection[str]:
+        directory = self._services.directory
+        roster = directory.roster(message.chat)
+        return [*directory.aliases(message.sender, message.chat), *(roster.names.values() if roster else ())]

@@ -1,0 +1,192 @@
+"""Calls, results and functions, as data."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, Unpack, get_type_hints
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict
+
+from platforms.messages import Mention, Message
+from services.access import Role
+from services.hub import Services
+
+if TYPE_CHECKING:
+    from function_calls.context import Context
+
+
+class Via(StrEnum):
+    DIRECT = "direct"
+    MODEL = "llm"
+    SCHEDULE = "schedule"
+
+
+class FunctionCall(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    arguments: dict[str, Any] = {}
+    via: Via = Via.DIRECT
+    said_at: AwareDatetime | None = None
+    """For a call that an answer completes: when it was first asked for, which its time words count from."""
+    mentions: tuple[Mention, ...] = ()
+    """Likewise, whom that first message mentioned."""
+
+    def given(self, **arguments: Any) -> "FunctionCall":
+        return self.model_copy(update={"arguments": self.arguments | arguments})
+
+
+def call(name: str, /, **arguments: Any) -> FunctionCall:
+    return FunctionCall(name=name, arguments=arguments)
+
+
+@dataclass(frozen=True, slots=True)
+class FunctionResult:
+    text: str
+    """Empty only for a scheduled call that has nothing to say."""
+    at_list: str = ""
+    """Bare member ids joined by commas, or `notify@all`. Left empty, a reply mentions whoever asked."""
+    ok: bool = True
+    merge: str | None = None
+    """Replies that wait in one chat with the same value here go as one message."""
+    foreign: bool = False
+    """Whether the text holds words from other members or from the web."""
+
+    @classmethod
+    def reply(cls, text: str) -> "FunctionResult":
+        return cls(text)
+
+    def send_via(self, ctx: "Context") -> None:
+        """Queue the text. It becomes durable together with whatever the handler wrote."""
+        if self.text:
+            ctx.services.outbox.put(ctx.letter(self.text, self.at_list, self.merge))
+
+
+class Refusal(Exception):
+    """Raised by a handler that will do nothing. Its writes are rolled back, and the text is the reply."""
+
+
+class Choice(BaseModel):
+    words: tuple[str, ...]
+    """Any of these picks it."""
+    arguments: dict[str, Any]
+
+
+class Question(Refusal):
+    """A refusal that the member's next message can settle. The call then runs again with the answer.
+
+    `expects` picks the reader of the answer: `time`, `member`, `choice`, `confirm`, or a feature's own.
+    The answer goes into `argument`. `about` is the day already said, or the unknown name.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        expects: str,
+        argument: str = "",
+        *,
+        about: str = "",
+        choices: tuple[Choice, ...] = (),
+    ) -> None:
+        super().__init__(text)
+        self.expects, self.argument, self.about, self.choices = expects, argument, about, choices
+
+
+class OpenQuestion(BaseModel):
+    """A `Question` as it is stored."""
+
+    call: FunctionCall
+    expects: str
+    argument: str
+    about: str
+    choices: tuple[Choice, ...]
+
+    def answered(self, value: object) -> FunctionCall:
+        return self.call.given(**{self.argument: value})
+
+
+class Args(BaseModel):
+    """The base of every argument model. Models invent keys, so unknown ones are dropped."""
+
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True)
+
+
+class Source(Enum):
+    """In an argument's `Annotated`, it limits what the model may pass."""
+
+    CODE = "only a direct rule or an answer sets it, and the model never sees it"
+    TEXT = "the model must copy it from the member's own words"
+
+
+class Traits(TypedDict, total=False):
+    """The optional fields of `Function`."""
+
+    writes: str
+    scope: Literal["any", "group", "private"]
+    role: Role
+    slow: bool
+    verbatim: bool
+    for_model: bool
+    opens_door: Callable[[Services, Message], bool]
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    feature: "Functions"
+    handler: Callable[["Context", Any], FunctionResult]
+    args: type[Args]
+    description: str
+    examples: tuple[str, ...]
+    """Sentences that reach it without a model. With none, it stays out of the help."""
+    writes: str = ""
+    """For a function that changes anything: a pattern for the words with which people ask for it."""
+    scope: Literal["any", "group", "private"] = "any"
+    role: Role = Role.MEMBER
+    slow: bool = False
+    """It waits on the network, so it runs on the workers kept for that."""
+    verbatim: bool = False
+    """Its text is the reply even for a query, and the model does not reword it."""
+    for_model: bool = True
+    opens_door: Callable[[Services, Message], bool] | None = None
+    """Says when it may be called from a chat that is not allowed."""
+
+    def is_asked_for(self, folded_text: str) -> bool:
+        return bool(self.writes and re.search(self.writes, folded_text))
+
+    def arguments_from(self, source: Source) -> list[str]:
+        return [name for name, info in self.args.model_fields.items() if source in info.metadata]
+
+
+Handler = TypeVar("Handler", bound=Callable[..., FunctionResult])
+
+
+@dataclass(eq=False)
+class Functions:
+    """The functions of one feature. `name` is stored; `title` is what members call it."""
+
+    name: str
+    title: str
+    items: list[Function] = field(default_factory=list)
+
+    @classmethod
+    def joined(cls, *parts: "Functions") -> "Functions":
+        """One feature whose handlers are spread over several modules."""
+        whole = cls(parts[0].name, parts[0].title)
+        whole.items = [replace(function, feature=whole) for part in parts for function in part.items]
+        return whole
+
+    def add(
+        self, *, description: str, examples: list[str], **traits: Unpack[Traits]
+    ) -> Callable[[Handler], Handler]:
+        """Decorate a `(ctx, args)` handler. Its name is the function's, and `args` is typed with its model."""
+
+        def register(handler: Handler) -> Handler:
+            args = get_type_hints(handler)["args"]
+            self.items.append(
+                Function(handler.__name__, self, handler, args, description, tuple(examples), **traits)
+            )
+            return handler
+
+        return register
