@@ -1,0 +1,75 @@
+"""Dingning (叮咛): a group-chat assistant that never loses a reminder."""
+
+import argparse
+import io
+import os
+import sys
+from datetime import datetime
+from importlib import import_module
+from pathlib import Path
+
+
+def _parser() -> argparse.ArgumentParser:
+    common = argparse.ArgumentParser(add_help=False)
+    common.add_argument("--config", type=Path, metavar="FILE", help="default: config.yaml, if it exists")
+    common.add_argument("--data-dir", type=Path, default=Path("data"), metavar="DIR", help="default: data")
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(name, help=summary, description=summary, parents=[common])
+        subparser.set_defaults(module=name)
+        return subparser
+
+    command("run", "run the daemon (the default); with no accounts, chat in the terminal")
+    command("init", "write a settings file")
+    replay = command("replay", "play a conversation on a virtual clock and temporary storage")
+    replay.add_argument("file", help="JSON Lines, or - for standard input")
+    explain = command("explain", "show how a message is understood without the model")
+    explain.add_argument("text", help="the message, or - for JSON Lines on standard input")
+    explain.add_argument("--now", type=datetime.fromisoformat, metavar="2026-03-02T09:00:00")
+    explain.add_argument("--prefer", choices=["future", "past"])
+    command("trace", "print the steps of a request").add_argument(
+        "id", type=int, help="its id, as in the log"
+    )
+    command("eval", "measure the configured model on requests that the direct path leaves alone")
+    return parser
+
+
+def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        arguments.insert(0, "run")
+    options = _parser().parse_args(arguments)
+    try:
+        return _run(options)
+    except KeyboardInterrupt:
+        return 0 if options.module == "run" else 130
+    except BrokenPipeError:  # As under `| head`. Python would complain again as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+def _run(options: argparse.Namespace) -> int:
+    from platforms.base import PlatformError
+    from runtime.errors import UsageError
+    from runtime.logs import configure_logs
+    from runtime.settings import Settings
+    from runtime.settings_file import load_settings
+    from storage.database import StorageError
+
+    try:
+        settings = Settings() if options.module == "init" else load_settings(options.config)
+        configure_logs(settings.secrets(), level="INFO" if options.module == "replay" else "WARNING")
+        status: int | None = import_module(f"runtime.commands.{options.module}").run(options, settings)
+    except (UsageError, PlatformError, StorageError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    return status or 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

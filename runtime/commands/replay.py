@@ -1,0 +1,88 @@
+"""`replay`: plays a conversation through the real pipeline on a virtual clock."""
+
+from argparse import Namespace
+from collections.abc import Iterable
+from datetime import datetime
+from itertools import chain
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from platforms.messages import Mention, Message, Quote, Text
+from runtime.commands.lines import iso, local_time, print_json, read_lines
+from runtime.conversation import Said, temporary_conversation
+from runtime.errors import UsageError
+from runtime.settings import Settings
+from storage.identity import Chat
+
+
+class Line(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    at: datetime
+    sender: Text | None = None
+    name: Text | None = None
+    group: Text | None = None
+    text: Text | None = None
+    mentions: dict[Text, Text] | None = None
+    to_bot: bool = True
+    file: str | None = None
+    quote: Quote | None = None
+
+    @model_validator(mode="after")
+    def _has_a_sender(self) -> "Line":
+        if not self.sender and (self.text is not None or self.file):
+            raise ValueError("a line with `text` or `file` needs a `sender`")
+        return self
+
+    def message(self, account: str, number: int, at: datetime) -> Message:
+        assert self.sender is not None
+        return Message(
+            id=str(number),
+            chat=Chat(account, self.group or self.sender, is_group=bool(self.group)),
+            sender_id=self.sender,
+            sender_name=self.name or "",
+            at=at,
+            text=self.text or "",
+            to_bot=self.to_bot,
+            mentions=tuple(Mention(id=key, name=name) for key, name in (self.mentions or {}).items()),
+            quote=self.quote,
+            kind="file" if self.file else "text",
+        )
+
+
+def run(options: Namespace, settings: Settings) -> None:
+    lines = read_lines(options.file, Line)
+    if options.file != "-":
+        lines = iter(list(lines))  # A mistake in a file shows before anything is played.
+    if (first := next(lines, None)) is None:
+        return
+    with temporary_conversation(settings, local_time(first[1].at, settings.timezone)) as conversation:
+        for number, line in chain([first], lines):
+            at = local_time(line.at, settings.timezone)
+            if at < conversation.clock():
+                raise UsageError(f"{options.file}, line {number}: `at` is earlier than on the line before")
+            _show(conversation.advance(at), None, settings)
+            if line.text is not None or line.file:
+                _show(conversation.hear(line.message(conversation.account, number, at)), number, settings)
+
+
+def _show(messages: Iterable[Said], number: int | None, settings: Settings) -> None:
+    for said in messages:
+        calls = [
+            {
+                "name": entry["call"]["name"],
+                "via": entry["call"].get("via", "direct"),
+                "ok": bool(entry.get("ok")),
+            }
+            for entry in said.calls
+        ]
+        print_json(
+            {
+                "at": iso(said.at, settings.timezone),
+                "line": number if said.is_reply else None,
+                "chat": said.message.chat.id,
+                "text": said.message.text,
+                "at_list": said.message.at_list,
+                "calls": calls,
+            }
+        )

@@ -1,0 +1,74 @@
+"""`run`: the daemon, or with no accounts a chat in the terminal."""
+
+import signal
+import time
+from argparse import Namespace
+
+from loguru import logger
+
+from platforms.terminal import USER, Terminal
+from runtime.bot import Account, Bot
+from runtime.daemon import Daemon
+from runtime.data_folder import sole_daemon, stored_database
+from runtime.logs import configure_logs
+from runtime.settings import TERMINAL, Settings
+from services.access import AllowList
+from services.clock import real_clock
+from storage.identity import Member
+
+_TICK_S = 0.1
+_EXAMPLES = ("10秒后提醒我喝水", "每个工作日9点提醒我站会", "我的提醒", "帮助")
+
+
+def run(options: Namespace, settings: Settings) -> None:
+    signals: list[int] = []
+    for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
+        if hasattr(signal, name):  # A handler that took a lock could interrupt the lock's own holder.
+            signal.signal(getattr(signal, name), lambda number, _: signals.append(number))
+    terminal = None if settings.accounts else Terminal(TERMINAL, settings.name, real_clock)
+    accounts = {TERMINAL: Account(terminal)} if terminal else _accounts(settings)
+    with sole_daemon(options.data_dir), stored_database(settings, options.data_dir) as database:
+        configure_logs(
+            settings.secrets(), level="ERROR" if terminal else "INFO", folder=options.data_dir / "logs"
+        )
+        daemon = Daemon(
+            Bot(settings, database, real_clock, accounts, [Member(TERMINAL, USER)] if terminal else [])
+        )
+        if terminal:
+            print(
+                f"我是{settings.name}。直接打字和我说话，按 Ctrl-C 退出。试试：",
+                *_EXAMPLES,
+                sep="\n  ",
+                flush=True,
+            )
+        daemon.start()
+        try:
+            while not signals and not (terminal and terminal.ended and _is_idle(daemon)):
+                _offer_binding(daemon.bot)
+                time.sleep(_TICK_S)
+        finally:
+            daemon.stop()
+            logger.info("Stopped")
+
+
+def _accounts(settings: Settings) -> dict[str, Account]:
+    return {
+        account.id: Account(
+            account.connect(), AllowList(account.groups, account.private), account.send_per_minute
+        )
+        for account in settings.accounts
+    }
+
+
+def _is_idle(daemon: Daemon) -> bool:
+    return not daemon.workers.is_busy() and not daemon.bot.services.outbox.has_waiting(TERMINAL)
+
+
+def _offer_binding(bot: Bot) -> None:
+    """The code is printed and not logged: whoever has it becomes the admin."""
+    for account in bot.accounts:
+        if code := bot.services.access.renew_code(account):
+            print(
+                f"{account} has no admin yet. Within 10 minutes, send the bot in private: 绑定 {code}",
+                flush=True,
+            )

@@ -1,0 +1,46 @@
+"""Makes one message of the rows that leave together, and words their lateness."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from chinese import say_moment
+from storage.identity import EVERYONE
+from storage.tables.queues import OutboxRow
+
+LATE = timedelta(seconds=30)
+STALE = timedelta(hours=2)
+"""A push this late comes in a digest, and no longer rings the whole group."""
+
+
+def compose(
+    rows: Sequence[OutboxRow], now: datetime, everyone: Callable[[], Sequence[str]]
+) -> tuple[str, str]:
+    """The text and the at-list. `everyone` gives the ids that stand for the whole group."""
+    stale = [row for row in rows if row.due_at and now - row.due_at >= STALE]
+    fresh = [row for row in rows if row not in stale]
+    shared = len({row.at_list for row in rows}) == 1
+    lines = [_for_whom(row, shared) + row.text + _lateness(row, now) for row in fresh]
+    if stale:
+        lines.append("抱歉，下面的提醒没能按时送到：")
+        lines += [
+            f"· 原定{_due(row, now)} {_for_whom(row, shared)}{row.text.removeprefix('⏰ ')}" for row in stale
+        ]
+    ids = [key for row in rows for key in row.at_list.split(",") if key and (key != EVERYONE or row in fresh)]
+    if EVERYONE in ids:
+        ids = list(everyone())
+    return "\n".join(lines), ",".join(dict.fromkeys(ids))
+
+
+def _for_whom(row: OutboxRow, shared: bool) -> str:
+    return "" if shared or not row.addressee else f"［{row.addressee}］"
+
+
+def _lateness(row: OutboxRow, now: datetime) -> str:
+    return f"\n（原定{_due(row, now)}，送晚了）" if row.due_at and now - row.due_at >= LATE else ""
+
+
+def _due(row: OutboxRow, now: datetime) -> str:
+    assert row.due_at is not None
+    zone = ZoneInfo(row.zone or "UTC")
+    return say_moment(row.due_at.astimezone(zone), now.astimezone(zone))

@@ -1,0 +1,83 @@
+"""The real pipeline on a virtual clock and one thread, for replays, evaluation and tests."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+
+from loguru import logger
+
+from platforms.messages import Message, Outgoing
+from platforms.scripted import ScriptedPlatform
+from runtime.bot import Account, Bot
+from runtime.data_folder import temporary_database
+from runtime.intake import Intake
+from runtime.sender import Sender
+from runtime.settings import Settings
+from services.clock import VirtualClock
+from storage.database import Database
+from storage.inbox import Request
+from storage.tables.base import Json
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """A message that the bot sent."""
+
+    at: datetime
+    message: Outgoing
+    is_reply: bool
+    calls: list[Json]
+    """The journal of the request that it answers. Only the request's first message has it."""
+
+
+class Conversation:
+    def __init__(self, settings: Settings, database: Database, start: datetime) -> None:
+        self.account = settings.account_ids[0]
+        self.clock = VirtualClock(start)
+        self.platform = ScriptedPlatform()
+        self.bot = Bot(settings, database, self.clock, {self.account: Account(self.platform)})
+        self._intake = Intake(self.bot, commands_per_minute=0)
+        self._sender = Sender(self.account, self.bot.accounts[self.account], self.bot.services)
+        self._requests: deque[Request] = deque()
+        self.bot.on_request = self._requests.append
+
+    def advance(self, to: datetime) -> Iterator[Said]:
+        """Move the clock. Whatever falls due on the way fires at its own time."""
+        firing = self.bot.services.firing
+        while (due := firing.next_due()) and due <= to:
+            self.clock.now = max(due, self.clock())
+            firing.fire_due(self.clock())
+            yield from self.settle()
+        self.clock.now = to
+
+    def hear(self, message: Message) -> Iterator[Said]:
+        message = self.platform.notice(message)
+        if request := self._intake.admit(self._intake.address(message)):
+            self._requests.append(request)
+        yield from self.settle()
+
+    def settle(self) -> Iterator[Said]:
+        """Handle the waiting requests, and send all that is queued."""
+        services, reported = self.bot.services, set[int]()
+        while self._requests:
+            request = self._requests.popleft()
+            with logger.contextualize(request=request.id):
+                self.bot.router.prepare(request).run()
+        while not self._sender.step():
+            for message in self.platform.take_sent():
+                request_id = services.outbox.request_of(message.key)
+                row = services.inbox.get(request_id) if request_id and request_id not in reported else None
+                reported.add(request_id or 0)
+                yield Said(self.clock(), message, request_id is not None, row.calls if row else [])
+
+
+@contextmanager
+def temporary_conversation(settings: Settings, start: datetime) -> Iterator[Conversation]:
+    with temporary_database() as database:
+        conversation = Conversation(settings, database, start)
+        try:
+            yield conversation
+        finally:
+            conversation.bot.services.assistant.close()

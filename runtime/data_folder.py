@@ -1,0 +1,72 @@
+"""The data folder and its database."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+
+from runtime.errors import UsageError
+from runtime.settings import Settings
+from storage.database import Database, sqlite_url
+from storage.migrate import open_database
+
+DATABASE_FILE = "dingning.db"
+
+
+def create_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot use {folder} as the data folder: {error.strerror}") from None
+
+
+def database_url(settings: Settings, folder: Path) -> URL:
+    if settings.database is None:
+        return sqlite_url(folder / DATABASE_FILE)
+    try:
+        return make_url(settings.database.get_secret_value())
+    except (ArgumentError, ValueError):
+        raise UsageError(
+            "`database` must be a URL such as postgresql+psycopg://user:password@host/name"
+        ) from None
+
+
+@contextmanager
+def stored_database(settings: Settings, folder: Path) -> Iterator[Database]:
+    create_folder(folder)
+    database = open_database(database_url(settings, folder))
+    try:
+        yield database
+    finally:
+        database.close()
+
+
+@contextmanager
+def temporary_database() -> Iterator[Database]:
+    with TemporaryDirectory(prefix="dingning-", ignore_cleanup_errors=True) as folder:
+        database = open_database(sqlite_url(Path(folder, DATABASE_FILE)), durable=False)
+        try:
+            yield database
+        finally:
+            database.close()
+
+
+@contextmanager
+def sole_daemon(folder: Path) -> Iterator[None]:
+    """The system drops the lock when the process dies, however it dies."""
+    create_folder(folder)
+    lock = FileLock(folder / "dingning.lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise UsageError(f"another Dingning is already running on the data folder {folder}") from None
+    except OSError as error:
+        raise UsageError(f"cannot write to the data folder {folder}: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,108 @@
+"""Decides which incoming messages are for the bot, and stores those."""
+
+import re
+import threading
+from collections import deque
+from datetime import datetime, timedelta
+
+from loguru import logger
+
+from function_calls.execution import Entry
+from function_calls.spec import FunctionCall
+from platforms.messages import Message
+from runtime.bot import Bot
+from storage.identity import Member
+from storage.inbox import Request
+from storage.outbox import Letter
+from storage.tables.queues import Route
+
+MAX_COMMAND = 4000
+_MINUTE = timedelta(minutes=1)
+_MAX_TRACKED = 10_000
+
+
+class Intake:
+    def __init__(self, bot: Bot, commands_per_minute: int) -> None:
+        self._bot = bot
+        self._services = bot.services
+        self._limit = commands_per_minute
+        self._recent: dict[Member, deque[datetime]] = {}
+        self._warned: set[Member] = set()
+        self._lock = threading.Lock()
+        name = re.escape(bot.settings.name)
+        # 叮咛，… and 叮咛明天… call the bot; 叮咛咚 is someone else, and 叮咛说的 is talk about it.
+        self._name = re.compile(
+            rf"\s*(?:[@＠]{name}(?![A-Za-z0-9_])|{name}(?=[\s,，:：、!！。~～?？]|$|请|帮|麻烦|提醒我|[今明后]天|每|\d))[\s,，:：、!！。~～]*",
+            re.IGNORECASE,
+        )
+
+    def address(self, message: Message) -> Message:
+        """A message that starts with the bot's name is for the bot."""
+        if any(message.text.lstrip().startswith(f"@{mention.name}") for mention in message.mentions):
+            return message
+        if called := self._name.match(message.text):
+            return message.model_copy(update={"text": message.text[called.end() :], "to_bot": True})
+        return message
+
+    def admit(self, message: Message) -> Request | None:
+        """Store a message that `address` has seen, if it is for the bot. None if there is nothing to do."""
+        services = self._services
+        if not services.access.allows(message.chat):
+            return self._store_with(message, self._bot.router.knock(message)) if message.to_bot else None
+        if message.chat.is_group:
+            services.directory.note_group(message.chat)
+        if message.kind != "text":
+            return None
+        if not message.to_bot:
+            return self._store_with(message, self._bot.router.overhear(message))
+        if not self._within_rate(message):
+            return None
+        if len(message.text) > MAX_COMMAND:
+            self._refuse(message, f"这条消息太长了，我没有处理。一次最多 {MAX_COMMAND} 个字。")
+            return None
+        return self._bot.store(self._named(message))
+
+    def _store_with(self, message: Message, calls: list[FunctionCall]) -> Request | None:
+        if not calls or not self._within_rate(message):
+            return None
+        return self._bot.store(self._named(message), [Entry(call=call) for call in calls])
+
+    def _named(self, message: Message) -> Message:
+        if message.sender_name or not message.chat.is_group:
+            return message
+        return message.model_copy(
+            update={"sender_name": self._services.directory.name(message.chat, message.sender_id)}
+        )
+
+    def _within_rate(self, message: Message) -> bool:
+        """The first command over the limit is told so; answering each would be a flood of our own."""
+        if not self._limit:
+            return True
+        now, member = self._services.clock(), message.sender
+        with self._lock:
+            if len(self._recent) > _MAX_TRACKED:
+                self._recent = {
+                    key: times for key, times in self._recent.items() if now - times[-1] < _MINUTE
+                }
+            times = self._recent.setdefault(member, deque(maxlen=self._limit))
+            if len(times) < self._limit or abs(now - times[0]) >= _MINUTE:
+                times.append(now)
+                self._warned.discard(member)
+                return True
+            warn = member not in self._warned
+            self._warned.add(member)
+        if warn and self._services.access.allows(message.chat):
+            logger.warning("{} is over the limit of commands a minute", member)
+            self._refuse(
+                message,
+                f"你发得太快了，一分钟最多 {self._limit} 条。这条和紧接着的几条我都不会处理，请稍后再发。",
+            )
+        return False
+
+    def _refuse(self, message: Message, text: str) -> None:
+        services = self._services
+        with services.database.write():
+            if request := self._bot.store(message.model_copy(update={"text": message.text[:100]})):
+                at_list = message.sender_id if message.chat.is_group else ""
+                services.outbox.put(Letter(message.chat, text, at_list, request_id=request.id))
+                services.inbox.finish(request.id, calls=[], route=Route.UNANSWERED, reply=text, steps=[])

@@ -1,0 +1,41 @@
+"""Logging. Each line carries its request's id, and never a secret or a member's words."""
+
+import logging
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from traceback import format_exception
+from typing import TYPE_CHECKING
+
+from loguru import logger
+
+if TYPE_CHECKING:
+    from loguru import Record
+
+_FORMAT = "{time:YYYY-MM-DD HH:mm:ss.SSS} {level: <7} [{extra[request]}] {message}"
+_SHORTEST_SECRET = 4
+
+
+class _Forward(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        logger.opt(exception=record.exc_info).log(record.levelno, "{}: {}", record.name, record.getMessage())
+
+
+def configure_logs(secrets: Iterable[str], *, level: str, folder: Path | None = None) -> None:
+    hidden = sorted((secret for secret in secrets if len(secret) >= _SHORTEST_SECRET), key=len, reverse=True)
+
+    def redact(record: "Record") -> None:
+        # The traceback joins the message, so that it is searched for secrets too.
+        if (failure := record["exception"]) is not None:
+            record["message"] += "\n" + "".join(format_exception(failure.value)).rstrip()
+            record["exception"] = None
+        for secret in hidden:
+            record["message"] = record["message"].replace(secret, "***")
+
+    logger.remove()
+    logger.configure(extra={"request": "-"}, patcher=redact)
+    logger.add(sys.stderr, level=level, format=_FORMAT, colorize=False)
+    if folder:
+        options = {"rotation": "10 MB", "retention": 5, "encoding": "utf-8", "errors": "replace"}
+        logger.add(folder / "dingning.log", level="INFO", format=_FORMAT, **options)  # type: ignore[call-overload]
+    logging.basicConfig(handlers=[_Forward()], level=logging.WARNING, force=True)

@@ -1,0 +1,63 @@
+"""APScheduler as the alarm clock: one job, re-armed for the earliest reminder."""
+
+import threading
+import time
+from datetime import UTC, datetime
+
+from apscheduler.executors.debug import DebugExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+from apscheduler.triggers.date import DateTrigger
+from loguru import logger
+from sqlalchemy.exc import OperationalError
+
+from services.hub import Services
+
+SWEEP_S = 2.0
+"""The sweep catches clock jumps, and rows that another process has written."""
+
+
+class Scheduler:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        # The job only rings, so it can run on the scheduler's own thread.
+        self._alarm = BackgroundScheduler(timezone=UTC, executors={"default": DebugExecutor()})
+        self._ring = threading.Event()
+        self._lock = threading.Lock()
+        self._armed_for: datetime | None = None
+        self.last_sweep = time.monotonic()
+
+    def arm(self, at: datetime) -> None:
+        with self._lock:
+            if self._armed_for is not None and self._armed_for <= at:
+                return
+            self._armed_for = at
+            trigger = DateTrigger(at, UTC)
+            self._alarm.add_job(
+                self._ring.set, trigger, id="due", replace_existing=True, misfire_grace_time=None
+            )
+
+    def sweep(self) -> None:
+        firing = self._services.firing
+        try:
+            if (due := firing.next_due()) and due <= self._services.clock():
+                firing.fire_due(self._services.clock())
+                due = firing.next_due()
+            if due != self._armed_for:
+                with self._lock:
+                    self._armed_for = None
+                # Read again, so that a reminder stored just now is not overwritten by a later time.
+                if due := firing.next_due():
+                    self.arm(due)
+            self.last_sweep = time.monotonic()
+        except OperationalError as error:
+            logger.error("The database failed, so due reminders wait: {}", error.orig)
+        except Exception:
+            logger.exception("The sweep for due reminders failed")
+
+    def run(self, stopping: threading.Event) -> None:
+        self._alarm.start()
+        while not stopping.is_set():
+            self._ring.wait(SWEEP_S)
+            self._ring.clear()
+            self.sweep()
+        self._alarm.shutdown(wait=False)

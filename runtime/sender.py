@@ -1,0 +1,130 @@
+"""Empties one account's outbox."""
+
+import random
+import threading
+import time
+from collections.abc import Callable, Sequence
+
+from loguru import logger
+
+from platforms.messages import Outcome, Outgoing, SendResult
+from runtime.bot import Account
+from runtime.composing import compose
+from services.hub import Services
+from services.notices import NOTICE
+from storage.identity import EVERYONE, Chat
+from storage.outbox import MAX_UNKNOWNS, Lane
+from storage.tables.queues import Delivery, OutboxRow, Priority
+
+IDLE_S = 3.0
+"""How often the queue is looked at unprompted, for what another process has put there."""
+MAX_BACKOFF_S = 60
+MAX_FAILURES = 10
+"""A reply is given up after this many. A push never is, but the admins then hear of it."""
+_JITTER = 0.25
+
+
+class Sender:
+    def __init__(
+        self, name: str, account: Account, services: Services, monotonic: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.wake = threading.Event()
+        self._name = name
+        self._platform = account.platform
+        self._gap_s = 60 / account.send_per_minute if account.send_per_minute else 0
+        self._services = services
+        self._outbox = services.outbox
+        self._monotonic = monotonic
+        self._next_turn = 0.0
+        self._resting: dict[Lane, float] = {}
+        self._refusing: set[Chat] = set()
+        self._in_doubt = True
+        """Whether some send may have ended as unknown. It is so at start, after a possible crash."""
+
+    def run(self, stopping: threading.Event) -> None:
+        while not stopping.is_set():
+            self.wake.clear()
+            try:
+                wait_s = self.step()
+            except Exception:
+                logger.exception("Sending on {} failed", self._name)
+                self._in_doubt, wait_s = True, 1.0
+            if wait_s:
+                self.wake.wait(wait_s)
+
+    def step(self) -> float:
+        """Send at most one message, and give the seconds until it is worth coming back."""
+        if not self._platform.link.up:
+            return IDLE_S
+        if self._in_doubt:
+            self._outbox.recover(self._name)
+            if not self._platform.probe():
+                return 0.5
+            self._outbox.requeue_unknown_pushes(self._name)
+            self._in_doubt = False
+        now = self._monotonic()
+        if now < self._next_turn:
+            return self._next_turn - now
+        self._resting = {lane: until for lane, until in self._resting.items() if until > now}
+        batch = self._outbox.next_batch(self._name, self._resting)
+        if not batch:
+            return min([IDLE_S, *(until - now for until in self._resting.values())])
+        self._send(batch)
+        return 0
+
+    def acknowledge_late(self, key: str) -> None:
+        with self._services.database.write():
+            if rows := self._outbox.unacknowledged(self._name, key):
+                self._delivered(rows)
+
+    def _send(self, batch: list[OutboxRow]) -> None:
+        chat = batch[0].chat
+        text, at_list = compose(batch, self._services.clock(), lambda: self._everyone(chat))
+        if (key := self._outbox.claim(batch)) is None:
+            return
+        try:
+            result = self._platform.send(Outgoing(key, chat, text, at_list))
+        except Exception as error:
+            logger.exception("The platform of {} raised", self._name)
+            result = SendResult(Outcome.UNKNOWN, type(error).__name__)
+        self._next_turn = self._monotonic() + self._gap_s * random.uniform(1, 1 + _JITTER)
+        with logger.contextualize(request=batch[0].request_id or "-"), self._services.database.write():
+            self._settle(batch, result)
+
+    def _everyone(self, chat: Chat) -> Sequence[str]:
+        return list(self._services.directory.small_group_members(chat) or [EVERYONE])
+
+    def _settle(self, batch: list[OutboxRow], result: SendResult) -> None:
+        first, is_push = batch[0], batch[0].priority == Priority.PUSH
+        if result.outcome is Outcome.SENT:
+            logger.info("Sent to {}", first.chat)
+            self._delivered(batch)
+            return
+        logger.warning("A send to {} ended as {}: {}", first.chat, result.outcome.value, result.detail)
+        if result.outcome is Outcome.UNKNOWN:
+            self._outbox.settle(batch, Delivery.UNKNOWN, result.detail)
+            self._in_doubt = True
+            hopeless = is_push and first.unknowns + 1 == MAX_UNKNOWNS
+        elif result.outcome is Outcome.REFUSED:
+            self._outbox.settle(batch, Delivery.REFUSED, result.detail)
+            hopeless = is_push or (first.merge != NOTICE and not self._was_refused(first.chat))
+        else:
+            given_up = not is_push and first.failures + 1 >= MAX_FAILURES
+            self._outbox.settle(batch, Delivery.FAILED if given_up else Delivery.QUEUED, result.detail)
+            rest_s = min(2 ** min(first.failures, 10) / 2, MAX_BACKOFF_S)
+            self._resting[first.chat, first.priority] = self._monotonic() + rest_s
+            hopeless = is_push and first.failures + 1 == MAX_FAILURES
+        if hopeless:
+            what = "提醒" if is_push else "回复"
+            self._services.notices.tell_admins(f"发往 {first.chat} 的一条{what}没能送达（{result.detail}）。")
+
+    def _was_refused(self, chat: Chat) -> bool:
+        """One notice is enough for a chat that refuses every reply."""
+        known = chat in self._refusing
+        self._refusing.add(chat)
+        return known
+
+    def _delivered(self, rows: Sequence[OutboxRow]) -> None:
+        self._outbox.settle(rows, Delivery.SENT)
+        self._services.insisting.note_delivery(rows)
+        self._refusing.discard(rows[0].chat)
