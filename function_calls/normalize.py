@@ -21,15 +21,19 @@ TIME, MENTION = f"{TIME_MARK}++", f"@{MENTION_MARK}++"
 _NOT_TYPED = str.maketrans({TIME_MARK: "\ufffd", MENTION_MARK: "\ufffd"})
 _SPACES = re.compile(r"[^\S\n]+")
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
+_SPELLED_OUT = re.compile(r"(?<!\S)\S(?: \S(?!\S)){3,}|提 醒|[闹鬧] [钟鐘]")
+_IDLE_SPACE = re.compile(r"(?<![0-9A-Za-z０-９]) | (?![0-9A-Za-z０-９])")
 _OPENING = re.compile(
     r"(?:[\s,.。!:~、]|请问|请你|请您|请(?!.{0,6}假|客|吃)|麻烦[你您]?|劳驾|拜托[你您]?|辛苦[你您]|帮忙|[帮给替]我(?![们的爸妈])"
     r"|(?P<may>[你您]?(?:能不能|可不可以|能否|可以|能(?=[帮给在]|提醒|叫|告诉|设|定|查)))|我(?:想让|想请|需要|要|希望)你"
-    r"|[你您]好(?=[,! ].)|那个(?=[, ])|[嗯呃哎诶喂嘿哦](?=.)|对了|那就|那你|那么)*+"
+    r"|[你您]好(?=[,! ].)|那个(?=[, ]|[今明后每])|[嗯呃哎诶喂嘿哦](?=.)|对了|那就|那你|那么"
+    r"|(?:亲|hi|hello|哈喽|嗨|在吗\??|不好意思|打扰一?下)(?=[,! ].)|(?:叮咛|小助手|机器人)(?=[,! ].|[今明后每帮请]))*+"
 )
 # Matched against the text reversed, which keeps it linear.
 _CLOSING = re.compile(
     r"(?:[\s,.。!~、…]|\][^\[\]]{1,6}\[|[\U0001f300-\U0001faff\ufe0f]|\??(?:吗好|么好|嘛好|不好(?=[, ])|好不好|吗行|行不行|吗以可|不以可)"
-    r"|[你啦了哈]?(?:谢谢|谢多|谢感)(?![说道声句])|[啦了]苦辛(?!说)|了托拜|吧(?![酒网贴书水氧])|哈(?!哈)|[呗啊呀哦喔噢哟])*+"
+    r"|[你啦了哈]?(?:谢谢|谢多|谢感)(?![说道声句])|[啦了]苦辛(?!说)|了托拜|了你?烦麻(?=[, ])|sknaht|xht|\?ko(?=[, ])"
+    r"|吧(?![酒网贴书水氧])|哈(?!哈)|[呗啊呀哦喔噢哟])*+"
 )
 _ASKING = re.compile(r"(?:[吗么嘛呢没?]|没有)\??\Z")
 
@@ -117,6 +121,8 @@ def normalize_input(
     prefer: Prefer | None = None,
 ) -> Utterance:
     text = _clean(message.text)
+    if not message.mentions:  # A nickname may be spaced out on purpose.
+        text = _SPELLED_OUT.sub(_closed_up, text)
     folded, mentions = _mask_mentions(text, message.mentions)
     intent = next((intent for intent in intents if re.search(intent.cue, folded)), CHAT)
     times = find_times(folded, now, prefer or intent.prefer, workdays=workdays)
@@ -129,6 +135,12 @@ def normalize_input(
 
 def _clean(text: str) -> str:
     return _SPACES.sub(" ", _INVISIBLE.sub("", text).replace("\r\n", "\n")).translate(_NOT_TYPED).strip()
+
+
+def _closed_up(run: re.Match[str]) -> str:
+    """Dictation may give 提 醒 我 开 会. A list such as 一 二 三 四 keeps its spaces."""
+    is_list = re.fullmatch(r"[\d一二三四五六七八九十 ]+", run[0])
+    return run[0] if is_list else _IDLE_SPACE.sub("", run[0])
 
 
 def _mask_mentions(

@@ -24,7 +24,7 @@ from chinese.grammar.periods import (
     WEEKEND,
 )
 from chinese.grammar.ranges import IN, ONE_DAY_NAMED
-from chinese.grammar.rules import alone, before, maybe, meaning, not_before, one_of, seq, token, words
+from chinese.grammar.rules import alone, before, look, maybe, meaning, not_before, one_of, seq, token, words
 from chinese.grammar.setting import NoSuchTimeError, Reading, Setting
 from chinese.grammar.tokens import GAP, OF, TO, number
 from chinese.values import Instant
@@ -160,6 +160,14 @@ _ON_A_DAY = one_of(
         to=lambda day, part: None if part == clocks.DAYTIME else Moment(day, Clock(part=part)),
     ),
 )
+# 下午3点，明天. A day that opens a new statement (3点，明天再说) is not the clock's.
+_DAY_LAST = seq(
+    LONE_CLOCK,
+    GAP,
+    ONE_DAY_NAMED,
+    look(r"(?=[,。!]|\Z|提醒|[叫喊]我)"),
+    to=lambda clock, day: None if clock.hour is None else Moment(day, clock),
+)
 MOMENT = one_of(_ON_A_DAY, seq(LONE_CLOCK, to=lambda clock: Moment(None, clock)))
 
 # The 3 of 下午3到5点.
@@ -209,7 +217,7 @@ _ISO = token(
 
 INSTANT = one_of(  # means a Reading
     _ISO,
-    seq(one_of(MOMENT, _STRETCH), to=lambda moment: moment.read),
+    seq(one_of(MOMENT, _STRETCH, _DAY_LAST), to=lambda moment: moment.read),
     seq(_OFFSET, to=lambda length: partial(_offset, length)),
     seq("最近 近 过去 过去的", _CLOCK_LENGTH, maybe("内 以内 之内"), to=_up_to_now),
     seq(ONE_DAY_NAMED, OF, "这个时候 这时候 这个时间 这个点 此时 同一时间 这会儿", to=_same_time_on),

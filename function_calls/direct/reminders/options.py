@@ -5,19 +5,40 @@ from datetime import timedelta
 
 from chinese import NUMBER, find_durations, parse_number
 from function_calls.direct.reminders.sentence import Sentence
+from function_calls.normalize import Utterance
 
 DEFAULT_LEAD_MINUTES = 10
 
 _LENGTH = r"[\d零一二两俩三四五六七八九十百半个 ]{1,8}(?:分钟?|小时|钟头|刻钟|天|日|周|星期|礼拜)(?:半|[\d一二三四五十]{1,3}分钟?)?"
-_SILENCE = r"(?:如果|要是|若是?)?(?:他们?|她们?|我|对方)?[还再]?(?:是|一直)?(?:没有?|不)(?:回复|回应|回|反应|确认|理|吃|起来?|动静|应)(?:的话|话)?"
-_AGAIN = (
-    rf"[, ;。]*(?:{_SILENCE}[, ]*就?(?:每?隔?过?(?P<gap>{_LENGTH})后?)?[再就]?(?:继续|一直|接着|多)?(?:叫|提醒|喊|催|响)"
-    rf"(?:他们?|她们?|我)?(?:一下|几次|(?P<times>{NUMBER})[次遍])?"
-    r"|(?:一直(?:提醒|叫|催))?直?到(?:他们?|她们?|我)?(?:回复|回|确认)(?:收到)?为止|直到(?:他们?|她们?|我)?(?:回复|确认)(?:收到)?)"
+_THEM = "(?:他们?|她们?|我|对方)?"
+_SILENCE = (
+    rf"(?:如果|要是|若是?)?{_THEM}(?:过了?)?(?:(?P<wait>[\d一两二三四五十半]{{1,3}}个?(?:分钟|小时))[内后]?)?[还再]?(?:是|一直)?"
+    r"(?:没有?|不)(?:人?回复?|回应|反应|确认|理|吃|起[来床]?|醒|动静|应)(?:消息|收到)?(?:的话|话)?"
 )
-_TELL_ME = rf"[, ;。]*{_SILENCE}[, ]*[就再]?(?:告诉|通知)我(?:一下|一声)?"
-_MOST = rf"[, ]*(?:最多|一?共)(?:叫|提醒)?(?P<times>{NUMBER})[次遍]"
-_GROUP = r"[在到去往](?P<name>[^,。\0\ue000]{0,20}?群)(?:里面?|中|内)?"
+_CALL = "(?:叫|提醒|喊|催|响)"
+_AGAIN = re.compile(
+    rf"{_SILENCE}[, ]?就?(?:每?隔?过?(?P<gap>{_LENGTH})后?)?[再就]?(?:继续|一直|接着|多)?{_CALL}"
+    rf"{_THEM}(?:一下|几[次遍]|(?P<times>{NUMBER})[次遍])?(?:[, ]?直?到{_THEM}(?:回复?|确认)为止)?"
+    rf"|(?:(?:一直|(?<=[, ])){_CALL}{_THEM},?)?"
+    rf"(?:直?到{_THEM}(?:回复?|确认|起[来床]|醒)(?:收到)?为止|直到{_THEM}(?:回复|确认)(?:收到)?)"
+    rf"|(?<=[, ])多{_CALL}{_THEM}几[次遍]"
+)
+_TELL_ME = re.compile(rf"{_SILENCE}[, ]?[就再]?(?:告诉我|通知我|[跟和]我说)(?:一下|一声)?")
+_MOST = re.compile(rf"[, ]*(?:最多|一?共){_CALL}?(?P<times>{NUMBER})[次遍]")
+
+_LENGTHS = rf"(?P<lengths>{_LENGTH}(?:[和、跟](?:提前)?{_LENGTH}){{0,3}})"
+_LEAD_BEFORE = re.compile(rf"(?:提前|提早|(?<![^, ])早|(?:开始)?之?前的?){_LENGTHS}|提前$")
+_LEAD_AFTER = re.compile(
+    rf"(?:要|请|记得)?提前{_LENGTHS}(?:(?:提醒|叫|通知|告诉)我?(?:一下)?)?(?:就行|就好|即可)?(?=[,。 \0]|$)"
+)
+_GROUP_BEFORE = (
+    r"[在到去往](?P<name>[^,。\0\ue000]{0,20}?群)(?:里面?|中|内)?",
+    r"(?<![^,\ue000 ])(?P<name>[^,。\0\ue000 ]{0,12}?群)(?:里面?|中|内)",
+)
+_GROUP_AFTER = (
+    r"(?<=提醒)(?P<name>[^,。\0\ue000 我@]{0,12}?群)里?(?:的(?=人|大家|所有人|各位)|(?=大家|所有人))",
+    r"[, ](?:发[到在]|在)(?P<name>[^,。\0\ue000 ]{1,20}?群)里?(?:提醒)?$",
+)
 
 
 def minutes(words: str) -> int | None:
@@ -25,44 +46,53 @@ def minutes(words: str) -> int | None:
     return max(1, found[0].length // timedelta(minutes=1)) if found else None
 
 
+def insisting_span(u: Utterance) -> range:
+    """Where the message says to call again, so that its 5分钟后再叫 is not taken for a new request."""
+    again = _AGAIN.search(u.folded, u.start, u.end)
+    return range(*again.span()) if again else range(0)
+
+
 def read_insistence(sentence: Sentence) -> dict[str, object]:
-    again = re.compile(_AGAIN).search(sentence.folded, sentence.start, sentence.end)
+    again = _AGAIN.search(sentence.folded, sentence.start, sentence.end)
     if again and again.start() == sentence.start:
         return {}
     options: dict[str, object] = {}
     if again:
         sentence.take(*again.span())
-        most = re.compile(_MOST).match(sentence.folded, again.end(), sentence.end)
-        if most:
+        if most := _MOST.match(sentence.folded, again.end(), sentence.end):
             sentence.take(*most.span())
-        times = parse_number((most or again)["times"] or "")
-        options = {"insist": True, "insist_minutes": minutes(again["gap"] or ""), "insist_times": times}
-    if tell := re.compile(_TELL_ME).search(sentence.folded, sentence.start + 1, sentence.end):
+        gap, times = again["gap"] or again["wait"] or "", (most or again)["times"] or ""
+        options = {"insist": True, "insist_minutes": minutes(gap), "insist_times": parse_number(times)}
+    if tell := _TELL_ME.search(sentence.folded, sentence.start + 1, sentence.end):
         sentence.take(*tell.span())
         options["insist"] = True
     return {name: value for name, value in options.items() if value}
 
 
-def read_lead(sentence: Sentence, trigger: int) -> dict[str, object]:
-    """提前半小时, and 会议开始前10分钟. After the trigger it must stand alone, or it is part of the content."""
-    before = re.compile(rf"(?:提前|提早|(?:开始)?之?前的?)(?P<length>{_LENGTH})|提前(?=\0|$)")
-    after = re.compile(
-        rf"[, ](?:要|请|记得)?提前(?P<length>{_LENGTH})(?:(?:提醒|叫|通知|告诉)我?(?:一下)?)?(?=[,。 \0]|$)"
-    )
-    match = before.search(sentence.folded, sentence.start, trigger) or after.search(
-        sentence.folded, trigger, sentence.end
+def read_leads(sentence: Sentence, start: int, end: int) -> list[int]:
+    """In minutes: 提前半小时, 会议开始前10分钟. After the trigger, one that runs on is part of the content."""
+    match = _LEAD_BEFORE.search(sentence.folded, sentence.start, start) or _LEAD_AFTER.search(
+        sentence.folded, end, sentence.end
     )
     if match is None:
-        return {}
+        return []
     # The grammar has already read 周五前一天 as one time.
-    if any(t.span[0] < match.start() < t.span[1] and match["length"] for t in sentence.utterance.times):
-        return {}
+    if match["lengths"] and any(t.span[0] < match.start() < t.span[1] for t in sentence.utterance.times):
+        return []
     sentence.take(*match.span())
-    return {"lead_minutes": minutes(match["length"] or "") or DEFAULT_LEAD_MINUTES}
+    return [
+        minutes(length) or DEFAULT_LEAD_MINUTES for length in re.split("[和、跟]", match["lengths"] or "")
+    ]
 
 
-def read_group(sentence: Sentence, trigger: int) -> dict[str, object]:
-    match = sentence.search(_GROUP, end=trigger)
+def read_group(sentence: Sentence) -> dict[str, object]:
+    """In 提醒我在工作群发通知, the group is part of the content."""
+    verb = sentence.search(_CALL + "|通知")
+    places = [
+        *(sentence.search(pattern, end=verb.start()) for pattern in _GROUP_BEFORE if verb),
+        *(sentence.search(pattern) for pattern in _GROUP_AFTER),
+    ]
+    match = next(filter(None, places), None)
     if match is None:
         return {}
     sentence.take(*match.span())

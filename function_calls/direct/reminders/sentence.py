@@ -1,6 +1,7 @@
 """A stretch of a message that is read piece by piece. What no piece claims is the reminder's content."""
 
 import re
+from itertools import pairwise
 
 from function_calls.normalize import Utterance
 
@@ -41,4 +42,9 @@ class Sentence:
         while kept and shape[kept[-1]] in PUNCTUATION:
             kept.pop()
         first = next((n for n, i in enumerate(kept) if shape[i] not in PUNCTUATION), len(kept))
-        return "".join(text[i] for i in kept[first:])
+        # A clause that was claimed whole leaves two commas side by side.
+        return "".join(
+            text[i]
+            for before, i in pairwise([-1, *kept[first:]])
+            if not (0 <= before < i - 1 and shape[i] in ", " and shape[before] in ", ")
+        )

@@ -21,7 +21,7 @@ _ALL_SURNAMES = (
 _TITLES = "总|经理|主任|老师|师傅|医生|会计|律师|工|哥|姐|叔|姨"
 _VERBS = "交开去吃喝做写发看买拿取带打记要把给到来回还提准参上下报签填改关收接送订查更跟和在别早按完处整确联缴付续洗起睡出"
 
-_ABOUT_THEM = r"(?!的|过?生日|忌日|[\ue000]++(?:过?生日|要来|到))"
+_ABOUT_THEM = r"(?!的|[要给送寄交][的来]|过?生日|忌日|[\ue000]++(?:过?生日|要来|到))"
 """提醒我妈妈的生日 is for me."""
 _NAMED = (
     rf"{MENTION}|@[^\s,。@]{{1,20}}(?=[\s,])|@(?:所有人|全体成员|all|{_KIN}|{_SHORT_KIN}|[老小][{_ALL_SURNAMES}])"
@@ -33,6 +33,9 @@ _GUESSED = (
     rf"[老小阿][{_ALL_SURNAMES}]|[{_ALL_SURNAMES}](?:{_TITLES})(?![结作资])"
     rf"|[{_SURNAMES}][^{_VERBS}\W\d\ue000]{{1,2}}(?=[{_VERBS}\W\d\ue000]|$)"
 )
+_CROWD = r"(?<=\0)人|(?:各位|全体|所有)(?:同事|同学|家长|老师|员工)们?|(?:同事|同学|家长|家人|小伙伴)们"
+_COUPLES = "爷爷奶奶|爸爸妈妈|外公外婆|姥姥姥爷|姥爷姥姥|老爸老妈|我爸我妈|公公婆婆|岳父岳母"
+_MOST_NAMES = 50
 _AND = r" ?(?:和|跟|与|还有|以及|、|,)? ?"
 PERSON = rf"(?:{_NAMED}|{_GUESSED})"
 
@@ -40,13 +43,16 @@ PERSON = rf"(?:{_NAMED}|{_GUESSED})"
 def read_targets(sentence: Sentence, position: int) -> tuple[list[str], int]:
     """The people listed from `position` on, and where the list ends."""
     names: list[str] = []
-    start = position + (sentence.shape[position : position + 1] == " ")
-    while end := _person_ends(sentence, start):
+    start = gap.end() if (gap := sentence.at(position, r"\0*+ ?(?:,(?=我[^们的]))?")) else position
+    if crowd := sentence.at(start, _CROWD):
+        return ["大家"], crowd.end()
+    while len(names) <= _MOST_NAMES and (end := _person_ends(sentence, start)):
         name = sentence.utterance.text[start:end]
         # 提醒我和老王开会 is about a meeting with him; only a mention joins 我.
         if names and fold(names[-1]) in SELF_WORDS and not name.startswith("@"):
             break
-        if names and not name.startswith("@") and not sentence.shape[position:start].strip(" ,"):
+        is_joined = sentence.shape[position:start].strip(" ,") or name.startswith("@")
+        if names and not is_joined and not re.fullmatch(_COUPLES, fold(names[-1][-2:] + name)):
             break
         if names and fold(names[-1]) in SELF_WORDS and not _joins_as_target(sentence, position, start):
             break
@@ -81,7 +87,7 @@ def _person_ends(sentence: Sentence, start: int) -> int | None:
 def loose_mentions(sentence: Sentence) -> list[str]:
     """Those mentioned before or after the request, as in @李四 记得明天交周报. They are claimed."""
     names = [f"@{mention.name}" for mention, span in sentence.utterance.mentions if span is None]
-    for pattern in (rf"^(?:{MENTION}[ ,、]*)+", rf"(?<=[ ,。\0])(?:{MENTION}[ ,、]*)+$"):
+    for pattern in (rf"^(?:{MENTION}[ ,、]*+)+", rf"(?<=[ ,。\0])(?:{MENTION}[ ,、]*+){{1,{_MOST_NAMES}}}$"):
         if match := re.search(pattern, sentence.shape[sentence.start : sentence.end]):
             start, end = sentence.start + match.start(), sentence.start + match.end()
             names += [

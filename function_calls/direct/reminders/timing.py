@@ -2,34 +2,79 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
-from chinese import Day, DayRange, Instant, Repeat, TimeExpression, Unclear, find_durations, parse_time
+from chinese import (
+    Day,
+    DayRange,
+    Instant,
+    Repeat,
+    TimeExpression,
+    TimeValue,
+    Unclear,
+    find_durations,
+    fold,
+    parse_time,
+)
 from function_calls.direct.reminders.sentence import Sentence
-from function_calls.normalize import Utterance
+from function_calls.normalize import TIME, Utterance
 
 _EVENING = 18
-_ALSO = r"[ ,、]*(?:和|跟|及|以及|还有|、)[ ,]*"
+_ALSO = r"[ ,]*+(?:和|跟|及|以及|还有|、)[ ,]*+"
+_ONLY_A_LENGTH = r"[\d半一两二三四五六七八九十个 ]+(?:秒钟?|分钟|小时)"
+_AFTERTHOUGHT = re.compile(
+    rf"(?<![^, \0])(?P<words>{TIME}|(?P<limit>连续|持续|一?共|总共|直?到|截止|从|{TIME}(?=开始|起|为止))[^,\0]{{1,14}})"
+    r"(?=[,。\0]|$)"
+)
 
 
 def read_times(sentence: Sentence, trigger: tuple[int, int], earlier: TimeExpression | None) -> list[str]:
     """One time text for each reminder asked for; it claims their words. `earlier` may lend its day."""
+    texts = _main_times(sentence, trigger, earlier)
+    return [_with_afterthoughts(sentence, texts[0])] if len(texts) == 1 else texts
+
+
+def _with_afterthoughts(sentence: Sentence, text: str) -> str:
+    """A clause of its own may finish the time: 8点提醒我吃药，每天，连续7天."""
+    u = sentence.utterance
+    for clause in islice(_AFTERTHOUGHT.finditer(sentence.shape, sentence.start, sentence.end), 5):
+        words = u.said(clause, "words")
+        value, extra = (parse_time(each, u.now, workdays=u.workdays) for each in (text, words))
+        if clause["limit"]:
+            whole = [text + words, words + text] if isinstance(value, Repeat) else []
+        elif _is_day_only(value) and _is_clock_only(extra):
+            whole = [text + words]
+        else:
+            whole = [words + text] if _is_clock_only(value) and _is_day_only(extra) else []
+        if joined := next((each for each in whole if parse_time(each, u.now, workdays=u.workdays)), None):
+            sentence.take(*clause.span("words"))
+            text = joined
+    return text
+
+
+def _main_times(sentence: Sentence, trigger: tuple[int, int], earlier: TimeExpression | None) -> list[str]:
     u = sentence.utterance
     free = [time for time in u.times if sentence.is_free(*time.span)]
     # 一会儿3点提醒我 and 以后每天8点 have one real time.
     if any(not _is_vague(time) for time in free):
         for vague in filter(_is_vague, free):
-            if vague.span[1] <= trigger[0]:
+            is_a_length = (
+                sentence.shape[vague.span[1] : vague.span[1] + 1] == "," and vague.span[0] > sentence.start
+            )
+            if vague.span[1] <= trigger[0] and not is_a_length:  # 我睡一会儿，20分钟后叫我
                 sentence.take(*vague.span)
         free = [time for time in free if not _is_vague(time)]
     before = [time for time in free if time.span[1] <= trigger[0]]
     after = [time for time in free if time.span[0] >= trigger[1]]
     if not before:
         return _after_trigger(sentence, after, trigger[1], earlier)
+    if after and _is_background(sentence, before[-1], trigger, after[0]):
+        return _after_trigger(sentence, after, trigger[1], before[-1])
     chosen = _listed(sentence, before[::-1])[::-1]
     first, others = chosen[0], before[: -len(chosen)]
     for time in chosen:
         _take(sentence, time)
-    if len(chosen) == 1 and after and _lacks_hour(first) and _is_bare_clock(after[0]):
+    if len(chosen) == 1 and after and _is_day_only(first.value) and _is_clock_only(after[0].value):
         gap = sentence.shape[trigger[1] : after[0].span[0]]
         if re.fullmatch(r"[\0 ,在要]*", gap) and not sentence.at(after[0].span[1], "的|之?前|以前"):
             _take(sentence, after[0])
@@ -38,21 +83,62 @@ def read_times(sentence: Sentence, trigger: tuple[int, int], earlier: TimeExpres
     if (
         lender in others
         and lender
-        and _lacks_hour(lender)
+        and _is_day_only(lender.value)
         and "," not in sentence.shape[lender.span[1] : first.span[0]]
     ):
         _take(sentence, lender)
     return _each_with_its_day(u, chosen, lender)
 
 
-def read_countdown(sentence: Sentence, start: int, end: int) -> list[str]:
+def _is_background(
+    sentence: Sentence, time: TimeExpression, trigger: tuple[int, int], later: TimeExpression
+) -> bool:
+    """In 后天去北京，提醒我明晚收拾行李, the first time only gives the reason."""
+    has_its_own_clause = re.match(r"[^,\0]+,", sentence.shape[time.span[1] : trigger[0]])
+    follows_trigger = not sentence.shape[trigger[1] : later.span[0]].strip(" 在")
+    return bool(has_its_own_clause and follows_trigger and not sentence.at(later.span[1], "的|之?前"))
+
+
+def read_countdown(sentence: Sentence, trigger: int, *, anywhere: bool) -> list[str]:
     """倒计时5分钟, and 10分钟提醒我 with its 后 left out."""
+    start, end = sentence.start, sentence.end if anywhere else trigger
+    if not anywhere and not re.fullmatch(_ONLY_A_LENGTH, sentence.shape[start:end]):
+        return []
     for duration in find_durations(sentence.folded[start:end]):
         span = (start + duration.span[0], start + duration.span[1])
         if sentence.is_free(*span):
             sentence.take(*span)
             return [sentence.utterance.text[slice(*span)] + "后"]
     return []
+
+
+def lists_more_errands(sentence: Sentence, trigger: int) -> bool:
+    """提醒我8点吃药，9点开会 may be two reminders, or one with its reason."""
+    times = sentence.utterance.times_in(sentence.start, sentence.end)
+    return bool(times and times[0].span[0] > trigger) and any(
+        has_hour(time)
+        and sentence.is_free(*time.span)
+        and sentence.shape[time.span[0] - 1] in ",;、\n"
+        and not sentence.at(time.span[1], "[的要有就得是前]|之前|截止|开始|$")
+        for time in times[1:]
+    )
+
+
+def has_hour(time: TimeExpression) -> bool:
+    return isinstance(time.value, Instant | Repeat) and not _is_day_only(time.value)
+
+
+def is_offset(time: TimeExpression) -> bool:
+    return isinstance(time.value, Instant) and time.value.is_offset
+
+
+def names_a_day(time: TimeExpression) -> bool:
+    return not isinstance(time.value, Instant) or time.value.day_said
+
+
+def is_meant_as_a_time(time: TimeExpression) -> bool:
+    """一会儿叫我 is a request, and 改天叫我 is small talk."""
+    return not _is_vague(time) or fold(time.text[:1]) in "一等待过晚"
 
 
 def _after_trigger(
@@ -74,8 +160,8 @@ def _after_trigger(
         if (
             len(chosen) == 1
             and rest
-            and _lacks_hour(time)
-            and _is_bare_clock(rest[0])
+            and _is_day_only(time.value)
+            and _is_clock_only(rest[0].value)
             and rest[0].span[1] == sentence.end
         ):
             _take(sentence, rest[0])
@@ -99,7 +185,7 @@ def _listed(sentence: Sentence, times: Sequence[TimeExpression]) -> list[TimeExp
 def _take(sentence: Sentence, time: TimeExpression) -> None:
     start, end = time.span
     opening = re.search(
-        r"(?:(?<![现实正存])在|[定设调]在|等到?|到了)$",
+        r"(?:(?<![现实正存])在|(?<![关对由至终属])于|[定设调]在|等到?|到了)$",
         sentence.shape[max(sentence.start, start - 3) : start],
     )
     closing = sentence.at(end, r"(?:左右|整|的时候|时(?![间候])|那天|当天|准时|的)*")
@@ -114,7 +200,8 @@ def _lender(
         return None
     lender = others[-1]
     apart = "," in sentence.shape[lender.span[1] : clock.span[0]]
-    tonight = clock.value.at.hour >= _EVENING and clock.value.at.date() == sentence.utterance.now.date()
+    is_today = clock.value.at.date() == sentence.utterance.now.date()
+    tonight = is_today and re.match(r"傍?晚|夜|1[89]|2[0-3]", fold(clock.text))
     # 明天出差，晚上8点提醒我收拾 is tonight, and a reminder that is early does less harm than a late one.
     return None if apart and tonight and isinstance(lender.value, Day) else lender
 
@@ -125,7 +212,7 @@ def _each_with_its_day(
     texts = []
     for time in times:
         last = times[-1]
-        if lender and _is_bare_clock(time):
+        if lender and _is_clock_only(time.value):
             texts.append(_joined(u, lender, time))
         elif isinstance(time.value, Day) and isinstance(last.value, Instant) and time is not last:
             texts.append(f"{time.value.day} {last.value.at:%H:%M}")  # 周一和周三下午3点
@@ -145,7 +232,7 @@ def _standalone(u: Utterance, time: TimeExpression) -> str:
 
 def _joined(u: Utterance, day: TimeExpression, clock: TimeExpression) -> str:
     """A text that has the day of the one and the hour of the other."""
-    if _lacks_hour(day) and parse_time(day.text + clock.text, u.now):
+    if _is_day_only(day.value) and parse_time(day.text + clock.text, u.now):
         return day.text + clock.text
     match day.value:
         case Instant(at=at, day_said=True, is_offset=False):
@@ -165,12 +252,12 @@ def _is_vague(time: TimeExpression) -> bool:
     return time.value == Unclear("vague")
 
 
-def _lacks_hour(time: TimeExpression) -> bool:
-    match time.value:
+def _is_day_only(value: TimeValue | None) -> bool:
+    match value:
         case Instant(hour_said=said, is_offset=False) | Repeat(time_said=said, step_seconds=None):
             return not said
-    return isinstance(time.value, Day | DayRange)
+    return isinstance(value, Day | DayRange)
 
 
-def _is_bare_clock(time: TimeExpression) -> bool:
-    return isinstance(time.value, Instant) and not time.value.day_said and not time.value.is_offset
+def _is_clock_only(value: TimeValue | None) -> bool:
+    return isinstance(value, Instant) and not value.day_said and not value.is_offset
