@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import signal
 import sys
 from datetime import datetime
 from importlib import import_module
@@ -44,6 +45,8 @@ def main() -> int:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments.insert(0, "run")
     options = _parser().parse_args(arguments)
+    if options.module == "run":  # Until the daemon is up, SIGTERM ends it as Ctrl-C does.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return _run(options)
     except KeyboardInterrupt:

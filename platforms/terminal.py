@@ -5,6 +5,7 @@ import sys
 import threading
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 
 from platforms.base import Listener
@@ -24,7 +25,9 @@ class Terminal(LocalPlatform):
         self._clock = clock
 
     def start(self, listener: Listener) -> None:
-        threading.Thread(target=self._read, args=(listener,), name="terminal", daemon=True).start()
+        self.ended = sys.stdin is None
+        if not self.ended:
+            threading.Thread(target=self._read, args=(listener,), name="terminal", daemon=True).start()
 
     def send(self, message: Outgoing) -> SendResult:
         try:
@@ -38,9 +41,13 @@ class Terminal(LocalPlatform):
         return None
 
     def _read(self, listener: Listener) -> None:
+        with suppress(OSError):  # Input that is closed or cannot be read has run out too.
+            self._listen(listener)
+        self.ended = True
+
+    def _listen(self, listener: Listener) -> None:
         # Its own handle, since a thread that is blocked on `sys.stdin` aborts the interpreter's exit.
         with os.fdopen(os.dup(sys.stdin.fileno()), encoding="utf-8-sig", errors="replace") as lines:
             for line in filter(None, map(str.strip, lines)):
                 fields = {"id": uuid.uuid4().hex, "sender_id": USER, "sender_name": "我", "text": line}
                 listener.on_message(Message(chat=self._chat, at=self._clock(), to_bot=True, **fields))
-        self.ended = True

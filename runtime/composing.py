@@ -9,18 +9,20 @@ from storage.identity import EVERYONE
 from storage.tables.queues import OutboxRow
 
 LATE = timedelta(seconds=30)
+LATE_AFTER_OUTAGE = timedelta(seconds=3)
+"""For a push that fell due while the daemon or the link was down."""
 STALE = timedelta(hours=2)
 """A push this late comes in a digest, and no longer rings the whole group."""
 
 
 def compose(
-    rows: Sequence[OutboxRow], now: datetime, everyone: Callable[[], Sequence[str]]
+    rows: Sequence[OutboxRow], now: datetime, up_since: datetime, everyone: Callable[[], Sequence[str]]
 ) -> tuple[str, str]:
     """The text and the at-list. `everyone` gives the ids that stand for the whole group."""
     stale = [row for row in rows if row.due_at and now - row.due_at >= STALE]
     fresh = [row for row in rows if row not in stale]
     shared = len({row.at_list for row in rows}) == 1
-    lines = [_for_whom(row, shared) + row.text + _lateness(row, now) for row in fresh]
+    lines = [_for_whom(row, shared) + row.text + _lateness(row, now, up_since) for row in fresh]
     if stale:
         lines.append("抱歉，下面的提醒没能按时送到：")
         lines += [
@@ -36,8 +38,10 @@ def _for_whom(row: OutboxRow, shared: bool) -> str:
     return "" if shared or not row.addressee else f"［{row.addressee}］"
 
 
-def _lateness(row: OutboxRow, now: datetime) -> str:
-    return f"\n（原定{_due(row, now)}，送晚了）" if row.due_at and now - row.due_at >= LATE else ""
+def _lateness(row: OutboxRow, now: datetime, up_since: datetime) -> str:
+    if row.due_at is None or now - row.due_at < (LATE_AFTER_OUTAGE if row.due_at < up_since else LATE):
+        return ""
+    return f"\n（原定{_due(row, now)}，送晚了）"
 
 
 def _due(row: OutboxRow, now: datetime) -> str:

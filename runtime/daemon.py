@@ -66,11 +66,13 @@ class Daemon:
     def receive(self, message: Message) -> None:
         message = self._intake.address(message)
         lane, admit = (message.chat, message.sender), partial(self._intake.admit, message)
-        if not message.to_bot and self.workers.is_busy(lane):
-            # It may follow up on a request that is still being handled.
-            self.workers.submit(lane, admit)
-            return
         try:
+            # A request that is still being handled may open a follow-up, or let this chat in.
+            if self.workers.is_busy(lane) and not (
+                message.to_bot and self.bot.services.access.allows(message.chat)
+            ):
+                self.workers.submit(lane, admit)
+                return
             request = admit()
         except OperationalError:  # It waits in memory until the database is back.
             self.workers.submit(lane, admit)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,11 +29,18 @@ def database_url(settings: Settings, folder: Path) -> URL:
     if settings.database is None:
         return sqlite_url(folder / DATABASE_FILE)
     try:
-        return make_url(settings.database.get_secret_value())
+        url = make_url(settings.database.get_secret_value())
     except (ArgumentError, ValueError):
+        url = None
+    if url and url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url
+    if not url or url.drivername not in ("postgres", "postgresql", "postgresql+psycopg"):
         raise UsageError(
-            "`database` must be a URL such as postgresql+psycopg://user:password@host/name"
-        ) from None
+            "`database` must be a URL such as postgresql+psycopg://user:password@host/name or sqlite:///file.db"
+        )
+    if find_spec("psycopg") is None:
+        raise UsageError('PostgreSQL needs its driver; run: pip install "psycopg[binary]"')
+    return url.set(drivername="postgresql+psycopg")
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Decides which incoming messages are for the bot, and stores those."""
 
-import re
 import threading
 from collections import deque
 from datetime import datetime, timedelta
@@ -10,6 +9,7 @@ from loguru import logger
 from function_calls.execution import Entry
 from function_calls.spec import FunctionCall
 from platforms.messages import Message
+from runtime.addressing import after_name
 from runtime.bot import Bot
 from storage.identity import Member
 from storage.inbox import Request
@@ -29,19 +29,13 @@ class Intake:
         self._recent: dict[Member, deque[datetime]] = {}
         self._warned: set[Member] = set()
         self._lock = threading.Lock()
-        name = re.escape(bot.settings.name)
-        # 叮咛，… and 叮咛明天… call the bot; 叮咛咚 is someone else, and 叮咛说的 is talk about it.
-        self._name = re.compile(
-            rf"\s*(?:[@＠]{name}(?![A-Za-z0-9_])|{name}(?=[\s,，:：、!！。~～?？]|$|请|帮|麻烦|提醒我|[今明后]天|每|\d))[\s,，:：、!！。~～]*",
-            re.IGNORECASE,
-        )
 
     def address(self, message: Message) -> Message:
         """A message that starts with the bot's name is for the bot."""
         if any(message.text.lstrip().startswith(f"@{mention.name}") for mention in message.mentions):
             return message
-        if called := self._name.match(message.text):
-            return message.model_copy(update={"text": message.text[called.end() :], "to_bot": True})
+        if (text := after_name(message.text, self._bot.settings.name)) is not None:
+            return message.model_copy(update={"text": text, "to_bot": True})
         return message
 
     def admit(self, message: Message) -> Request | None:
@@ -76,8 +70,8 @@ class Intake:
 
     def _within_rate(self, message: Message) -> bool:
         """The first command over the limit is told so; answering each would be a flood of our own."""
-        if not self._limit:
-            return True
+        if not self._limit or self._services.inbox.has(message.chat, message.id):
+            return True  # A redelivery is dropped as it is stored, and costs the member nothing.
         now, member = self._services.clock(), message.sender
         with self._lock:
             if len(self._recent) > _MAX_TRACKED:

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from loguru import logger
 
+from runtime.errors import UsageError
+
 if TYPE_CHECKING:
     from loguru import Record
 
@@ -37,5 +39,10 @@ def configure_logs(secrets: Iterable[str], *, level: str, folder: Path | None = 
     logger.add(sys.stderr, level=level, format=_FORMAT, colorize=False)
     if folder:
         options = {"rotation": "10 MB", "retention": 5, "encoding": "utf-8", "errors": "replace"}
-        logger.add(folder / "dingning.log", level="INFO", format=_FORMAT, **options)  # type: ignore[call-overload]
+        # loguru reads a path as a template.
+        path = str(folder / "dingning.log").replace("{", "{{").replace("}", "}}")
+        try:
+            logger.add(path, level="INFO", format=_FORMAT, **options)  # type: ignore[call-overload]
+        except OSError as error:
+            raise UsageError(f"cannot write the log in {folder}: {error.strerror}") from None
     logging.basicConfig(handlers=[_Forward()], level=logging.WARNING, force=True)

@@ -4,6 +4,7 @@ import random
 import threading
 import time
 from collections.abc import Callable, Sequence
+from datetime import datetime
 
 from loguru import logger
 
@@ -38,6 +39,7 @@ class Sender:
         self._next_turn = 0.0
         self._resting: dict[Lane, float] = {}
         self._refusing: set[Chat] = set()
+        self._up_since: datetime | None = None
         self._in_doubt = True
         """Whether some send may have ended as unknown. It is so at start, after a possible crash."""
 
@@ -55,6 +57,7 @@ class Sender:
     def step(self) -> float:
         """Send at most one message, and give the seconds until it is worth coming back."""
         if not self._platform.link.up:
+            self._up_since = None
             return IDLE_S
         if self._in_doubt:
             self._outbox.recover(self._name)
@@ -62,6 +65,7 @@ class Sender:
                 return 0.5
             self._outbox.requeue_unknown_pushes(self._name)
             self._in_doubt = False
+        self._up_since = self._up_since or self._services.clock()
         now = self._monotonic()
         if now < self._next_turn:
             return self._next_turn - now
@@ -69,7 +73,7 @@ class Sender:
         batch = self._outbox.next_batch(self._name, self._resting)
         if not batch:
             return min([IDLE_S, *(until - now for until in self._resting.values())])
-        self._send(batch)
+        self._send(batch, self._up_since)
         return 0
 
     def acknowledge_late(self, key: str) -> None:
@@ -77,9 +81,9 @@ class Sender:
             if rows := self._outbox.unacknowledged(self._name, key):
                 self._delivered(rows)
 
-    def _send(self, batch: list[OutboxRow]) -> None:
+    def _send(self, batch: list[OutboxRow], up_since: datetime) -> None:
         chat = batch[0].chat
-        text, at_list = compose(batch, self._services.clock(), lambda: self._everyone(chat))
+        text, at_list = compose(batch, self._services.clock(), up_since, lambda: self._everyone(chat))
         if (key := self._outbox.claim(batch)) is None:
             return
         try:

@@ -1,6 +1,8 @@
 """Every setting, composed from the parts that own them."""
 
+import re
 from typing import Annotated, Any
+from urllib.parse import unquote
 
 from pydantic import Field, SecretStr, field_validator
 
@@ -58,6 +60,9 @@ class Settings(ServiceSettings):
 
 def _secrets(value: Any) -> list[str]:
     if isinstance(value, SecretStr):
-        return [value.get_secret_value()]
+        secret = value.get_secret_value()
+        # A driver's error may quote the password of a URL by itself.
+        passwords = re.findall("://[^:/]*:(.+)@", secret)
+        return [secret, *passwords, *map(unquote, passwords)]
     children = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     return [secret for child in children for secret in _secrets(child)]

@@ -18,6 +18,8 @@ DEFAULT_FILE = Path("config.yaml")
 MAX_BYTES = 1_000_000
 _MAX_DEPTH = 12
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
+_ID_LISTS = ("admins", "groups", "private")
+_NOT_IN_AN_ID = re.compile(r"[\s,，、；：＠＊“”‘’「」]")
 
 Location = tuple[str | int, ...]
 
@@ -74,13 +76,21 @@ class _Reader:
         if len(where) > _MAX_DEPTH or len(self._lines) > MAX_BYTES // 10:
             raise self._mistake(where[:1], "is nested too deeply")
         if isinstance(node, yaml.SequenceNode):
-            return [self._plain(item, (*where, index)) for index, item in enumerate(node.value)]
+            items = [item for item in node.value if not _is_blank(item, where)]
+            return [self._plain(item, (*where, index)) for index, item in enumerate(items)]
         if isinstance(node, yaml.MappingNode):
             return dict(self._entries(node, where))
         if "extra_body" in where and not _VARIABLE.search(node.value):
-            return yaml.SafeLoader("").construct_object(node)
+            try:
+                return yaml.SafeLoader("").construct_object(node)
+            except (yaml.YAMLError, ValueError):
+                raise self._mistake(where, "cannot be read; put it in quotes") from None
         # Scalars stay text for the models to convert: YAML would read the id 0123 as octal, and `no` as false.
-        return _VARIABLE.sub(lambda match: self._variable(match[1], where), node.value)
+        text = _VARIABLE.sub(lambda match: self._variable(match[1], where), node.value).strip()
+        # Such an id would load, match nobody, and leave the bot silent.
+        if len(where) > 1 and where[-2] in _ID_LISTS and (stray := _NOT_IN_AN_ID.search(text)):
+            raise self._mistake(where, f"holds {stray[0]!r}; write ids with ASCII commas and quotes")
+        return text
 
     def _entries(self, node: yaml.MappingNode, where: Location) -> Iterator[tuple[str, Any]]:
         for key, value in node.value:
@@ -88,7 +98,7 @@ class _Reader:
             repeated, self._lines[inner] = self._lines.get(inner), key.start_mark.line + 1
             if repeated:
                 raise self._mistake(inner, f"is already set on line {repeated}")
-            if not value.tag.endswith(":null"):  # A key left blank means its default.
+            if not _is_blank(value, where):
                 yield str(key.value), self._plain(value, inner)
 
     def _variable(self, name: str, where: Location) -> str:
@@ -106,11 +116,14 @@ class _Reader:
         if kind == "union_tag_invalid":
             return self._mistake((*where, "platform"), f"must be one of {context['expected_tags']}")
         if kind == "union_tag_not_found":
+            if typo := get_close_matches("platform", list(problem["input"]), n=1):
+                return self._mistake((*where, typo[0]), "is not a known key; the nearest is `platform`")
             return self._mistake((*where, "platform"), "is missing")
         reasons = {
             "missing": "is missing",
             "list_type": "must be a list, such as [one, two]",
             "model_type": "must hold indented lines of `key: value`",
+            "model_attributes_type": "must hold indented lines of `key: value`",
         }
         return self._mistake(
             where, reasons.get(kind) or f"is wrong: {context.get('error') or problem['msg']}"
@@ -120,6 +133,11 @@ class _Reader:
         line = next(self._lines[where[:n]] for n in range(len(where), -1, -1) if where[:n] in self._lines)
         key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in where).lstrip(".")
         return UsageError(f"{self._path}, line {line}: {f'`{key}` ' if key else ''}{what}")
+
+
+def _is_blank(node: yaml.Node, where: Location) -> bool:
+    """A key left blank means its default. Only a model's request may need a real null."""
+    return node.tag.endswith(":null") and "extra_body" not in where
 
 
 def _keys(where: Location, platform: object) -> list[str]:

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from loguru import logger
 from sqlalchemy import URL, create_engine, event, inspect
 from sqlalchemy.orm import Session
 
@@ -81,7 +82,9 @@ class Database:
             finally:
                 self._thread.unit = None
         for callback in unit.callbacks:
-            callback()
+            # The work is committed, and the caller must not come to think that it failed.
+            with logger.catch(message="A step after a commit failed"):
+                callback()
 
     @contextmanager
     def apart(self) -> Iterator[None]:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from itertools import groupby
+from operator import attrgetter
 
 from sqlalchemy import ColumnElement, and_, bindparam, insert, or_, select, update
 
@@ -21,6 +23,13 @@ MAX_UNKNOWNS = 5
 
 Lane = tuple[Chat, int]
 """A chat and a priority. Order holds within one."""
+
+GOES_AGAIN = and_(
+    OutboxRow.state == Delivery.UNKNOWN,
+    OutboxRow.priority == Priority.PUSH,
+    OutboxRow.unknowns < MAX_UNKNOWNS,
+)
+"""The pushes that may not have arrived, and that wait for the link to answer a probe."""
 
 _UNSENT = (Delivery.QUEUED, Delivery.SENDING, Delivery.UNKNOWN)
 _INSERT = insert(OutboxRow)
@@ -125,15 +134,13 @@ class Outbox:
         """Record how a send ended. QUEUED means that it failed and will be tried again."""
         # What was withdrawn in mid-send stays withdrawn, unless it arrived.
         sources = [*_UNSENT, Delivery.WITHDRAWN] if state is Delivery.SENT else [Delivery.SENDING]
-        self._move(
-            batch,
-            sources,
-            state=state,
-            detail=detail,
-            settled_at=self._clock(),
-            failures=batch[0].failures + (state in (Delivery.QUEUED, Delivery.FAILED)),
-            unknowns=batch[0].unknowns + (state is Delivery.UNKNOWN),
-        )
+        values = {"state": state, "detail": detail, "settled_at": self._clock()}
+        with self._database.write():
+            # Each row keeps its own count, or a new push would inherit the spent tries of an old one.
+            for (failures, unknowns), rows in groupby(batch, key=attrgetter("failures", "unknowns")):
+                failures += state in (Delivery.QUEUED, Delivery.FAILED)
+                unknowns += state is Delivery.UNKNOWN
+                self._move(list(rows), sources, failures=failures, unknowns=unknowns, **values)
 
     def unacknowledged(self, account: str, key: str) -> list[OutboxRow]:
         return self._select(OutboxRow.account == account, OutboxRow.state.in_(_UNSENT), OutboxRow.key == key)
@@ -148,15 +155,7 @@ class Outbox:
         )
 
     def requeue_unknown_pushes(self, account: str) -> None:
-        self._update(
-            and_(
-                OutboxRow.account == account,
-                OutboxRow.state == Delivery.UNKNOWN,
-                OutboxRow.priority == Priority.PUSH,
-                OutboxRow.unknowns < MAX_UNKNOWNS,
-            ),
-            state=Delivery.QUEUED,
-        )
+        self._update(and_(OutboxRow.account == account, GOES_AGAIN), state=Delivery.QUEUED)
 
     def withdraw(self, reminder_ids: Collection[int]) -> None:
         self._update(

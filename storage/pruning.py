@@ -5,8 +5,9 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, delete, inspect, select, tuple_
 
 from storage.database import Database
+from storage.outbox import GOES_AGAIN
 from storage.tables.base import Base
-from storage.tables.chats import TopicRow
+from storage.tables.chats import TokenUseRow, TopicRow
 from storage.tables.queues import Delivery, OutboxRow, RequestRow
 from storage.tables.reminders import ReminderRow
 
@@ -14,7 +15,7 @@ _CHUNK = 500
 
 
 def prune(database: Database, before: datetime) -> None:
-    waiting = OutboxRow.state.in_([Delivery.QUEUED, Delivery.SENDING])
+    waiting = OutboxRow.state.in_([Delivery.QUEUED, Delivery.SENDING]) | GOES_AGAIN
     ended = ReminderRow.state.in_(["done", "cancelled"])
     delete_in_chunks(database, RequestRow, RequestRow.finished_at < before)
     delete_in_chunks(database, OutboxRow, ~waiting & (OutboxRow.settled_at < before))
@@ -22,6 +23,7 @@ def prune(database: Database, before: datetime) -> None:
         database, ReminderRow, ReminderRow.next_at.is_(None) & ended & (ReminderRow.changed_at < before)
     )
     delete_in_chunks(database, TopicRow, TopicRow.open_until < before)
+    delete_in_chunks(database, TokenUseRow, TokenUseRow.day < before.date().isoformat())
 
 
 def delete_in_chunks(database: Database, table: type[Base], condition: ColumnElement[bool]) -> int:

@@ -1,5 +1,6 @@
 """`explain`: how a message is understood without the model. It stores nothing."""
 
+import os
 from argparse import Namespace
 from datetime import datetime
 from typing import Literal
@@ -11,6 +12,7 @@ from function_calls.explaining import explain
 from function_calls.features import FEATURES
 from function_calls.registry import Registry
 from platforms.messages import Text
+from runtime.addressing import after_name
 from runtime.commands.lines import local_time, print_json, read_lines
 from runtime.errors import UsageError
 from runtime.intake import MAX_COMMAND
@@ -26,7 +28,7 @@ class Line(BaseModel):
 
 def run(options: Namespace, settings: Settings) -> None:
     registry, workdays = Registry(FEATURES), Workdays(settings.workdays)
-    lines = (line for _, line in read_lines("-", Line)) if options.text == "-" else [Line(text=options.text)]
+    lines = (line for _, line in read_lines("-", Line)) if options.text == "-" else [_typed(options.text)]
     for line in lines:
         if len(line.text) > MAX_COMMAND:
             refusal = f"the text is longer than {MAX_COMMAND} characters"
@@ -38,4 +40,16 @@ def run(options: Namespace, settings: Settings) -> None:
             settings.timezone
         )
         prefer = None if line.prefer == "any" else line.prefer
-        print_json(explain(line.text, now, registry, workdays, prefer or options.prefer))
+        request = after_name(line.text, settings.name)
+        reading = explain(
+            line.text if request is None else request, now, registry, workdays, prefer or options.prefer
+        )
+        print_json(reading | {"text": line.text})
+
+
+def _typed(argument: str) -> Line:
+    """Under an ASCII or Latin locale, Python has decoded the argument's UTF-8 as something else."""
+    try:
+        return Line(text=os.fsencode(argument).decode())
+    except UnicodeError:
+        return Line(text=argument)

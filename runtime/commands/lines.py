@@ -18,9 +18,13 @@ Line = TypeVar("Line", bound=BaseModel)
 _YEARS = range(1971, 2200)
 
 
+def source_name(source: str) -> str:
+    return "standard input" if source == "-" else source
+
+
 def read_lines(source: str, model: type[Line]) -> Iterator[tuple[int, Line]]:
     """Each line that is not blank, with its number. `source` is a path, or - for standard input."""
-    name = "standard input" if source == "-" else source
+    name = source_name(source)
     try:
         binary = sys.stdin.buffer if source == "-" else Path(source).open("rb")  # noqa: SIM115
         with io.TextIOWrapper(binary, encoding="utf-8-sig") as lines:
@@ -35,8 +39,10 @@ def read_lines(source: str, model: type[Line]) -> Iterator[tuple[int, Line]]:
 
 def _parse(line: str, model: type[Line], place: str) -> Line:
     try:
-        # Python's own parser lets half an emoji through, which pydantic's refuses.
-        return model.model_validate(json.loads(line))
+        # Half an emoji is dropped: pydantic's parser would refuse the line, and a ? would make it a question.
+        return model.model_validate_json(
+            json.dumps(json.loads(line), ensure_ascii=False).encode(errors="ignore")
+        )
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"]))

@@ -1,14 +1,15 @@
 """`replay`: plays a conversation through the real pipeline on a virtual clock."""
 
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import chain
+from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from platforms.messages import Mention, Message, Quote, Text
-from runtime.commands.lines import iso, local_time, print_json, read_lines
+from runtime.commands.lines import iso, local_time, print_json, read_lines, source_name
 from runtime.conversation import Said, temporary_conversation
 from runtime.errors import UsageError
 from runtime.settings import Settings
@@ -51,19 +52,30 @@ class Line(BaseModel):
 
 
 def run(options: Namespace, settings: Settings) -> None:
-    lines = read_lines(options.file, Line)
+    lines = _in_order(options.file, settings.timezone)
     if options.file != "-":
         lines = iter(list(lines))  # A mistake in a file shows before anything is played.
     if (first := next(lines, None)) is None:
         return
-    with temporary_conversation(settings, local_time(first[1].at, settings.timezone)) as conversation:
-        for number, line in chain([first], lines):
-            at = local_time(line.at, settings.timezone)
-            if at < conversation.clock():
-                raise UsageError(f"{options.file}, line {number}: `at` is earlier than on the line before")
+    with temporary_conversation(settings, first[1]) as conversation:
+        for number, at, line in chain([first], lines):
             _show(conversation.advance(at), None, settings)
             if line.text is not None or line.file:
                 _show(conversation.hear(line.message(conversation.account, number, at)), number, settings)
+
+
+def _in_order(source: str, zone: ZoneInfo) -> Iterator[tuple[int, datetime, Line]]:
+    before = None
+    for number, line in read_lines(source, Line):
+        place = f"{source_name(source)}, line {number}"
+        try:
+            at = local_time(line.at, zone)
+        except UsageError as error:
+            raise UsageError(f"{place}: {error}") from None
+        if before and at < before:
+            raise UsageError(f"{place}: `at` is earlier than on the line before")
+        before = at
+        yield number, at, line
 
 
 def _show(messages: Iterable[Said], number: int | None, settings: Settings) -> None:

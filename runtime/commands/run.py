@@ -1,6 +1,8 @@
 """`run`: the daemon, or with no accounts a chat in the terminal."""
 
+import os
 import signal
+import threading
 import time
 from argparse import Namespace
 
@@ -17,6 +19,7 @@ from services.clock import real_clock
 from storage.identity import Member
 
 _TICK_S = 0.1
+_EXIT_WITHIN_S = 4.0
 _EXAMPLES = ("10秒后提醒我喝水", "每个工作日9点提醒我站会", "我的提醒", "帮助")
 
 
@@ -25,6 +28,7 @@ def run(options: Namespace, settings: Settings) -> None:
     for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
         if hasattr(signal, name):  # A handler that took a lock could interrupt the lock's own holder.
             signal.signal(getattr(signal, name), lambda number, _: signals.append(number))
+    threading.Thread(target=_enforce_exit, args=(signals,), name="exit", daemon=True).start()
     terminal = None if settings.accounts else Terminal(TERMINAL, settings.name, real_clock)
     accounts = {TERMINAL: Account(terminal)} if terminal else _accounts(settings)
     with sole_daemon(options.data_dir), stored_database(settings, options.data_dir) as database:
@@ -41,6 +45,8 @@ def run(options: Namespace, settings: Settings) -> None:
                 sep="\n  ",
                 flush=True,
             )
+        if settings.dashboard:
+            logger.warning("This version has no dashboard, so `dashboard` is ignored")
         daemon.start()
         try:
             while not signals and not (terminal and terminal.ended and _is_idle(daemon)):
@@ -49,6 +55,14 @@ def run(options: Namespace, settings: Settings) -> None:
         finally:
             daemon.stop()
             logger.info("Stopped")
+
+
+def _enforce_exit(signals: list[int]) -> None:
+    """Python would wait for ever on a stuck name lookup or database. All that matters is committed already."""
+    while not signals:
+        time.sleep(_TICK_S)
+    time.sleep(_EXIT_WITHIN_S)
+    os._exit(0)
 
 
 def _accounts(settings: Settings) -> dict[str, Account]:
