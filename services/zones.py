@@ -3,6 +3,8 @@
 import re
 from zoneinfo import ZoneInfo, available_timezones
 
+from chinese import NUMBER, parse_number
+
 _PLACES = {
     "Asia/Shanghai": "北京 上海 中国 国内 大陆",
     "Asia/Urumqi": "乌鲁木齐 新疆",
@@ -50,10 +52,12 @@ _PLACES = {
 
 
 def find_zone(name: str) -> ZoneInfo | None:
-    """From a place in Chinese, an IANA name or its city, or a whole-hour offset such as UTC+9."""
+    """From a place in Chinese, an IANA name or its city, or a whole-hour offset such as UTC+9 or 东九区."""
     name = re.sub("(?:时间|时区)$", "", name.strip()).lower().replace(" ", "_")
     if key := next((key for key, places in _PLACES.items() if name in places.split()), None):
         return ZoneInfo(key)
+    if belt := re.fullmatch(rf"([东西])({NUMBER})区?", name):
+        name = f"utc{'+' if belt[1] == '东' else '-'}{parse_number(belt[2])}"
     if offset := re.fullmatch(r"(?:utc|gmt)([+-]\d{1,2})(?::00)?", name):
         name = f"etc/gmt{-int(offset[1]):+d}"  # These zones have their sign reversed.
     keys = (

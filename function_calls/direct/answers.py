@@ -2,7 +2,8 @@
 
 import re
 
-from chinese import NUMBER, Instant, fold, parse_number, parse_time
+from chinese import NUMBER, Day, Instant, Unclear, fold, parse_number, parse_time
+from function_calls.direct.reminders.talk import is_for_a_person
 from function_calls.normalize import MENTION, TIME, Utterance
 from function_calls.people import PRONOUNS
 from function_calls.rules import Rules, after_the_bot_spoke
@@ -12,13 +13,16 @@ rules = Rules()
 
 _NO = r"(?:不?,?算了?,?)?(?:不用|不要|不必|不设|不|没事|取消|先不|先别|别|否|no)?了?(?:,?算了)?"
 _YES = (
-    r"(?:确认|确定|是的?|对的?|好的?|好吧|可以|行|要|嗯+|没错|ok|yes|y|,)+(?:全部|都)?(?:取消|删除|删|清空)?"
+    r"(?:(?:确认|确定|是的?|对的?|好的?|好吧|可以|行|要|嗯|没错|ok|yes|y),?){1,4}"
+    r"(?:全部|都)?(?:取消|删除|删|清空)?"
 )
 
 
 @rules.overheard(after_the_bot_spoke)
 def answer(u: Utterance) -> list[FunctionCall] | None:
     if (question := u.question) is None:
+        return None
+    if is_for_a_person(u) and not (question.expects == "member" and u.match(MENTION)):
         return None
     if u.start < u.end and u.match(_NO):
         return [call("never_mind")]
@@ -28,17 +32,32 @@ def answer(u: Utterance) -> list[FunctionCall] | None:
 
 def _time(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
     match = u.match(
-        rf"(?:就|改成|改到|定在|定|是|在|要)*(?P<time>{TIME})(?:左右)?(?:提醒我?|叫我|好了|就行|就好|可以)?"
+        rf"(?:那|就|还是|改[成到为]?|换成|定在|定|是|在|要|提醒我){{0,4}}(?P<time>{TIME})(?:左右)?(?:提醒我?|叫我|好了|就行|就好|可以)?"
     )
     if match is None:
         return None
     words = u.said(match, "time")
     said = parse_time(words, u.now, workdays=u.workdays)
+    if said == Unclear("vague") and not u.message.to_bot:
+        return None
+    if isinstance(said, Day):
+        words += _clock_said(u, str(question.call.arguments.get(question.argument) or ""))
     stands_alone = isinstance(said, Instant) and said.is_offset
     # 下周 and then 周三 make 下周三; a whole new date replaces what was said before.
     joined = [question.about + words, question.about + words.removeprefix("周")]
     words = next((text for text in joined if not stands_alone and parse_time(text, u.now)), words)
     return [question.answered(words).model_copy(update={"said_at": None})]
+
+
+def _clock_said(u: Utterance, earlier: str) -> str:
+    """The 早上8点 of 今天早上8点, which still holds when the answer only gives another day."""
+    for start in range(len(earlier)):
+        if start and re.fullmatch(rf"{NUMBER}|:\d", fold(earlier[start - 1 : start + 1])):
+            continue  # The 5点 of 25点 was never said.
+        clock = parse_time(earlier[start:], u.now)
+        if isinstance(clock, Instant) and not clock.day_said and not clock.is_offset:
+            return earlier[start:]
+    return ""
 
 
 def _member(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
@@ -58,14 +77,38 @@ def _member(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
 
 
 def _choice(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
-    match = u.match(r"(?:就|是|选|要|按|取消|删除?|改)*(?P<pick>.+?)(?:的|那个|那条)?")
-    pick = match["pick"].strip() if match else ""
-    picked = _named(question, pick)
-    if not picked and (numbered := re.fullmatch(rf"(?:第|#|提醒 ?)?({NUMBER})[个条号种]?", pick)):
-        number = parse_number(numbered[1]) or 0
-        by_position = question.choices[number - 1 : number] if pick.startswith("第") else ()
-        picked = _named(question, str(number)) or list(by_position)
-    return [question.call.given(**picked[0].arguments)] if len(picked) == 1 else None
+    # 取消2 is a new request, unless cancelling is what the question was about.
+    cancelling = question.call.name == "reminder_delete"
+    verb = "取消|删[除掉]?" if cancelling else "改"
+    if cancelling and u.match(rf"(?:[两三这][个条]|全)?(?:都|全部)(?:{verb}|不要)?了?"):
+        return [question.call.given(**choice.arguments) for choice in question.choices]
+    match = u.match(rf"(?:就|是|选|要|按|{verb})*+(?P<pick>.{{1,60}}?)(?:的|的?那[个条])?")
+    if match is None:
+        return None
+    words = match["pick"].strip()
+    several = re.split("[ ,、和]+", words) if cancelling and not _picked(question, words) else [words]
+    picks = [_picked(question, word) for word in several]
+    if not all(picks):
+        return None
+    if any(len(fitting) > 1 for fitting in picks):
+        return [question.call]  # It asks again.
+    return [question.call.given(**choice.arguments) for [choice] in picks]
+
+
+def _picked(question: OpenQuestion, word: str) -> list[Choice]:
+    """Every choice that the word could mean. 第2个 is the second line, or the one numbered 2."""
+    if named := _named(question, word):
+        return named
+    if re.fullmatch("(?:最?后面?|下面)(?:一[个条])?", word):
+        return list(question.choices[-1:])
+    if re.fullmatch("(?:前面?|上面)(?:一[个条])?", word):
+        return list(question.choices[:1])
+    if not (numbered := re.fullmatch(rf"(?:第|#|提醒 ?|编号 ?)?({NUMBER})[个条号种]?", word)):
+        return []
+    number = parse_number(numbered[1]) or 0
+    by_number = _named(question, str(number))
+    by_line = question.choices[number - 1 : number] if word.startswith("第") else ()
+    return by_number + [choice for choice in by_line if choice not in by_number]
 
 
 def _named(question: OpenQuestion, word: str) -> list[Choice]:

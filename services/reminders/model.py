@@ -1,7 +1,7 @@
 """What a reminder is."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import date, datetime, timedelta
 from enum import StrEnum
 from zoneinfo import ZoneInfo
@@ -37,6 +37,7 @@ class Schedule(BaseModel):
     repeat: Repeat | None = None
     lead_s: int = 0
     skipped_days: tuple[date, ...] = ()
+    skipped_pushes: tuple[AwareDatetime, ...] = ()
 
     @model_validator(mode="after")
     def _one_of(self) -> "Schedule":
@@ -106,6 +107,9 @@ class Reminder(Draft):
             fired=row.fired,
             changed_at=row.changed_at,
         )
+
+    def as_draft(self) -> Draft:
+        return Draft(**{part.name: getattr(self, part.name) for part in fields(Draft)})
 
     @property
     def is_live(self) -> bool:

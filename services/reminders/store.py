@@ -14,7 +14,7 @@ from services.clock import Clock
 from services.reminders.model import LIVE, Draft, Reminder, Schedule, State
 from services.reminders.timetable import Timetable
 from storage.database import Database
-from storage.identity import Chat, Member
+from storage.identity import EVERYONE, Chat, Member
 from storage.outbox import Outbox
 from storage.tables.base import Json
 from storage.tables.reminders import NagRow, ReminderRow
@@ -97,7 +97,7 @@ class Reminders:
         order = (~_IS_LIVE, ReminderRow.next_at.nulls_last(), ReminderRow.id)
         with self._database.read() as session:
             rows = session.scalars(select(ReminderRow).where(*conditions).order_by(*order))
-            return [Reminder.of(row) for row in rows]
+            return [reminder for row in rows if (reminder := _readable(row))]
 
     def is_pending(self, reminder: Reminder) -> bool:
         """Whether anything more would be heard of it."""
@@ -120,12 +120,18 @@ class Reminders:
 
     def revise(self, reminder: Reminder) -> Reminder:
         """Store new words or targets. A push that has not left yet is made again from them."""
-        with self._database.write():
-            waiting = [row.due_at for row in self._outbox.unsent_pushes([reminder.id]) if row.due_at]
-            values = _columns(reminder)
-            if waiting:
-                values |= self._timing(min(waiting), min(waiting)) | {"fired": max(reminder.fired - 1, 0)}
-            return self._change(reminder, values)
+        with self._database.write() as session:
+            if unsent := [row.due_at for row in self._outbox.unsent_pushes([reminder.id]) if row.due_at]:
+                again = self._timing(min(unsent), min(unsent)) | {"fired": max(reminder.fired - 1, 0)}
+                return self._change(reminder, _columns(reminder) | again)
+            # Those who are still its targets still owe their answer.
+            if nag := session.get(NagRow, reminder.id):
+                targets = reminder.targets.items()
+                nag.waiting = {key: name for key, name in targets if {key, EVERYONE} & set(nag.waiting)}
+                if not nag.waiting:
+                    session.delete(nag)
+            session.execute(update(ReminderRow).filter_by(id=reminder.id).values(_columns(reminder)))
+            return reminder
 
     def pause(self, reminder: Reminder) -> Reminder:
         return self._change(reminder, {"state": State.PAUSED, "next_at": None})
@@ -209,6 +215,14 @@ class Reminders:
         with self._database.write() as session:
             self._outbox.withdraw(ids)
             session.execute(delete(NagRow).where(NagRow.reminder_id.in_(ids)))
+
+
+def _readable(row: ReminderRow) -> Reminder | None:
+    """A damaged row must not hide the others. It is set aside and reported when it falls due."""
+    try:
+        return Reminder.of(row)
+    except (ValueError, KeyError):
+        return None
 
 
 def _columns(draft: Draft) -> Json:

@@ -35,8 +35,12 @@ class Timetable:
             quiet = self.quiet_hours(draft.chat) if repeat.rests_when_quiet else None
             following = partial(repeat.next_after, workdays=self.workdays, quiet=quiet)
             event = following(after.astimezone(draft.zone))
-            while event and event.date() in schedule.skipped_days:
-                event = following(datetime.combine(event.date(), time.max, draft.zone))
+            skipped = {push.timestamp() + schedule.lead_s for push in schedule.skipped_pushes}
+            while event and (event.date() in schedule.skipped_days or event.timestamp() in skipped):
+                whole_day = event.date() in schedule.skipped_days
+                event = following(
+                    datetime.combine(event.date(), time.max, draft.zone) if whole_day else event
+                )
         return event and (event.astimezone(UTC) - schedule.lead).astimezone(draft.zone)
 
     def latest_by(self, draft: Draft, first: datetime, now: datetime) -> datetime:

@@ -1,24 +1,35 @@
 """Changing, skipping, pausing and snoozing a reminder."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, timedelta
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from function_calls.arguments import Days, FutureTime, days_of
+from chinese import Instant, Repeat, fold
+from function_calls.arguments import FutureTime, When
 from function_calls.context import Context
 from function_calls.handlers.reminders.creating import add
+from function_calls.handlers.reminders.matching import firing_within
 from function_calls.handlers.reminders.moving import moved
 from function_calls.handlers.reminders.scheduling import require_a_firing, to_schedule
-from function_calls.handlers.reminders.selection import Which, may_change, pick, visible
-from function_calls.handlers.reminders.wording import confirm, say_content, say_next
+from function_calls.handlers.reminders.selection import (
+    Which,
+    matching,
+    may_change,
+    means_some_days,
+    pick,
+    visible,
+)
+from function_calls.handlers.reminders.skipping import skip_next, skip_on
+from function_calls.handlers.reminders.wording import confirm, say_content
 from function_calls.spec import FunctionResult, Functions, Question, Refusal, Source
-from services.reminders import Draft, Reminder, Schedule, State
+from services.reminders import REMINDER_TOPIC, Reminder, Schedule, State
 
 functions = Functions("reminders", "提醒")
 
-_LONGEST_SKIP = 366
+_VERBS = {"skip": "跳过", "pause": "暂停", "resume": "恢复", None: "改"}
 _DEFAULT_SNOOZE = timedelta(minutes=10)
 
 
@@ -27,6 +38,7 @@ class UpdateArgs(Which):
     time_spec: FutureTime | None = Field(None, description="新时间")
     action: Literal["skip", "pause", "resume"] | None = None
     shift_minutes: Annotated[int, Source.CODE] = Field(0, ge=-525600, le=525600, title="分钟数")
+    all: Annotated[bool, Source.CODE] = False
 
 
 @functions.add(
@@ -38,9 +50,9 @@ def reminder_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
     reminders = visible(ctx)
     if args.action == "resume":
         reminders = [r for r in reminders if r.state is State.PAUSED or args.number is not None]
-    reminder = pick(
-        ctx, args, reminders, {"skip": "跳过", "pause": "暂停", "resume": "恢复", None: "改"}[args.action]
-    )
+    if args.all and args.action:
+        return _act_on_all(ctx, args, reminders)
+    reminder = pick(ctx, args, reminders, _VERBS[args.action])
     if not may_change(ctx, reminder):
         raise Refusal(
             f"这是{reminder.creator_name}设的，只有本人或管理员能改。不想被提醒可以说：取消提醒 {reminder.number}"
@@ -48,7 +60,9 @@ def reminder_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
     if reminder.state is State.SUSPENDED:
         raise Refusal("这条提醒所在的群已停用，启用之后才能改。")
     if args.time_spec or args.shift_minutes:
-        return _reschedule(ctx, reminder, args)
+        return (_move_one_firing if _means_one_firing(ctx, reminder, args) else _reschedule)(
+            ctx, reminder, args
+        )
     if not reminder.is_live:
         raise Refusal(f"「{say_content(reminder)}」已经提醒过了。要再响一次可以说：10分钟后再提醒")
     if args.action:
@@ -60,6 +74,47 @@ def reminder_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
     reminder = ctx.services.reminders.revise(replace(reminder, content=args.content))
     paused = f"已改为：{reminder.content}（仍在暂停中）"
     return FunctionResult.reply(confirm(ctx, reminder, "已改为：") if reminder.next_at else paused)
+
+
+def _act_on_all(ctx: Context, args: UpdateArgs, reminders: list[Reminder]) -> FunctionResult:
+    assert args.action is not None
+    state = State.PAUSED if args.action == "resume" else State.ACTIVE
+    own = [r for r in matching(ctx, args, reminders) if r.creator == ctx.sender and r.state is state]
+    if not own:
+        raise Refusal(f"你在这里没有可以{_VERBS[args.action]}的提醒。")
+    lines, done = [], False
+    for reminder in own:
+        try:
+            lines.append(_ACTIONS[args.action](ctx, reminder, args).text.partition("\n")[0])
+            done = True
+        except Refusal:
+            lines.append(
+                f"没能{_VERBS[args.action]}提醒 {reminder.number}「{say_content(reminder)}」，请单独处理"
+            )
+    ctx.open_topic(REMINDER_TOPIC, {"ids": [r.id for r in own]})
+    return FunctionResult("\n".join(lines), ok=done)
+
+
+def _means_one_firing(ctx: Context, reminder: Reminder, args: UpdateArgs) -> bool:
+    """明天的改到9点 leaves the other days alone. 周五的 and 15号的 are how a whole repeat is named."""
+    if not (args.when and reminder.schedule.repeat and means_some_days(ctx, args, reminder)):
+        return False
+    names_the_repeat = reminder.schedule.repeat.unit != "day" and re.match(
+        r"周|星期|礼拜|\w{1,3}号", fold(args.when.words)
+    )
+    return not names_the_repeat and not (args.time_spec and isinstance(args.time_spec.value, Repeat))
+
+
+def _move_one_firing(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResult:
+    assert args.when is not None
+    firing = firing_within(ctx, reminder, args.when)
+    assert firing is not None
+    lead = reminder.schedule.lead
+    once = replace(reminder, schedule=Schedule(at=firing + lead, lead_s=reminder.schedule.lead_s))
+    schedule = moved(ctx, once, args.time_spec, timedelta(minutes=args.shift_minutes))
+    skip_on(ctx, reminder, When(args.when.words, Instant(firing)))
+    copy = add(ctx, replace(reminder.as_draft(), schedule=schedule, content=args.content or reminder.content))
+    return FunctionResult.reply(confirm(ctx, copy, "只改这一次，其余照旧："))
 
 
 def _reschedule(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResult:
@@ -76,36 +131,15 @@ def _reschedule(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionR
 
 
 def _skip(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResult:
-    if reminder.schedule.repeat is None or reminder.next_at is None:
-        raise Refusal(f"只有正在重复的提醒能跳过。不要了可以说：取消提醒 {reminder.number}")
-    if args.when and getattr(args.when.value, "day_said", True) and (days := days_of(args.when.value)):
-        return skip_days(ctx, reminder, days)
-    return _skipped(
-        ctx, ctx.services.reminders.skip(reminder, reminder.next_at), say_next(ctx, reminder.next_at)
-    )
-
-
-def skip_days(ctx: Context, reminder: Reminder, days: Days) -> FunctionResult:
-    count = (days.last - days.first).days + 1
-    if count > _LONGEST_SKIP:
-        raise Refusal(f"一次最多跳过一年。可以先说：暂停提醒 {reminder.number}")
-    skipped = {*reminder.schedule.skipped_days, *(days.first + timedelta(days=n) for n in range(count))}
-    ahead = tuple(sorted(day for day in skipped if day >= ctx.today))
-    changed = replace(reminder, schedule=reminder.schedule.model_copy(update={"skipped_days": ahead}))
-    after = reminder.next_at - timedelta(microseconds=1) if reminder.next_at else ctx.now
-    return _skipped(ctx, ctx.services.reminders.skip(changed, after), days.describe(ctx.today))
-
-
-def _skipped(ctx: Context, reminder: Reminder, what: str) -> FunctionResult:
-    if reminder.next_at is None:
-        return FunctionResult.reply(f"已跳过{what}的「{say_content(reminder)}」，之后没有下一次了。")
-    return FunctionResult.reply(
-        f"已跳过{what}的「{say_content(reminder)}」，下一次：{say_next(ctx, reminder.next_at)}\n"
-        f"以后都不要了可以说「取消提醒 {reminder.number}」"
-    )
+    if args.when and means_some_days(ctx, args, reminder):
+        return FunctionResult.reply(skip_on(ctx, reminder, args.when))
+    return FunctionResult.reply(skip_next(ctx, reminder))
 
 
 def _pause(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResult:
+    if means_some_days(ctx, args, reminder):
+        return _skip(ctx, reminder, args)
+    ctx.open_topic(REMINDER_TOPIC, {"ids": [reminder.id]})
     ctx.services.reminders.pause(reminder)
     return FunctionResult.reply(
         f"已暂停「{say_content(reminder)}」。回复「恢复提醒 {reminder.number}」可继续"
@@ -150,15 +184,12 @@ def reminder_snooze(ctx: Context, args: SnoozeArgs) -> FunctionResult:
         )
     # A repeat keeps its rhythm and other people keep their peace, so this is a reminder of its own.
     aimed = reminder.is_aimed_at(ctx.sender)
-    copy = Draft(
-        chat=reminder.chat,
+    copy = replace(
+        reminder.as_draft(),
         creator=ctx.sender,
         creator_name=ctx.sender_name,
-        content=reminder.content,
         schedule=schedule,
         zone=ctx.zone,
         targets={ctx.sender.id: ctx.sender_name} if aimed else reminder.targets,
-        insistence=reminder.insistence,
-        call=reminder.call,
     )
     return FunctionResult.reply(confirm(ctx, add(ctx, copy)))

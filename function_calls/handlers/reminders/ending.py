@@ -1,16 +1,24 @@
 """Cancelling a reminder, leaving someone else's, and answering one that insists."""
 
 from dataclasses import replace
+from typing import Annotated
 
 from pydantic import Field
 
-from chinese import Repeat
-from function_calls.arguments import Confirmed, days_of
+from function_calls.arguments import Confirmed
 from function_calls.context import Context
-from function_calls.handlers.reminders.changing import skip_days
-from function_calls.handlers.reminders.selection import Which, matching, may_change, pick, visible
+from function_calls.handlers.reminders.matching import split_person
+from function_calls.handlers.reminders.selection import (
+    Which,
+    matching,
+    may_change,
+    means_some_days,
+    pick,
+    visible,
+)
+from function_calls.handlers.reminders.skipping import skip_on
 from function_calls.handlers.reminders.wording import list_line, say_content
-from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal
+from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
 from services.reminders import REMINDER_TOPIC, Reminder
 from storage.identity import EVERYONE
 
@@ -20,6 +28,12 @@ functions = Functions("reminders", "提醒")
 class DeleteArgs(Which):
     all: bool = Field(False, description="全部取消")
     confirmed: Confirmed = False
+    whole_group: Annotated[bool, Source.CODE] = False
+    """With `all`, an admin means other members' too."""
+    leaving: Annotated[bool, Source.CODE] = False
+    """The member only wants to be left out."""
+    enough: Annotated[bool, Source.CODE] = False
+    """别叫了, said to a push that insists, answers it and keeps the repeat."""
 
 
 @functions.add(
@@ -31,40 +45,55 @@ def reminder_delete(ctx: Context, args: DeleteArgs) -> FunctionResult:
     if args.all:
         return _cancel_all(ctx, args)
     reminder = pick(ctx, args, visible(ctx), "取消")
-    if not may_change(ctx, reminder):
-        return _leave(ctx, reminder)
+    if args.enough and ctx.services.insisting.awaiting(ctx.sender, [reminder]):
+        return reminder_done(ctx, args)
     if not ctx.services.reminders.is_pending(reminder):
         raise Refusal(f"「{say_content(reminder)}」已经提醒过了，不会再响。")
-    if _means_only_that_day(args, reminder) and args.when and (days := days_of(args.when.value)):
-        return skip_days(ctx, reminder, days)
+    some_days = means_some_days(ctx, args, reminder)
+    named, _ = split_person(ctx, reminder, args.keyword)
+    if not may_change(ctx, reminder) or (args.leaving and _is_shared(ctx, reminder, named)):
+        if some_days:
+            raise Refusal(f"这条提醒没法只为你跳过。以后都不想被提醒，可以说：退出提醒 {reminder.number}")
+        return _leave(ctx, reminder)
+    if args.when and some_days:
+        return FunctionResult.reply(skip_on(ctx, reminder, args.when))
+    if named and len(reminder.targets) > 1:
+        rest = {key: name for key, name in reminder.targets.items() if key != named}
+        ctx.services.reminders.revise(replace(reminder, targets=rest))
+        return FunctionResult.reply(
+            f"好的，「{say_content(reminder)}」不再提醒{reminder.targets[named]}，其他人照旧。"
+        )
     line = list_line(ctx, replace(reminder, next_at=None) if reminder.schedule.repeat else reminder)
     ctx.services.reminders.cancel([reminder])
     ctx.services.topics.close(ctx.chat, ctx.sender.id, REMINDER_TOPIC)
     return FunctionResult.reply(f"已取消提醒 {line}")
 
 
-def _means_only_that_day(args: DeleteArgs, reminder: Reminder) -> bool:
-    """明天不用叫我 must not end a daily alarm for good."""
-    value = args.when.value if args.when else None
-    names_a_day = value is not None and not isinstance(value, Repeat) and getattr(value, "day_said", True)
-    return names_a_day and reminder.schedule.repeat is not None
+def _is_shared(ctx: Context, reminder: Reminder, named: str | None) -> bool:
+    """Whether the member is one of several whom it reminds, and has not named another of them."""
+    if EVERYONE in reminder.targets:
+        return reminder.creator != ctx.sender
+    return ctx.sender.id in reminder.targets and len(reminder.targets) > 1 and named in (None, ctx.sender.id)
 
 
 def _cancel_all(ctx: Context, args: DeleteArgs) -> FunctionResult:
-    own = [r for r in matching(ctx, args, visible(ctx)) if r.is_live and r.creator == ctx.sender]
+    live = [r for r in matching(ctx, args, visible(ctx)) if r.is_live and may_change(ctx, r)]
+    own = [r for r in live if args.whole_group or r.creator == ctx.sender]
     if not own:
-        raise Refusal("你在这里没有可以取消的提醒。")
-    repeats = [r for r in own if _means_only_that_day(args, r)]
+        hint = "要取消大家设的，请说：取消本群所有提醒" if live else ""
+        raise Refusal(f"你在这里没有可以取消的提醒。{hint}")
+    repeats = [r for r in own if means_some_days(ctx, args, r)]
+    whose = "你的" if all(r.creator == ctx.sender for r in own) else "本群的"
     if not args.confirmed:
         lines = [list_line(ctx, reminder) for reminder in own[:5]] + ["……"] * (len(own) > 5)
         note = "，重复的只跳过那几天" if repeats else ""
         raise Question(
-            "\n".join([f"要取消你的这 {len(own)} 条提醒吗{note}？", *lines, "回复「确认」或「算了」"]),
+            "\n".join([f"要取消{whose}这 {len(own)} 条提醒吗{note}？", *lines, "回复「确认」或「算了」"]),
             "confirm",
         )
-    if args.when and (days := days_of(args.when.value)):
+    if args.when:
         for reminder in repeats:
-            skip_days(ctx, reminder, days)
+            skip_on(ctx, reminder, args.when)
     ctx.services.reminders.cancel([r for r in own if r not in repeats])
     skipped = f"，跳过 {len(repeats)} 条重复提醒" if repeats else ""
     return FunctionResult.reply(f"已取消 {len(own) - len(repeats)} 条提醒{skipped}。")

@@ -37,5 +37,5 @@ def reminder_list(ctx: Context, args: ListArgs) -> FunctionResult:
     lines = [f"{scope}共有 {len(found)} 条提醒：", *(list_line(ctx, r) for r in found[:MAX_LISTED])]
     if len(found) > MAX_LISTED:
         lines.append(f"只列出最近的 {MAX_LISTED} 条，其余可以按天或按内容查，比如：下周的提醒")
-    ctx.open_topic(REMINDER_TOPIC, {"ids": [], "listed": True})
+    ctx.open_topic(REMINDER_TOPIC, {"ids": [], "listed": [(r.id, r.number) for r in found[:MAX_LISTED]]})
     return FunctionResult("\n".join(lines), foreign=any(r.creator != ctx.sender for r in found))

@@ -26,7 +26,8 @@ def moved(ctx: Context, reminder: Reminder, when: When | None, shift: timedelta)
     # 改到10分钟后 speaks of the push itself, not of the event that it comes before.
     lead_s = 0 if when and isinstance(when.value, Instant) and when.value.is_offset else old.lead_s
     schedule = to_schedule(ctx, value, "time_spec", reminder.content, lead_s)
-    return schedule.model_copy(update={"skipped_days": old.skipped_days if schedule.repeat else ()})
+    skipped = {"skipped_days": old.skipped_days, "skipped_pushes": old.skipped_pushes}
+    return schedule.model_copy(update=skipped) if schedule.repeat else schedule
 
 
 def _shifted(ctx: Context, old: Schedule, shift: timedelta) -> When:
@@ -56,20 +57,21 @@ def _once_moved(ctx: Context, old: datetime, when: When) -> When:
 
 
 def _repeat_moved(ctx: Context, reminder: Reminder, old: Repeat, when: When) -> When:
+    hours = (*old.times, *old.overnight)
     match when.value:
-        case Instant(day_said=False, is_offset=False) if not old.step_seconds and len(old.times) == 1:
-            at = _clock_on(ctx, ctx.today + timedelta(days=2), when, near=old.times[0], after=ctx.now)
+        case Instant(day_said=False, is_offset=False) if not old.step_seconds and len(hours) == 1:
+            day = ctx.today + timedelta(days=2)
+            at = _clock_on(ctx, day, when, near=time.max if old.overnight else hours[0], after=ctx.now)
+            if at.date() > day:  # 晚上12点 is the night after each of its days.
+                night = {"times": (), "overnight": (at.time(),), "time_said": True}
+                return When(when.words, old.model_copy(update=night))
             return When(when.words, _at_times(old, at.time()))
         case Repeat(time_said=False, step_seconds=None) as repeat if not old.step_seconds:
             clocks = {"times": old.times, "overnight": old.overnight, "time_said": True}
             return When(when.words, repeat.model_copy(update=clocks))
-        case Instant() | Day() if old.unit == "week" and re.match("周|星期|礼拜", fold(when.words)):
-            weekly = parse_time(f"每{when.words}", ctx.now, context=reminder.content)
-            if isinstance(weekly, Repeat):
-                changes = {"weekdays": weekly.weekdays} | (
-                    {"times": weekly.times} if weekly.time_said else {}
-                )
-                return When(when.words, old.model_copy(update=changes))
+        case Instant() | Day() if said := _in_same_cycle(ctx, reminder, old, when.words):
+            fields = ["weekdays", "monthdays", "nth"] + ["times", "overnight", "time_said"] * said.time_said
+            return When(when.words, old.model_copy(update={name: getattr(said, name) for name in fields}))
         case Instant() | Day():
             pass
         case _:
@@ -79,6 +81,23 @@ def _repeat_moved(ctx: Context, reminder: Reminder, old: Repeat, when: When) -> 
         f"这是重复提醒（{old.describe()}）。要改以后每一次，请说新的规律，比如：改到每天9点。"
         f"只改一次的话，可以说「跳过一次提醒 {reminder.number}」再另设一条。"
     )
+
+
+def _in_same_cycle(ctx: Context, reminder: Reminder, old: Repeat, words: str) -> Repeat | None:
+    """Said of a weekly repeat 周六 is every Saturday, and of a monthly one 15号 is every month's."""
+    if old.unit == "week" and re.match("周|星期|礼拜", fold(words)):
+        every = "每"
+    elif (
+        old.unit == "month"
+        and not old.lunar
+        and not old.only
+        and re.match(f"{NUMBER}[号日]|月底", fold(words))
+    ):
+        every = "每月"
+    else:
+        return None
+    said = parse_time(every + words, ctx.now, context=reminder.content)
+    return said if isinstance(said, Repeat) else None
 
 
 def _clock_on(ctx: Context, day: date, when: When, near: time, after: datetime) -> datetime:

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from chinese import say_date, say_moment
+from chinese import Repeat, say_date, say_moment
 from function_calls.context import Context
 from services.reminders import REMINDER_TOPIC, Reminder, State
 from storage.identity import EVERYONE
@@ -21,6 +21,11 @@ def say_length(length: timedelta) -> str:
 
 def say_next(ctx: Context, at: datetime) -> str:
     return say_moment(at.astimezone(ctx.zone), ctx.now)
+
+
+def say_repeat(repeat: Repeat) -> str:
+    """With its hour, even one that the member left to the default."""
+    return repeat.model_copy(update={"time_said": True}).describe()
 
 
 def say_targets(ctx: Context, reminder: Reminder) -> str:
@@ -47,7 +52,7 @@ def confirm(ctx: Context, reminder: Reminder, opening: str = "好的，", place:
     schedule, upcoming = reminder.schedule, say_next(ctx, reminder.next_at)
     deed = reminder.content if reminder.call else f"提醒{say_targets(ctx, reminder)}"
     deed += f"：{reminder.content}" if reminder.content and not reminder.call else ""
-    lines = [f"{opening}{schedule.repeat.describe() if schedule.repeat else upcoming} {place}{deed}"]
+    lines = [f"{opening}{say_repeat(schedule.repeat) if schedule.repeat else upcoming} {place}{deed}"]
     if schedule.lead:
         event = f"，事情在{say_next(ctx, schedule.at)}" if schedule.at else ""
         lines.append(f"（提前{say_length(schedule.lead)}{event}）")
@@ -68,7 +73,7 @@ def confirm(ctx: Context, reminder: Reminder, opening: str = "好的，", place:
 def list_line(ctx: Context, reminder: Reminder) -> str:
     upcoming = say_next(ctx, reminder.next_at) if reminder.next_at else ""
     repeat = reminder.schedule.repeat
-    when = repeat.describe() if repeat else upcoming or say_next(ctx, reminder.schedule.at or ctx.now)
+    when = say_repeat(repeat) if repeat else upcoming or say_next(ctx, reminder.schedule.at or ctx.now)
     notes = [say_place(ctx, reminder)]
     if reminder.creator != ctx.sender:
         notes.append(f"{reminder.creator_name}设的")
