@@ -108,7 +108,7 @@ class FunctionCallRouter:
             # A resumed request does not ask again after a write. After mere queries it starts afresh.
             functions = self.registry.functions
             if execution.has_spoken or any(
-                functions[e.call.name].writes for e in entries if e.call.name in functions
+                functions[e.call.name].writes for e in entries if e.ok is None and e.call.name in functions
             ):
                 return self._run_all(execution, Route.MODEL, utterance)
             entries.clear()

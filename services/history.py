@@ -23,6 +23,12 @@ class Turn:
     answered: str
     foreign: bool
     """Whether it holds words that are neither the member's nor the bot's."""
+    confirmed: str = ""
+    """The part of the answer that handlers wrote."""
+
+    @property
+    def asked_back(self) -> bool:
+        return "？" in self.answered or "?" in self.answered
 
 
 class _Cleared(Preference):
@@ -57,7 +63,8 @@ class History:
             quote = (message.get("quote") or {}).get("text", "")[:MAX_TURN]
             foreign = bool(quote) or any(call.get("foreign") for call in calls)
             if reply:
-                turns.append(Turn(message["text"][:MAX_TURN], quote, reply[:MAX_TURN], foreign))
+                confirmed = "\n".join(call.get("said", "") for call in calls if call.get("ok"))
+                turns.append(Turn(message["text"][:MAX_TURN], quote, reply[:MAX_TURN], foreign, confirmed))
         return turns
 
     def clear(self, chat: Chat, member: Member, up_to: int) -> None:

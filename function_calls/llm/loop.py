@@ -1,20 +1,20 @@
 """The tool loop. It ends, within a few rounds, in a reply that is true."""
 
 import json
-import re
 
 from loguru import logger
 
-from chinese import fold
+from chinese import Instant, Repeat, fold
 from function_calls.execution import Entry, Execution
 from function_calls.gate import BadCall, Repeated
 from function_calls.handlers.help import not_understood, without_model
-from function_calls.llm.claims import find_claims
-from function_calls.llm.guards import guard
+from function_calls.llm.claims import Situation, find_claims, is_bare_assent
+from function_calls.llm.guards import Unasked, guard
 from function_calls.llm.prompt import build_messages
 from function_calls.llm.tools import from_model, tool_schema
+from function_calls.llm.wishes import asks_for, count_tasks, wants_change
 from function_calls.normalize import Utterance
-from function_calls.spec import FunctionCall, Via
+from function_calls.spec import Function, FunctionCall, Via
 from services.assistant import NoAnswer
 from services.models import Completion, ToolCall, Trouble, strip_markdown
 from storage.tables.queues import Route
@@ -23,9 +23,6 @@ MAX_ROUNDS = 4
 MAX_CALLS = 10
 """In one round."""
 
-_ANOTHER_TASK = re.compile(r"另外|顺便|并且|[,;。](?:然后|还有|再|同时)")
-_WANTS_CHANGE = re.compile(r"[帮给替]我|别忘|记得|记一?[下笔]|设个|定个|改[到成]|取消|删")
-_ASKS_HOW_THINGS_STAND = re.compile(r"[吗么呢没?]|几|什么|啥|哪|是不是|会不会|多少|看看|查|谢|靠你|确定")
 _NUDGE = "你还没有成功调用函数，所以什么都没有保存。需要办就现在调用函数；否则如实回答，不要说已经办好。"
 _NOTHING_STORED = "抱歉，这件事我没有办成，什么都没有保存。"
 
@@ -38,13 +35,15 @@ class ToolLoop:
         self._offered = {
             function.name: function for function in ctx.registry.usable(ctx) if function.for_model
         }
-        history = ctx.services.history.recent(ctx.chat, ctx.sender)
-        self._check = guard(execution, utterance, foreign_history=any(turn.foreign for turn in history))
-        self._messages = build_messages(ctx, utterance, history)
+        self._history = ctx.services.history.recent(ctx.chat, ctx.sender)
+        self._check = guard(execution, utterance)
+        self._messages = build_messages(ctx, utterance, self._history)
         self._findings: list[str] = []
         """What queries found, for when the model does not put it into words."""
         self._failed: list[str] = []
         """The functions whose calls were invalid in the latest round."""
+        self._owed: list[str] = []
+        """The invalid writes that no later call has made good."""
         self._nudged = False
         self._owes_a_call = False
 
@@ -65,23 +64,37 @@ class ToolLoop:
 
     def _execute(self, tool_calls: tuple[ToolCall, ...]) -> bool:
         """Run a round's calls, and say whether the request is thereby answered."""
-        self._failed, found = [], len(self._findings)
+        self._failed, unasked = [], False
         calls = [self._read(tool_call, index) for index, tool_call in enumerate(tool_calls)]
-        entries = iter(self._execution.plan([call for call in calls if isinstance(call, FunctionCall)]))
+        planned = self._execution.plan([call for call in calls if isinstance(call, FunctionCall)])
+        entries = iter(planned)
         for tool_call, call in zip(tool_calls, calls, strict=True):
             try:
                 if isinstance(call, BadCall):
                     raise call
                 content = self._run(next(entries))
             except BadCall as error:
-                self._failed.append(tool_call.name)
+                if isinstance(error, Unasked):
+                    unasked = True
+                else:
+                    self._failed.append(tool_call.name)
                 content = f"错误：{error}。没有执行。"
             self._messages.append({"role": "tool", "tool_call_id": tool_call.id, "content": content})
-        done = self._execution.entries
-        if any(entry.said and not entry.ok for entry in done) and not self._failed:
+        answered = [entry for entry in planned if entry.said]
+        failed_writes = [
+            name for name in self._failed if name in self._offered and self._offered[name].writes
+        ]
+        self._owed = max(failed_writes, self._owed[len(answered) :], key=len)
+        if self._failed or unasked:
+            return False
+        if any(not entry.ok for entry in answered):
             return True  # A refusal or a question waits for the member, not for the model.
-        tasks = 1 + len(_ANOTHER_TASK.findall(self._utterance.folded))
-        return not self._failed and len(self._findings) == found and sum(bool(e.ok) for e in done) >= tasks
+        if any(
+            entry.ok is not None and not entry.said for entry in planned
+        ):  # A query, to be put into words.
+            return False
+        done = sum(bool(entry.ok) for entry in self._execution.entries)
+        return not answered or (not self._owed and done >= count_tasks(self._utterance))
 
     def _read(self, tool_call: ToolCall, index: int) -> FunctionCall | BadCall:
         if (function := self._offered.get(tool_call.name)) is None:
@@ -90,9 +103,8 @@ class ToolLoop:
             return BadCall(tool_call.error)
         if index >= MAX_CALLS:
             return BadCall(f"一次最多调用 {MAX_CALLS} 个函数")
-        return FunctionCall(
-            name=function.name, arguments=from_model(function, tool_call.arguments), via=Via.MODEL
-        )
+        arguments = from_model(function, tool_call.arguments, self._ctx.sender_name)
+        return FunctionCall(name=function.name, arguments=arguments, via=Via.MODEL)
 
     def _run(self, entry: Entry) -> str:
         function = self._offered[entry.call.name]
@@ -108,6 +120,7 @@ class ToolLoop:
             raise
         if entry.said:
             self._owes_a_call = False
+            self._findings = [] if function.writes and result.ok else self._findings  # They are out of date.
             return f"已直接告诉用户，不要重复：{result.text}"
         self._findings.append(result.text)
         return json.dumps({"资料": result.text}, ensure_ascii=False) if result.foreign else result.text
@@ -133,22 +146,20 @@ class ToolLoop:
         return True
 
     def _claims(self, text: str) -> list[str]:
-        ctx, words = self._ctx, self._utterance.folded
-        describing = bool(_ASKS_HOW_THINGS_STAND.search(words)) and not _WANTS_CHANGE.search(words)
-        reminders = (
-            ctx.services.reminders.in_chat(ctx.chat)
-            if ctx.chat.is_group
-            else ctx.services.reminders.made_by(ctx.sender)
-        )
-        existing = [
-            r.content
-            for r in reminders
-            if r.is_live and (r.creator == ctx.sender or r.is_aimed_at(ctx.sender))
-        ]
-        claims = find_claims(text, existing, describing=describing)
-        if describing and self._findings:  # 你今天已打卡 then reports what a query found.
-            return [claim for claim in claims if re.search("[帮给为替][你您]", claim)]
-        return claims
+        ctx, wanted = self._ctx, wants_change(self._utterance)
+        timed = any(isinstance(time.value, Instant | Repeat) for time in self._utterance.times)
+        if is_bare_assent(text) and wanted and (timed or self._owed or self._nudged or self._asked_for()):
+            return [text]
+        store = ctx.services.reminders
+        reminders = store.in_chat(ctx.chat) if ctx.chat.is_group else store.made_by(ctx.sender)
+        own = [r for r in reminders if r.is_live and (r.creator == ctx.sender or r.is_aimed_at(ctx.sender))]
+        # A confirmation's last line tells how to undo it, which is no record of that having been done.
+        confirmed = [turn.confirmed.partition("\n")[0] for turn in self._history[-2:]]
+        found = [finding for finding in self._findings if "没有" not in finding.partition("\n")[0]]
+        return find_claims(text, Situation(wanted, [r.content for r in own], "\n".join([*confirmed, *found])))
+
+    def _asked_for(self) -> list[Function]:
+        return [f for f in self._offered.values() if f.writes and asks_for(f, self._utterance.folded)]
 
     def _is_backed(self, claim: str) -> bool:
         """By a write that succeeded, of the feature that the sentence speaks of, if it speaks of one."""
@@ -158,26 +169,27 @@ class ToolLoop:
         return bool(written & spoken_of if spoken_of else written)
 
     def _end(self, text: str) -> None:
-        spoken = self._execution.has_spoken
-        lines = [text] if text else list(dict.fromkeys(self._findings))
-        if not text and (self._failed or self._owes_a_call):
+        spoken, undone = self._execution.has_spoken, self._owed or self._owes_a_call
+        lines = [text] if text else list(dict.fromkeys(filter(None, self._findings)))
+        if text and undone and not spoken:
+            lines.append("（目前什么都没有保存）")
+        elif undone or (self._failed and not text):
             lines.append(self._hint())
         if not lines and not spoken:
             return self._execution.finish(Route.UNANSWERED, not_understood(self._ctx))
         return self._execution.finish(Route.MODEL, "\n".join(lines))
 
     def _hint(self) -> str:
-        words = self._utterance.folded
-        meant = [f for f in self._offered.values() if f.name in self._failed or f.is_asked_for(words)]
-        example = next((f.examples[0] for f in meant if f.examples), "明天下午3点提醒我开会")
+        tried = [self._offered[name] for name in (*self._owed, *self._failed) if name in self._offered]
+        example = next((f.examples[0] for f in (*tried, *self._asked_for()) if f.examples), "")
         apology = "还有一部分我没有办成。" if self._execution.has_spoken else _NOTHING_STORED
-        return f"{apology}可以这样说：{example}"
+        return apology + (f"可以这样说：{example}" if example else "发「帮助」可以看我会做什么。")
 
     def _end_without_model(self, error: NoAnswer) -> None:
         if error.trouble is Trouble.FILTER:
             # The offending words may be in the history, where they would fail every later request.
             self._ctx.services.history.clear(self._ctx.chat, self._ctx.sender, self._ctx.request_id)
-        if self._findings or self._failed or self._owes_a_call:
+        if self._findings or self._failed or self._owed or self._owes_a_call:
             self._end("")
         elif self._execution.has_spoken:
             self._execution.finish(Route.MODEL, f"{error}。如果还有别的事，请再说一次。")

@@ -4,7 +4,7 @@ import json
 from datetime import date
 from typing import Any
 
-from chinese import Day, DayRange, Instant, Repeat, TimeValue
+from chinese import Day, DayRange, Doubt, Instant, Repeat, TimeValue
 from function_calls.context import Context
 from function_calls.normalize import Utterance
 from services.history import MAX_TURN, Turn
@@ -64,8 +64,11 @@ def _day(day: date) -> str:
 
 def _iso(value: TimeValue) -> str:
     match value:
+        case Instant(doubt=Doubt(kind="small_hours")) | Day(doubt=Doubt(kind="small_hours")):
+            return "有两种理解，参数照抄原话，程序会问"
         case Instant():
-            return f"{value.at:%Y-%m-%d %H:%M:%S}".removesuffix(":00")
+            moment = f"{value.at:%Y-%m-%d %H:%M:%S}".removesuffix(":00")
+            return moment if value.day_said or value.is_offset else f"{moment}（若没有另说哪天）"
         case Day():
             return _day(value.day)
         case DayRange():

@@ -1,8 +1,11 @@
 """Flat tool schemas, made from the argument models."""
 
+import json
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
-from typing import Any
+from types import NoneType
+from typing import Any, get_args, get_origin
 
 from function_calls.spec import Args, Function, Source
 
@@ -15,16 +18,32 @@ def tool_schema(function: Function) -> dict[str, Any]:
     return {"type": "function", "function": described}
 
 
-def from_model(function: Function, arguments: Mapping[str, Any]) -> dict[str, Any]:
+def from_model(function: Function, arguments: Mapping[str, Any], sender_name: str) -> dict[str, Any]:
     """Only what the model may set. It sends null or "" for what it means to leave out."""
     hidden = function.arguments_from(Source.CODE)
-    return {
-        name: arguments[name]
-        for name, info in function.args.model_fields.items()
-        if name in arguments
-        and name not in hidden
-        and (info.is_required() or arguments[name] not in (None, ""))
-    }
+    given: dict[str, Any] = {}
+    for name, info in function.args.model_fields.items():
+        if name in hidden or name not in arguments:
+            continue
+        value = arguments[name]
+        if value in (None, "", "null", "None"):
+            if info.is_required():
+                given[name] = None if NoneType in get_args(info.annotation) else ""
+        elif get_origin(info.annotation) is list:
+            items = _as_list(value)
+            is_names = Source.TEXT in info.metadata
+            given[name] = ["我" if is_names and item == sender_name else item for item in items]
+        else:
+            given[name] = value
+    return given
+
+
+def _as_list(value: Any) -> list[Any]:
+    """Some providers send a list as JSON inside a string."""
+    if isinstance(value, str) and value.startswith("["):
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value)
+    return value if isinstance(value, list) else [value]
 
 
 @cache

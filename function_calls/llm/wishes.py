@@ -1,0 +1,56 @@
+"""What the member's own words ask for. It is only as exact as the guards and the loop need."""
+
+import re
+
+from chinese import Instant, Repeat
+from function_calls.normalize import Utterance
+from function_calls.spec import Function
+
+_CLAUSE = re.compile(r"[^,;。!?\n]+\??")
+_ANOTHER_TASK = re.compile(r"另外|顺便|并且|[,;。](?:然后|还有|再|同时)")
+_READING = re.compile(
+    r"什么|啥|怎么|为何|哪|谁|是不是|真的假的|总结|概括|翻译|解释|分析|评价|润色|改[写改]|[讲说看读念]一?[下遍]|看看"
+)
+_PLAIN_REQUEST = re.compile(r"(?:提醒|叫|喊)一?下?(?:我|大家|@)(?!.{0,4}(?:什么|啥))")
+_NEGATED = re.compile(r"(?:不[用要必许]?|别|无需)[再去]?(?:[帮给]我)?$")
+_REQUEST = re.compile(
+    r"[帮给替]我(?![看查])|别忘|别让我|记得(?!.*吗)|记一?[下笔]|[设定]个|能不能|(?:能|可以).*[吗么]|[好行]吗"
+)
+_STATUS_QUESTION = re.compile(
+    r"[吗么没?]\W*$|[了过]没|几|什么|啥|哪|是不是|会不会|有没有|多少|看看|看下|查|来着"
+)
+_SMALL_TALK = re.compile(
+    r"谢|靠你|放心|安心|踏实|有你|那就好|确定|真的|好的|晚安|再见|辛苦|不错|太好了|\bok\b|thank"
+)
+
+
+def asks_for(function: Function, folded_text: str) -> bool:
+    """A word of the function's counts unless it is negated or only talked of, as in 这个通知说了什么."""
+    for clause in _CLAUSE.findall(folded_text):
+        if _READING.search(clause) and not _PLAIN_REQUEST.search(clause):
+            continue
+        if any(not _NEGATED.search(clause[: word.start()]) for word in re.finditer(function.writes, clause)):
+            return True
+    return False
+
+
+def wants_change(utterance: Utterance) -> bool:
+    """False only for a question about how things stand, and for thanks and the like."""
+    words = utterance.folded
+    if _REQUEST.search(words):
+        return True
+    return not (_STATUS_QUESTION.search(words) or (_SMALL_TALK.search(words) and not utterance.times))
+
+
+def is_about_reading(utterance: Utterance) -> bool:
+    return bool(_READING.search(utterance.folded)) or not wants_change(utterance)
+
+
+def count_tasks(utterance: Utterance) -> int:
+    """At most how many things were asked for, since some models make one call in each round."""
+    timed = [
+        clause
+        for clause in _CLAUSE.finditer(utterance.folded)
+        if any(isinstance(time.value, Instant | Repeat) for time in utterance.times_in(*clause.span()))
+    ]
+    return max(len(timed), 1 + len(_ANOTHER_TASK.findall(utterance.folded)))

@@ -1,0 +1,1 @@
+"""Measures a configured model on labelled requests."""

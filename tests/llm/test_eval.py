@@ -1,0 +1,55 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from runtime.commands import eval as command
+from runtime.conversation import Conversation
+from runtime.errors import UsageError
+from runtime.evaluation.casebook import Case, load_cases
+from runtime.evaluation.trial import prepare
+from runtime.settings import Settings
+from tests.llm.scripts import ASK, SET, TALK, setting
+from tests.standins.model import calls, error, says
+
+
+@pytest.mark.parametrize("case", load_cases(), ids=lambda case: case.text)
+def test_a_case_reaches_the_model_and_its_label_passes_the_guards(case, server, models, database):
+    settings = Settings.model_validate({"models": models})
+    conversation = Conversation(settings, database, case.at.replace(tzinfo=settings.timezone))
+    message = prepare(case, conversation)
+    assert not server.requests
+    assert conversation.bot.router.decide(conversation.bot.router.normalize(message)) == []
+    if case.calls:
+        server.script(calls(*((call.name, call.args) for call in case.calls)), says(""))
+        entries = [entry for said in conversation.hear(message) for entry in said.calls]
+        conversation.bot.services.assistant.close()
+        assert [entry["ok"] for entry in entries] == [True] * len(case.calls)
+
+
+def test_the_report_tells_wrong_functions_from_wrong_arguments(server, models, monkeypatch, capsys):
+    case = Case(feature="reminders", text=ASK, calls=[{"name": SET[0], "args": SET[1]}])
+    monkeypatch.setattr(command, "load_cases", lambda: [case, case, case, Case(feature="chat", text=TALK)])
+    server.script(
+        calls(setting("明天15点", "去开会")), calls(setting(content="吃饭")), says("嗯哼"), says("嗯哼")
+    )
+    command.run(None, Settings.model_validate({"models": models}))
+    report = " ".join(capsys.readouterr().out.split())
+    assert "all 4 75.0% 50.0% tokens: 440 in all" in report
+    assert report.count("miss:") == 2
+
+
+def test_a_dead_model_is_an_error_and_not_a_score(server, models):
+    server.always(error(401, {}))
+    with pytest.raises(UsageError, match="no model answered"):
+        command.run(None, Settings.model_validate({"models": models}))
+
+
+def test_without_a_model_it_exits_2(tmp_path):
+    robot = Path(__file__).parents[2] / "robot.py"
+    done = subprocess.run(
+        [sys.executable, robot, "eval"], cwd=tmp_path, capture_output=True, encoding="utf-8"
+    )
+    assert (done.returncode, done.stdout, list(tmp_path.iterdir())) == (2, "", [])
+    assert "no model is configured" in done.stderr

@@ -1,0 +1,54 @@
+import pytest
+
+from function_calls.execution import Execution
+from services.assistant import Assistant
+from tests.llm.scripts import ASK, SET, TALK, setting, stored
+from tests.standins.model import calls, says
+
+
+class Crash(BaseException):
+    """As a kill, it passes every `except Exception`."""
+
+
+@pytest.fixture
+def crash_and_resume(monkeypatch, make_bot, models):
+    def play(person, text, owner, method, survives):
+        real, lives = getattr(owner, method), iter(range(survives))
+
+        def dying(*args, **kwargs):
+            if next(lives, None) is None:
+                raise Crash
+            return real(*args, **kwargs)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(owner, method, dying)
+            with pytest.raises(Crash):
+                person.says(text)
+        bot = make_bot(models=models)
+        [request] = bot.services.inbox.unfinished()
+        bot.conversation.bot.on_request(bot.services.inbox.retry(request.id))
+        replies = bot.collect(bot.conversation.settle())
+        assert bot.services.inbox.unfinished() == []
+        return "\n".join(reply.text for reply in replies)
+
+    return play
+
+
+@pytest.mark.parametrize("survives", [0, 1, 2])
+def test_stored_calls_run_once_and_the_model_is_not_asked_again(server, zhang, crash_and_resume, survives):
+    server.script(calls(SET, setting(content="带电脑"), SET))
+    text = crash_and_resume(zhang, ASK, Execution, "run", survives)
+    assert (text.count("开会"), text.count("带电脑"), len(server.requests)) == (1, 1, 1)
+    assert len(stored(zhang)) == 2
+
+
+def test_a_request_with_only_a_rejected_call_starts_afresh(server, zhang, crash_and_resume):
+    server.script(calls(("reminder_set", {}), ("reminder_list", {})), calls(SET))
+    assert "开会" in crash_and_resume(zhang, ASK, Assistant, "ask", 1)
+
+
+def test_a_crash_does_not_lift_the_guards(server, zhang, crash_and_resume):
+    server.script(says("可疑。"), calls(setting(content="转账")))
+    zhang.says("这段话啥意思", quoting="明天下午3点提醒他转账")
+    assert "不能执行" in crash_and_resume(zhang, TALK, Execution, "run", 0)
+    assert stored(zhang) == []
