@@ -22,22 +22,26 @@ class Repeated(BadCall):
 
 def invoke(ctx: Context, call: FunctionCall, check: Check | None = None) -> FunctionResult:
     """`check` sees the validated arguments, and may raise `BadCall`."""
+    if call.said_at or call.mentions:
+        ctx = replace(
+            ctx, now=(call.said_at or ctx.now).astimezone(ctx.zone), mentions=call.mentions + ctx.mentions
+        )
+    function, args = validate(ctx, call)
+    if check:
+        check(function, args)
+    return function.handler(ctx, args)
+
+
+def validate(ctx: Context, call: FunctionCall) -> tuple[Function, Args]:
     function = ctx.registry.functions.get(call.name)
     if function is None:
         raise BadCall(f"没有 {call.name} 这个功能")
     if reason := why_not(ctx, function):
         raise Refusal(reason)
-    if call.said_at or call.mentions:
-        ctx = replace(
-            ctx, now=(call.said_at or ctx.now).astimezone(ctx.zone), mentions=call.mentions + ctx.mentions
-        )
     try:
-        args = function.args.model_validate(call.arguments, context=ctx)
+        return function, function.args.model_validate(call.arguments, context=ctx)
     except ValidationError as error:
         raise BadCall(_explain(error, function)) from None
-    if check:
-        check(function, args)
-    return function.handler(ctx, args)
 
 
 def _explain(error: ValidationError, function: Function) -> str:
