@@ -11,7 +11,7 @@ from storage.identity import Chat, Member
 
 def _storable(value: object) -> object:
     """Half an emoji cannot be encoded, and PostgreSQL refuses NUL."""
-    return value.encode(errors="replace").decode().replace("\0", "") if isinstance(value, str) else value
+    return value.encode(errors="ignore").decode().replace("\0", "") if isinstance(value, str) else value
 
 
 Text = Annotated[str, BeforeValidator(_storable)]

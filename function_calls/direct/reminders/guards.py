@@ -38,8 +38,10 @@ _ANOTHER_REQUEST = (
 )
 _ANOTHER_REMINDER = (
     rf"(?:[,;。]|然后|另外|{TIME_MARK})[再也还有要记得 ]{{0,4}}(?:提醒(?:我|一下|大家|@)|[叫喊]我)"
-    rf"|再[设定订加来][^,]{{0,12}}(?:{ALARM}|提醒)"
+    rf"|再[设定订加来][^,]{{0,12}}(?:{ALARM}|提醒)|[,;。](?:就|但是?)?(?:不用|不要|不必|别)(?:提醒|叫|喊)"
 )
+_BY_NUMBER = r" ?#?\d{1,3}(?!\d)号? ?(?:不[要用必]|别|先|[改挪换删]|取消|暂停|恢复|推迟|提前|是)"
+"""提醒1不要改到4点 is about a reminder that exists."""
 _RETRACTED = r"(?:[, ]算了|(?:[, ]|算了)不用了|就不[用必]了|就算了|就免了|[, ]开玩笑的?|[, ]逗你的|当我没说)$"
 _COMMENT = (
     r"响?的(?:时候|话|人|不?是|,|$)|[过了](?:[, ]|$|[我你吗么没好很几]|.次)|[你您]|别人|得[太很真]"
@@ -134,6 +136,7 @@ def _asks_for_more(s: _Sides) -> bool:
         re.search(_MANAGING, own)
         or re.search(_ANOTHER_REQUEST, "," + s.head)
         or re.search(_ANOTHER_REQUEST, s.tail)
+        or (not s.asking.who and re.match(_BY_NUMBER, s.tail))
         or (s.asking.who and re.search(_ANOTHER_REMINDER, s.tail))
         or (s.asking.trigger.is_noun and re.search(ALARM, s.tail[2:]))
         or (s.asking.trigger.needs_hour and re.search(_LOOKUP, s.tail))

@@ -47,6 +47,8 @@ class UpdateArgs(Which):
     writes="改|换|挪|调|推迟|延|提前|跳过|暂停|停|恢复|继续",
 )
 def reminder_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
+    if args.action == "skip" and args.time_spec:  # The model has only this field to name the day in.
+        args = args.model_copy(update={"when": args.time_spec, "time_spec": None})
     reminders = visible(ctx)
     if args.action == "resume":
         reminders = [r for r in reminders if r.state is State.PAUSED or args.number is not None]
