@@ -5,12 +5,12 @@ from typing import Annotated
 from pydantic import Field
 
 from chinese import fold
-from function_calls import people
+from function_calls import groups, people
 from function_calls.arguments import FutureTime, Names
 from function_calls.context import Context
 from function_calls.handlers.reminders.scheduling import require_a_firing, require_an_hour, to_schedule
 from function_calls.handlers.reminders.wording import confirm
-from function_calls.spec import Args, Choice, FunctionResult, Functions, Question, Refusal, Source
+from function_calls.spec import Args, FunctionResult, Functions, Refusal, Source
 from services.access import Role
 from services.reminders import MAX_LIVE, Draft, Insistence, Reminder, TooManyReminders
 from storage.identity import EVERYONE, Chat
@@ -49,7 +49,7 @@ class SetArgs(Args):
     writes="提醒|[叫喊催]|通知|闹[钟铃]|记得|别忘|倒计时|定时|告诉我|说一声|日程",
 )
 def reminder_set(ctx: Context, args: SetArgs) -> FunctionResult:
-    chat, place = _destination(ctx, args)
+    chat, place = groups.resolve(ctx, args.group, args.group_id, doing="设提醒", undone="提醒没有设")
     absent = [] if chat.is_group else [name for name in args.who if fold(name) not in people.SELF_WORDS]
     targets = _targets(ctx, chat, args.who if chat.is_group else [])
     content = "、".join(name.removeprefix("@") for name in absent) + args.content
@@ -80,38 +80,6 @@ def add(ctx: Context, draft: Draft, argument: str = "time_spec") -> Reminder:
         return ctx.services.reminders.add(draft, ctx.now)
     except TooManyReminders:
         raise Refusal(f"你已经有 {MAX_LIVE} 条提醒，到上限了。请先发「我的提醒」，取消一些再设。") from None
-
-
-def _destination(ctx: Context, args: SetArgs) -> tuple[Chat, str]:
-    """The chat to remind in, and how to name it if it is not this one."""
-    if not args.group:
-        return ctx.chat, ""
-    wanted = fold(args.group).removesuffix("群")
-    if ctx.chat.is_group:
-        roster = ctx.services.directory.roster(ctx.chat)
-        if wanted in ("", "本", "这个") or (roster and wanted in fold(roster.title)):
-            return ctx.chat, ""
-        raise Refusal("要在别的群设提醒，请私聊我，或者到那个群里说。")
-    groups = ctx.services.directory.groups_of(ctx.sender)
-    titles = {
-        chat: roster.title or chat.id for chat, roster in groups.items() if ctx.services.access.allows(chat)
-    }
-    found = (
-        [chat for chat in titles if chat.id == args.group_id]
-        or [chat for chat, title in titles.items() if fold(title).removesuffix("群") == wanted]
-        or [chat for chat, title in titles.items() if wanted in fold(title)]
-    )
-    if len(found) == 1:
-        return found[0], f"在「{titles[found[0]]}」"
-    if not found:
-        known = f"你和我都在的群有：{'、'.join(titles.values())}" if titles else "请先在那个群里@我一次。"
-        raise Refusal(f"没找到你所在的「{args.group}」，提醒没有设。{known}")
-    choices = tuple(
-        Choice(words=(str(n), titles[chat]), arguments={"group_id": chat.id})
-        for n, chat in enumerate(found, 1)
-    )
-    lines = (f"{number}. {titles[chat]}" for number, chat in enumerate(found, 1))
-    raise Question("\n".join(["是哪个群？回复序号：", *lines]), "choice", choices=choices)
 
 
 def _targets(ctx: Context, chat: Chat, names: list[str]) -> dict[str, str]:

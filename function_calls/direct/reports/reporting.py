@@ -1,0 +1,140 @@
+"""生成日报, 团队周报, 谁还没写日报, and their schedules."""
+
+import re
+from typing import Any
+
+from chinese import Instant, Repeat
+from function_calls.direct.reports.words import GROUP, PERIODS, REPORT, SUBMIT
+from function_calls.handlers.reports.personal import REPORT_TOPIC
+from function_calls.normalize import TIME, Intent, Utterance
+from function_calls.rules import Rules
+from function_calls.spec import FunctionCall, call
+from services.reports import Period
+
+rules = Rules(
+    [
+        Intent(
+            "report",
+            "^(?!.*(?:提醒|闹|[叫喊催交发写每]|通知|记得|别忘|推送|告诉)).{0,30}(?:[日周月]报|工作记录)$",
+            "past",
+        )
+    ]
+)
+
+_DATE = rf"(?:(?P<date>{TIME})份?的? ?)?"
+_MAKE = (
+    "(?:我[想要])?(?:给我|来|生成|写|出|整理|汇总|总结|查看|查询|看看|[看查做弄整发]|导出|显示|输出)?"
+    "(?:一?下|一?[份个篇])?(?:我(?=的))? ?"
+)
+_TEAM = "(?:团队|全组|小组|全员|全体|大家|所有人|每个人|部门|我们组|咱们组|组内|本群|全群|群里?)的?"
+_POLISH = "(?:ai)?(?:润色|美化|优化)(?:一?下)?"
+_PLEASE = r"(?:一下|给我|看看|看一?下|发我|呢|是什么)?\??"
+_UNWRITTEN = "还?(?:没有?|未)(?:写|交|提交|发)"
+_EVERY = rf"(?:以后|定时|设置)? ?(?P<time>{TIME})的?(?:时候)?[, ]*(?:自动|定时|准时)?(?:在群里|[给帮]我)?"
+_PUSH = "(?:推送|发送|生成|汇总|发|推)(?:一?[下次份])?(?:给我)?"
+_NUDGE = rf"(?:催|提醒|@)(?:一?下|催)? ?{_DATE}{_UNWRITTEN}{REPORT}的(?:人|同学|同事|成员)?(?:[写交](?:[日周月]报)?)?"
+
+
+@rules.add
+def team(u: Utterance) -> FunctionCall | None:
+    match = (
+        u.match(rf"{_MAKE}{_DATE}{_TEAM}{REPORT}(?:汇总)?{_PLEASE}")
+        or u.match(rf"{_MAKE}{_TEAM}{_DATE}{REPORT}(?:汇总)?{_PLEASE}")
+        or u.match(rf"{_MAKE}{_DATE}{REPORT}汇总")
+        or u.match(rf"(?:汇总|收集)一?下?{_DATE}(?=日){REPORT}")
+        or u.match(rf"{_MAKE}{GROUP}的?{_DATE}{_TEAM}{REPORT}")
+    )
+    if match:
+        return _report("report_team", u, match)
+    who = "(?:都|还)?有?(?:谁|哪些人)"
+    match = (
+        u.match(rf"(?:看看|查一?下|看一?下)?{_DATE}{who}的?{_UNWRITTEN}{REPORT}呢?\??")
+        or u.match(rf"{who}{_DATE}{_UNWRITTEN}{REPORT}呢?\??")
+        or u.match(rf"{who}{_UNWRITTEN}{_DATE}{REPORT}呢?\??")
+        or u.match(rf"{_DATE}(?:谁的)?{REPORT}(?:{who})?(?:(?<=谁)|(?<=人)|(?<=谁的.报)){_UNWRITTEN}呢?\??")
+        or u.match(rf"{_DATE}(?:大家的?)?{REPORT}(?:都[写交]了[吗没]|[写交]齐了[吗没]|提交情况)\??")
+    )
+    if match:
+        return _report("report_missing", u, match)
+    match = u.match(_NUDGE) or u.match(rf"催(?:一?下|催|交)?{_DATE}{REPORT}")
+    return _report("report_missing", u, match, nudge=True) if match else None
+
+
+@rules.add
+def personal(u: Utterance) -> FunctionCall | None:
+    mine = rf"(?:我的?)?(?:在{GROUP}的?)?{_DATE}(?:我的|的)?"
+    if match := u.match(rf"(?:根据我?的?记录)?{_MAKE}{mine}{REPORT}(?:生成)?{_PLEASE}"):
+        return _report("report_build", u, match)
+    if match := u.match(rf"{_MAKE}(?:我的?)?(?P<date>[上本]个?(?P<period>[周月]))报"):
+        return _report("report_build", u, match)
+    match = u.match(rf"(?:总结|汇总|整理)一?下?我?的?(?P<date>{TIME})我?的?工作") or u.match(
+        rf"{_MAKE}(?:我的?)?(?P<date>{TIME})的?工作(?:总结|汇报)"
+    )
+    if match:
+        words = u.said(match, "date")
+        period = Period.WEEK if words[-1] in "周期" else Period.MONTH if words[-1] == "月" else Period.DAY
+        return call("report_build", period=period.value, date=words)
+    match = u.match(rf"(?:生成并)?{_POLISH} ?{mine}{REPORT}") or u.match(
+        rf"把?{_MAKE}{mine}{REPORT}[, ]*(?:并且?|然后|再|帮我|给我)?{_POLISH}"
+    )
+    if match:
+        return _report("report_polish", u, match)
+    if u.match(rf"(?:再|帮我)?{_POLISH}"):
+        topic = u.latest_topic(REPORT_TOPIC)
+        if topic or (u.match("润色.*") and not u.message.quote):
+            return call("report_polish", **(topic.data if topic else {}))
+    return None
+
+
+@rules.add
+def submit(u: Utterance) -> FunctionCall | None:
+    ours = rf"(?:我的?)?{_DATE}{REPORT}"
+    match = (
+        u.match(rf"把?{ours} ?{SUBMIT}[到给至] ?{GROUP}")
+        or u.match(rf"{SUBMIT}{ours} ?[到给至] ?{GROUP}")
+        or u.match(rf"提交{ours}")
+        or u.match(rf"提交[到给至] ?{GROUP}")
+    )
+    return _report("report_submit", u, match) if match else None
+
+
+@rules.add
+def schedule(u: Utterance) -> FunctionCall | None:
+    forms = (
+        ("team", rf"{_PUSH}{_DATE}{_TEAM}{REPORT}(?:汇总)?(?:到群里)?"),
+        ("team", rf"把{_DATE}{_TEAM}{REPORT}(?:推送|发)(?:到群里|出来|一下)?"),
+        ("team", rf"{_PUSH}{_DATE}{REPORT}汇总"),
+        ("team", rf"汇总一?下?{_DATE}{REPORT}"),
+        ("own", rf"(?:推送|生成|发(?=我的))(?:给我)?(?:我的?)?{_DATE}{REPORT}"),
+        ("nudge", _NUDGE),
+        ("nudge", rf"催(?:一?下|交)?{_DATE}{REPORT}"),
+        ("missing", rf"(?:{_PUSH}|看看|查一?下){_DATE}谁{_UNWRITTEN}{REPORT}"),
+    )
+    if not re.search("[日周月]报", u.folded):
+        return None
+    for what, form in forms:
+        if match := u.match(f"(?:设置)?定时{form}"):
+            return _report("report_schedule", u, match, what=what)
+        if match := u.match(_EVERY + form):
+            [time, *_] = u.times_in(*match.span("time"))
+            if isinstance(time.value, Repeat) or (isinstance(time.value, Instant) and time.value.at > u.now):
+                return _report("report_schedule", u, match, what=what, time_spec=u.said(match, "time"))
+    return None
+
+
+@rules.add
+def unschedule(u: Utterance) -> FunctionCall | None:
+    """A schedule is a reminder, found by the words of its label."""
+    stop = "(?:取消|关闭|关掉|停止|停掉|不要再?|不用再?|别再?)(?:定时)?"
+    if match := u.match(rf"{stop}催(?:{_UNWRITTEN}|交)?{REPORT}(?:的人)?了?"):
+        return call("reminder_delete", keyword=f"{match['period']}报的人")
+    match = u.match(rf"{stop}(?:推送|发){_TEAM}{REPORT}了?") or u.match(rf"{stop}{_TEAM}{REPORT}")
+    return call("reminder_delete", keyword=f"团队{match['period']}报") if match else None
+
+
+def _report(name: str, u: Utterance, match: re.Match[str], **arguments: Any) -> FunctionCall | None:
+    groups = match.groupdict()
+    if groups.get("date") and any(isinstance(t.value, Repeat) for t in u.times_in(*match.span("date"))):
+        return None
+    said = {key: u.said(match, key) for key in ("date", "group") if groups.get(key)}
+    return call(name, period=PERIODS[groups.get("period") or "日"].value, **said, **arguments)

@@ -1,0 +1,107 @@
+"""What one sentence says about work: whether it does, of which kind, and on which day."""
+
+import re
+from dataclasses import dataclass
+
+from chinese import Prefer, fold, parse_time
+from function_calls.arguments import Days, days_of
+from function_calls.direct.reports.words import DAY, FINISHING, WORK, WORKING
+from function_calls.normalize import Utterance
+from services.reports import Kind
+
+_LEADING_DAY = re.compile(
+    rf"我?(?P<day>{DAY})(?![的到至前版楼机线末年底初报会度]|[之以]前|\d)(?P<gap>[ ,:]*)我?"
+)
+_SUBJECT = (
+    rf"我?们?(?:{DAY})?(?:[上下]午|[早晚]上)?[ ,]?我?们?(?:刚[刚才]?|已经?|终于|总算|主要|又|还|也){{0,2}}"
+)
+_NO_OBJECT = re.compile(
+    r"[ ,:]*(?:$|[吗么嘛没呢啊呀啦吧哦哈就再才也的]|[之以]后|后(?![台端])"
+    r"|一半|一点|一部分|大半|不少|多少|多久|几[个条项成]?\W*$"
+    r"|任务$|打卡|签到|谢|[你请]|记得|告诉|通知|跟我|和我|给我|说|\W+$)"
+)
+_QUESTION = re.compile(
+    r"(?:[吗么嘛呢?]|[了过]没有?|多少|几|咋办|怎么[办样做]|如何|是谁|哪些|啥|哪[里儿个]?)\W*$|^(?:请问|如何|怎[么样]|为什么|为啥|什么|谁|你|能不能|有没有)"
+    r"|是不是|[做干]了?(?:什么|啥)|想问|请教|^几[点号]"
+)
+_REQUEST = re.compile(r"提醒(?:一?下)?(?:我|大家|@)|[叫喊]醒?我|闹[钟铃]|帮我|告诉我|打个?卡\W*$|下班了\W*$")
+_AMOUNT = r"[¥￥]?[\d.一二两三四五六七八九十百千]+"
+_MONEY = re.compile(
+    rf"(?:花了?|付了|消费|支出|收入|工资|[早午晚中][饭餐]|打车|咖啡|奶茶|买\w{{1,6}}?) ?{_AMOUNT}(?:[元块]|$)"
+    rf"|^\D{{0,10}}{_AMOUNT} ?(?:元|块钱?|rmb)\w{{0,4}}$|[¥￥]\d"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    content: str
+    kind: Kind
+    date: str = ""
+
+
+def is_question(text: str) -> bool:
+    return bool(_QUESTION.search(fold(text).strip()))
+
+
+def is_request(text: str) -> bool:
+    """It asks the bot for something else as well, which recording it would lose."""
+    return bool(_REQUEST.search(fold(text)))
+
+
+def is_bill(text: str) -> bool:
+    folded = fold(text)
+    return bool(_MONEY.search(folded)) and not re.search(
+        f"{FINISHING}|签|合同|回款|成交|报价|销售|业绩|预算", folded
+    )
+
+
+def is_about_work(text: str) -> bool:
+    return bool(re.search(WORK, fold(text)))
+
+
+def tells_of_work(text: str) -> bool:
+    """完成了登录页 does by its verb. 写了接口文档 needs its object, since 写了首诗 does not."""
+    folded = fold(text)
+    if is_question(text) or is_request(text) or is_bill(text):
+        return False
+    if told := re.match(
+        rf"{_SUBJECT}(?:(?P<plain>完成了|搞定了|修好了|修复了|(?<=已)完成(?=.{3}))|(?:{FINISHING}|{WORKING}[完好]?)了)",
+        folded,
+    ):
+        return not _NO_OBJECT.match(folded, told.end()) and bool(told["plain"] or is_about_work(text))
+    forms = (
+        rf"{_SUBJECT}完成(?![了度率得不的后]|时间|情况)(?!.*(?:[需要才能]|之?[前后]\b)).{{2,30}}",
+        rf"{_SUBJECT}把.{{2,40}}(?:{FINISHING}|{WORKING}[完好]?)了",
+        rf"(?!.*(?:[没不未你他她等]|如果|要是|听说|好像)).{{2,30}}(?:{FINISHING}了|已经?{FINISHING})",
+        rf"我?{DAY}我?(?:打算|准备)(?!.*\d[点:]).{{2,}}",
+        r"我?(?:今天)?(?:遇到|碰到|发现)了?一?个?问题[,: ].{2,}",
+    )
+    return is_about_work(text) and any(re.fullmatch(form, folded) for form in forms)
+
+
+def read_item(u: Utterance, text: str) -> Item:
+    """A day counts only at the head: 修好了昨天的bug is today's work."""
+    folded = fold(text)
+    if problem := re.match(r"我?(?:今天)?(?:遇到|碰到|发现)了?一?个?问题[,: ]+(?=.)", folded):
+        return Item(text[problem.end() :], Kind.PROBLEM)
+    lead = _LEADING_DAY.match(folded)
+    rest = folded[lead.end() :] if lead else folded
+    intends = bool(re.match("(?:计划|打算|准备(?![了好])|要)(?![书表的求点])", rest))
+    bare_figure = lead and re.fullmatch(r"[\d./-]{3,5}|\d+号", lead["day"]) and not re.match(FINISHING, rest)
+    if not (lead and rest) or (bare_figure and not lead["gap"]):
+        return Item(text, Kind.PLAN if intends else Kind.DONE)
+    past, future = days_named(u, lead["day"], "past"), days_named(u, lead["day"], "future")
+    if not (past and future):
+        return Item(text, Kind.DONE)
+    today = u.now.date()
+    this_week = future.first.isocalendar()[:2] == today.isocalendar()[:2]
+    is_nearer = this_week or future.first - today < today - past.last
+    ahead = past.first > today or (future.first > today and is_nearer and "了" not in rest)
+    if ahead or intends:
+        return Item(text, Kind.PLAN, lead["day"])
+    return Item(text[lead.end() :], Kind.DONE, lead["day"])
+
+
+def days_named(u: Utterance, words: str, prefer: Prefer) -> Days | None:
+    value = parse_time(words, u.now, prefer, workdays=u.workdays)
+    return days_of(value) if value else None
