@@ -40,6 +40,6 @@ class AttendanceMemberRow(Base):
     member_id: Mapped[str] = mapped_column(primary_key=True)
     name: Mapped[str]
     since: Mapped[str]
-    """The first day on which the member was expected, as an ISO date."""
+    """The first day on which the member was expected, as an ISO date; empty if there is none yet."""
     listed: Mapped[bool | None]
     """Whether an admin put the member on the roster or took them off it; empty if neither."""

@@ -1,0 +1,93 @@
+"""A punch, and its undoing."""
+
+import re
+
+from function_calls.direct.clock.words import if_said, words_of
+from function_calls.handlers.clock.common import CLOCK_TOPIC
+from function_calls.normalize import Utterance
+from function_calls.rules import Rules, after_the_bot_spoke
+from function_calls.spec import FunctionCall, call
+from platforms.messages import Message
+from services.hub import Services
+
+rules = Rules()
+
+_DONE = "[了啦咯喽啰嘞]"
+_ME = "(?:我|俺|本人)?(?:现在|今天|今日)?我?(?:已经?|刚刚?|终于|先|要|来|想|也|这就|准备|开始)*"
+_PLACE = "(?:公司|单位|办公室|工位|店里?|门店|工地|厂里|岗位?)"
+_CARD = "(?:打|刷)(?:一?[个下]|一次)?"
+_PUNCH = rf"{_CARD}卡|打打卡|卡打一?下|daka|punch|check ?in"
+_IN = (
+    rf"{_CARD}上班的?卡|上班卡|上班|签一?[个下]?到|报个?到|到岗|上岗|[开上]工|到达?{_PLACE}|来{_PLACE}?上班|来{_PLACE}"
+    r"|(?:早上|上午|早)(?=打)|clock ?in"
+)
+_OUT = rf"{_CARD}下班的?卡|下班卡|下班(?:回家|走人)?|签一?[个下]?退|收工|[下放]工|clock ?out|check ?out"
+_ARRIVED = rf"到{_DONE}|(?<=已)到|(?<=已经)到"
+_ASIDE = rf"早上好|早安|早|大家好|大家早|[走撤溜来]{_DONE}|回家{_DONE}?|拜拜|再见|明天见|记一?下|记录一?下|[帮给替]我|麻烦"
+_PART = re.compile(
+    rf"{_ME}(?:(?P<in>{_IN})|(?P<arrived>{_ARRIVED})|(?P<out>{_OUT})|(?P<bare>{_PUNCH})|{_ASIDE})"
+    rf"(?:一下)?{_DONE}?[\s,.。!~、:]*"
+)
+_PLAINLY = rf"我?(?:[上下]班 ?)?(?:打个?卡|签到|签退)(?: ?[上下]班)?{_DONE}?|打个?[上下]班卡"
+
+
+def _hears_punches(services: Services, message: Message) -> bool:
+    return services.attendance.policy(message.chat).overhears
+
+
+@rules.overheard(_hears_punches)
+def punch(u: Utterance) -> FunctionCall | None:
+    """The request must be made of nothing but words for coming, going and punching."""
+    if u.mentions or u.end - u.start > 30 or not (u.message.to_bot or u.match(_PLAINLY)):
+        return None
+    tail = u.folded[u.end :]
+    if "?" in tail[:2] or (tail.startswith("吧") and re.search(_DONE, u.folded[u.end - 1])):  # 下班了吧
+        return None
+    said, position = set(), u.start
+    while position < u.end:
+        if not (part := _PART.match(u.folded, position, u.end)):
+            return None
+        said.add(part.lastgroup)
+        position = part.end()
+    # A lone 到了 may be about a parcel, and 今天上班 or 我要上班 is about the calendar.
+    if u.match(rf"(?:已经)?到{_DONE}|我?(?:今天|今日|也|要|想|准备)+我?(?:要|想)?[上下]班|我?准备上班了"):
+        return None
+    kinds = {"in" if name == "arrived" else name for name in said} & {"in", "out"}
+    if len(kinds) == 1:
+        return call("clock_record", kind=kinds.pop())
+    return call("clock_record") if "bare" in said and not kinds else None
+
+
+_UNDO = "(?:撤销|撤回|取消|删除|删掉|删了|去掉|作废)"
+_THAT = "(?:我的?|的|刚才|刚刚|上一?[次条个]|最[后近]一?[次条个]|[这那]一?[次条个]|一下)*"
+_A_PUNCH = "(?:[上下]班的?打?卡|打的?卡|补的?卡|签到|签退|卡(?<=的卡))(?:记录)?"
+
+
+@rules.add
+def undo(u: Utterance) -> FunctionCall | None:
+    words = words_of(u)
+    if words is None or len(words.who) > 1:
+        return None
+    times = [time for time in words.times if time.text not in ("刚才", "刚刚")]
+    asked = words.match(
+        rf"(?:(?:打错卡?|卡打错|点错|手滑)了)?(?:帮我)?"
+        rf"(?:{_UNDO}{_THAT}{_A_PUNCH}|把?{_THAT}{_A_PUNCH}(?:打?错了)?(?:帮我|给我)?{_UNDO}(?:一下|掉|了)?)"
+        rf"|{_THAT}(?:打错卡|卡打错|打卡打?错)了(?:帮我)?(?:{_UNDO}(?:一下|掉)?)?"
+    )
+    if not asked or len(times) > 1:
+        return None
+    return call("clock_undo", **if_said("date", times), **words.whose, **words.kind)
+
+
+@rules.overheard(after_the_bot_spoke)
+def take_back(u: Utterance) -> FunctionCall | None:
+    """A bare 撤销, straight after a confirmation."""
+    topic = u.latest_topic(CLOCK_TOPIC)
+    if topic is None or u.now > topic.open_until:
+        return None
+    plain = u.match(r"(?:打错了[, ]?)?撤销(?:一下)?|撤销打卡")
+    if not plain and not (u.message.to_bot and u.match(rf"(?:打错了[, ]?)?{_UNDO}(?:一下)?|打错了")):
+        return None
+    if "date" in topic.data:
+        return call("clock_undo", **topic.data)
+    return None if "打卡" in u.folded else call("clock_excuse_cancel", **topic.data)

@@ -1,0 +1,8 @@
+"""Clock-in."""
+
+from function_calls.handlers.clock import excusing, making_up, punching, queries, setup, team
+from function_calls.spec import Functions
+
+functions = Functions.joined(
+    *(part.functions for part in (punching, queries, making_up, excusing, team, setup))
+)

@@ -1,0 +1,47 @@
+"""What the clock-in handlers share: the working day, and whose record is meant."""
+
+from datetime import date
+
+from function_calls import people
+from function_calls.arguments import Days
+from function_calls.context import Context
+from function_calls.spec import Functions, Refusal
+from services.access import Role
+from services.attendance import Policy
+from storage.identity import EVERYONE
+
+CLOCK_TOPIC = "clock"
+LONGEST_RANGE = 366
+
+
+def feature() -> Functions:
+    return Functions("clock", "打卡")
+
+
+def policy_of(ctx: Context) -> Policy:
+    return ctx.services.attendance.policy(ctx.chat)
+
+
+def working_day(ctx: Context) -> date:
+    return policy_of(ctx).day_of(ctx.now)
+
+
+def asked_days(ctx: Context, days: Days | None, *, or_month: bool = False) -> Days:
+    today = working_day(ctx)
+    days = days or Days(today.replace(day=1) if or_month else today, today)
+    if (days.last - days.first).days >= LONGEST_RANGE:
+        raise Refusal("一次最多查一年的打卡。")
+    if not 1970 < days.first.year < 2200:
+        raise Refusal(f"查不了{days.first.year}年的打卡。")
+    return days
+
+
+def subject(ctx: Context, who: str | None) -> tuple[str, str]:
+    """The id and name of the member whose record changes. Only an admin may name another."""
+    found = people.resolve(ctx, [who or "我"])
+    if len(found) != 1 or EVERYONE in found:
+        raise Refusal("一次只能改一个人的记录，请只@一个人。")
+    [(member_id, name)] = found.items()
+    if member_id != ctx.sender.id and ctx.role < Role.CHAT_ADMIN:
+        raise Refusal("只有管理员能改别人的打卡记录。")
+    return member_id, name
