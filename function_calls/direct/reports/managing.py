@@ -33,7 +33,7 @@ def listing(u: Utterance) -> FunctionCall | None:
     match = (
         u.match(rf"{_SHOW}{_WHOSE}(?:所有|全部)?的?(?:有哪些|有什么)?{_NOUN}(?:列表|有哪些|是什么|呢)?\??")
         or u.match(rf"{_SHOW}{_WHOSE}都?(?:记录?|完成)[了过]些?(?:什么|啥|哪些)(?:工作|事情?|内容)?呢?\??")
-        or u.match(rf"{_SHOW}(?=.*[我周月]){_WHOSE}都?[做干]了些?(?:什么|啥|哪些)(?:工作|事情?)?呢?\??")
+        or u.match(rf"{_SHOW}(?=.*我|{TIME}){_WHOSE}都?[做干]了些?(?:什么|啥|哪些)(?:工作|事情?)?呢?\??")
         or u.match(
             rf"{_SHOW}{_WHOSE}(?:(?<=的)|[记有]的?(?:哪些)?(?<!有)|(?=工作))(?:工作)?(?P<kind>计划|问题)(?:是什么|是啥|有哪些)?\??"
         )

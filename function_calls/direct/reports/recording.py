@@ -9,7 +9,7 @@ from chinese import fold
 from function_calls.direct.reports import statements
 from function_calls.direct.reports.blocks import Section, split_items, split_sections
 from function_calls.direct.reports.statements import Item, days_named, read_item
-from function_calls.direct.reports.words import DAY, GROUP, SUBMIT, UNFINISHED
+from function_calls.direct.reports.words import DAY, FINISHING, GROUP, SUBMIT, UNFINISHED, WORKING
 from function_calls.normalize import MENTION, TIME, Utterance
 from function_calls.rules import Rules
 from function_calls.spec import FunctionCall, call
@@ -115,7 +115,10 @@ def _may_follow(u: Utterance, command: re.Match[str], text: str) -> bool:
         is_past = read_item(u, text).kind is Kind.DONE and not re.search(
             r"\d[点:]|^[的了过在里]|密码|电话|地址", text
         )
-        return is_past and statements.is_about_work(text) and bool(command["gap"] or "一" in command[0])
+        is_work = statements.is_about_work(text) or bool(
+            re.search(f"(?:{FINISHING}|{WORKING})了.", fold(text))
+        )
+        return is_past and is_work and bool(command["gap"] or "一" in command[0])
     # 记录 2 改成… and 记录 体重65 are not fragments.
     return not re.match(
         r"#?\d+(?:$|[ ,、号和]|改|删|不要)|\D{1,6}[\d.]+(?:kg|公?斤)?$|删[除掉]$|列表$|查询$", fold(text)
