@@ -17,9 +17,15 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
+    groups = {"": commands}
+
     def command(name: str, summary: str) -> argparse.ArgumentParser:
-        subparser = commands.add_parser(name, help=summary, description=summary, parents=[common])
-        subparser.set_defaults(module=name)
+        """`attendance export` is run by the module `attendance_export`."""
+        group, _, verb = name.rpartition(" ")
+        if group not in groups:
+            groups[group] = commands.add_parser(group, help=f"see {group} --help").add_subparsers(required=True)
+        subparser = groups[group].add_parser(verb, help=summary, description=summary, parents=[common])
+        subparser.set_defaults(module=name.replace(" ", "_"))
         return subparser
 
     command("run", "run the daemon (the default); with no accounts, chat in the terminal")
@@ -34,6 +40,10 @@ def _parser() -> argparse.ArgumentParser:
         "id", type=int, help="its id, as in the log"
     )
     command("eval", "measure the configured model on requests that the direct path leaves alone")
+    export = command("attendance export", "write a month's clock-in records as CSV")
+    export.add_argument("--month", metavar="2026-03", help="default: this month")
+    export.add_argument("--chat", metavar="ID", help="a chat's id, or ACCOUNT:ID; default: every chat")
+    export.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
     return parser
 
 

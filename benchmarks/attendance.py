@@ -17,6 +17,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from platforms.messages import Message
 from runtime.conversation import temporary_conversation
+from runtime.logs import configure_logs
 from runtime.settings import Settings
 from services.attendance import Record
 from services.attendance.sheet import each_day
@@ -53,6 +54,7 @@ def fill(services: Services, chat: Chat) -> int:
 
 
 def main() -> int:
+    configure_logs([], level="WARNING")
     settings = Settings()
     now = datetime(2026, 4, 1, 10, tzinfo=settings.timezone)
     with temporary_conversation(settings, now) as conversation:

@@ -104,7 +104,9 @@ class Sheet:
         return (late if late > self._policy.grace_minutes else 0), max(early, 0)
 
     def _minute(self, day: date, clock: time | None, zone: str) -> int | None:
-        return clock and int(self._policy.moment(day, clock, ZoneInfo(zone)).timestamp()) // 60
+        if clock is None:
+            return None
+        return int(self._policy.moment(day, clock, ZoneInfo(zone)).timestamp()) // 60
 
 
 def each_day(first: date, last: date) -> Iterator[date]:

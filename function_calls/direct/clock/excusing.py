@@ -15,9 +15,7 @@ _LENGTH = re.compile(rf"(?P<whole>{NUMBER})(?P<point>\.5)?个?(?:(?P<week>周|�
 _SORT = "(?:[事病年婚产丧]|陪产|调休)"
 _LEAVE = rf"(?:请[了个]?一?[下个]?的?{_SORT}?假|休[了个]?{_SORT}?假|{_SORT}假|申请调休|请调休|调休(?=#))"
 _PLACE = r"(?:[去到在](?:(?![不没谁哪吗的])\w){2,8}?)"
-_AWAY = (
-    rf"{_PLACE}?(?:(?P<trip>出个?差){_PLACE}?|(?P<field>[出跑]?外勤(?:打卡|签到)?|外出(?:办事|公干|打卡)))"
-)
+_AWAY = rf"{_PLACE}?(?:(?P<trip>出个?差){_PLACE}?|(?P<field>[出跑]?外勤(?:打卡|签到)?|外出(?:办事|公干|打卡|见客户|拜访客户)))"
 _OPENING = r"(?:我|要|想|得|需要|申请|登记|记一?下|从|起|开始|全天|整天|都|在|补|[给帮替]我?|#)*"
 _WHY = (
     r"(?:家[里中]有[点急]?事|有[点急]?事|身体不适|身体不舒服|不舒服|生病|感冒|发烧|头[疼痛]|肚子[疼痛]"
@@ -80,7 +78,7 @@ def _read(words: Words, shape: str) -> dict[str, Any] | None:
         rf"{_OPENING}(?P<why>{_WHY})?{_OPENING}(?:{_LEAVE}|{_AWAY})(?:一下|一趟|和|[了起中]|#)*(?P<because>{_WHY})?#?",
         rest,
     )
-    if match is None:
+    if match is None or (not words.times and re.fullmatch(f"我?{_SORT}假", rest)):
         return None
     arguments["excuse"] = "trip" if match["trip"] else "field" if match["field"] else "leave"
     if note := match["why"] or match["because"]:

@@ -16,14 +16,17 @@ _DONE = "[了啦咯喽啰嘞]"
 _ME = "(?:我|俺|本人)?(?:现在|今天|今日)?我?(?:已经?|刚刚?|终于|先|要|来|想|也|这就|准备|开始)*"
 _PLACE = "(?:公司|单位|办公室|工位|店里?|门店|工地|厂里|岗位?)"
 _CARD = "(?:打|刷)(?:一?[个下]|一次)?"
-_PUNCH = rf"{_CARD}卡|打打卡|卡打一?下|daka|punch|check ?in"
+_PUNCH = rf"{_CARD} ?卡|打打卡|卡打一?下|daka|punch|check ?in"
 _IN = (
-    rf"{_CARD}上班的?卡|上班卡|上班|签一?[个下]?到|报个?到|到岗|上岗|[开上]工|到达?{_PLACE}|来{_PLACE}?上班|来{_PLACE}"
+    rf"{_CARD}上班的?卡|上班卡|上班|签一?[个下]?到|报个?到|到岗|上岗|[开上]工|(?<=开始)工作|到达?{_PLACE}|来{_PLACE}?上班|来{_PLACE}"
     r"|(?:早上|上午|早)(?=打)|clock ?in"
 )
 _OUT = rf"{_CARD}下班的?卡|下班卡|下班(?:回家|走人)?|签一?[个下]?退|收工|[下放]工|clock ?out|check ?out"
 _ARRIVED = rf"到{_DONE}|(?<=已)到|(?<=已经)到"
-_ASIDE = rf"早上好|早安|早|大家好|大家早|[走撤溜来]{_DONE}|回家{_DONE}?|拜拜|再见|明天见|记一?下|记录一?下|[帮给替]我|麻烦"
+_ASIDE = (
+    rf"早上好|早安|早|大家好|大家早|[走撤溜来]{_DONE}|回家{_DONE}?|加班结束|加完班了|忙完了"
+    r"|拜拜|再见|明天见|记一?下|记录一?下|[帮给替]我|麻烦"
+)
 _PART = re.compile(
     rf"{_ME}(?:(?P<in>{_IN})|(?P<arrived>{_ARRIVED})|(?P<out>{_OUT})|(?P<bare>{_PUNCH})|{_ASIDE})"
     rf"(?:一下)?{_DONE}?[\s,.。!~、:]*"
@@ -51,6 +54,8 @@ def punch(u: Utterance) -> FunctionCall | None:
         position = part.end()
     # A lone 到了 may be about a parcel, and 今天上班 or 我要上班 is about the calendar.
     if u.match(rf"(?:已经)?到{_DONE}|我?(?:今天|今日|也|要|想|准备)+我?(?:要|想)?[上下]班|我?准备上班了"):
+        return None
+    if u.match(r".*(?:已经?|刚刚?)(?:[上下]班)?[打签].*"):  # It tells of a punch, and asks for none.
         return None
     kinds = {"in" if name == "arrived" else name for name in said} & {"in", "out"}
     if len(kinds) == 1:

@@ -9,7 +9,7 @@ from function_calls.normalize import MENTION, TIME, Utterance
 
 MAX_LENGTH = 120
 
-_CUE = re.compile("[卡签班勤假差岗]|工[时作]|迟到|早退|调休|打了|打没|[干上]了")
+_CUE = re.compile("[卡签班勤假差岗]|工[时作]|迟到|早退|调休|打了|打没|[干上]了|几点到的")
 _MARKS = re.compile(rf"{TIME}|{MENTION}")
 _FILLER = re.compile(r"[\s,.。:、!~]")
 _NICKNAME = re.compile(r"(?:\A|(?<=[查看下给帮把正改除销]))[老小阿](?![时组结的是板师])[一-鿿](?=.)")

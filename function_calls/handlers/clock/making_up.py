@@ -3,6 +3,7 @@
 import calendar
 import re
 from datetime import date, datetime, time, timedelta
+from typing import Annotated
 
 from pydantic import Field
 
@@ -11,7 +12,7 @@ from function_calls.arguments import PastDay, PastTime, When
 from function_calls.context import Context
 from function_calls.handlers.clock.common import CLOCK_TOPIC, feature, policy_of, subject, working_day
 from function_calls.handlers.clock.wording import KINDS, clauses, say_hours, say_lapse, say_punch
-from function_calls.spec import Args, FunctionResult, Question, Refusal
+from function_calls.spec import Args, FunctionResult, Question, Refusal, Source
 from services.access import Role
 from services.attendance import Kind, Mark, Policy
 
@@ -21,8 +22,8 @@ _SETTLED_HOUR = re.compile(r"[凌早晨午晚夜]|[ap]m|(?<![\d:])0\d:|\d-\d+[ t
 
 
 class MakeUpArgs(Args):
-    date: PastDay | None = Field(None, description="哪天的班")
-    time_spec: PastTime | None = Field(None, description="几点，没说则不填")
+    date: Annotated[PastDay | None, Source.CODE] = None
+    time_spec: PastTime | None = Field(None, description="哪天几点")
     kind: Kind | None = Field(None, title="上班或下班")
 
 
