@@ -1,19 +1,16 @@
 """Every built-in feature, in the order in which their rules are tried. Nothing registers itself."""
 
-from function_calls.direct import admin, answers, chat, help, members, reminders
-from function_calls.handlers import admin as admin_handlers
-from function_calls.handlers import answers as answer_handlers
-from function_calls.handlers import chat as chat_handlers
-from function_calls.handlers import help as help_handlers
-from function_calls.handlers import members as member_handlers
-from function_calls.handlers import reminders as reminder_handlers
+from importlib import import_module
+
 from function_calls.registry import Feature
 
+_NAMES = ("answers", "help", "reports", "clock", "reminders", "members", "chat", "admin")
+"""Each is a module in `handlers`, which has `functions`, and one in `direct`, which has `rules`."""
+
 FEATURES = [
-    Feature(answer_handlers.functions, answers.rules),
-    Feature(help_handlers.functions, help.rules),
-    Feature(reminder_handlers.functions, reminders.rules),
-    Feature(member_handlers.functions, members.rules),
-    Feature(chat_handlers.functions, chat.rules),
-    Feature(admin_handlers.functions, admin.rules),
+    Feature(
+        import_module(f"function_calls.handlers.{name}").functions,
+        import_module(f"function_calls.direct.{name}").rules,
+    )
+    for name in _NAMES
 ]

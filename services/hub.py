@@ -7,12 +7,14 @@ from typing import Protocol
 from chinese import Workdays
 from services.access import Access, AllowList
 from services.assistant import Assistant
+from services.attendance import Attendance
 from services.clock import Clock
 from services.directory import Directory
 from services.history import History
 from services.notices import Notices
 from services.preferences import Preferences
 from services.reminders import Firing, Insisting, Reminder, Reminders, Timetable
+from services.reports import Fragments
 from services.settings import ServiceSettings
 from services.topics import Topics
 from storage.database import Database
@@ -70,3 +72,6 @@ class Services:
 
         self.assistant = Assistant(settings, database, clock, self.preferences, self.notices)
         self.history = History(database, clock, self.preferences, settings.chat.history_turns)
+
+        self.attendance = Attendance(database, clock, self.preferences, self.directory, self.workdays)
+        self.fragments = Fragments(database, clock)
