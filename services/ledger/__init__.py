@@ -1,0 +1,1 @@
+"""Ledgers: keeping, parsing, importing and classifying entries."""

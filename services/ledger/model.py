@@ -1,0 +1,40 @@
+"""What a ledger holds. Money is whole fen."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+
+MAX_FEN = 10**12 - 1
+
+
+class EntryType(StrEnum):
+    EXPENSE = "expense"
+    INCOME = "income"
+    NEUTRAL = "neutral"
+    """Money that only moved between one's own accounts, or settled a debt. No total counts it."""
+
+
+class CategorySource(StrEnum):
+    USER = "user"
+    """Nothing overwrites it."""
+    HISTORY = "history"
+    KEYWORD = "keyword"
+    EXPORT = "export"
+    MODEL = "model"
+
+
+@dataclass(frozen=True, slots=True)
+class Bill:
+    """One entry as a line of text gives it."""
+
+    fen: int
+    summary: str
+    day: date
+    type: EntryType
+    category: str | None = None
+
+
+def yuan(fen: int) -> Decimal:
+    """With two decimals, so that it prints as 38.00."""
+    return Decimal(fen).scaleb(-2)
