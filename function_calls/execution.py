@@ -10,7 +10,7 @@ from sqlalchemy.exc import OperationalError
 from function_calls.context import Context
 from function_calls.gate import BadCall, Check, Repeated, invoke
 from function_calls.normalize import QUESTION_TOPIC
-from function_calls.spec import FunctionCall, FunctionResult, OpenQuestion, Question, Refusal, Via
+from function_calls.spec import FunctionCall, FunctionResult, OpenQuestion, Question, Refusal, Source, Via
 from storage.tables.base import Json
 from storage.tables.queues import Route
 
@@ -77,7 +77,7 @@ class Execution:
             raise
         except Refusal as refusal:
             question = refusal if isinstance(refusal, Question) else None
-            result = FunctionResult(str(refusal), ok=False)
+            result = FunctionResult(str(refusal), ok=False, merge=refusal.merge)
             return self._conclude(entry, result, ending, speak=speak or bool(question), question=question)
         except Exception:
             logger.exception("{} failed", entry.call.name)
@@ -98,6 +98,14 @@ class Execution:
                 reply=reply,
                 steps=self.ctx.steps.dump(),
             )
+            for entry in self.entries:
+                for secret in self._secrets(entry.call).values():
+                    self.ctx.services.inbox.mask(self.ctx.chat, secret)
+
+    def _secrets(self, call: FunctionCall) -> dict[str, str]:
+        function = self.ctx.registry.functions.get(call.name)
+        names = function.arguments_from(Source.SECRET) if function else []
+        return {name: value for name in names if isinstance(value := call.arguments.get(name), str) and value}
 
     def _invoke(self, call: FunctionCall, check: Check | None) -> FunctionResult:
         with self.ctx.steps.step("function", call.name, call.arguments) as step:
@@ -141,7 +149,12 @@ class Execution:
             result.send_via(self.ctx)
 
     def _ask(self, call: FunctionCall, question: Question) -> None:
-        origin = {"said_at": call.said_at or self.ctx.now, "mentions": call.mentions + self.ctx.mentions}
+        kept = {name: value for name, value in call.arguments.items() if name not in self._secrets(call)}
+        origin = {
+            "arguments": kept,
+            "said_at": call.said_at or self.ctx.now,
+            "mentions": call.mentions + self.ctx.mentions,
+        }
         stored = OpenQuestion(call=call.model_copy(update=origin | {"via": Via.DIRECT}), **vars(question))
         self.ctx.open_topic(QUESTION_TOPIC, stored.model_dump(mode="json"))
 

@@ -66,6 +66,9 @@ class FunctionResult:
 class Refusal(Exception):
     """Raised by a handler that will do nothing. Its writes are rolled back, and the text is the reply."""
 
+    merge: str | None = None
+    """As `FunctionResult.merge`."""
+
 
 class Choice(BaseModel):
     words: tuple[str, ...]
@@ -116,6 +119,7 @@ class Source(Enum):
     """In an argument's `Annotated`, it limits what the model may pass."""
 
     CODE = "only a direct rule or an answer sets it, and the model never sees it"
+    SECRET = "it is masked wherever it was stored, once the request has ended"
     TEXT = "the model must copy it from the member's own words"
 
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from platforms.messages import Message, Outgoing, SendResult
+from platforms.messages import Attachment, Message, Outgoing, SendResult
 from storage.identity import Roster
 
 
@@ -58,6 +58,9 @@ class Platform(Protocol):
 
     def roster(self, group_id: str) -> Roster | None:
         """From a cache where possible, and without a long wait. None when the platform cannot tell."""
+
+    def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
+        """Within a deadline, and no more than `max_bytes` + 1 of it. It raises `OSError` if it cannot."""
 
 
 class AccountSettings(BaseModel):

@@ -33,6 +33,12 @@ class Quote(_Frozen):
     from_bot: bool = False
 
 
+class Attachment(_Frozen):
+    name: Text
+    ref: Text
+    """Whatever its platform needs to fetch it."""
+
+
 class Message(_Frozen):
     id: Text
     chat: Chat
@@ -48,6 +54,8 @@ class Message(_Frozen):
     """Members other than the bot."""
     quote: Quote | None = None
     kind: Literal["text", "voice", "picture", "file"] = "text"
+    attachment: Attachment | None = None
+    """For a file, on a platform that can hand it over."""
 
     @property
     def sender(self) -> Member:

@@ -10,7 +10,7 @@ from function_calls.registry import Registry
 from function_calls.router import FunctionCallRouter
 from function_calls.spec import FunctionCall, Via
 from platforms.base import Platform
-from platforms.messages import Message
+from platforms.messages import Attachment, Message
 from runtime.settings import Settings
 from services.access import AllowList
 from services.clock import Clock
@@ -69,6 +69,9 @@ class _Host:
     def roster(self, chat: Chat) -> Roster | None:
         known = self._bot.accounts.get(chat.account)
         return known.platform.roster(chat.id) if known else None
+
+    def fetch(self, chat: Chat, name: str, ref: str, max_bytes: int) -> bytes:
+        return self._bot.accounts[chat.account].platform.fetch(Attachment(name=name, ref=ref), max_bytes)
 
     def on_queued(self, account: str) -> None:
         self._bot.on_queued(account)

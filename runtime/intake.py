@@ -45,7 +45,7 @@ class Intake:
             return self._store_with(message, self._bot.router.knock(message)) if message.to_bot else None
         if message.chat.is_group:
             services.directory.note_group(message.chat)
-        if message.kind != "text":
+        if message.kind != "text" and message.chat.is_group:
             return None
         if not message.to_bot:
             return self._store_with(message, self._bot.router.overhear(message))

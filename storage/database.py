@@ -122,6 +122,12 @@ class Database:
         with self.unit() as unit:
             unit.callbacks.append(callback)
 
+    def drop_old_pages(self) -> None:
+        """Empty SQLite's log, in which what has been erased can still be read."""
+        if self.is_sqlite:
+            with self._writer, self.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def upsert(self, table: type[Base], rows: Sequence[dict[str, Any]]) -> None:
         """Insert rows, replacing those that have the same primary key."""
         if self.is_sqlite:
@@ -138,4 +144,5 @@ class Database:
 def _configure_sqlite(durable: bool, connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # `write` begins transactions itself, with the lock taken at once.
     connection.execute("PRAGMA busy_timeout=10000")
+    connection.execute("PRAGMA secure_delete=ON")
     connection.execute(f"PRAGMA synchronous={'FULL' if durable else 'OFF'}")

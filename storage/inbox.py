@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import bindparam, insert, select, update
 
@@ -11,6 +12,7 @@ from storage.identity import Chat, Member
 from storage.tables.base import Json
 from storage.tables.queues import OutboxRow, RequestRow
 
+_MASKED_REQUESTS = 20
 _SEEN = select(RequestRow.id).where(
     RequestRow.chat == bindparam("chat"), RequestRow.message_id == bindparam("message_id")
 )
@@ -82,6 +84,16 @@ class Inbox:
             request_id, calls=calls, route=route, reply=reply, steps=steps, finished_at=self._clock()
         )
 
+    def mask(self, chat: Chat, secret: str) -> None:
+        """Strike a secret from the chat's latest requests, since it may have been typed more than once."""
+        latest = select(RequestRow).filter_by(chat=chat).where(RequestRow.finished_at.is_not(None))
+        with self._database.write() as session:
+            for row in session.scalars(latest.order_by(RequestRow.id.desc()).limit(_MASKED_REQUESTS)).all():
+                words = {key: row.message[key] for key in ("text", "quote") if key in row.message}
+                row.message = row.message | _masked(words, secret)
+                row.calls, row.steps, row.reply = _masked([row.calls, row.steps, row.reply], secret)
+            self._database.after_commit(self._database.drop_old_pages)
+
     def get(self, request_id: int) -> RequestRow | None:
         with self._database.read() as session:
             return session.get(RequestRow, request_id)
@@ -97,6 +109,14 @@ def find_request(database: Database, request_id: int) -> tuple[RequestRow, list[
         row = session.get(RequestRow, request_id) if 0 < request_id < 2**63 else None
         replies = select(OutboxRow).filter_by(request_id=request_id).order_by(OutboxRow.id)
         return (row, list(session.scalars(replies))) if row else None
+
+
+def _masked(value: Any, secret: str) -> Any:
+    if isinstance(value, dict):
+        return {key: _masked(inner, secret) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_masked(inner, secret) for inner in value]
+    return value.replace(secret, "******") if isinstance(value, str) else value
 
 
 def _request(row: RequestRow) -> Request:

@@ -10,7 +10,17 @@ _TOPIC = "提醒|闹钟|打卡|考勤|日报|周报|记账|账本|天气|新闻|
 
 
 @rules.add
+def unreadable(u: Utterance) -> FunctionCall | None:
+    kind = u.message.kind
+    return (
+        call("help", unreadable=kind) if kind != "text" and not u.message.attachment and not u.text else None
+    )
+
+
+@rules.add
 def overview(u: Utterance) -> FunctionCall | None:
+    if u.message.attachment:
+        return None
     asked = u.match(
         r"|\?+|/?help|帮助|菜单|功能(?:列表|介绍)?|使用(?:说明|帮助)|(?:你|这个)?[要该]?(?:怎么|如何|咋)使?用你?\??"
         r"|(?:你?都?(?:能|会|可以)(?:帮我)?[做干][些点]?(?:什么|啥|嘛)(?:事情?)?|你都?会些?(?:什么|啥))呢?\??"

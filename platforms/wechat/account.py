@@ -7,7 +7,7 @@ from loguru import logger
 
 from platforms.base import Capabilities, LinkState, Listener
 from platforms.mentions import mentioned_ids, with_mentions
-from platforms.messages import Outcome, Outgoing, SendResult
+from platforms.messages import Attachment, Outcome, Outgoing, SendResult
 from platforms.wechat.at_names import NAME_END
 from platforms.wechat.commands import Busy, CommandError, Commands, NoAnswer, status_of
 from platforms.wechat.directory import Directory, is_group
@@ -101,6 +101,9 @@ class WeChatAccount:
             if member_id != self._subscription.self_id
         }
         return Roster(listing.title, names)
+
+    def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
+        raise OSError("WeChatFerry keeps files on the Windows machine")
 
     def _compose(self, message: Outgoing) -> object:
         ids = mentioned_ids(message.at_list) if message.chat.is_group else []

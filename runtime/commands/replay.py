@@ -4,11 +4,12 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import chain
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from platforms.messages import Mention, Message, Quote, Text
+from platforms.messages import Attachment, Mention, Message, Quote, Text
 from runtime.commands.lines import iso, local_time, print_json, read_lines, source_name
 from runtime.conversation import Said, temporary_conversation
 from runtime.errors import UsageError
@@ -48,6 +49,7 @@ class Line(BaseModel):
             mentions=tuple(Mention(id=key, name=name) for key, name in (self.mentions or {}).items()),
             quote=self.quote,
             kind="file" if self.file else "text",
+            attachment=Attachment(name=Path(self.file).name, ref=self.file) if self.file else None,
         )
 
 

@@ -102,7 +102,7 @@ def _read(u: Utterance, text: str, day: str, *, declared: bool) -> tuple[list[It
 
 def _may_follow(u: Utterance, command: re.Match[str], text: str) -> bool:
     """记录： takes anything but a bill. The looser the command, the more its content must look like work."""
-    if "\n" not in text and statements.is_bill(text):
+    if "\n" not in text and statements.is_bill(text) and not statements.is_about_work(text):
         return False
     if command["verb"] != "记" and re.search("[:\n]", command["gap"]):
         return True

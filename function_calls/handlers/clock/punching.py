@@ -75,7 +75,9 @@ def _check(ctx: Context, record: Record, kind: Kind) -> None:
 def _repeated(ctx: Context, record: Record, kind: Kind) -> Refusal:
     day = date.fromisoformat(record.day)
     which = f"（{policy_of(ctx).turnover:%H:%M} 前算{say_date(day, ctx.today)}）" if day != ctx.today else ""
-    return Refusal(f"已打过卡：{KINDS[kind]} {say_punch(record, kind)}{which}")
+    refusal = Refusal(f"已打过卡：{KINDS[kind]} {say_punch(record, kind)}{which}")
+    refusal.merge = CLOCK_TOPIC
+    return refusal
 
 
 class UndoArgs(Args):
