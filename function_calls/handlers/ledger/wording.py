@@ -1,0 +1,76 @@
+"""How entries and budgets are said, and the topic that lets a member follow up on them."""
+
+from datetime import date
+
+from chinese import say_date
+from function_calls.context import Context
+from services.ledger.book import WHOLE, Budget, Entry
+from services.ledger.model import EntryType, yuan
+from storage.tables.base import Json
+
+TOPIC = "ledger"
+"""Its data has `numbers`, and `did`: `add`, `change`, `delete` or `undo`. A change also has `before`."""
+TYPE_NAMES = {EntryType.EXPENSE: "支出", EntryType.INCOME: "收入", EntryType.NEUTRAL: "不计收支"}
+
+_LONGEST_SUMMARY = 30
+
+
+def confirm(ctx: Context, entry: Entry) -> str:
+    """For an entry that has just been added."""
+    follow_up(ctx, "add", [entry.number])
+    return "\n".join([f"已记账 {say_entry(entry, ctx.today)}", *warnings(ctx, entry)])
+
+
+def follow_up(ctx: Context, did: str, numbers: list[int], before: Json | None = None) -> None:
+    """What one message did is one topic, so that 撤销 takes all of it back."""
+    earlier = topic_of(ctx)
+    if earlier.get("request") == ctx.request_id and earlier["did"] == did != "change":
+        numbers = earlier["numbers"] + numbers
+    ctx.open_topic(TOPIC, {"request": ctx.request_id, "did": did, "numbers": numbers, "before": before})
+
+
+def topic_of(ctx: Context) -> Json:
+    topics = ctx.services.topics.current(ctx.chat, ctx.sender.id, ctx.message.at)
+    return next((topic.data for topic in topics if topic.kind == TOPIC), {})
+
+
+def warnings(ctx: Context, entry: Entry, before: Entry | None = None) -> list[str]:
+    """The budgets that this entry, or its correction, has just taken near their limit or past it."""
+    if entry.type is not EntryType.EXPENSE:
+        return []
+    month = entry.day.replace(day=1)
+
+    def part(of: Entry | None, budget: Budget) -> int:
+        if of is None or of.type is not EntryType.EXPENSE or of.day.replace(day=1) != month:
+            return 0
+        return of.fen if budget.category in (WHOLE, of.category) else 0
+
+    return [
+        f"注意：{say_month(month, ctx.today)}{say_budget(budget)}"
+        for budget in ctx.services.ledger.books.budgets(ctx.chat, month)
+        if budget.crossed_by(part(entry, budget) - part(before, budget))
+    ]
+
+
+def say_entry(entry: Entry, today: date) -> str:
+    """#3 昨天 星巴克 支出 38.00 元（餐饮）."""
+    day = {0: "今天", 1: "昨天"}.get((today - entry.day).days) or say_date(entry.day, today)
+    summary = " ".join(entry.summary.split())
+    if len(summary) > _LONGEST_SUMMARY:
+        summary = summary[:_LONGEST_SUMMARY] + "…"
+    kind = "退款" if entry.fen < 0 else TYPE_NAMES[entry.type]
+    words = (f"#{entry.number}", day, summary if summary != kind else "", kind, money(abs(entry.fen)))
+    return " ".join(filter(None, words)) + (f"（{entry.category}）" if entry.category else "")
+
+
+def say_budget(budget: Budget) -> str:
+    state = f"已超支 {money(-budget.left)}" if budget.left < 0 else f"还剩 {money(budget.left)}"
+    return f"{budget.category or '总'}预算 {money(budget.limit)}，已用 {money(budget.spent)}，{state}"
+
+
+def say_month(day: date, today: date) -> str:
+    return f"{day.month}月" if day.year == today.year else f"{day.year}年{day.month}月"
+
+
+def money(fen: int) -> str:
+    return f"{yuan(fen)} 元"

@@ -1,0 +1,147 @@
+"""Reads and writes the entries of every ledger. A book is a chat."""
+
+from collections.abc import Collection, Iterator, Mapping
+from datetime import date, datetime
+
+from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy.orm import InstrumentedAttribute
+
+from services.clock import Clock
+from services.ledger.book.budgets import WHOLE, Budget, Limits
+from services.ledger.book.entry import UNCLASSIFIED, Entry, Selection, Share, Total, month_of
+from services.ledger.model import Bill, CategorySource, EntryType
+from services.preferences import Preferences
+from storage.database import Database
+from storage.identity import Chat
+from storage.tables.base import Json
+from storage.tables.ledger import COUNTED, EntryRow
+
+
+class Books:
+    def __init__(self, database: Database, clock: Clock, preferences: Preferences) -> None:
+        self._database = database
+        self._clock = clock
+        self._preferences = preferences
+
+    def add(
+        self,
+        book: Chat,
+        member_id: str,
+        member_name: str,
+        bill: Bill,
+        at: datetime,
+        category_source: CategorySource | None,
+        shares: Mapping[str, Share] | None = None,
+    ) -> Entry:
+        with self._database.write() as session:
+            highest = session.scalar(select(func.max(EntryRow.number)).filter_by(book=book))
+            row = EntryRow(
+                book=book,
+                number=(highest or 0) + 1,
+                at=at,
+                day=bill.day.isoformat(),
+                type=bill.type,
+                fen=bill.fen,
+                summary=bill.summary,
+                detail="",
+                category=bill.category,
+                category_source=category_source if bill.category else None,
+                member_id=member_id,
+                member_name=member_name,
+                shares=_stored(shares or {}),
+                hidden=False,
+                created_at=self._clock(),
+            )
+            session.add(row)
+            session.flush()
+            return Entry.of(row)
+
+    def save(self, entry: Entry) -> Entry:
+        """Store a correction, and give it back as stored."""
+        with self._database.write() as session:
+            row = session.get_one(EntryRow, entry.id)
+            row.at, row.day, row.type, row.fen = entry.at, entry.day.isoformat(), entry.type, entry.fen
+            row.summary, row.shares = entry.summary, _stored(entry.shares)
+            row.category, row.category_source = entry.category, entry.category_source
+            session.flush()
+            return Entry.of(row)
+
+    def hide(self, book: Chat, numbers: Collection[int], *, hidden: bool = True) -> None:
+        with self._database.write() as session:
+            chosen = update(EntryRow).filter_by(book=book).where(EntryRow.number.in_(numbers))
+            session.execute(chosen.values(hidden=hidden))
+
+    def get(self, book: Chat, number: int) -> Entry | None:
+        with self._database.read() as session:
+            row = session.scalar(select(EntryRow).filter_by(book=book, number=number).where(COUNTED))
+            return Entry.of(row) if row else None
+
+    def last_typed(self, book: Chat, member_id: str) -> Entry | None:
+        conditions = Selection(book, member_id=member_id).conditions()
+        query = select(EntryRow).where(*conditions, EntryRow.batch_id.is_(None))
+        with self._database.read() as session:
+            row = session.scalar(query.order_by(EntryRow.number.desc()).limit(1))
+            return Entry.of(row) if row else None
+
+    def latest(self, selection: Selection, limit: int, *, by_amount: bool = False) -> list[Entry]:
+        order = (EntryRow.fen.desc(),) if by_amount else (EntryRow.day.desc(), EntryRow.at.desc())
+        query = select(EntryRow).where(*selection.conditions()).order_by(*order, EntryRow.number.desc())
+        with self._database.read() as session:
+            return [Entry.of(row) for row in session.scalars(query.limit(limit))]
+
+    def everything(self, book: Chat) -> Iterator[Entry]:
+        """Oldest first, without holding them all in memory."""
+        return self._entries(Selection(book))
+
+    def totals(self, selection: Selection) -> dict[str, Total]:
+        """By `EntryType`."""
+        return {kind: total for kind, total in self._sums(selection, EntryRow.type) if kind}
+
+    def by_category(self, selection: Selection) -> dict[str, Total]:
+        """Largest first."""
+        return {name or UNCLASSIFIED: total for name, total in self._sums(selection, EntryRow.category)}
+
+    def set_budget(self, book: Chat, category: str, fen: int) -> None:
+        """Zero removes it."""
+        limits = self.limits(book) | {category: fen}
+        self._preferences.update(book, Limits, fen={name: fen for name, fen in limits.items() if fen})
+
+    def limits(self, book: Chat) -> dict[str, int]:
+        return dict(sorted(self._preferences.get(book, Limits).fen.items()))
+
+    def budgets(self, book: Chat, day: date) -> list[Budget]:
+        """As they stand in the month of `day`."""
+        if not (limits := self.limits(book)):
+            return []
+        totals = self.by_category(Selection(book, *month_of(day), EntryType.EXPENSE))
+        spent = {name: total.fen for name, total in totals.items()}
+        spent[WHOLE] = sum(spent.values())
+        return [Budget(name, limit, spent.get(name, 0)) for name, limit in limits.items()]
+
+    def balances(self, book: Chat) -> dict[str, Share]:
+        """What each member has paid for others, less what others have paid for them."""
+        found: dict[str, Share] = {}
+        for entry in self._entries(Selection(book), EntryRow.shares.is_not(None)):
+            moves = [(member, name, -fen) for member, (name, fen) in entry.shares.items()]
+            for member, name, fen in [*moves, (entry.member_id, entry.member_name, entry.fen)]:
+                found[member] = Share(name, fen + (found[member].fen if member in found else 0))
+        return found
+
+    def _entries(self, selection: Selection, *more: ColumnElement[bool]) -> Iterator[Entry]:
+        query = select(EntryRow).where(*selection.conditions(), *more)
+        query = query.order_by(EntryRow.day, EntryRow.at, EntryRow.number)
+        with self._database.read() as session:
+            yield from map(Entry.of, session.scalars(query.execution_options(yield_per=1000)))
+
+    def _sums(
+        self, selection: Selection, key: InstrumentedAttribute[str] | InstrumentedAttribute[str | None]
+    ) -> list[tuple[str | None, Total]]:
+        fen = func.sum(EntryRow.fen)
+        query = select(key, fen, func.count()).where(*selection.conditions()).group_by(key)
+        with self._database.read() as session:
+            rows = session.execute(query.order_by(fen.desc(), key))
+            return [(name, Total(int(total), count)) for name, total, count in rows]
+
+
+def _stored(shares: Mapping[str, Share]) -> Json | None:
+    return {member: share._asdict() for member, share in shares.items()} or None

@@ -1,0 +1,90 @@
+"""Stored entries, and the ways to select them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, or_
+
+from services.ledger.model import EntryType
+from storage.identity import Chat
+from storage.tables.ledger import COUNTED, EntryRow
+
+UNCLASSIFIED = "未分类"
+
+
+class Share(NamedTuple):
+    name: str
+    fen: int
+
+
+class Total(NamedTuple):
+    fen: int
+    entries: int
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: int
+    number: int
+    at: datetime
+    day: date
+    type: EntryType
+    fen: int
+    summary: str
+    detail: str
+    category: str | None
+    category_source: str | None
+    member_id: str
+    """Who paid."""
+    member_name: str
+    shares: Mapping[str, Share]
+    """For whom they paid, by member id. A repayment has one share: the receiver's."""
+
+    @classmethod
+    def of(cls, row: EntryRow) -> "Entry":
+        shares = {key: Share(share["name"], share["fen"]) for key, share in (row.shares or {}).items()}
+        return cls(
+            *(row.id, row.number, row.at, date.fromisoformat(row.day), EntryType(row.type), row.fen),
+            *(row.summary, row.detail, row.category, row.category_source, row.member_id, row.member_name),
+            shares,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """The counted entries of a book that meet every condition given."""
+
+    book: Chat
+    first: date | None = None
+    last: date | None = None
+    type: EntryType | None = None
+    category: str | None = None
+    keyword: str | None = None
+    member_id: str | None = None
+    fen: int | None = None
+
+    def conditions(self) -> list[ColumnElement[bool]]:
+        found = [EntryRow.book == self.book, COUNTED]
+        if self.first:
+            found.append(EntryRow.day >= self.first.isoformat())
+        if self.last:
+            found.append(EntryRow.day <= self.last.isoformat())
+        if self.type:
+            found.append(EntryRow.type == self.type)
+        if self.category:
+            found.append(EntryRow.category == (None if self.category == UNCLASSIFIED else self.category))
+        if self.keyword:
+            columns = (EntryRow.summary, EntryRow.detail)
+            found.append(or_(*(column.icontains(self.keyword, autoescape=True) for column in columns)))
+        if self.member_id:
+            found.append(EntryRow.member_id == self.member_id)
+        if self.fen:
+            found.append(EntryRow.fen == self.fen)
+        return found
+
+
+def month_of(day: date) -> tuple[date, date]:
+    first = day.replace(day=1)
+    return first, (first + timedelta(days=31)).replace(day=1) - timedelta(days=1)
