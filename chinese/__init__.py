@@ -1,5 +1,6 @@
-"""Chinese times, repeats, numerals, workdays and lunar dates, as pure functions."""
+"""Chinese times, repeats, numerals, sums of money, workdays and lunar dates, as pure functions."""
 
+from chinese.amounts import MEASURE, Amount, find_amounts, parse_amount
 from chinese.grammar.setting import TimeValue
 from chinese.numerals import NUMBER, parse_number
 from chinese.repeat import DEFAULT_QUIET, Repeat
@@ -11,8 +12,10 @@ from chinese.workdays import STATUTORY, Workdays
 
 __all__ = [
     "DEFAULT_QUIET",
+    "MEASURE",
     "NUMBER",
     "STATUTORY",
+    "Amount",
     "Day",
     "DayRange",
     "Doubt",
@@ -24,9 +27,11 @@ __all__ = [
     "TimeValue",
     "Unclear",
     "Workdays",
+    "find_amounts",
     "find_durations",
     "find_times",
     "fold",
+    "parse_amount",
     "parse_number",
     "parse_time",
     "say_clock",

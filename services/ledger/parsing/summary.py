@@ -1,0 +1,34 @@
+"""What a bill was for, in the member's own words."""
+
+import re
+
+from services.ledger.parsing.words import BANK_NOTICE
+
+LONGEST_SUMMARY = 60
+
+_IDLE = re.compile(
+    r"(?:一共|总共|共计?|合计|总计|实际?|大概|大约|差不多|又|才|只|就){0,3}"
+    r"(?:花费?了?|花掉了?|用了|用掉了?|付款?了?|支付了?|消费了?|支出了?|得了|原价|单价|金额|价格|余额|优惠了?|每.|是|了)?[ :]?#+"
+    r"(?:左右|[一每/][^\W\d](?=\W|$))?"
+    r"|(?:^|(?<=[\W\0]))(?:我(?![妈爸们的哥姐弟妹老儿女家])|刚刚|刚才|刚|然后|还有|另外|顺便|又|和(?=..+#)|(?:支出|收入)(?=[ :,]))+"
+    r"|\0+的?"
+)
+_MERCHANT = re.compile(
+    r"(?:商户|对方|收款方|付款方|摘要|附言|备注)(?:名称|户名)?[为:]+([^,。;)\n]{2,30})"
+    r"|[在向]([^,。;#\0]{2,30}?)(?:消费|支付|付款|转账|快捷|完成|发生)|(?:支出|收入|消费)\(([^)]{2,30})\)"
+)
+_DEALING = re.compile("工资|利息|退款|转账|转入|转出|取款|取现|还款|扣款|缴费|消费|存入")
+_EDGES = " ,.。;:!、~-+=\n\t，；：！"
+
+
+def summarise(text: str, shape: str) -> str:
+    """`shape` is `text` folded, with `#` over its amounts and NUL over its dates."""
+    if BANK_NOTICE.search(shape):
+        if merchant := _MERCHANT.search(shape):
+            return text[slice(*merchant.span(merchant.lastindex or 0))]
+        return dealing[0] if (dealing := _DEALING.search(shape)) else "银行卡"
+    kept = list(text)
+    for idle in _IDLE.finditer(shape):
+        kept[slice(*idle.span())] = " " * len(idle[0])
+    parts = (part.strip(_EDGES) for part in re.split(r"[\s,，。;；]+", "".join(kept)))
+    return " ".join(filter(None, parts))[:LONGEST_SUMMARY]
