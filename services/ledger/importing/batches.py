@@ -1,0 +1,149 @@
+"""A batch is filled unseen, in short transactions, and then published in one.
+
+An unpublished batch with no report is being filled, or its process has died. One with a report is rubbish.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date, timedelta
+
+from sqlalchemy import ColumnElement, delete, func, insert, select, update
+from sqlalchemy.orm import Session
+
+from services.clock import Clock
+from services.ledger.importing.matching import Earlier, Imported, Typed
+from services.ledger.importing.model import BadBill, Undone
+from storage.database import Database
+from storage.identity import Chat
+from storage.tables.base import Json
+from storage.tables.ledger import BatchRow, EntryRow
+
+CHUNK = 1000
+_SURELY_DEAD = timedelta(days=1)
+_RUBBISH = ~BatchRow.published & BatchRow.report.is_not(None)
+
+
+class Batches:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+
+    @contextmanager
+    def filling(self, book: Chat, file_name: str) -> Iterator[int]:
+        """A new batch, which is removed unless it is published. It replaces any unfinished one of its book."""
+        with self._database.write() as session:
+            self._abandon((BatchRow.book == book) | (BatchRow.started_at < self._clock() - _SURELY_DEAD))
+            batch = BatchRow(book=book, file_name=file_name, started_at=self._clock(), published=False)
+            session.add(batch)
+        try:
+            self._sweep()
+            yield batch.id
+        finally:
+            self._abandon(BatchRow.id == batch.id)
+            self._sweep()
+
+    def known(self, book: Chat, first: date, last: date, keys: set[str]) -> tuple[Earlier, list[Typed]]:
+        """What was imported under these keys, and what was typed on these days and is not merged yet."""
+        published = select(BatchRow.id).filter_by(book=book).where(BatchRow.published)
+        # Not by day: the member may have moved an imported entry to another.
+        imported = select(EntryRow.id, EntryRow.import_key, EntryRow.imported, EntryRow.hidden).where(
+            EntryRow.batch_id.in_(published), EntryRow.import_key.is_not(None)
+        )
+        typed = select(EntryRow.id, EntryRow.day, EntryRow.type, EntryRow.fen, EntryRow.summary).where(
+            *(EntryRow.book == book, EntryRow.batch_id.is_(None), ~EntryRow.hidden),
+            EntryRow.day.between(first.isoformat(), last.isoformat()),
+        )
+        rows, merged = [], set()
+        with self._database.read() as session:
+            for entry_id, key, said, hidden in session.execute(imported.execution_options(yield_per=CHUNK)):
+                assert said is not None
+                merged.add(said.get("merged_into"))
+                if key in keys:
+                    rows.append(
+                        Imported(
+                            entry_id, key, said["id"], said["time"], said["party"], said["status"], hidden
+                        )
+                    )
+            return Earlier(rows), [Typed(*row) for row in session.execute(typed) if row.id not in merged]
+
+    def reserve(self, batch_id: int, book: Chat, last_row: Json, count: int) -> int:
+        """Store the last of `count` rows, so that entries typed meanwhile are numbered after it. The first number."""
+        with self._database.write() as session:
+            highest = session.scalar(select(func.max(EntryRow.number)).filter_by(book=book)) or 0
+            self._insert(session, batch_id, [last_row | {"number": highest + count}])
+        return highest + 1
+
+    def add(self, batch_id: int, rows: Sequence[Json]) -> None:
+        with self._turn() as session:
+            self._insert(session, batch_id, rows)
+
+    def publish(self, batch_id: int, changes: Sequence[tuple[int, str, bool]]) -> None:
+        """`changes` are to earlier entries: the id, the new status, and whether it stops counting."""
+        with self._database.write() as session:
+            batch = _still_mine(session, batch_id)
+            before = [
+                (key, _restate(session, key, status, hide or None), hide) for key, status, hide in changes
+            ]
+            batch.published, batch.report = True, {"before": before}
+
+    def withdraw_latest(self, book: Chat) -> Undone | None:
+        """It takes effect with the caller's transaction, and the rows are deleted after that."""
+        latest = select(BatchRow).filter_by(book=book, published=True).order_by(BatchRow.id.desc()).limit(1)
+        with self._database.write() as session:
+            if (batch := session.scalar(latest)) is None:
+                return None
+            self._abandon(BatchRow.book == book)  # It has taken these rows for known.
+            batch.published = False
+            for entry_id, status, was_hidden_by_it in (batch.report or {}).get("before", ()):
+                _restate(session, entry_id, status, False if was_hidden_by_it else None)
+            seen = session.scalar(select(func.count(EntryRow.id)).filter_by(batch_id=batch.id, hidden=False))
+            self._database.after_commit(self._sweep)
+            return Undone(batch.file_name, seen or 0)
+
+    def _insert(self, session: Session, batch_id: int, rows: Sequence[Json]) -> None:
+        _still_mine(session, batch_id)
+        session.connection().execute(insert(EntryRow), rows)
+
+    def _abandon(self, which: ColumnElement[bool]) -> None:
+        with self._database.write() as session:
+            session.connection().execute(update(BatchRow).where(~BatchRow.published, which).values(report={}))
+
+    def _sweep(self) -> None:
+        with self._database.read() as session:
+            rubbish = session.scalars(select(BatchRow.id).where(_RUBBISH)).all()
+        for batch_id in rubbish:
+            some = delete(EntryRow).where(
+                EntryRow.id.in_(select(EntryRow.id).filter_by(batch_id=batch_id).limit(CHUNK))
+            )
+            deleted = CHUNK
+            while deleted == CHUNK:
+                with self._turn() as session:
+                    deleted = session.connection().execute(some).rowcount
+            with self._database.write() as session:
+                session.connection().execute(delete(BatchRow).filter_by(id=batch_id))
+
+    @contextmanager
+    def _turn(self) -> Iterator[Session]:
+        """A transaction and then a pause: another process only polls for SQLite's lock, and must find it free."""
+        with self._database.write() as session:
+            began = time.perf_counter()
+            yield session
+        time.sleep(min((time.perf_counter() - began) / 2, 0.1))
+
+
+def _still_mine(session: Session, batch_id: int) -> BatchRow:
+    batch = session.get(BatchRow, batch_id, with_for_update=True)
+    if batch is None or batch.report is not None:
+        raise BadBill("这个账本同时有另一次导入或撤销，请等它结束再试")
+    return batch
+
+
+def _restate(session: Session, entry_id: int, status: str, hidden: bool | None) -> str:
+    """The status that it had. With None, whether it is hidden stays as it is."""
+    row = session.get_one(EntryRow, entry_id)
+    said = row.imported or {}
+    row.imported = said | {"status": status}
+    if hidden is not None:
+        row.hidden = hidden
+    return str(said["status"])
