@@ -9,7 +9,7 @@ from chinese.text import fold
 
 MEASURE = (
     r"(?:公斤|千克|公里|毫升|小时|分钟|星期|[个件杯瓶份张本斤克盒包袋箱桶支只条双套台部辆次趟晚顿碗盘串根颗粒片罐听把束朵盆卷"
-    r"节课人位升度吨米天周月年提扎笼对副顶枚块首场局间站层页岁]|k?g(?![a-z])|m?l(?![a-z]))"
+    r"节课人位升度吨米天周月年提扎笼对副顶枚块首场局间站层页岁封圈篇遍步题名]|k?g(?![a-z])|m?l(?![a-z]))"
 )
 """A pattern for what things are counted in."""
 
@@ -26,7 +26,7 @@ _SCALED = (
 )
 _SPELLED = "[一二三四五六七八九][零一二三四五六七八九]{2,4}(?=[块元])"
 _SMALL = rf"(?:{_DIGIT}|[0-9])"
-_ENDS = rf"(?![0-9十百千万折号点.]|{MEASURE}(?!包|条|片|盘|套)|(?<=一)[共起下])"
+_ENDS = rf"(?![0-9十百千万折号点.]|(?!包[邮子]|套餐|支[付出]|晚[饭餐上]){MEASURE}|(?<=一)[共起下])"
 _AMOUNT = re.compile(
     r"(?P<sign>(?<![0-9a-z])[-+−])?(?P<symbol>(?:¥|rmb|cny|人民币):? ?)?(?P<inner_sign>(?<=[¥币by])[-+])?"
     rf"(?:(?P<only_jiao>{_SMALL})[毛角](?![巾衣线毯豆肚])(?:(?P<only_fen>{_SMALL})(?:分|{_ENDS}))?钱?"
@@ -59,7 +59,12 @@ def find_amounts(text: str) -> list[Amount]:
         "[壹贰叁肆伍陆柒捌玖拾佰仟万零]{1,24}[元圆块角]|[〇￥]", lambda run: run[0].translate(_PLAIN), folded
     )
     return [
-        Amount(match.span(), fen, _is_money(match), (match["sign"] or match["inner_sign"] or "").replace("−", "-"))
+        Amount(
+            match.span(),
+            fen,
+            _is_money(match),
+            (match["sign"] or match["inner_sign"] or "").replace("−", "-"),
+        )
         for match in _AMOUNT.finditer(folded)
         if (fen := _fen(match)) is not None
     ]

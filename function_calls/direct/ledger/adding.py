@@ -15,7 +15,9 @@ rules = Rules()
 _BOOK = r"(?:记(?:一?下|一?[个笔])?[账帐](?![本单户号])(?:一下)?|记录?一笔|记笔|(?:添加|新增)一?[笔条个]?账[单目]?)"
 _NOTE = r"(?:记录?一?下|记上|记录|记)"
 _OPENING = re.compile(rf"(?:我要|我想|再|先)?(?:(?P<sure>{_BOOK})|{_NOTE}(?![得住者]))[吧啊]?[\s,:。!、]*")
-_CLOSING = re.compile(rf"[\s,。]?(?:请|麻烦)?(?:[帮给]我|帮忙)?(?:(?P<sure>{_BOOK}|记[到在进]账[本上]?[上里]?)|{_NOTE})\Z")
+_CLOSING = re.compile(
+    rf"[\s,。]?(?:请|麻烦)?(?:[帮给]我|帮忙)?(?:(?P<sure>{_BOOK}|记[到在进]账[本上]?[上里]?)|{_NOTE})\Z"
+)
 _ABOUT_BOOKKEEPING = re.compile("怎么|如何|功能|软件|是什么|有什么|好处|方法|习惯|[吗?]$")
 _ANSWER = r"(?:是|就是|花了|一共|总共|金额|大概|应该是|按|记){0,3}[ :]?(?P<sum>.{1,24}?)(?:左右|的|那个)?"
 
@@ -29,8 +31,8 @@ def amount_answer(u: Utterance) -> FunctionCall | None:
     found = find_amounts(words)
     if not found or found[0].span != (0, len(words)):
         return None
-    known = {name: value for name, value in question.call.arguments.items() if name != "text"}
-    arguments = known | {"amount": str(yuan(found[0].fen))}
+    amount = str(yuan(found[0].fen))
+    arguments = question.call.arguments | {"amount": amount, "text": f"{amount}元"}
     return question.call.model_copy(update={"name": "ledger_add", "arguments": arguments})
 
 
@@ -59,7 +61,7 @@ def bill(u: Utterance) -> list[FunctionCall] | None:
             return None
     if reading.rivals or reading.too_long:
         return [call("ledger_read", text=text, **_arguments(reading.bills[0], u))]
-    return [call("ledger_add", **_arguments(bill, u)) for bill in reading.bills]
+    return [call("ledger_add", **_arguments(bill, u), text=text) for bill in reading.bills]
 
 
 def _arguments(bill: Bill, u: Utterance) -> dict[str, str]:

@@ -16,7 +16,6 @@ from services.ledger.parsing.summary import LONGEST_SUMMARY
 
 functions = Functions("ledger", "记账")
 
-EXPECTS_AMOUNT = "amount"
 _WRITES = "记|[花付买卖赚收交]|[0-9一二两三四五六七八九十百千万][块元]|[0-9]$"
 
 
@@ -35,12 +34,8 @@ class AddArgs(Args):
     type: Literal["expense", "income"] = "expense"
     summary: str = Field("", title="用途", description="用途或商家", max_length=4 * LONGEST_SUMMARY)
     date: PastDay | None = Field(None, description="不是今天才填")
-
-
-class ReadArgs(AddArgs):
-    """What code made of the line is kept for the member's answer."""
-
     text: Annotated[str, Source.CODE] = ""
+    """The words that a direct rule read."""
 
 
 @functions.add(
@@ -51,16 +46,17 @@ class ReadArgs(AddArgs):
 def ledger_add(ctx: Context, args: AddArgs) -> FunctionResult:
     bill = Bill(args.amount, args.summary, args.date or ctx.today, EntryType(args.type))
     agent = ctx.services.ledger.parser(ctx.steps)
-    return _book(ctx, agent.run(ctx.chat, _own_words(ctx), ctx.now, bill))
+    return _book(ctx, agent.run(ctx.chat, args.text or _own_words(ctx), ctx.now, bill))
 
 
 @functions.add(description="记一笔金额不明的账", examples=[], writes=_WRITES, slow=True, for_model=False)
-def ledger_read(ctx: Context, args: ReadArgs) -> FunctionResult:
+def ledger_read(ctx: Context, args: AddArgs) -> FunctionResult:
+    """For amounts that code could not tell apart. It may ask the model, which `ledger_add` never does."""
     return _book(ctx, ctx.services.ledger.parser(ctx.steps).run(ctx.chat, args.text, ctx.now))
 
 
 def _own_words(ctx: Context) -> str:
-    """Where an amount may come from: this message, or the one that the model has just asked back about."""
+    """Where the model's amount must occur: in this message, or in the one that it has just asked about."""
     text = ctx.message.text
     earlier = ctx.services.history.recent(ctx.chat, ctx.sender)[-1:]
     return "\n".join([*(turn.asked for turn in earlier if turn.asked_back), text])
@@ -70,7 +66,7 @@ def _book(ctx: Context, result: AgentResult[list[Parsed]]) -> FunctionResult:
     if result.error:
         raise Refusal(f"{result.error}。")
     if result.data is None:
-        raise Question(result.summary, EXPECTS_AMOUNT, "amount")
+        raise Question(result.summary, "amount", "amount")
     books = ctx.services.ledger.books
     replies = []
     for parsed in result.data:

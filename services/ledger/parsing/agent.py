@@ -35,7 +35,9 @@ class ParsingAgent(BaseAgent[list[Parsed]]):
 
     name = "parsing"
 
-    def run(self, book: Chat, text: str, now: datetime, proposed: Bill | None = None) -> AgentResult[list[Parsed]]:
+    def run(
+        self, book: Chat, text: str, now: datetime, proposed: Bill | None = None
+    ) -> AgentResult[list[Parsed]]:
         """A `proposed` bill, from a direct rule or a tool call, is checked against the text and completed.
 
         Only without one may the model be asked, which waits on the network.
@@ -87,7 +89,9 @@ class ParsingAgent(BaseAgent[list[Parsed]]):
             draft,
             fen=fen,
             type=EntryType(answer["type"]) if answer.get("type") in ("expense", "income") else draft.type,
-            summary=summary[:LONGEST_SUMMARY] if isinstance(summary, str) and summary in text else draft.summary,
+            summary=summary[:LONGEST_SUMMARY]
+            if isinstance(summary, str) and summary in text
+            else draft.summary,
         )
 
 

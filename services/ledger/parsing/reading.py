@@ -77,7 +77,9 @@ def _likeliest(prices: list[Amount], folded: str) -> list[Amount]:
         return prices[-1:]
     if _JOINED_AS_DOUBT.search(folded[prices[0].span[1] : prices[1].span[0]]):
         return prices
-    spent = [p for p in prices if re.search("[花付](?:了|费了?)? ?$", folded[max(0, p.span[0] - 4) : p.span[0]])]
+    spent = [
+        p for p in prices if re.search("[花付](?:了|费了?)? ?$", folded[max(0, p.span[0] - 4) : p.span[0]])
+    ]
     return spent or [price for price in prices if price.is_money] or prices
 
 

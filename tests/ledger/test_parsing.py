@@ -1,0 +1,59 @@
+"""Lines written and labelled by a model. In `bills.txt`, `+` marks income."""
+
+import random
+from datetime import datetime
+from decimal import Decimal
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from chinese import STATUTORY
+from function_calls.explaining import explain
+from function_calls.features import FEATURES
+from function_calls.registry import Registry
+from services.ledger.parsing import read_bills
+
+NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
+REGISTRY = Registry(FEATURES)
+
+
+def lines(name):
+    return Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+
+
+BILLS = {text: sums.split(",") for text, sums in (line.split("\t") for line in lines("bills.txt"))}
+
+
+def entries(text):
+    found = [
+        call["args"]
+        for call in explain(text, NOW, REGISTRY, STATUTORY)["calls"]
+        if call["name"] == "ledger_add"
+    ]
+    return [
+        f"{'+' * (args['type'] == 'income')}{Decimal(args.get('amount', 0)).normalize():f}" for args in found
+    ]
+
+
+def test_after_the_keyword_every_bill_is_read():
+    assert {text: found for text in BILLS if (found := entries(f"记账 {text}")) != BILLS[text]} == {}
+
+
+def test_without_the_keyword_nearly_all_are_taken_and_none_is_misread():
+    taken = {text: found for text in BILLS if (found := entries(text))}
+    assert {text: found for text, found in taken.items() if found != BILLS[text]} == {}
+    assert len(taken) >= 0.95 * len(BILLS)
+
+
+def test_other_talk_with_numbers_books_nothing():
+    assert [text for text in lines("not_bills.txt") if entries(text)] == []
+
+
+def test_spliced_bills_never_give_a_negative_amount_or_break_the_reading():
+    rng = random.Random(6)
+    for _ in range(1500):
+        text = "".join(
+            bill[rng.randrange(len(bill)) :] + rng.choice(" \n，;") for bill in rng.sample(list(BILLS), 3)
+        )
+        bills = read_bills(text, NOW, STATUTORY).bills
+        assert bills, text
+        assert all(bill.fen >= 0 for bill in bills), text
