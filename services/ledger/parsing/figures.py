@@ -156,7 +156,7 @@ def _is_firm(amount: Amount, said: str, before: str, after: str, closed: bool) -
         return bool(before.strip()) or not after.strip() or not re.search("[0-9]", after)
     if "." in said and before:
         return True
-    if re.search("[十百千万]", said) and MONEY_VERB.search(before[-3:]) and _VERB_BEFORE.search(before):
+    if after.startswith("给") and MONEY_VERB.search(before[-3:]):
         return True
     named_before = _VERB_BEFORE.search(before) or MONEY_NOUN.search(before[-4:])
     return bool(named_before and (MONEY_NOUN.search(after[:4]) or MONEY_VERB.match(after) or said.isascii()))
