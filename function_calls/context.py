@@ -58,6 +58,12 @@ class Context:
         if self.schedule_id is None:
             self.services.topics.open(self.chat, kind, [(self.sender.id, data)])
 
+    def tell_now(self, text: str) -> None:
+        """Send a word ahead of the result, before the handler's first write. A scheduled call says nothing."""
+        if self.schedule_id is None:
+            with self.services.database.apart():
+                self.services.outbox.put(self.letter(text, "", None))
+
     def letter(self, text: str, at_list: str, merge: str | None) -> Letter:
         in_group = self.chat.is_group
         if self.schedule_id is not None:

@@ -22,6 +22,7 @@ class Registry:
             function.name: function for feature in features for function in feature.functions.items
         }
         self.rules = [rule for feature in features for rule in feature.rules.items]
+        self.listeners = [(f.functions, rule) for f in features for rule in f.rules.items if rule.listens]
         self.intents = [intent for feature in features for intent in feature.rules.intents]
 
     def usable(self, ctx: Context) -> list[Function]:
@@ -34,6 +35,10 @@ def why_not(ctx: Context, function: Function) -> str:
         return "这个只能在群里用。"
     if function.scope == "private" and ctx.chat.is_group:
         return "这个请私聊我。"
+    feature = function.feature
+    if not ctx.services.switches.is_on(ctx.chat, feature.name, feature.default):
+        who = "你可以说" if ctx.role >= Role.CHAT_ADMIN else "管理员可以说"
+        return f"这里没有开启{feature.title}，什么都没有做。{who}：开启{feature.title}"
     if ctx.role < function.role:
         return "这个只有机器人的管理员能操作。" if function.role is Role.ADMIN else "这个只有管理员能操作。"
     return ""

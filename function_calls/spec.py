@@ -11,6 +11,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict
 from platforms.messages import Mention, Message
 from services.access import Role
 from services.hub import Services
+from services.switches import Default
 
 if TYPE_CHECKING:
     from function_calls.context import Context
@@ -172,12 +173,13 @@ class Functions:
 
     name: str
     title: str
+    default: Default = Default.ON
     items: list[Function] = field(default_factory=list)
 
     @classmethod
-    def joined(cls, *parts: "Functions") -> "Functions":
+    def joined(cls, *parts: "Functions", default: Default = Default.ON) -> "Functions":
         """One feature whose handlers are spread over several modules."""
-        whole = cls(parts[0].name, parts[0].title)
+        whole = cls(parts[0].name, parts[0].title, default)
         whole.items = [replace(function, feature=whole) for part in parts for function in part.items]
         return whole
 

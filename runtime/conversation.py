@@ -33,11 +33,19 @@ class Said:
 
 
 class Conversation:
-    def __init__(self, settings: Settings, database: Database, start: datetime) -> None:
+    def __init__(
+        self, settings: Settings, database: Database, start: datetime, *, groups_start_full: bool = True
+    ) -> None:
         self.account = settings.account_ids[0]
         self.clock = VirtualClock(start)
         self.platform = ScriptedPlatform()
-        self.bot = Bot(settings, database, self.clock, {self.account: Account(self.platform)})
+        self.bot = Bot(
+            settings,
+            database,
+            self.clock,
+            {self.account: Account(self.platform)},
+            groups_start_full=groups_start_full,
+        )
         self._intake = Intake(self.bot, commands_per_minute=0)
         self._sender = Sender(self.account, self.bot.accounts[self.account], self.bot.services)
         self._requests: deque[Request] = deque()
@@ -80,4 +88,4 @@ def temporary_conversation(settings: Settings, start: datetime) -> Iterator[Conv
         try:
             yield conversation
         finally:
-            conversation.bot.services.assistant.close()
+            conversation.bot.services.close()

@@ -4,15 +4,13 @@ from datetime import date
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
 
 from services.models import ModelSettings
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, coerce_numbers_to_str=True, hide_input_in_errors=True
-    )
+from services.news import NewsSettings
+from services.search import SearchSettings
+from services.section import Section
+from services.weather import WeatherSettings
 
 
 def _zone(name: object) -> ZoneInfo:
@@ -29,14 +27,6 @@ class ChatSettings(Section):
     """For each chat; 0 is no limit."""
 
 
-class WeatherSettings(Section):
-    base_url: str = "https://api.open-meteo.com"
-
-
-class NewsSettings(Section):
-    feeds: list[str] = ["https://www.chinanews.com.cn/rss/importnews.xml"]
-
-
 class ServiceSettings(Section):
     name: str = Field(default="叮咛", min_length=1, max_length=30)
     timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = ZoneInfo("Asia/Shanghai")
@@ -46,3 +36,4 @@ class ServiceSettings(Section):
     chat: ChatSettings = ChatSettings()
     weather: WeatherSettings = WeatherSettings()
     news: NewsSettings = NewsSettings()
+    search: SearchSettings = SearchSettings()

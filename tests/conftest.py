@@ -6,6 +6,7 @@ from runtime.settings import Settings
 from storage.database import sqlite_url
 from storage.migrate import open_database
 from tests.dialogue import START, TestBot
+from tests.standins.web import WebServer
 
 
 @pytest.fixture(scope="session")
@@ -22,13 +23,25 @@ def database(migrated_file, tmp_path):
     database.close()
 
 
+@pytest.fixture(scope="session")
+def no_internet():
+    """Settings that send the outside services to a loopback server which has nothing."""
+    with WebServer() as server:
+        yield {"weather": {"base_url": server.url}, "news": {"feeds": [f"{server.url}/feed"]}}
+
+
 @pytest.fixture
-def make_bot(database):
+def make_bot(database, no_internet):
     """Takes settings as keywords. A second bot shares the first one's database, as after a restart."""
     bots = []
 
-    def make(start=START, **settings):
-        bot = TestBot(Settings.model_validate({"admins": ["boss"], **settings}), database, start)
+    def make(start=START, groups_start_full=True, **settings):
+        bot = TestBot(
+            Settings.model_validate({"admins": ["boss"], **no_internet, **settings}),
+            database,
+            start,
+            groups_start_full,
+        )
         if bots:
             bot.message_ids = bots[-1].message_ids
         bots.append(bot)
@@ -36,7 +49,7 @@ def make_bot(database):
 
     yield make
     for bot in bots:
-        bot.services.assistant.close()
+        bot.services.close()
 
 
 @pytest.fixture

@@ -34,9 +34,11 @@ class Heard:
 class TestBot:
     __test__ = False
 
-    def __init__(self, settings, database, start=START):
+    def __init__(self, settings, database, start=START, groups_start_full=True):
         self.zone = settings.timezone
-        self.conversation = Conversation(settings, database, self.local(start))
+        self.conversation = Conversation(
+            settings, database, self.local(start), groups_start_full=groups_start_full
+        )
         self.services = self.conversation.bot.services
         self.people = {}
         self.message_ids = itertools.count(1)

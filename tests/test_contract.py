@@ -60,6 +60,7 @@ def test_its_examples_reach_it_without_a_model(bot, function):
 @every_function
 def test_no_arguments_can_break_it(bot, function):
     person = caller(bot, function)
+    bot.services.switches.set(person.chat, {function.feature.name: True})
     fields = function.args.model_fields
     for arguments in [{}, *(dict.fromkeys(fields, junk) for junk in JUNK if fields)]:
         replies = call_as(person, function.name, arguments)

@@ -7,8 +7,9 @@ from function_calls.spec import Args, FunctionResult, Functions, Refusal, Source
 from platforms.messages import Message
 from services.access import Role
 from services.hub import Services
+from services.switches import Default
 
-functions = Functions("admin", "管理")
+functions = Functions("admin", "管理", Default.ALWAYS)
 
 
 def _awaits_code(services: Services, message: Message) -> bool:

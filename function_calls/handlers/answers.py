@@ -2,8 +2,9 @@
 
 from function_calls.context import Context
 from function_calls.spec import Args, FunctionResult, Functions
+from services.switches import Default
 
-functions = Functions("answers", "问答")
+functions = Functions("answers", "问答", Default.ALWAYS)
 
 
 @functions.add(description="放弃刚才的操作", examples=[], for_model=False)

@@ -6,8 +6,9 @@ from chinese import fold
 from function_calls.context import Context
 from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from services.access import Role
+from services.switches import Default
 
-functions = Functions("chat", "聊天")
+functions = Functions("chat", "聊天", Default.ALWAYS)
 
 
 @functions.add(description="忘掉和你聊过的话", examples=["清空上下文"], writes="清空|忘", for_model=False)

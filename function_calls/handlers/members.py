@@ -6,10 +6,11 @@ from chinese import say_moment
 from function_calls import people
 from function_calls.context import Context
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal
+from services.switches import Default
 from services.zones import find_zone
 from storage.identity import EVERYONE
 
-functions = Functions("members", "称呼和时区")
+functions = Functions("members", "称呼和时区", Default.ALWAYS)
 
 
 class AliasArgs(Args):

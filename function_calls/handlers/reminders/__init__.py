@@ -2,5 +2,8 @@
 
 from function_calls.handlers.reminders import changing, creating, ending, listing
 from function_calls.spec import Functions
+from services.switches import Default
 
-functions = Functions.joined(creating.functions, listing.functions, changing.functions, ending.functions)
+functions = Functions.joined(
+    creating.functions, listing.functions, changing.functions, ending.functions, default=Default.ALWAYS
+)
