@@ -22,9 +22,13 @@ _TIME = re.compile(
     r"(?:[ ,T]*(上午|下午)? ?(?<!\d)(\d{1,2})[:时点](\d{1,2})分?(?::?(\d{1,2}(?:\.\d+)?)秒?)? ?([AP]M|上午|下午)?)?",
     re.IGNORECASE,
 )
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_NAMED_MONTH = re.compile(
+    rf"(?:(\d\d?)[ -])?({'|'.join(_MONTHS)})[a-z]*\.?(?(1)| (\d\d?)),?[ -](?:20)?(\d\d)\b", re.IGNORECASE
+)
 _SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")
 _SERIAL_ZERO = datetime(1899, 12, 30, tzinfo=BEIJING)
-_YEAR_NOT_FIRST = re.compile(r"\d{1,2}[-/.]")
+_YEAR_NOT_FIRST = re.compile(r"\d{1,2}[-/.]\d")
 _ORDERS = ((0, 1, 2), (2, 0, 1), (2, 1, 0))
 """Where the year, the month and the day may stand."""
 _ID = re.compile(r"[\w*-]+")
@@ -59,6 +63,10 @@ def _parse_time(text: str, order: Order) -> datetime:
     with suppress(ValueError):
         at = datetime.fromisoformat(text)
         return at.astimezone(BEIJING) if at.tzinfo else at.replace(tzinfo=BEIJING)
+    if named := _NAMED_MONTH.match(text):
+        text = (
+            f"20{named[4]}-{_MONTHS.index(named[2].lower()) + 1}-{named[1] or named[3]}{text[named.end() :]}"
+        )
     if (match := _TIME.fullmatch(text)) is None:
         raise ValueError(text)
     year, month, day = (int(match[place + 1]) for place in (_ORDERS[0] if len(match[1]) > 2 else order))

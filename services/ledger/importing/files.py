@@ -143,7 +143,7 @@ def _text_rows(lines: list[str]) -> Rows:
     headers = (line for line in lines if _HEADER.match(line))
     header = next((line for line in headers if sum(map(line.count, ",;\t|")) > 2), "")
     delimiter = max(",;\t|", key=header.count)
-    separators = header.rstrip(delimiter + " ").count(delimiter)
+    separators = len(_split(header.rstrip(delimiter + " "), delimiter) or [""]) - 1
     start = 0
     while start < len(lines):
         line, end = lines[start], start + 1

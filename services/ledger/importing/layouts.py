@@ -103,8 +103,10 @@ def read_records(rows: Rows) -> Iterator[Record | Skipped]:
             ("-----", "微信支付账单明细", "支付宝交易记录明细", "#NAME?")
         ):
             in_notes = True
-        elif layout and filled > (3 if in_notes else 0):
-            yield layout.read(line, cells)
+        elif layout and filled:
+            row = layout.read(line, cells)
+            if not in_notes or (isinstance(row, Record) and row.time[:1].isdigit() and row.amount):
+                yield row
 
 
 def _clean(cell: str) -> str:

@@ -86,7 +86,7 @@ def _understand(record: Record, order: Order, refunds: set[tuple[str, int | None
         # It was paid and then refunded. The refund has a row of its own, and the two must cancel out.
         if kind is EntryType.EXPENSE or (record.party, fen) in refunds:
             kind, void = EntryType.EXPENSE, ""
-    elif kind is EntryType.NEUTRAL and record.item.endswith("收益发放"):
+    elif kind is EntryType.NEUTRAL and "收益发放" in record.item:
         kind = EntryType.INCOME
     payment = Payment(
         line=record.line,
