@@ -48,6 +48,8 @@ _COLUMNS = {
 }
 _REQUIRED = ("time", "amount", "direction", "status", "party")
 _KNOWN_NAMES = frozenset(name for names in _COLUMNS.values() for name in names) | {"记录时间", "收支类型"}
+_NOTES_FOLLOW = ("-----", "#NAME?", "微信支付账单明细", "支付宝交易记录明细")
+"""A dashed rule, what a spreadsheet makes of one, or the title of a second export."""
 _LONGEST_CELL = 500
 
 
@@ -99,9 +101,7 @@ def read_records(rows: Rows) -> Iterator[Record | Skipped]:
         filled = len(cells) - cells.count("")
         if len(_KNOWN_NAMES.intersection(cells)) > 2:
             layout, in_notes = _Layout(line, cells), False
-        elif filled == 1 and max(cells).startswith(
-            ("-----", "微信支付账单明细", "支付宝交易记录明细", "#NAME?")
-        ):
+        elif filled < 3 and any(cell.startswith(_NOTES_FOLLOW) for cell in cells):
             in_notes = True
         elif layout and filled:
             row = layout.read(line, cells)
