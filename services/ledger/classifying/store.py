@@ -1,0 +1,79 @@
+"""The queries that classification needs."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, func, select, update
+
+from services.ledger.classifying.records import Reference, Row, Verdict
+from services.ledger.model import CategorySource, EntryType
+from storage.database import Database
+from storage.identity import Chat
+from storage.tables.ledger import COUNTED, EntryRow
+
+CHUNK = 2000
+"""Rows in one transaction, so that a due reminder never waits long for the database."""
+
+_NOT_BY_USER = EntryRow.category_source.is_distinct_from(CategorySource.USER)
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def unclassified(self, book: Chat) -> list[Row]:
+        return self._rows(book, EntryRow.category.is_(None), _NOT_BY_USER)
+
+    def everything(self, book: Chat) -> list[Row]:
+        return self._rows(book)
+
+    def history(self, book: Chat, only_about: str | None = None) -> list[Reference]:
+        """Oldest first. `only_about` narrows what was classified automatically to one summary."""
+        columns = (EntryRow.summary, EntryRow.type, EntryRow.category, EntryRow.category_source)
+        query = select(*columns).where(EntryRow.book == book, COUNTED, EntryRow.category.is_not(None))
+        if only_about is not None:
+            query = query.where(~_NOT_BY_USER | (EntryRow.summary == only_about))
+        with self._database.read() as session:
+            rows = session.connection().execute(query.group_by(*columns).order_by(func.max(EntryRow.id)))
+            return [
+                Reference(summary, type, category, source == CategorySource.USER)
+                for summary, type, category, source in rows
+                if category
+            ]
+
+    def save(self, decided: Sequence[tuple[Row, Verdict]]) -> set[int]:
+        """The ids that were written. An entry that has changed since it was read is left alone."""
+        saved: set[int] = set()
+        in_order = sorted(decided, key=lambda pair: pair[0].id)
+        for start in range(0, len(in_order), CHUNK):
+            alike = defaultdict(list)
+            for row, verdict in in_order[start : start + CHUNK]:
+                alike[row.type, row.category, verdict.category, verdict.source].append(row)
+            with self._database.write() as session:
+                for (type, before, category, source), rows in alike.items():
+                    change = update(EntryRow).values(category=category, category_source=source)
+                    change = change.filter_by(type=type, category=before).where(
+                        EntryRow.id.in_([row.id for row in rows]),
+                        EntryRow.summary.in_({row.summary for row in rows}),
+                        _NOT_BY_USER,
+                    )
+                    saved.update(session.connection().scalars(change.returning(EntryRow.id)).all())
+        return saved
+
+    def clear(self, book: Chat, category: str) -> int:
+        with self._database.write() as session:
+            change = update(EntryRow).filter_by(book=book, category=category)
+            change = change.values(category=None, category_source=None)
+            return sum(
+                not hidden for hidden in session.connection().scalars(change.returning(EntryRow.hidden))
+            )
+
+    def _rows(self, book: Chat, *conditions: ColumnElement[bool]) -> list[Row]:
+        query = select(
+            *(EntryRow.id, EntryRow.summary, EntryRow.type, EntryRow.fen, EntryRow.detail),
+            *(EntryRow.imported["category"].as_string(), EntryRow.category, EntryRow.category_source),
+        ).where(EntryRow.book == book, COUNTED, EntryRow.type != EntryType.NEUTRAL, *conditions)
+        with self._database.read() as session:
+            return list(
+                map(Row._make, session.connection().execute(query.execution_options(yield_per=CHUNK)))
+            )
