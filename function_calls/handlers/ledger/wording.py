@@ -9,7 +9,9 @@ from services.ledger.model import EntryType, yuan
 from storage.tables.base import Json
 
 TOPIC = "ledger"
-"""Its data has `numbers`, and `did`: `add`, `change`, `delete` or `undo`. A change also has `before`."""
+"""Its data has `numbers`, `summaries`, `did` (add, change, delete or undo) and, for a change, `before`."""
+LIST_TOPIC = "ledger_list"
+"""Its data has the `numbers` of the lines."""
 TYPE_NAMES = {EntryType.EXPENSE: "支出", EntryType.INCOME: "收入", EntryType.NEUTRAL: "不计收支"}
 
 _LONGEST_SUMMARY = 30
@@ -17,16 +19,17 @@ _LONGEST_SUMMARY = 30
 
 def confirm(ctx: Context, entry: Entry) -> str:
     """For an entry that has just been added."""
-    follow_up(ctx, "add", [entry.number])
-    return "\n".join([f"已记账 {say_entry(entry, ctx.today)}", *warnings(ctx, entry)])
+    follow_up(ctx, "add", [entry])
+    return "\n".join([f"已记账 {say_entry(entry, ctx.today)}", *say_shares(entry), *warnings(ctx, entry)])
 
 
-def follow_up(ctx: Context, did: str, numbers: list[int], before: Json | None = None) -> None:
+def follow_up(ctx: Context, did: str, entries: list[Entry], before: Json | None = None) -> None:
     """What one message did is one topic, so that 撤销 takes all of it back."""
+    data: Json = {"numbers": [e.number for e in entries], "summaries": [e.summary for e in entries]}
     earlier = topic_of(ctx)
     if earlier.get("request") == ctx.request_id and earlier["did"] == did != "change":
-        numbers = earlier["numbers"] + numbers
-    ctx.open_topic(TOPIC, {"request": ctx.request_id, "did": did, "numbers": numbers, "before": before})
+        data = {key: earlier[key] + values for key, values in data.items()}
+    ctx.open_topic(TOPIC, data | {"request": ctx.request_id, "did": did, "before": before})
 
 
 def topic_of(ctx: Context) -> Json:
@@ -74,3 +77,13 @@ def say_month(day: date, today: date) -> str:
 
 def money(fen: int) -> str:
     return f"{yuan(fen)} 元"
+
+
+def say_shares(entry: Entry) -> list[str]:
+    """One line for a split expense, and none for any other entry."""
+    if entry.type is not EntryType.EXPENSE or not entry.shares:
+        return []
+    if set(entry.shares) == {entry.member_id}:
+        return [f"{entry.member_name}自己承担，不参与 AA"]
+    shares = "，".join(f"{name} {yuan(fen)}" for name, fen in entry.shares.values())
+    return [f"{entry.member_name}付款，{len(entry.shares)} 人分：{shares}"]

@@ -118,14 +118,10 @@ class Books:
         spent[WHOLE] = sum(spent.values())
         return [Budget(name, limit, spent.get(name, 0)) for name, limit in limits.items()]
 
-    def balances(self, book: Chat) -> dict[str, Share]:
-        """What each member has paid for others, less what others have paid for them."""
-        found: dict[str, Share] = {}
-        for entry in self._entries(Selection(book), EntryRow.shares.is_not(None)):
-            moves = [(member, name, -fen) for member, (name, fen) in entry.shares.items()]
-            for member, name, fen in [*moves, (entry.member_id, entry.member_name, entry.fen)]:
-                found[member] = Share(name, fen + (found[member].fen if member in found else 0))
-        return found
+    def shared(self, book: Chat) -> list[Entry]:
+        """What a settlement looks at: every expense, and the repayments."""
+        counts = (EntryRow.type == EntryType.EXPENSE) | EntryRow.shares.is_not(None)
+        return list(self._entries(Selection(book), counts))
 
     def _entries(self, selection: Selection, *more: ColumnElement[bool]) -> Iterator[Entry]:
         query = select(EntryRow).where(*selection.conditions(), *more)

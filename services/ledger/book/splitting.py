@@ -1,9 +1,11 @@
 """Who owes whom, exact to the fen."""
 
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
-from services.ledger.book.entry import Share
+from services.ledger.book.entry import Entry, Share
 
 _MOST_SEARCHED = 14
 """Members. The search for the fewest transfers doubles with each one."""
@@ -17,9 +19,30 @@ class Transfer(NamedTuple):
 
 def split(fen: int, names: Mapping[str, str], payer: str) -> dict[str, Share]:
     """Even shares. The odd fen go one each to the first members, beginning with the payer."""
+    return _dealt(fen, names, sorted(names, key=lambda member: member != payer))
+
+
+def split_all(entries: Iterable[Entry], names: Mapping[str, str]) -> Iterator[Entry]:
+    """The odd fen go round in turn, so that the members' totals differ by one fen at most."""
+    order = deque(sorted(names))
+    for entry in entries:
+        yield replace(entry, shares=_dealt(entry.fen, names, order))
+        order.rotate(-entry.fen)
+
+
+def _dealt(fen: int, names: Mapping[str, str], order: Iterable[str]) -> dict[str, Share]:
     each, odd = divmod(fen, len(names))
-    order = sorted(names, key=lambda member: member != payer)
     return {member: Share(names[member], each + (place < odd)) for place, member in enumerate(order)}
+
+
+def balances(entries: Iterable[Entry]) -> dict[str, Share]:
+    """What each member has paid for others, less what others have paid for them."""
+    found: dict[str, Share] = {}
+    for entry in entries:
+        moves = [(member, name, -fen) for member, (name, fen) in entry.shares.items()]
+        for member, name, fen in [*moves, (entry.member_id, entry.member_name, entry.fen)]:
+            found[member] = Share(name, fen + (found[member].fen if member in found else 0))
+    return found
 
 
 def settle(balances: Mapping[str, int]) -> list[Transfer]:

@@ -1,0 +1,57 @@
+"""`ledger export`: writes one ledger as CSV or Beancount. It may run beside the daemon."""
+
+import io
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from zoneinfo import ZoneInfo
+
+from function_calls.handlers.ledger.wording import TYPE_NAMES
+from runtime.data_folder import DATABASE_FILE, stored_database
+from runtime.errors import UsageError
+from runtime.settings import Settings
+from services.clock import real_clock
+from services.ledger.book import Books, Entry, Selection
+from services.ledger.book.beancount import write_beancount
+from services.ledger.model import yuan
+from services.preferences import Preferences
+from services.spreadsheet import Cell, write_csv
+from storage.identity import Chat
+
+_HEADER = ("编号", "日期", "时间", "收支", "金额", "分类", "摘要", "详情", "成员", "分摊")
+
+
+def run(options: Namespace, settings: Settings) -> None:
+    if settings.database is None and not (options.data_dir / DATABASE_FILE).exists():
+        raise UsageError(f"there is no database in {options.data_dir}; name the data folder with --data-dir")
+    is_group = options.group is not None
+    owner = settings.member(options.group if is_group else options.user)
+    book = Chat(owner.account, owner.id, is_group)
+    text = io.StringIO(newline="")
+    with stored_database(settings, options.data_dir) as database:
+        books = Books(database, real_clock, Preferences(database))
+        if not books.latest(Selection(book), 1):
+            raise UsageError(f"the ledger of the {'group' if is_group else 'user'} {owner} has no entries")
+        if options.format == "beancount":
+            write_beancount(text, books.everything(book))
+        else:
+            write_csv(text, _rows(books.everything(book), settings.timezone))
+    content = text.getvalue().encode("utf-8")
+    if options.output is None:
+        sys.stdout.buffer.write(content)
+        return
+    try:
+        options.output.write_bytes(content)
+    except OSError as error:
+        raise UsageError(f"cannot write {options.output}: {error.strerror}") from None
+
+
+def _rows(entries: Iterable[Entry], zone: ZoneInfo) -> Iterator[tuple[Cell, ...]]:
+    yield _HEADER
+    for entry in entries:
+        yield (
+            *(entry.number, entry.day.isoformat(), f"{entry.at.astimezone(zone):%H:%M:%S}"),
+            *(TYPE_NAMES[entry.type], yuan(entry.fen), entry.category or "", entry.summary, entry.detail),
+            entry.member_name,
+            "；".join(f"{name} {yuan(fen)}" for name, fen in entry.shares.values()),
+        )

@@ -1,0 +1,52 @@
+"""What the ledger's commands make of a sentence."""
+
+import pytest
+
+MEANINGS = {
+    "上周一共花了多少": ("ledger_query", {"period": "上周"}),
+    "这个月花了多少钱在吃饭上": ("ledger_query", {"period": "这个月", "category": "吃饭"}),
+    "這個月奶茶喝了多少錢": ("ledger_query", {"category": "奶茶"}),
+    "这个月交通费多少": ("ledger_query", {"category": "交通费"}),
+    "今年赚了多少": ("ledger_query", {"type": "income"}),
+    "未分类的账单": ("ledger_query", {"category": "未分类", "view": "list"}),
+    "这个月钱都花哪了": ("ledger_query", {"view": "report"}),
+    "本月最大的5笔支出": ("ledger_query", {"view": "largest", "limit": 5}),
+    "给交通设个300的预算": ("ledger_budget_set", {"category": "交通", "amount": "300"}),
+    "这个月还能花多少": ("ledger_budget_query", {}),
+    "刚才那笔不是25是35": ("ledger_update", {"amount": "35"}),
+    "修改第3笔 金额 40": ("ledger_update", {"number": 3, "amount": "40"}),
+    "把昨天的午饭改成30": ("ledger_update", {"keyword": "午饭", "period": "昨天", "amount": "30"}),
+    "删掉昨天38块那笔": ("ledger_delete", {"period": "昨天", "old_amount": "38块"}),
+    "我们三个吃饭花了100，AA": ("ledger_split", {"summary": "吃饭", "heads": 3}),
+}
+OTHER_TALK = [
+    "去北京要花多少钱",
+    "如何提高收入",
+    "收入500",
+    "我预算5000买什么手机",
+    "AA制是什么意思",
+    "买AA电池12",
+    "改成35",
+    "马云赚了多少钱",
+]
+
+
+def calls(person, text):
+    router = person.bot.conversation.bot.router
+    return router.decide(router.normalize(person.message(text)))
+
+
+def test_loose_sentences_are_understood(zhang):
+    for text, (name, arguments) in MEANINGS.items():
+        [found] = calls(zhang, text)
+        assert (found.name, {key: found.arguments.get(key) for key in arguments}) == (name, arguments), text
+
+
+@pytest.mark.parametrize("text", OTHER_TALK)
+def test_other_talk_is_no_command_to_the_ledger(zhang, text):
+    assert {found.name for found in calls(zhang, text)} <= {"ledger_add"}
+
+
+@pytest.mark.parametrize("word", ["看看", "算一下", "一共", "记错了", "查查"])
+def test_a_word_said_over_and_over_is_no_command(zhang, word):
+    assert calls(zhang, word * 22 + "嗯嗯") == []
