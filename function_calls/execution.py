@@ -10,7 +10,9 @@ from sqlalchemy.exc import OperationalError
 from function_calls.context import Context
 from function_calls.gate import BadCall, Check, Repeated, invoke
 from function_calls.normalize import QUESTION_TOPIC
+from function_calls.push_outcomes import settle
 from function_calls.spec import FunctionCall, FunctionResult, OpenQuestion, Question, Refusal, Source, Via
+from services.web import Unavailable
 from storage.tables.base import Json
 from storage.tables.queues import Route
 
@@ -61,7 +63,7 @@ class Execution:
             except BadCall as error:
                 function = self.ctx.registry.functions.get(entry.call.name)
                 example = f"\n可以这样说：{function.examples[0]}" if function and function.examples else ""
-                self._conclude(entry, FunctionResult(f"{error}。{example}", ok=False), ending)
+                self._conclude(entry, FunctionResult(f"{error}。{example}", ok=False), ending, failure=error)
         if not pending:
             self.finish(route)
 
@@ -75,10 +77,13 @@ class Execution:
                 return self._conclude(entry, result, ending, speak=speak)
         except (BadCall, OperationalError):  # With the database away, the request waits and is resumed.
             raise
+        except Unavailable as failure:
+            result = FunctionResult(str(failure), ok=False)
+            return self._conclude(entry, result, ending, speak=speak, failure=failure)
         except Refusal as refusal:
-            question = refusal if isinstance(refusal, Question) else None
+            asks = isinstance(refusal, Question)
             result = FunctionResult(str(refusal), ok=False, merge=refusal.merge)
-            return self._conclude(entry, result, ending, speak=speak or bool(question), question=question)
+            return self._conclude(entry, result, ending, speak=speak or asks, failure=refusal)
         except Exception:
             logger.exception("{} failed", entry.call.name)
             text = f"抱歉，我这边出错了，这件事没有办成（请求编号 {self.ctx.request_id}）。"
@@ -126,15 +131,17 @@ class Execution:
         ending: Route | None,
         *,
         speak: bool = True,
-        question: Question | None = None,
+        failure: Exception | None = None,
     ) -> FunctionResult:
         with self._database.write():
+            if self.ctx.schedule_id is not None:
+                result = settle(self.ctx, entry.call, result, failure)
             entry.ok, entry.foreign, entry.said = result.ok, result.foreign, result.text if speak else ""
             if speak:
                 self._send(result)
             self._close_question()
-            if question:
-                self._ask(entry.call, question)
+            if isinstance(failure, Question):
+                self._ask(entry.call, failure)
             if ending:
                 self.finish(ending)
             else:

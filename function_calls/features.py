@@ -1,16 +1,45 @@
 """Every built-in feature, in the order in which their rules are tried. Nothing registers itself."""
 
+from collections.abc import Sequence
 from importlib import import_module
 
-from function_calls.registry import Feature
+from function_calls.direct import pushes
+from function_calls.registry import Feature, Registry
 
-_NAMES = ("answers", "help", "reports", "clock", "reminders", "members", "chat", "admin")
+_NAMES = (
+    "answers",
+    "help",
+    "group",
+    "reports",
+    "clock",
+    "pushes",
+    "reminders",
+    "members",
+    "chat",
+    "admin",
+    "summary",
+    "insult",
+    "search",
+    "weather",
+    "news",
+    "ledger",
+)
 """Each is a module in `handlers`, which has `functions`, and one in `direct`, which has `rules`."""
 
-FEATURES = [
+_BUILT_IN = [
     Feature(
         import_module(f"function_calls.handlers.{name}").functions,
         import_module(f"function_calls.direct.{name}").rules,
     )
     for name in _NAMES
 ]
+
+
+def with_plugins(plugins: Sequence[Feature]) -> list[Feature]:
+    """Plugins come last, so that none takes a sentence from a built-in feature."""
+    features = [*_BUILT_IN, *plugins]
+    pushing = pushes.rules_over(Registry(features))
+    return [Feature(f.functions, pushing) if f.rules is pushes.rules else f for f in features]
+
+
+FEATURES = with_plugins(())

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from function_calls.execution import Entry
-from function_calls.features import FEATURES
-from function_calls.registry import Registry
 from function_calls.router import FunctionCallRouter
 from function_calls.spec import FunctionCall, Via
 from platforms.base import Platform
@@ -40,7 +38,10 @@ class Bot:
         clock: Clock,
         accounts: Mapping[str, Account],
         extra_admins: Collection[Member] = (),
+        *,
+        groups_start_full: bool = False,
     ) -> None:
+        registry = settings.registry()
         self.settings = settings
         self.accounts = accounts
         self.on_request: Callable[[Request], None] = _ignore
@@ -48,8 +49,10 @@ class Bot:
         self.on_scheduled: Callable[[datetime], None] = _ignore
         admins = [*map(settings.member, settings.admins), *extra_admins]
         allowed = {name: account.allowed for name, account in accounts.items()}
-        self.services = Services(settings, database, clock, _Host(self), admins, allowed)
-        self.router = FunctionCallRouter(self.services, Registry(FEATURES))
+        self.services = Services(
+            settings, database, clock, _Host(self), admins, allowed, groups_start_full=groups_start_full
+        )
+        self.router = FunctionCallRouter(self.services, registry)
 
     def store(self, message: Message, entries: Collection[Entry] = ()) -> Request | None:
         """Put a message in the inbox, with its calls if they are known. None for a redelivery."""
@@ -81,7 +84,7 @@ class _Host:
 
     def queue_call(self, reminder: Reminder, due_at: datetime) -> None:
         message = Message(
-            id=f"schedule {reminder.id} {due_at.isoformat()}",
+            id=f"schedule {reminder.id} {due_at.isoformat()} queued {self._bot.services.clock().isoformat()}",
             chat=reminder.chat,
             sender_id=reminder.creator.id,
             sender_name=reminder.creator_name,

@@ -1,14 +1,19 @@
 """Every setting, composed from the parts that own them."""
 
 import re
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, Self
 from urllib.parse import unquote
 
-from pydantic import Field, SecretStr, field_validator
+from pydantic import Field, PrivateAttr, SecretStr, field_validator
 
+from function_calls.plugins import PluginError, load_registry
+from function_calls.registry import Registry
 from platforms.base import AccountSettings
 from platforms.catalog import AnyAccount
-from services.settings import Section, ServiceSettings
+from runtime.errors import UsageError
+from services.section import Section
+from services.settings import ServiceSettings
 from storage.identity import Member
 
 TERMINAL = "terminal"
@@ -32,6 +37,8 @@ class Settings(ServiceSettings):
     accounts: list[Annotated[AnyAccount, Field(discriminator="platform")]] = []
     limits: Limits = Limits()
     dashboard: DashboardSettings | None = None
+    plugins: list[str] = []
+    _folder: Path = PrivateAttr(default=Path())
 
     @field_validator("accounts")
     @classmethod
@@ -53,6 +60,17 @@ class Settings(ServiceSettings):
             if member_id and account in self.account_ids
             else Member(self.account_ids[0], name)
         )
+
+    def kept_in(self, folder: Path) -> Self:
+        """Note where the file is, since plugins may lie beside it."""
+        self._folder = folder
+        return self
+
+    def registry(self) -> Registry:
+        try:
+            return load_registry(self.plugins, self._folder.resolve())
+        except PluginError as error:
+            raise UsageError(str(error)) from None
 
     def secrets(self) -> list[str]:
         return _secrets(self.model_dump())

@@ -43,7 +43,7 @@ class _Reader:
                 (), "expected lines of `key: value`, with an ASCII colon and a space after it"
             )
         try:
-            return Settings.model_validate(data)
+            return Settings.model_validate(data).kept_in(self._path.parent)
         except ValidationError as error:
             # A misspelt key also shows as a missing one, and the misspelling is the cause.
             problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")

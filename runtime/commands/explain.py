@@ -9,8 +9,6 @@ from pydantic import BaseModel
 
 from chinese import Prefer, Workdays
 from function_calls.explaining import explain
-from function_calls.features import FEATURES
-from function_calls.registry import Registry
 from platforms.messages import Text
 from runtime.addressing import after_name
 from runtime.commands.lines import local_time, print_json, read_lines
@@ -27,7 +25,7 @@ class Line(BaseModel):
 
 
 def run(options: Namespace, settings: Settings) -> None:
-    registry, workdays = Registry(FEATURES), Workdays(settings.workdays)
+    registry, workdays = settings.registry(), Workdays(settings.workdays)
     lines = (line for _, line in read_lines("-", Line)) if options.text == "-" else [_typed(options.text)]
     for line in lines:
         if len(line.text) > MAX_COMMAND:

@@ -13,6 +13,7 @@ from services.notices import Notices
 from services.reminders.insisting import Insisting
 from services.reminders.model import Reminder, State
 from services.reminders.pushes import first_call
+from services.reminders.retries import Retries
 from services.reminders.timetable import Timetable
 from storage.database import Database
 from storage.identity import Chat
@@ -45,6 +46,7 @@ class Firing:
         self._insisting = insisting
         self._notices = notices
         self._queue_call = queue_call
+        self.retries = Retries(database, queue_call)
         self._one_at_a_time = threading.Lock()
 
     def next_due(self) -> datetime | None:
@@ -58,6 +60,7 @@ class Firing:
                 due = sorted(session.execute(query), key=lambda row: str(row.chat))
             for ids in _chunks(due):
                 self._fire_or_set_aside(ids, now)
+            self.retries.queue_due(now)
             self._insisting.call_again(now)
 
     def _fire_or_set_aside(self, ids: list[int], now: datetime) -> None:
@@ -87,6 +90,7 @@ class Firing:
             self._outbox.put(*(first_call(reminder, due) for reminder, due in fired if not reminder.call))
             for reminder, due_at in fired:
                 if reminder.call:
+                    self.retries.give_way(reminder.id)
                     self._queue_call(reminder, due_at)
                 elif reminder.insistence:
                     self._insisting.begin(reminder, reminder.insistence)

@@ -61,6 +61,8 @@ class Insisting:
             topics = ((member_id, {"ids": theirs, "pushed": True}) for member_id, theirs in pushed.items())
             self._topics.open(chat, REMINDER_TOPIC, topics)
             for nag in session.scalars(select(NagRow).where(NagRow.reminder_id.in_(ids))).all():
+                if not nag.waiting:  # A retry.
+                    continue
                 wait = timedelta(seconds=nag.every_s)
                 nag.next_at = self._clock() + wait
                 self._database.after_commit(partial(self._on_scheduled, nag.next_at))
@@ -96,6 +98,8 @@ class Insisting:
                 return
         with self._database.write() as session:
             for nag, row in session.execute(due.with_for_update(skip_locked=True)).all():
+                if row.call:  # A retry.
+                    continue
                 nag.repeats, nag.next_at = nag.repeats + 1, None
                 try:
                     letter, last = _next_word(Reminder.of(row), nag, now)

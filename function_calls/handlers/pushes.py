@@ -1,0 +1,62 @@
+"""Putting any query on a schedule."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from function_calls.arguments import FutureTime
+from function_calls.context import Context
+from function_calls.gate import validate
+from function_calls.queries import read_query
+from function_calls.scheduled import schedule_call
+from function_calls.spec import Args, FunctionCall, FunctionResult, Functions, Question, Refusal, Source
+from services.switches import Default
+from services.web import Unavailable
+
+functions = Functions("pushes", "定时推送", Default.ALWAYS)
+
+_EXAMPLE = "每天早上7点半推送杭州天气"
+_NO_SCHEDULE_YET = 0
+
+
+class PushArgs(Args):
+    time_spec: FutureTime | None = None
+    query: str = Field(max_length=100, title="推送的内容", description="如 杭州天气、新闻")
+    city: Annotated[str, Source.CODE] = Field("", max_length=40, title="城市")
+    """The answer, when the query had to ask for one."""
+
+
+@functions.add(
+    description="定时推送查询结果",
+    examples=[_EXAMPLE, "工作日9点发新闻", "每周五18点发群聊总结"],
+    writes="推|发|报|订阅|告诉|每|定时|总结|搜|说|来",
+    slow=True,
+)
+def push_schedule(ctx: Context, args: PushArgs) -> FunctionResult:
+    query = read_query(args.query, ctx.message, ctx.now, ctx.registry, ctx.services.workdays)
+    if query is None:
+        raise Refusal(f"能定时推送的是天气、新闻、群聊总结、账单这样的查询。可以这样说：{_EXAMPLE}")
+    query = query.given(city=args.city) if args.city else query
+    _rehearse(ctx, query)
+    if args.time_spec is None:
+        raise Question("什么时候推送？比如：每天早上8点、工作日9点", "time", "time_spec")
+    label = args.query if args.query.startswith(("总结", "搜")) else f"推送{args.city}{args.query}"
+    return schedule_call(ctx, query, args.time_spec, label)
+
+
+def _rehearse(ctx: Context, query: FunctionCall) -> None:
+    """Bring out now what the query would ask, since nobody is there to answer when it fires."""
+    function, args = validate(ctx, query)
+    if function.slow and getattr(args, "city", True):  # An outside call may cost time or money.
+        return
+    try:
+        with suppress(Unavailable):
+            function.handler(replace(ctx, schedule_id=_NO_SCHEDULE_YET), args)
+    except Question as question:
+        if question.argument == "city":
+            raise
+        raise Refusal(f"还没有设好推送，请说得具体些再设一次。\n{question}") from None
+    except Refusal:  # Having nothing to show today says little about the day it fires.
+        return
