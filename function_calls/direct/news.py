@@ -19,24 +19,25 @@ _EVENTS = "(?:都|正在)?(?:发生|出)了?(?:些?什么|啥|哪些)(?:大?事[
 _WIDE = "世界|全球|国际|国内|国外|全国|中国|[美英法德韩泰]国|日本|俄罗斯|欧洲|中东|政治|时政"
 _LATELY = "最新|最近|近期|近来|今日|今天|当天|当前|当今|目前|现在|这[几两]天|每日|早间|晨间|晚间|实时"
 _KIND = "突发|热门|重要|重大|有趣|有意思|精彩|流行|好玩|主要"
-_SOME = "(?:有没有|有)(?:什么|啥|哪些|任何)?|有?关于|有关|任何|一?些|[一几][点条则个篇下]|来自"
+_SOME = "有?关于|有关|(?:有没有|有(?!色|机))(?:什么|啥|哪些|任何)?|任何|一?些|[一几][点条则个篇下]|来自"
 _VERBS = "看|听|读|念|讲|说|查|搜|找|播|报|发|来"
 # A verb of one character goes only where it cannot be the start of a subject such as 发改委.
 _LEAD = re.compile(
     rf"(?:{_LATELY}|{_KIND}|{_SOME}|[的 ,:]|"
-    r"[给帮为替跟和让]?(?:我们|我(?!国)|大家|咱们?)(?:想要?|要|能)?|给|你|告诉|想|把|从|知道|了解|获取|显示|打开|播放|"
+    r"(?:[给帮为替跟和让]|告[诉訴])?(?:我们|我|大家|咱们?)(?:想要?|要|能)?|给|你|在(?!线)|告[诉訴]|"
+    r"(?:新闻联播|新闻网站?)[上里]?|新闻[里中]|想|把|从|知道|了解|获取|显示|打开|播放|"
     r"播报|阅读|发送|推送|推荐|查询|查看|查找|搜索|浏览|[看听读念讲说找]|搜(?!狐)|查(?![尔理])|"
     rf"(?:{_VERBS})(?:[点下个条]|(?=[一几最今昨 ]|{_WIDE}|科技|财经|体育|娱乐|社会|$)))*+"
 )
 _TRAIL = re.compile(
-    rf"(?:{_LATELY}|{_KIND}|{_SOME}|{_NEWS}|方面|相关|领域|[的 ,:新]|(?<=[界网报政闻际])[上里]|什么|啥)$"
+    rf"(?:{_LATELY}|{_KIND}|{_SOME}|{_NEWS}|方面|相关|领域|[的 ,:新]|(?<=[界网报政闻际])[上里]|什么|啥|发生了)$"
 )
 _AFTER = (
     rf"(?:{_NEWS}|{_TIDINGS}|{_LATELY}|标题|文章|话题|摘要|简报|速览|[的上里中 ,]|都?[是有说讲]了?(?:些?什么|啥|哪些)|"
     r"发生了什么|发?给我|告诉我|[看听]{2}|[看听]一下|呢|吗|么|没有?|\?)*+"
 )
 _NOT_A_SUBJECT = re.compile(
-    r"[我你他她这那该某@了吗是就把给,。?!;\n\ue001]|不|没|别|太|很|真|假|什么|怎么|为啥|如何|如果|一旦|每|"
+    r"[我你他她这那该某@了吗是就把给,。?!;\n\ue001]|不|没|别|太|很|真|假|什么|怎么|为啥|如何|办法|调频|频道|如果|一旦|每|"
     r"提醒|通知|订阅|设置|取消|关闭|关掉|开启|停止|删|写|编|翻译|总结|分析|解释|评价|喜欢|讨厌|[爱在去刚]看|"
     r"群|微信|短信|邮件|手机上|收音机|电视上|[好坏]$|^[上做当]$|\d[元块]"
 )
@@ -53,6 +54,7 @@ def news(u: Utterance) -> FunctionCall | None:
         or u.match(rf"(?P<before>.*?(?:{_WIDE})(?:各地|上)?(?:{_LATELY})?)(?:{_EVENTS})[吗呢]?\??")
         or u.match(rf"(?P<before>{_LATELY}|昨天)有(?:什么|啥|哪些)(?:大事|新鲜事)儿?(?:发生)?[吗呢]?\??")
     )
+    match = match or _roundabout(u)
     if not match:
         return None
     before = match["before"]
@@ -69,17 +71,35 @@ def news(u: Utterance) -> FunctionCall | None:
         arguments["count"] = int(figure) if figure.isdigit() else "两三四五六七八九十".index(figure) + 2
         before = before.replace(count[0], "一些", 1)
     subject = _subject(before)
-    if len(subject) > 16 or _NOT_A_SUBJECT.search(subject.replace("我国", "")):
+    if len(subject) > 16 or _NOT_A_SUBJECT.search(re.sub("有什么", "", subject)):
         return None
     if (at := u.folded.find(subject, u.start)) >= 0:
         subject = u.text[at : at + len(subject)]
-    if keyword := " ".join(re.sub(f"{_LATELY}|有?关于|的", " ", subject).split()):
+    if keyword := " ".join(re.sub(f"(?<=世界)上|{_LATELY}|{_SOME}|的", " ", subject).split()):
         arguments["keyword"] = keyword
     return call("news_query", **arguments)
 
 
+def _roundabout(u: Utterance) -> re.Match[str] | None:
+    """The subject comes after the word for news, or that word is left to be understood."""
+    outlet = "(?:新闻网|[日时晚]报网?|在线)"
+    match = (
+        u.match(
+            rf"(?:{_LEAD.pattern})(?:{_NEWS})[里中上]?(?P<before>有*(?:关于|有关).+?)的(?:文章|报道|内容){_AFTER}"
+        )
+        or u.match(rf"(?P<before>.*?(?:{_WIDE}))大事(?:发生)?{_AFTER}")
+        or u.match(rf"(?P<before>.*?(?:{_KIND})的?|.{{2,}}{outlet}上?有什么新?的?)消息{_AFTER}")
+        or u.match(rf"(?P<before>.*中国新闻网)上?(?:{_EVENTS})?")
+    )
+    if match:
+        return match
+    # 告诉我张三的消息 is about a member's messages.
+    match = u.match(rf"告[诉訴]我(?P<before>.{{2,}}?)的消息{_AFTER}")
+    return match if match and u.said(match, "before") not in u.known_names() else None
+
+
 def _subject(words: str) -> str:
-    words = _LEAD.sub("", words, count=1)
+    words = _LEAD.sub("", re.sub("(?:^|(?<=[于关的下]))我国(?![际内外])", "中国", words), count=1)
     while (trail := _TRAIL.search(words)) and not words.endswith(("创新", "高新", "更新")):
         words = words[: trail.start()]
     return words

@@ -34,6 +34,6 @@ def search(u: Utterance) -> FunctionCall | None:
     query = u.said(match, "query")
     if query in ("", "这个", "这句", "这条", "它") and u.message.quote:
         query = u.message.quote.text
-    elif re.match("[这那它他她](?:个|句|条|件事)?$", query):
+    elif re.match("[这那它他她](?:个词?|句话?|条|件事)?$", query):
         return None
     return call("web_search", query=query)

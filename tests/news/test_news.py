@@ -124,6 +124,10 @@ def test_a_feed_must_be_a_web_address():
         ("搜一下今天的新闻", None),
         ("给我讲讲最近有什么新闻", None),
         ("发改委的最新消息", "发改委"),
+        ("告诉我国际新闻", "国际"),
+        ("关于我国航天的新闻", "中国航天"),
+        ("有没有有关美国大选的新闻", "美国大选"),
+        ("今天的新闻里有关于地震的报道吗", "地震"),
         ("来点科技新闻", "科技"),
         ("新能源方面有什么新闻吗", "新能源"),
         ("世界上发生了什么事", "世界"),
@@ -137,7 +141,15 @@ def test_the_subject_is_taken_from_the_words_of_asking(bot, zhang, text, keyword
 
 @pytest.mark.parametrize(
     "text",
-    ["这个新闻太假了", "我不想看新闻", "写一篇新闻", "给李四发消息", "8点提醒我看新闻", "群里的最新消息"],
+    [
+        "这个新闻太假了",
+        "我不想看新闻",
+        "写一篇新闻",
+        "给李四发消息",
+        "8点提醒我看新闻",
+        "群里的最新消息",
+        "告诉我张三的消息",
+    ],
 )
 def test_other_talk_about_news_is_left_alone(zhang, text):
     assert "news_query" not in direct_calls(zhang, text)
