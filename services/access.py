@@ -39,6 +39,12 @@ class _BoundAdmins(Preference):
     ids: tuple[str, ...] = ()
 
 
+class _GroupAdmins(Preference):
+    section = "group_admins"
+    names: dict[str, str] = {}
+    """By id. The name lets one who has since left the group be listed and removed."""
+
+
 @dataclass
 class _Code:
     digits: str
@@ -69,7 +75,17 @@ class Access:
     def role(self, member: Member, chat: Chat) -> Role:
         if member in self.admins(member.account):
             return Role.ADMIN
-        return Role.MEMBER if chat.is_group else Role.CHAT_ADMIN
+        runs_it = not chat.is_group or (
+            member.account == chat.account and member.id in self.group_admins(chat)
+        )
+        return Role.CHAT_ADMIN if runs_it else Role.MEMBER
+
+    def group_admins(self, chat: Chat) -> dict[str, str]:
+        """The names, by id, of those appointed to run this one group."""
+        return self._preferences.get(chat, _GroupAdmins).names
+
+    def set_group_admins(self, chat: Chat, names: Mapping[str, str]) -> None:
+        self._preferences.update(chat, _GroupAdmins, names=names)
 
     def allows(self, chat: Chat) -> bool:
         allowed = self._allowed.get(chat.account, AllowList())

@@ -3,10 +3,13 @@
 from function_calls.normalize import Utterance
 from function_calls.rules import Rules
 from function_calls.spec import FunctionCall, call
+from services.switches import TITLES
 
 rules = Rules()
 
-_TOPIC = "提醒|闹钟|打卡|考勤|日报|周报|记账|账本|天气|新闻|搜索|总结|推送|聊天|管理|称呼|时区"
+_TOPIC = "|".join(
+    [*TITLES, "提醒|闹钟|定时推送|推送|聊天|管理员?|群管理|群设置|称呼|时区|免打扰|欢迎语|人设"]
+)
 
 
 @rules.add
@@ -39,4 +42,4 @@ def topic(u: Utterance) -> FunctionCall | None:
         or u.match(rf"(?P<topic>{_TOPIC})(?:功能)?的?(?:帮助|用法|怎么用|咋用)\??")
         or u.match(rf"(?:怎么|如何|咋)(?:设置?|定|取消|修改|写)?(?P<topic>{_TOPIC})\??")
     )
-    return call("help", topic=u.said(match, "topic").replace("闹钟", "提醒")) if match else None
+    return call("help", topic=u.said(match, "topic")) if match else None

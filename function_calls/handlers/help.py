@@ -7,10 +7,18 @@ from pydantic import Field
 
 from chinese import fold
 from function_calls.context import Context
+from function_calls.registry import why_not
 from function_calls.spec import Args, Function, FunctionResult, Functions, Refusal, Source
+from services.switches import TITLES, Default
 
-functions = Functions("help", "帮助")
+functions = Functions("help", "帮助", Default.ALWAYS)
 
+_ONLY_NAMED = ("group", "members", "chat", "admin")
+_EXAMPLES_WIDTH = 24
+_OTHER_TOPICS = {
+    "闹钟": ("提醒",),
+    **dict.fromkeys(("管理", "管理员", "群管理", "设置"), ("群设置", "管理")),
+}
 _UNREADABLE = {
     "voice": "我听不了语音，只能读文字。可以用语音转文字发给我，比如：明天下午3点提醒我开会",
     "picture": "我看不了图片，只能读文字。请打字告诉我，比如：午饭25",
@@ -27,11 +35,18 @@ class HelpArgs(Args):
 def help(ctx: Context, args: HelpArgs) -> FunctionResult:
     if args.unreadable:
         raise Refusal(_UNREADABLE[args.unreadable])
-    topic = fold(args.topic)
-    shown = [f for f in _shown(ctx) if topic and (topic in f.feature.title or f.feature.title in topic)]
-    shown = shown or [f for f in _shown(ctx) if topic and topic in f.description + "".join(f.examples)]
-    if not shown:
+    topic = fold(args.topic).removesuffix("功能")
+    if not topic:
         return FunctionResult.reply(_overview(ctx))
+    titles = _OTHER_TOPICS.get(topic) or (TITLES.get(topic, topic),)
+    named = [f for f in ctx.registry.functions.values() if f.examples and _is_about(f, titles)]
+    usable = _shown(ctx)
+    shown = [f for f in named if f in usable]
+    if named and not shown:
+        return FunctionResult.reply(why_not(ctx, named[0]).replace("，什么都没有做", "") or _overview(ctx))
+    shown = shown or [f for f in usable if topic in fold(f.description + "".join(f.examples))]
+    if not shown:
+        return FunctionResult.reply(f"没有找到「{args.topic}」的用法。\n{_overview(ctx)}")
     sections = ("\n".join([_heading(f), *(f"· {example}" for example in f.examples)]) for f in shown)
     return FunctionResult.reply("\n".join(sections))
 
@@ -44,6 +59,11 @@ def without_model(ctx: Context, reason: str) -> str:
     return f"{reason}，这句话没能处理。常用的说法不受影响，发「帮助」可以看到。"
 
 
+def _is_about(function: Function, titles: tuple[str, ...]) -> bool:
+    own = fold(function.feature.title)
+    return any(title in own or own in title for title in titles)
+
+
 def _heading(function: Function) -> str:
     """A description's first clause is for members; the rest is for the model."""
     return function.description.partition("。")[0] + "："
@@ -54,9 +74,15 @@ def _shown(ctx: Context) -> list[Function]:
 
 
 def _overview(ctx: Context) -> str:
-    lines = [
-        f"{feature.title}：{'／'.join(f.examples[0] for f in list(group)[:2])}"
-        for feature, group in groupby(_shown(ctx), key=lambda function: function.feature)
-    ]
+    """A line for each everyday feature; the others are only named."""
+    lines, others = [], []
+    for feature, group in groupby(_shown(ctx), key=lambda function: function.feature):
+        if feature.name in _ONLY_NAMED:
+            others.append(feature.title)
+            continue
+        first, *rest = (function.examples[0].replace("\n", " ") for function in group)
+        second = [example for example in rest[:1] if len(first + example) <= _EXAMPLES_WIDTH]
+        line = f"{feature.title}：{'／'.join([first, *second])}"
+        lines.insert(0 if feature.name == "reminders" else len(lines), line)
     opening = "@我并这样说：" if ctx.chat.is_group else "可以这样对我说："
-    return "\n".join([opening, *lines, "发「帮助 提醒」等可看详细用法"])
+    return "\n".join([opening, *lines, f"还有：{'、'.join(others)}", "发「帮助 提醒」等可看详细用法"])

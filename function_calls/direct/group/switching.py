@@ -1,0 +1,62 @@
+"""Switching features, and asking what is on."""
+
+import re
+from collections.abc import Iterable
+
+from chinese import fold
+from function_calls.direct.group.words import BECOMES, HERE, LOOK, OFF, ON
+from function_calls.normalize import Utterance
+from function_calls.rules import Reader, Rules
+from function_calls.spec import FunctionCall, call
+from services.switches import TITLES
+
+rules = Rules()
+
+_TO_READ = re.compile("天气|新闻|资讯|日报|周报|账本|总结|搜索|记录")
+_KINDS = {"work": "工作|公司|办公|团队|同事", "family": "家庭|家人|家族"}
+
+
+def switch_reader(titles: Iterable[str]) -> Reader:
+    """Reads 开启 or 关闭 with these names and no others, so that 关闭闹钟 and 打开空调 pass by."""
+    name = "|".join(re.escape(fold(title)) for title in sorted(titles, key=len, reverse=True))
+    one = f"(?:{name})(?:功能|模式)?"
+    names = rf"(?P<names>{one}(?:[ ,、和与跟及]*{one}){{0,19}})"
+
+    def switch(u: Utterance) -> FunctionCall | None:
+        match = (
+            u.match(rf"{HERE}(?:重新)?(?:(?P<on>{ON})|{OFF})(?:一?下)?[ :]*{HERE}{names}")
+            or u.match(rf"[把将]?{HERE}{names} ?[都也]?给?(?:(?P<on>{ON}(?<!(?<!打)开))|{OFF})(?:一下|了)?")
+            or u.match(rf"{HERE}(?:(?P<on>恢复)|取消|停止|不要|不用){names}(?<=功能)了?")
+        )
+        if match is None:
+            return None
+        said = u.folded[u.start : u.end]
+        may_mean_show = re.search("打开|^开(?![启通])", said) and not re.search("功能|模式", said)
+        if may_mean_show and _TO_READ.search(said) and (not u.message.chat.is_group or "账本" in said):
+            return None
+        return call("feature_switch", features=re.findall(name, match["names"]), on=bool(match["on"]))
+
+    return switch
+
+
+rules.add(switch_reader(TITLES))
+
+
+@rules.add
+def kind(u: Utterance) -> FunctionCall | None:
+    for name, words in _KINDS.items():
+        if u.match(rf"[把将]?{HERE}(?![为是]){BECOMES} ?(?:{words})(?:群|群?模式)") or u.match(
+            rf"(?:设置|{ON}) ?(?:{words})群(?:模式)?"
+        ):
+            return call("group_kind", kind=name)
+    return None
+
+
+@rules.add
+def show(u: Utterance) -> FunctionCall | None:
+    asked = u.match(
+        rf"{LOOK}(?:(?:本群|这个群|群聊?|当前)的?(?:设置|配置)|功能(?:开关|状态|设置))(?:是什么)?\??"
+        rf"|{HERE}(?:现在)?都?(?:{ON}[了着](?:哪些|什么|啥)功能|有?哪些功能是?{ON}[了着]的?)\??"
+        rf"|{LOOK}{HERE}(?:(?:免打扰|勿扰)(?:时间段?|时段)|欢迎[语词])(?:是(?:什么|啥|几点|多少))?\??"
+    )
+    return call("group_settings") if asked else None

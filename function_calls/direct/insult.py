@@ -1,0 +1,42 @@
+"""Asking for a member to be teased."""
+
+import re
+
+from function_calls.normalize import MENTION, Utterance
+from function_calls.people import EVERYONE_WORDS, SELF_WORDS, alias_key
+from function_calls.rules import Rules
+from function_calls.spec import FunctionCall, call
+
+rules = Rules()
+
+_LEAD = "(?:你|快点?|来|去|再|给我|帮我|替我|[狠使][狠劲]地?|好好|随便)*"
+_VERB = "(?:骂一?骂|损一?损|吐槽吐槽|骂醒|骂|吐槽|怼|损|调侃|喷|嘲讽|挖苦|数落|roast|diss)"
+_A_BIT = "(?:一?下|[一两几][句顿]|一[通番波])?"
+_WHO = rf"(?P<who>(?:{MENTION}[ ,、和]*)+|@?[^\s,@]{{1,20}}?)"
+
+
+@rules.add
+def tease(u: Utterance) -> FunctionCall | None:
+    if u.match(rf"{_LEAD}(?:骂个?人|骂一下|骂)"):
+        return call("insult")
+    match = (
+        u.match(rf"{_LEAD}{_VERB}{_A_BIT}[ :]*{_WHO} ?{_A_BIT}")
+        or u.match(rf"{_LEAD}把 ?{_WHO} ?{_LEAD}{_VERB}{_A_BIT}")
+        or u.match(rf"(?P<who>{MENTION})[ ,]*{_LEAD}{_VERB}{_A_BIT}[他她]{_A_BIT}")
+    )
+    if match is None:
+        return None
+    if re.search(MENTION, match["who"]):
+        first, *others = (mention for mention, span in u.mentions if span)
+        return call("insult", target_user=f"@{first.name}", **({"several": True} if others else {}))
+    who = u.said(match, "who")
+    return call("insult", target_user=who) if _is_someone(u, who) else None
+
+
+def _is_someone(u: Utterance, who: str) -> bool:
+    """吐槽一下天气 is talk."""
+    if who.startswith("@") or who in (*SELF_WORDS, *EVERYONE_WORDS):
+        return True
+    if who in ("他", "她"):
+        return bool(u.mentions)
+    return any(name in (who, alias_key(who)) for name in u.known_names())
