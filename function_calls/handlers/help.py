@@ -75,7 +75,8 @@ def _shown(ctx: Context) -> list[Function]:
 
 def _overview(ctx: Context) -> str:
     """A line for each everyday feature; the others are only named."""
-    lines, others = [], []
+    lines: list[str] = []
+    others: list[str] = []
     for feature, group in groupby(_shown(ctx), key=lambda function: function.feature):
         if feature.name in _ONLY_NAMED:
             others.append(feature.title)

@@ -2,7 +2,8 @@ from datetime import time
 
 import pytest
 
-from function_calls.direct.group.switching import switch_reader
+from function_calls.direct.group import rules_with
+from function_calls.rules import first_calls
 
 
 def decided(person, text):
@@ -75,7 +76,8 @@ def test_look_alikes_change_no_setting(boss, li, text):
 
 def test_any_title_can_be_read(bot, boss):
     utterance = bot.conversation.bot.router.normalize(boss.message("关闭C++周刊"))
-    assert switch_reader(["C++周刊"])(utterance).arguments == {"features": ["c++周刊"], "on": False}
+    [switch] = first_calls(rules_with(["C++周刊"]).items, utterance)
+    assert switch.arguments == {"features": ["c++周刊"], "on": False}
 
 
 def test_a_groups_admin_runs_that_group_only(bot, boss, li, zhang):
@@ -156,3 +158,11 @@ def test_help_is_short_and_shows_what_is_on(boss, zhang):
 def test_what_cannot_be_read_gets_a_hint_in_private_only(bot, zhang, kind, word):
     assert word in bot.member("zhang", "张三").says("", kind=kind).text
     assert zhang.sends("", kind=kind) == []
+
+
+def test_a_join_notice_is_answered_with_the_welcome(boss, li):
+    boss.says("开启欢迎语")
+    notice = {"to_bot": False, "kind": "join", "id": "joined-1"}
+    [hello] = boss.sends("@李四", **notice)
+    assert ("欢迎加入" in hello.text, hello.at_list) == (True, "li")
+    assert boss.sends("@李四", **notice) == []
