@@ -46,10 +46,10 @@ _A_REMINDER = re.compile("提醒(?:我|大家|@|一?下)|[叫喊]我|记得|别�
 
 def rules_over(others: Registry) -> Rules:
     """The rule needs the other features, plugins included, to read what is to be pushed."""
-    return Rules(items=[Rule(partial(_schedule, others))])
+    return Rules(items=[Rule(partial(read, others)) for read in (_schedule, _stop)])
 
 
-def _schedule(others: Registry, u: Utterance) -> FunctionCall | None:
+def _schedule(others: Registry, u: Utterance) -> list[FunctionCall] | None:
     if not re.search("[推发报订说来搜]|告诉|总结", u.folded) or _A_REMINDER.search(u.folded):
         return None
     if u.asks and not re.search("会不会|[雨雪冷热]|有没有", u.folded):
@@ -64,12 +64,29 @@ def _schedule(others: Registry, u: Utterance) -> FunctionCall | None:
             continue
         if u.match(rf"{_OPENING}{TIME}{_GAP}发送?[^给我]*[日周月]报"):  # The member's own chore.
             return None
-        if read_query(what, u.message, u.now, others, u.workdays):
-            return call("push_schedule", time_spec=when, query=what)
+        if queries := _queries(others, u, what):
+            return [call("push_schedule", time_spec=when, query=query) for query in queries]
     match = u.match(rf"(?:我[想要]|设置)?{_UNTIMED}")
     if match and read_query(u.said(match, "what"), u.message, u.now, others, u.workdays):
-        return call("push_schedule", query=u.said(match, "what"))
+        return [call("push_schedule", query=u.said(match, "what"))]
     return None
+
+
+def _stop(others: Registry, u: Utterance) -> FunctionCall | None:
+    """别再推送天气了. A push is a reminder, found by the words of its label."""
+    match = u.match(
+        rf"(?:以后)?(?:(?:别|不要|不用)再?{_HERE}?(?:推送|播报)|(?:别|不要|不用)再{_HERE}?发|取消订阅|退订){_WHAT}了?"
+    )
+    what = u.said(match, "what") if match else ""
+    return call("reminder_delete", keyword=what) if what and _queries(others, u, what) else None
+
+
+def _queries(others: Registry, u: Utterance, what: str) -> list[str]:
+    """天气和新闻 makes two pushes."""
+    for parts in (re.split("和|跟|还有|以及|、", what), [what]):
+        if all(part and read_query(part, u.message, u.now, others, u.workdays) for part in parts):
+            return parts
+    return []
 
 
 def _is_schedule(value: TimeValue | None, *, leads: bool, says_push: bool) -> bool:

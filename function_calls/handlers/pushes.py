@@ -13,6 +13,7 @@ from function_calls.queries import read_query
 from function_calls.scheduled import schedule_call
 from function_calls.spec import Args, FunctionCall, FunctionResult, Functions, Question, Refusal, Source
 from services.switches import Default
+from services.weather import find_city
 from services.web import Unavailable
 
 functions = Functions("pushes", "定时推送", Default.ALWAYS)
@@ -49,14 +50,14 @@ def push_schedule(ctx: Context, args: PushArgs) -> FunctionResult:
 def _rehearse(ctx: Context, query: FunctionCall) -> None:
     """Bring out now what the query would ask, since nobody is there to answer when it fires."""
     function, args = validate(ctx, query)
-    if function.slow and getattr(args, "city", True):  # An outside call may cost time or money.
-        return
-    try:
-        with suppress(Unavailable):
+    if function.name == "weather_query":
+        if not find_city(query.arguments.get("city", "")):
+            with suppress(Unavailable):  # It asks for a city, or refuses one that it cannot find.
+                function.handler(ctx, args)
+    elif not function.slow:  # An outside call may cost time or money.
+        try:
             function.handler(replace(ctx, schedule_id=_NO_SCHEDULE_YET), args)
-    except Question as question:
-        if question.argument == "city":
-            raise
-        raise Refusal(f"还没有设好推送，请说得具体些再设一次。\n{question}") from None
-    except Refusal:  # Having nothing to show today says little about the day it fires.
-        return
+        except Question as question:
+            raise Refusal(f"还没有设好推送，请说得具体些再设一次。\n{question}") from None
+        except (Refusal, Unavailable):  # Having nothing to show today says little about the day it fires.
+            return

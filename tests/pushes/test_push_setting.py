@@ -14,7 +14,7 @@ def calls(person, text):
         ("每周五18点发群聊总结", "每周五18点", "群聊总结"),
         ("每月1号发上个月的账单", "每月1号", "上个月的账单"),
         ("明早7点告诉我天气", "明早7点", "天气"),
-        ("以后每天晚上9点给我发一下明天的天气吧", "每天晚上9点", "明天的天气"),
+        ("以后每天晚上9点给我发一下明天的天气吧", "以后每天晚上9点", "明天的天气"),
         ("每天8点把北京天气发到群里", "每天8点", "北京天气"),
         ("科技新闻每天8点发给我", "每天8点", "科技新闻"),
         ("推送上海天气，每天7点", "每天7点", "上海天气"),
@@ -55,9 +55,15 @@ def test_it_is_listed_changed_and_cancelled_like_a_reminder(bot, zhang):
     assert zhang.says("明天9点提醒我开会").ok
     assert "推送杭州天气" in zhang.says("我的推送").text
     assert zhang.says("把天气推送改到8点").ok
-    assert "08:00" in zhang.says("我的推送").text
+    assert "早上8:00" in zhang.says("我的推送").text
     assert zhang.says("取消天气推送").ok
     assert ["开会" in push.text for push in bot.wait(days=2)] == [True]
+
+
+def test_two_queries_make_two_pushes_and_one_can_be_stopped(bot, zhang):
+    assert zhang.says("每天8点推送杭州天气和新闻").ok
+    assert zhang.says("别再推送天气了").ok
+    assert [push.content for push in bot.services.reminders.in_chat(zhang.chat)] == ["推送新闻"]
 
 
 def test_what_is_missing_is_asked_when_it_is_set(bot, zhang):
