@@ -13,7 +13,7 @@ from function_calls.queries import read_query
 from function_calls.scheduled import schedule_call
 from function_calls.spec import Args, FunctionCall, FunctionResult, Functions, Question, Refusal, Source
 from services.switches import Default
-from services.weather import find_city
+from services.weather.cities import find_city
 from services.web import Unavailable
 
 functions = Functions("pushes", "定时推送", Default.ALWAYS)
