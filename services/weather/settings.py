@@ -1,0 +1,34 @@
+"""The `weather` section of the settings file."""
+
+from typing import Literal, Self
+
+from pydantic import SecretStr, field_validator, model_validator
+
+from services.section import Section
+
+_OPEN_METEO = "https://api.open-meteo.com"
+_OPEN_METEO_GEOCODER = "https://geocoding-api.open-meteo.com"
+
+
+class WeatherSettings(Section):
+    provider: Literal["open-meteo", "qweather"] = "open-meteo"
+    base_url: str = _OPEN_METEO
+    geocoding_url: str = ""
+    api_key: SecretStr = SecretStr("")
+
+    @property
+    def geocoder(self) -> str:
+        return self.geocoding_url or (_OPEN_METEO_GEOCODER if self.base_url == _OPEN_METEO else self.base_url)
+
+    @field_validator("base_url", "geocoding_url")
+    @classmethod
+    def _is_an_address(cls, url: str) -> str:
+        if url and not url.startswith(("http://", "https://")):
+            raise ValueError("must start with http:// or https://")
+        return url.rstrip("/")
+
+    @model_validator(mode="after")
+    def _has_an_account(self) -> Self:
+        if self.provider == "qweather" and (self.base_url == _OPEN_METEO or not self.api_key):
+            raise ValueError("qweather needs api_key, and your account's API host as base_url")
+        return self
