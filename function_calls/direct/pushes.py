@@ -27,6 +27,8 @@ _VERB = (
 _WHEN = rf"(?P<when>{TIME})"
 _WHAT = r"(?P<what>[^,: 的].{0,59}?)"
 _SAYS_PUSH = ("推送", "订阅")
+_MAY_ASK = ("告诉", "说", "来")
+"""Unless the time leads, these ask for an answer now."""
 
 _TIME_LEADS = (
     rf"{_WHEN}{_GAP}{_VERB}[,: ]*{_WHAT}{_TO}?(?:, ?(?P<clock>{TIME}))?",
@@ -56,6 +58,8 @@ def _schedule(others: Registry, u: Utterance) -> list[FunctionCall] | None:
         return None
     for form in (*_TIME_LEADS, *_OTHER_ORDERS) if TIME_MARK in u.shape else ():
         if (match := u.match(_OPENING + form)) is None:
+            continue
+        if form not in _TIME_LEADS and match["verb"].startswith(_MAY_ASK):
             continue
         when, what = u.said(match, "when"), u.said(match, "what")
         when += u.said(match, "clock") if match.groupdict().get("clock") else ""
