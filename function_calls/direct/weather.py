@@ -29,7 +29,9 @@ _SUBJECT = re.compile(f"{_FORECAST}|{_FALLING}|{_CLOTHES}|{_GEAR}|穿(?:什么|�
 _STRONG = re.compile(f"{_FORECAST}|{_FALLING}")
 _LOOK_UP = "告诉我|告知|想知道|你知道|想问|想看|知道|了解|查询|查看|查查|看看|问问|说说|显示|播报|报告|确认|百度|搜索|[查看问说报搜]|来[个份]"
 _QUESTION = (
-    r"怎么?样|怎么|咋样?|如何|什么时候|啥时候|什么样?|啥样?|(?:下了)?多少[度雨雪]?|多久|多[大高云]?|哪一?天|几[率级度层件]|概率|有?没有|是否|会否|"
+    r"怎么?样|怎么|咋样?|如何|什么时候|啥时候|什么样?|啥样?|"
+    "(?:下了)?多少[度雨雪]?|多久|多[大高云]?|哪一?天|几[率级度层件]|概率|有?没有|是否|会否|"
+    "下不下[雨雪]|"
     r"还是|好不好|[是对]吧|(?P<again>[是会要用需该能冷热大下晒高])不(?P=again)|[吗么嘛呢?]|[不没]了?$"
 )
 _FILLER = (
@@ -49,6 +51,8 @@ _BARE_REQUEST = re.compile(
 _EXCLAIMS = re.compile("(?:怎么|咋)(?:这么|那么|又|还|就|会|能)|什么[鬼破]|多么|多好")
 _DAYS_AHEAD = re.compile(rf"(?<![这本下上个])(?:{NUMBER}) ?(?:天|周|个?星期|个?礼拜)内?(?![前后])")
 _EACH_DAY_OF = re.compile("([这本下]个?(?:周|星期|礼拜))的?每[天晚]都?")
+# Where the place is already told, a Latin word set off at either end is what the bot is being called.
+_CALLED = re.compile("^[a-z]+[ ,]|[ ,][a-z]+$")
 _NOT_A_PLACE = re.compile(
     "[我你他她它这那哪的了不没别很真太挺好吗呢啥把给和是有在发推送订写改设关开闭因]|家[乡里园]|老家|什么|怎么|喜欢|讨厌|聊|地震|比赛"
 )
@@ -65,6 +69,10 @@ def read(u: Utterance) -> FunctionCall | None:
         return None
     city, date, rest = parts
     subjects = "".join(_SUBJECT.findall(rest))
+    if re.search(_CLOTHES, rest) and not re.search("穿|[带戴]|几层", rest):
+        return None
+    if city or re.search("我|外面|这[里儿边]", rest[rest.find(" ") + 1 :]):
+        rest = _CALLED.sub(lambda name: _GONE * len(name[0]), rest)
     if not city:
         city, rest = _unlisted_place(u, rest)
     if not subjects or _WORDS.sub("", rest).strip(_GONE):
@@ -120,7 +128,7 @@ def _unlisted_place(u: Utterance, rest: str) -> tuple[str, str]:
         return "", rest
     match = re.match(
         rf"(?:我?(?:{_LOOK_UP})(?:一?下)?)?[{_GONE}的 ]*+(?P<place>[一-鿿]{{2,8}}?|[a-z][a-z .'-]{{2,30}}?)"
-        rf"[{_GONE}的 ]*+(?:会不会|有没有|会|要)?(?:{_STRONG.pattern}|(?<=[市县镇{_GONE}])(?:冷|热|多少度))",
+        rf"[{_GONE}的 ]*+(?:会不会|有没有|下不|会|要)?(?:{_STRONG.pattern}|(?<=[市县镇{_GONE}])(?:冷|热|多少度))",
         rest,
     )
     if match is None or not _is_a_name(match["place"]):

@@ -46,6 +46,8 @@ def test_today_has_the_present_the_day_and_the_credit(zhang, server):
         ("浙江省杭州市明天冷不冷", "比较冷"),
         ("杭州现在多少度", "现在：阴，8℃"),
         ("杭州这周每天都会下雨吗", "3月3日有雨"),
+        ("杭州后天下不下雨", "预计不下雨"),
+        ("bot 杭州明天天气", "中雨"),
         ("杭州这周有雨吗", "3月3日有雨"),
         ("杭州这周天气", "3月4日之后的预报还没有出"),
         ("杭州最近三天天气", "晴，6～15℃"),
@@ -72,6 +74,7 @@ def test_answers_what_was_asked(zhang, text, answer):
         "怎么又下雨了",
         "我在杭州",
         "这件外套多少钱",
+        "这件外套大吗",
     ],
 )
 def test_talk_is_left_alone(zhang, text):
