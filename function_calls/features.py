@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from importlib import import_module
 
-from function_calls.direct import pushes
+from function_calls.direct import group, pushes
 from function_calls.registry import Feature, Registry
 
 _NAMES = (
@@ -37,7 +37,10 @@ _BUILT_IN = [
 
 def with_plugins(plugins: Sequence[Feature]) -> list[Feature]:
     """Plugins come last, so that none takes a sentence from a built-in feature."""
-    features = [*_BUILT_IN, *plugins]
+    switching = group.rules_with(plugin.functions.title for plugin in plugins)
+    features = [
+        Feature(f.functions, switching) if f.rules is group.rules else f for f in (*_BUILT_IN, *plugins)
+    ]
     pushing = pushes.rules_over(Registry(features))
     return [Feature(f.functions, pushing) if f.rules is pushes.rules else f for f in features]
 

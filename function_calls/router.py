@@ -56,21 +56,18 @@ class FunctionCallRouter:
         """Empty when the message is left to the model."""
         return first_calls(self.registry.rules, utterance)
 
-    def may_overhear(self, message: Message) -> bool:
-        return len(message.text) <= MAX_OVERHEARD and any(
-            rule.listens and rule.listens(self._services, message) for rule in self.registry.rules
-        )
-
     def overhear(self, message: Message) -> list[FunctionCall]:
         """The calls for a message that does not mention the bot. Such a message never reaches the model."""
+        if len(message.text) > MAX_OVERHEARD:
+            return []
+        services = self._services
         rules = [
-            rule for rule in self.registry.rules if rule.listens and rule.listens(self._services, message)
+            rule
+            for feature, rule in self.registry.listeners
+            if rule.listens and rule.listens(services, message)
+            if services.switches.is_on(message.chat, feature.name, feature.default)
         ]
-        return (
-            first_calls(rules, self.normalize(message))
-            if rules and len(message.text) <= MAX_OVERHEARD
-            else []
-        )
+        return first_calls(rules, self.normalize(message)) if rules else []
 
     def knock(self, message: Message) -> list[FunctionCall]:
         """The calls for a message from a chat that is not allowed: only those that would let it in."""

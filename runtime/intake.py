@@ -11,6 +11,7 @@ from function_calls.spec import FunctionCall
 from platforms.messages import Message
 from runtime.addressing import after_name
 from runtime.bot import Bot
+from services.chatlog import Line
 from storage.identity import Member
 from storage.inbox import Request
 from storage.outbox import Letter
@@ -41,6 +42,9 @@ class Intake:
     def admit(self, message: Message) -> Request | None:
         """Store a message that `address` has seen, if it is for the bot. None if there is nothing to do."""
         services = self._services
+        if message.kind in ("recall", "join"):
+            self._note_event(message)
+            return None
         if not services.access.allows(message.chat):
             return self._store_with(message, self._bot.router.knock(message)) if message.to_bot else None
         if message.chat.is_group:
@@ -48,6 +52,7 @@ class Intake:
         if message.kind != "text" and message.chat.is_group:
             return None
         if not message.to_bot:
+            self._keep(message)
             return self._store_with(message, self._bot.router.overhear(message))
         if not self._within_rate(message):
             return None
@@ -55,6 +60,20 @@ class Intake:
             self._refuse(message, f"这条消息太长了，我没有处理。一次最多 {MAX_COMMAND} 个字。")
             return None
         return self._bot.store(self._named(message))
+
+    def _note_event(self, message: Message) -> None:
+        services, chat = self._services, message.chat
+        if message.kind == "recall":
+            services.chatlog.recall(chat, message.recalled_id)
+        elif chat.is_group and services.access.allows(chat):
+            services.welcome.greet(chat, message.id, [(new.id, new.name) for new in message.mentions])
+
+    def _keep(self, message: Message) -> None:
+        """Only talk among members is history: a command may hold a secret, and would match its own search."""
+        chatlog = self._services.chatlog
+        if chatlog.days(message.chat) and (text := message.text.strip()):
+            name = self._named(message).sender_name
+            chatlog.record(message.chat, message.id, Line(message.at, message.sender_id, name, text))
 
     def _store_with(self, message: Message, calls: list[FunctionCall]) -> Request | None:
         if not calls or not self._within_rate(message):

@@ -28,6 +28,7 @@ def follow_the_calendar(bot: Bot) -> None:
 def tidy(bot: Bot) -> None:
     services = bot.services
     prune(services.database, services.clock() - timedelta(days=bot.settings.limits.keep_days))
+    services.chatlog.prune()
     year = (services.clock() + _LOOK_AHEAD).year
     if services.preferences.get(DAEMON, _Calendar).warned_of != year and not services.workdays.knows(year):
         with services.database.write():

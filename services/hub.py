@@ -1,26 +1,49 @@
 """Builds the services and hands each what it needs."""
 
 from collections.abc import Collection, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Protocol
+
+from loguru import logger
 
 from chinese import Workdays
 from services.access import Access, AllowList
 from services.assistant import Assistant
 from services.attendance import Attendance
+from services.chatlog import ChatLog
 from services.clock import Clock
 from services.directory import Directory
 from services.history import History
+from services.ledger.facade import Ledger
+from services.news import News
 from services.notices import Notices
 from services.preferences import Preferences
 from services.reminders import Firing, Insisting, Reminder, Reminders, Timetable
 from services.reports import Fragments
+from services.roasts import Roasts
+from services.search import Search
 from services.settings import ServiceSettings
+from services.switches import Switches
 from services.topics import Topics
+from services.weather import Weather
+from services.web import Web
+from services.welcome import Welcome
 from storage.database import Database
 from storage.identity import Chat, Member, Roster
 from storage.inbox import Inbox
 from storage.outbox import Outbox
+
+
+class FileUnavailable(Exception):
+    """The text tells the member why."""
+
+
+class RemoteFile(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def ref(self) -> str: ...
 
 
 class Host(Protocol):
@@ -28,7 +51,12 @@ class Host(Protocol):
 
     def max_text(self, account: str) -> int: ...
 
+    def push_window(self, account: str) -> timedelta | None: ...
+
     def roster(self, chat: Chat) -> Roster | None: ...
+
+    def fetch(self, chat: Chat, name: str, ref: str, max_bytes: int) -> bytes:
+        """As `Platform.fetch`."""
 
     def on_queued(self, account: str) -> None:
         """Something was committed to this account's outbox."""
@@ -49,7 +77,11 @@ class Services:
         host: Host,
         admins: Collection[Member],
         accounts: Mapping[str, AllowList],
+        *,
+        groups_start_full: bool = False,
     ) -> None:
+        self._host = host
+        self.push_window = host.push_window
         self.settings = settings
         self.database = database
         self.clock = clock
@@ -58,6 +90,7 @@ class Services:
         self.inbox = Inbox(database, clock)
         self.outbox = Outbox(database, clock, host.max_text, host.on_queued)
         self.preferences = Preferences(database)
+        self.switches = Switches(self.preferences, groups_start_full=groups_start_full)
         self.topics = Topics(database, clock)
         self.access = Access(self.preferences, clock, admins, accounts)
         self.directory = Directory(self.preferences, host.roster, settings.timezone)
@@ -75,3 +108,27 @@ class Services:
 
         self.attendance = Attendance(database, clock, self.preferences, self.directory, self.workdays)
         self.fragments = Fragments(database, clock)
+        self.ledger = Ledger(database, clock, self.preferences, self.workdays, self.assistant)
+
+        self.web = Web(clock)
+        self.weather = Weather(settings.weather, self.web, self.preferences)
+        self.news = News(settings.news, self.web)
+        self.search = Search(settings.search, self.web)
+        self.chatlog = ChatLog(database, clock, self.preferences)
+        self.roasts = Roasts(self.preferences)
+        self.welcome = Welcome(database, self.preferences, self.directory, self.outbox)
+
+    def close(self) -> None:
+        self.assistant.close()
+        self.web.close()
+
+    def fetch_file(self, chat: Chat, file: RemoteFile, max_bytes: int) -> bytes:
+        """It waits on the network, so call it before the first write of a transaction."""
+        try:
+            content = self._host.fetch(chat, file.name, file.ref, max_bytes)
+        except OSError as error:
+            logger.warning("A file could not be fetched: {}", error)
+            raise FileUnavailable("没能取到这个文件，请再发一次。") from error
+        if len(content) > max_bytes:
+            raise FileUnavailable(f"文件太大了，最多 {max_bytes / 2**20:.0f} MB。")
+        return content

@@ -73,7 +73,7 @@ class Web:
             value = read(response)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             logger.warning("{} answered HTTP {} with {}", call.service, response.status, type(error).__name__)
-            problem = "的回答我读不懂" if response.status == 200 else f"出错了（HTTP {response.status}）"
+            problem = "的回答我读不懂" if response.status == 200 else f"没能回答（HTTP {response.status}）"
             raise Unavailable(f"{call.service}{problem}，请稍后再试。") from None
         with self._lock:
             self._cache.pop(key, None)

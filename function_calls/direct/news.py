@@ -41,6 +41,12 @@ _NOT_A_SUBJECT = re.compile(
     r"提醒|通知|订阅|设置|取消|关闭|关掉|开启|停止|删|写|编|翻译|总结|分析|解释|评价|喜欢|讨厌|[爱在去刚]看|"
     r"群|微信|短信|邮件|手机上|收音机|电视上|[好坏]$|^[上做当]$|\d[元块]"
 )
+_AFFAIRS = (
+    "大选|选举|民意调查|脱欧|政治|时政|外交|峰会|两会|政策|议会|抗议|战争|局势|制裁|关税|贸易|经济|疫情|地震|台风|洪[水涝]"
+    "|股市|楼市|油价|赛事|联赛|世界杯|奥运会?"
+)
+"""Subjects that are news by themselves, so that asking how they stand is asking for headlines."""
+_STANDING = "情况|结果|进展|近况|动向|信息|事务|的事|的一切|集锦|怎么样|如何|最新|有什么|有啥"
 _COUNT = re.compile(r"前?(\d{1,2}|[两三四五六七八九十])[条则篇]")
 
 
@@ -78,6 +84,39 @@ def news(u: Utterance) -> FunctionCall | None:
     if keyword := " ".join(re.sub(f"(?<=世界)上|{_LATELY}|{_SOME}|的", " ", subject).split()):
         arguments["keyword"] = keyword
     return call("news_query", **arguments)
+
+
+@rules.add
+def current_affairs(u: Utterance) -> FunctionCall | None:
+    """No word for news is said: 大选结果怎么样, 纽约发生了什么事."""
+    if u.end - u.start > _LONGEST or re.search(
+        "为什么|为了|为啥|谁|多少|如果|一旦|每|[时就]告诉|通知|提醒|买|卖", u.folded
+    ):
+        return None
+    if u.match(rf"(?:告诉我)?(?:{_LATELY})(?:.{{1,3}}[天周月])?(?:{_EVENTS}|的?情况|流行什么)[吗呢]?\??"):
+        return call("news_query")
+    if match := u.match(
+        rf"(?P<subject>.{{2,16}}?)(?:{_LATELY})?(?:{_EVENTS}|有什么新的?(?:内容|动态|消息)|刊登了什么)[吗呢]?\??"
+    ):
+        subject = _subject(match["subject"])
+        is_ours = u.times_in(*match.span("subject")) or re.search(
+            "家|公司|楼|那边|这边|刚才|门口|学校", subject
+        )
+        if (
+            len(subject) > 1
+            and not is_ours
+            and not _NOT_A_SUBJECT.search(subject)
+            and subject not in u.known_names()
+        ):
+            return call("news_query", keyword=subject)
+    affair = re.search(_AFFAIRS, u.folded)
+    asked = re.search(_STANDING, u.folded[affair.end() :]) if affair else None
+    is_request = u.asks or re.search("告诉我|想知道|说说|[查找看]|怎么样|如何|什么|啥", u.folded)
+    return (
+        call("news_query", keyword=affair[0])
+        if affair and asked and is_request and "我们" not in u.folded
+        else None
+    )
 
 
 def _roundabout(u: Utterance) -> re.Match[str] | None:

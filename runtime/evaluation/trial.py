@@ -59,6 +59,7 @@ def prepare(case: Case, conversation: Conversation) -> Message:
         name, now = _MEMBERS[sender], conversation.clock()
         return Message(id=key, chat=chat, sender_id=sender, sender_name=name, at=now, text=text, to_bot=True)
 
+    conversation.bot.services.switches.set(chat, {"insult": True})
     for member in _MEMBERS:
         conversation.platform.notice(message("", "", member))
     for number, text in enumerate(case.before):

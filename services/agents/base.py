@@ -60,5 +60,7 @@ class BaseAgent(Generic[T]):
             logger.exception("The tool {} failed", tool.name)
             return ToolResult(None, f"{tool.name} 出错了（{type(error).__name__}）")
 
-    def result(self, data: T | None, summary: str, error: str | None = None, **metadata: object) -> AgentResult[T]:
+    def result(
+        self, data: T | None, summary: str, error: str | None = None, **metadata: object
+    ) -> AgentResult[T]:
         return AgentResult(data, summary, self.steps.steps[self._first_step :], metadata, error)

@@ -4,13 +4,15 @@ import re
 from typing import Any
 
 from chinese import NUMBER, fold, parse_number
-from function_calls.direct.reports.statements import days_named
+from function_calls.direct.reports.statements import days_named, is_about_work
 from function_calls.direct.reports.words import DAY, GROUP
 from function_calls.handlers.reports.recording import FRAGMENT_TOPIC
 from function_calls.handlers.reports.wording import KINDS
 from function_calls.normalize import TIME, Utterance
 from function_calls.rules import Rules, after_the_bot_spoke
 from function_calls.spec import FunctionCall, call
+from services.ledger.classifying import keyword_category
+from services.ledger.model import EntryType
 from services.reports import Kind
 
 rules = Rules()
@@ -104,6 +106,8 @@ def _which(u: Utterance, said: str) -> dict[str, Any] | None:
     if not words:
         return day or (shown if is_fresh and not named else {} if named else None)
     pointed = re.fullmatch(r"(?:关于)?(.+?)(的?[那这]一?条)?", words)
+    if pointed and not topic and keyword_category(pointed[1], EntryType.EXPENSE) and not is_about_work(words):
+        return None  # 打车记录 is in the ledger.
     if pointed and u.message.to_bot and (named or pointed[2]):
         return {"keyword": pointed[1].strip(' :「」“”"')} | day
     return None

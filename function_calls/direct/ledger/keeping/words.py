@@ -50,7 +50,6 @@ class Remainder:
         whole = [t for t in self._u.times if self.text[slice(*t.span)] == self._u.folded[slice(*t.span)]]
         found = []
         for start, end in (time.span for time in whole):
-            end -= self.text[end - 1 : end + 1] == "一共"  # 上周一共 is not about Monday.
             self.strike(start, end)
             found.append(self._u.text[start:end])
         return found
