@@ -1,6 +1,8 @@
 """What the daemon asks of a chat platform, and what it offers in return."""
 
 from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
 from typing import Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -17,6 +19,12 @@ class PlatformError(Exception):
 class Capabilities:
     max_text: int = 2000
     """Characters in one message; longer text is split."""
+    groups: bool = True
+    mentions: bool = True
+    """Without real mentions, the platform names the member in the text."""
+    files: bool = False
+    push_window: timedelta | None = None
+    """How long after a member's last message a push is still sure to be accepted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +82,9 @@ class AccountSettings(BaseModel):
     private: list[str] = []
     send_per_minute: int = Field(default=0, ge=0)
 
-    def connect(self) -> Platform:
-        """Build the platform. Its module is imported only here, so an unused one costs nothing."""
+    def connect(self, folder: Path) -> Platform:
+        """Build the platform, which may keep state in `folder`.
+
+        Its module is imported only here, so that an unused one costs nothing.
+        """
         raise NotImplementedError

@@ -1,20 +1,9 @@
 """The settings of every platform that an account can name."""
 
-from typing import Literal
-
-from pydantic import SecretStr
-
-from platforms.base import AccountSettings, Platform, PlatformError
+from platforms.feishu.settings import FeishuSettings
+from platforms.ilink.settings import ILinkSettings
+from platforms.onebot.settings import OneBotSettings
 from platforms.wechat.settings import WeChatSettings
+from platforms.wecom.settings import WeComSettings
 
-
-class OneBotSettings(AccountSettings):
-    platform: Literal["onebot"]
-    listen: str = "127.0.0.1:6700"
-    token: SecretStr
-
-    def connect(self) -> Platform:
-        raise PlatformError("this version cannot connect to OneBot")
-
-
-AnyAccount = WeChatSettings | OneBotSettings
+AnyAccount = WeChatSettings | OneBotSettings | FeishuSettings | WeComSettings | ILinkSettings

@@ -51,9 +51,11 @@ class Message(_Frozen):
     to_bot: bool
     """True in a private chat, and in a group when the bot was really mentioned."""
     mentions: tuple[Mention, ...] = ()
-    """Members other than the bot."""
+    """Members other than the bot. For a join, the newcomers, with an empty id if only the name is known."""
     quote: Quote | None = None
-    kind: Literal["text", "voice", "picture", "file"] = "text"
+    kind: Literal["text", "voice", "picture", "file", "recall", "join"] = "text"
+    recalled_id: Text = ""
+    """For a recall: the id of the message that was taken back."""
     attachment: Attachment | None = None
     """For a file, on a platform that can hand it over."""
 
@@ -78,6 +80,8 @@ class Outcome(Enum):
     """Certainly not delivered, and worth another try."""
     REFUSED = "refused"
     """Not delivered, and trying again cannot help."""
+    HELD = "held"
+    """Not delivered, and it cannot be until someone writes in that chat again."""
     UNKNOWN = "unknown"
     """It left, and no answer came."""
 
@@ -86,3 +90,5 @@ class Outcome(Enum):
 class SendResult:
     outcome: Outcome
     detail: str = ""
+    retry_after_s: float | None = None
+    """With `FAILED`, for a rate limit: how long the chat should rest. It does not count as a failure."""

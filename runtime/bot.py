@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from function_calls.execution import Entry
 from function_calls.router import FunctionCallRouter
@@ -68,6 +68,10 @@ class _Host:
     def max_text(self, account: str) -> int:
         known = self._bot.accounts.get(account)
         return known.platform.capabilities.max_text if known else 2000
+
+    def push_window(self, account: str) -> timedelta | None:
+        known = self._bot.accounts.get(account)
+        return known.platform.capabilities.push_window if known else None
 
     def roster(self, chat: Chat) -> Roster | None:
         known = self._bot.accounts.get(chat.account)

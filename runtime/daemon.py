@@ -105,6 +105,7 @@ class _Listener:
     def on_message(self, message: Message) -> None:
         try:
             self._daemon.receive(message)
+            self._sender.heard_from(message.chat)
         except Exception:
             logger.exception("A message on {} could not be taken in", self._account)
 

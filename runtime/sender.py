@@ -40,6 +40,7 @@ class Sender:
         self._resting: dict[Lane, float] = {}
         self._refusing: set[Chat] = set()
         self._up_since: datetime | None = None
+        self._heard_while_sending = False
         self._in_doubt = True
         """Whether some send may have ended as unknown. It is so at start, after a possible crash."""
 
@@ -81,11 +82,18 @@ class Sender:
             if rows := self._outbox.unacknowledged(self._name, key):
                 self._delivered(rows)
 
+    def heard_from(self, chat: Chat) -> None:
+        if self._platform.capabilities.push_window:
+            self._heard_while_sending = True
+            with self._services.database.write():  # The lock orders this against a send being settled.
+                self._outbox.release(chat)
+
     def _send(self, batch: list[OutboxRow], up_since: datetime) -> None:
         chat = batch[0].chat
         text, at_list = compose(batch, self._services.clock(), up_since, lambda: self._everyone(chat))
         if (key := self._outbox.claim(batch)) is None:
             return
+        self._heard_while_sending = False
         try:
             result = self._platform.send(Outgoing(key, chat, text, at_list))
         except Exception as error:
@@ -105,7 +113,17 @@ class Sender:
             self._delivered(batch)
             return
         logger.warning("A send to {} ended as {}: {}", first.chat, result.outcome.value, result.detail)
-        if result.outcome is Outcome.UNKNOWN:
+        if result.retry_after_s is not None:
+            self._outbox.postpone(batch, result.detail)
+            until = self._monotonic() + result.retry_after_s
+            self._resting |= {(first.chat, priority): until for priority in Priority}
+            hopeless = False
+        elif result.outcome is Outcome.HELD:
+            self._outbox.settle(batch, Delivery.HELD, result.detail)
+            if self._heard_while_sending:  # That message may have opened the window again.
+                self._outbox.release(first.chat)
+            hopeless = False
+        elif result.outcome is Outcome.UNKNOWN:
             self._outbox.settle(batch, Delivery.UNKNOWN, result.detail)
             self._in_doubt = True
             hopeless = is_push and first.unknowns + 1 == MAX_UNKNOWNS

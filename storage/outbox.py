@@ -31,7 +31,7 @@ GOES_AGAIN = and_(
 )
 """The pushes that may not have arrived, and that wait for the link to answer a probe."""
 
-_UNSENT = (Delivery.QUEUED, Delivery.SENDING, Delivery.UNKNOWN)
+_UNSENT = (Delivery.QUEUED, Delivery.SENDING, Delivery.HELD, Delivery.UNKNOWN)
 _INSERT = insert(OutboxRow)
 _QUEUED = select(OutboxRow).where(OutboxRow.state == Delivery.QUEUED)
 _NEXT = (
@@ -156,6 +156,16 @@ class Outbox:
 
     def requeue_unknown_pushes(self, account: str) -> None:
         self._update(and_(OutboxRow.account == account, GOES_AGAIN), state=Delivery.QUEUED)
+
+    def postpone(self, batch: Sequence[OutboxRow], detail: str) -> None:
+        self._move(batch, [Delivery.SENDING], state=Delivery.QUEUED, detail=detail)
+
+    def release(self, chat: Chat) -> None:
+        """Someone has written in the chat, so what was held for it can go."""
+        held = and_(OutboxRow.chat == chat, OutboxRow.state == Delivery.HELD)
+        if self._select(held):
+            self._update(held, state=Delivery.QUEUED)
+            self._database.after_commit(partial(self._on_queued, chat.account))
 
     def withdraw(self, reminder_ids: Collection[int]) -> None:
         self._update(

@@ -15,7 +15,7 @@ _CHUNK = 500
 
 
 def prune(database: Database, before: datetime) -> None:
-    waiting = OutboxRow.state.in_([Delivery.QUEUED, Delivery.SENDING]) | GOES_AGAIN
+    waiting = OutboxRow.state.in_([Delivery.QUEUED, Delivery.SENDING, Delivery.HELD]) | GOES_AGAIN
     ended = ReminderRow.state.in_(["done", "cancelled"])
     delete_in_chunks(database, RequestRow, RequestRow.finished_at < before)
     delete_in_chunks(database, OutboxRow, ~waiting & (OutboxRow.settled_at < before))

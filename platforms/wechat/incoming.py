@@ -9,11 +9,12 @@ from defusedxml.ElementTree import ParseError, fromstring
 
 from platforms.mentions import mentioned_ids
 from platforms.messages import Mention, Message, Quote
-from platforms.wechat import at_names
+from platforms.wechat import at_names, system_notices
 from platforms.wechat.directory import Directory, is_group
 from storage.identity import EVERYONE, Chat, fallback_name
 
 _TEXT, _PICTURE, _VOICE, _APP = 1, 3, 34, 49
+_NOTICE, _RECALL = 10000, 10002
 _APP_FILE, _APP_QUOTE = "6", "57"
 _SYSTEM_ACCOUNTS = frozenset(
     {
@@ -41,7 +42,9 @@ class _Body(NamedTuple):
 
 
 def read_message(pushed: Any, account: str, self_id: str, directory: Directory) -> Message | None:
-    """None for what no person wrote, and for kinds that the bot has no use for."""
+    """None for the bot's own messages and system accounts', and for kinds that it has no use for."""
+    if pushed.type in (_NOTICE, _RECALL):
+        return _notice(pushed, account)
     sender = pushed.sender
     if pushed.is_self or sender in ("", self_id) or sender in _SYSTEM_ACCOUNTS or sender.startswith("gh_"):
         return None
@@ -59,12 +62,11 @@ def read_message(pushed: Any, account: str, self_id: str, directory: Directory) 
     located = at_names.locate(body.text, at_ids, names) if at_ids else {}
     written = {member_id: match[1] for member_id, match in located.items()}
     return Message(
-        # Messages without an id must not pass for repeats of each other.
-        id=str(pushed.id or uuid4()),
+        id=_id(pushed),
         chat=chat,
         sender_id=sender,
         sender_name=names.get(sender, ""),
-        at=datetime.fromtimestamp(pushed.ts, UTC) if pushed.ts else datetime.now(UTC).replace(microsecond=0),
+        at=_time(pushed),
         text=at_names.without(self_id, body.text, located).replace(at_names.NAME_END, " ").strip(),
         to_bot=to_bot,
         mentions=tuple(
@@ -74,6 +76,36 @@ def read_message(pushed: Any, account: str, self_id: str, directory: Directory) 
         quote=body.quote,
         kind=body.kind,
     )
+
+
+def _notice(pushed: Any, account: str) -> Message | None:
+    """Whoever its sender is: the bot's own account may have invited someone, or recalled their message."""
+    if not is_group(pushed.roomid):
+        return None
+    recalled_id = system_notices.recalled_id(pushed.content)
+    names = system_notices.newcomers(pushed.content)
+    if not recalled_id and not names:
+        return None
+    return Message(
+        id=_id(pushed),
+        chat=Chat(account, pushed.roomid, is_group=True),
+        sender_id=pushed.sender,
+        at=_time(pushed),
+        text="",
+        to_bot=False,
+        mentions=tuple(Mention(id="", name=name) for name in names),
+        kind="recall" if recalled_id else "join",
+        recalled_id=recalled_id,
+    )
+
+
+def _id(pushed: Any) -> str:
+    # Messages without an id must not pass for repeats of each other.
+    return str(pushed.id or uuid4())
+
+
+def _time(pushed: Any) -> datetime:
+    return datetime.fromtimestamp(pushed.ts, UTC) if pushed.ts else datetime.now(UTC).replace(microsecond=0)
 
 
 def _at_ids(xml: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from pathlib import Path
 from typing import Literal
 
 from pydantic import Field, field_validator
@@ -29,7 +30,7 @@ class WeChatSettings(AccountSettings):
             raise ValueError("give a bare name or IP address, such as 192.168.1.20; the port goes in `port`")
         return host or None
 
-    def connect(self) -> Platform:
+    def connect(self, folder: Path) -> Platform:
         if not self.host and sys.platform != "win32":
             raise PlatformError(
                 f"WeChat itself runs only on Windows. Set `host` of account {self.id!r} to the address of "

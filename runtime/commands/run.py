@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 from argparse import Namespace
+from pathlib import Path
 
 from loguru import logger
 
@@ -30,7 +31,7 @@ def run(options: Namespace, settings: Settings) -> None:
             signal.signal(getattr(signal, name), lambda number, _: signals.append(number))
     threading.Thread(target=_enforce_exit, args=(signals,), name="exit", daemon=True).start()
     terminal = None if settings.accounts else Terminal(TERMINAL, settings.name, real_clock)
-    accounts = {TERMINAL: Account(terminal)} if terminal else _accounts(settings)
+    accounts = {TERMINAL: Account(terminal)} if terminal else _accounts(settings, options.data_dir)
     with sole_daemon(options.data_dir), stored_database(settings, options.data_dir) as database:
         configure_logs(
             settings.secrets(), level="ERROR" if terminal else "INFO", folder=options.data_dir / "logs"
@@ -65,10 +66,12 @@ def _enforce_exit(signals: list[int]) -> None:
     os._exit(0)
 
 
-def _accounts(settings: Settings) -> dict[str, Account]:
+def _accounts(settings: Settings, folder: Path) -> dict[str, Account]:
     return {
         account.id: Account(
-            account.connect(), AllowList(account.groups, account.private), account.send_per_minute
+            account.connect(folder / "accounts" / account.id),
+            AllowList(account.groups, account.private),
+            account.send_per_minute,
         )
         for account in settings.accounts
     }

@@ -55,6 +55,7 @@ class Delivery(StrEnum):
     QUEUED = "queued"
     SENDING = "sending"
     SENT = "sent"
+    HELD = "held"
     UNKNOWN = "unknown"
     FAILED = "failed"
     REFUSED = "refused"

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from loguru import logger
 
@@ -19,7 +21,7 @@ def start_bot(server):
 
     def start(timeout_s=5, platform=None):
         settings = WeChatSettings(platform="wechat", host="127.0.0.1", port=server.port, timeout_s=timeout_s)
-        bots.append(Bot(platform or settings.connect()))
+        bots.append(Bot(platform or settings.connect(Path())))
         return bots[-1]
 
     yield start

@@ -1,6 +1,7 @@
 """The settings, and the injector's part in a local start. A script stands in for the Windows DLL."""
 
 import sys
+from pathlib import Path
 
 import pytest
 from pydantic import ValidationError
@@ -26,7 +27,7 @@ def test_anything_else_is_refused_with_an_example(host):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows needs no host")
 def test_without_windows_the_error_says_what_to_set():
     with pytest.raises(PlatformError, match="Set `host` of account 'wechat'"):
-        WeChatSettings(platform="wechat").connect()
+        WeChatSettings(platform="wechat").connect(Path())
 
 
 @pytest.fixture
