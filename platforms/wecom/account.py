@@ -1,0 +1,121 @@
+"""A WeCom AI bot as a `Platform`."""
+
+import re
+import time
+from datetime import timedelta
+from pathlib import Path
+
+from loguru import logger
+
+from platforms.base import Capabilities, LinkState, Listener
+from platforms.messages import Attachment, Outcome, Outgoing, SendResult
+from platforms.state import AccountState
+from platforms.wecom import markdown
+from platforms.wecom.incoming import Reader
+from platforms.wecom.link import BUSY, NOT_SUBSCRIBED, Frame, Link, NotSentError, Timing
+from platforms.wecom.quota import Quota
+from platforms.wecom.settings import WeComSettings
+from storage.identity import Chat, Roster
+
+REPLY_WINDOW = timedelta(hours=24)
+
+_TOO_MANY = {45009, 45033, 846607}
+_BAD_CONTENT = {44004, 45002}
+
+
+class WeComAccount:
+    # Pushes have no documented window, but groups are known to refuse them, and then only a reply gets through.
+    capabilities = Capabilities(markdown.MAX_TEXT, mentions=False, files=True, push_window=REPLY_WINDOW)
+
+    def __init__(self, settings: WeComSettings, folder: Path, timing: Timing | None = None) -> None:
+        self._settings = settings
+        self._state = AccountState(folder)
+        self._reader = Reader(settings.id)
+        self._quota = Quota()
+        self._link = Link(settings, timing or Timing(), self._on_callback)
+
+    @property
+    def link(self) -> LinkState:
+        return self._link.state
+
+    def start(self, listener: Listener) -> None:
+        self._listener = listener
+        self._link.start(listener)
+
+    def stop(self) -> None:
+        self._link.stop()
+
+    def probe(self) -> bool:
+        try:
+            answer = self._link.ask("ping")
+        except NotSentError:
+            return False
+        return answer is not None and not answer.errcode
+
+    def send(self, message: Outgoing) -> SendResult:
+        chat = message.chat
+        if wait_s := self._quota.wait_s(chat):
+            return SendResult(Outcome.FAILED, "this chat has had all the messages that WeCom allows", wait_s)
+        at_list = message.at_list if chat.is_group else ""
+        content = markdown.content(message.text, at_list, self._state.get("names", {}))
+        if len(content.encode()) > markdown.MAX_BYTES:
+            return SendResult(Outcome.REFUSED, f"longer than {markdown.MAX_BYTES} bytes")
+        body = {"msgtype": "markdown", "markdown": {"content": content}}
+        push = body | {"chatid": chat.id, "chat_type": 2 if chat.is_group else 1}
+        try:
+            result = self._judge(chat, self._link.ask("aibot_send_msg", push, key=message.key))
+            if result.outcome is Outcome.HELD and (window := self._open_windows().get(str(chat))):
+                answer = self._link.ask("aibot_respond_msg", body, req_id=window[0], key=message.key)
+                result = self._judge(chat, answer)
+        except NotSentError as error:
+            return SendResult(Outcome.FAILED, str(error))
+        if result.outcome in (Outcome.SENT, Outcome.UNKNOWN):
+            self._quota.spend(chat)
+        return result
+
+    def roster(self, group_id: str) -> Roster | None:
+        return None
+
+    def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
+        from platforms.wecom import files
+
+        return files.fetch(attachment.ref, max_bytes, local=self._settings.url.startswith("ws:"))
+
+    def _judge(self, chat: Chat, answer: Frame | None) -> SendResult:
+        if answer is None:
+            return SendResult(Outcome.UNKNOWN, "no answer from WeCom")
+        if not answer.errcode:
+            return SendResult(Outcome.SENT)
+        detail = f"WeCom error {answer.errcode}"
+        if answer.errcode in _TOO_MANY or re.search("freq|rate limit", answer.errmsg or "", re.IGNORECASE):
+            return SendResult(Outcome.FAILED, detail, self._quota.rest_s(chat))
+        if answer.errcode in (BUSY, NOT_SUBSCRIBED):
+            return SendResult(Outcome.FAILED, detail)
+        if answer.errcode in _BAD_CONTENT:
+            return SendResult(Outcome.REFUSED, detail)
+        # The codes for a closed chat are not documented, and holding a message never loses it.
+        return SendResult(Outcome.HELD, f"{detail}; waiting for someone to write in this chat")
+
+    def _open_windows(self) -> dict[str, tuple[str, float]]:
+        """The `req_id` and time of each chat's last message, if it can still be replied to."""
+        oldest = time.time() - REPLY_WINDOW.total_seconds()
+        return {chat: last for chat, last in self._state.get("windows", {}).items() if last[1] > oldest}
+
+    def _on_callback(self, frame: Frame) -> None:
+        try:
+            message = self._reader.read(frame.body or {})
+        except ValueError:
+            logger.warning("{} got a message that it cannot read", self._settings.id)
+            return
+        if message is None:
+            return
+        windows, names = self._open_windows(), self._state.get("names", {})
+        if frame.headers.req_id:
+            windows[str(message.chat)] = (frame.headers.req_id, time.time())
+        if message.sender_name != message.sender_id:
+            names = names | {message.sender_id: message.sender_name}
+        try:  # First, because the listener may release held messages that need this window.
+            self._state.update(windows=windows, names=names)
+        except OSError as error:
+            logger.warning("{} cannot save its reply windows: {}", self._settings.id, error)
+        self._listener.on_message(message)

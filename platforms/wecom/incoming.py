@@ -1,0 +1,108 @@
+"""The body of a message callback, as a `Message`."""
+
+import re
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+
+from platforms.messages import Attachment, Message, Quote, Text
+from storage.identity import Chat
+
+_MENTION = re.compile(r"(?<![A-Za-z0-9])@([^\s@]+)\s?")
+_KINDS: dict[str, Literal["voice", "picture", "file"]] = {
+    "voice": "voice",
+    "image": "picture",
+    "mixed": "picture",
+    "file": "file",
+    "video": "file",
+}
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class _Words(_Model):
+    content: Text = ""
+
+
+class _File(_Model):
+    url: Text = ""
+    aeskey: Text = ""
+
+
+class _Mixed(_Model):
+    msg_item: list["_Content"] = []
+
+
+class _Content(_Model):
+    msgtype: str = ""
+    text: _Words | None = None
+    voice: _Words | None = None
+    mixed: _Mixed | None = None
+    file: _File | None = None
+
+    @property
+    def words(self) -> str:
+        if self.mixed:
+            return " ".join(filter(None, (item.words for item in self.mixed.msg_item)))
+        return (self.text or self.voice or _Words()).content
+
+
+class _Sender(_Model):
+    userid: Text = Field(min_length=1)
+    name: Text = ""
+
+
+class _Callback(_Content):
+    msgid: Text = Field(min_length=1)
+    chattype: Literal["single", "group"]
+    chatid: Text = ""
+    sender: _Sender = Field(alias="from")
+    create_time: AwareDatetime | None = None
+    quote: _Content | None = None
+
+
+class Reader:
+    def __init__(self, account: str) -> None:
+        self._account = account
+        self._bot_name = ""
+
+    def read(self, body: dict[str, Any]) -> Message | None:
+        """None for a type that means nothing to the bot. It raises `ValueError` for a broken body."""
+        callback = _Callback.model_validate(body)
+        is_group = callback.chattype == "group"
+        if is_group and not callback.chatid:
+            raise ValueError("a group message without its group")
+        if callback.msgtype != "text" and callback.msgtype not in _KINDS:
+            return None
+        sender, file = callback.sender, callback.file
+        text = (self._without_bot(callback.words) if is_group else callback.words).strip()
+        quoted = callback.quote.words if callback.quote else ""
+        return Message(
+            id=callback.msgid,
+            chat=Chat(self._account, callback.chatid if is_group else sender.userid, is_group),
+            sender_id=sender.userid,
+            sender_name=sender.name or sender.userid,
+            at=callback.create_time or datetime.now(UTC),
+            text=text,
+            to_bot=True,  # A group delivers nothing but mentions of the bot.
+            quote=Quote(text=quoted) if quoted else None,
+            kind="text" if text else _KINDS.get(callback.msgtype, "text"),
+            # The callback does not name the file.
+            attachment=Attachment(name="文件", ref=f"{file.aeskey} {file.url}")
+            if file and file.url
+            else None,
+        )
+
+    def _without_bot(self, text: str) -> str:
+        """WeCom never tells the bot its name, but a message's only mention must be it."""
+        mentions = list(_MENTION.finditer(text))
+        if own := next((mention for mention in mentions if mention[1] == self._bot_name), None):
+            return text[: own.start()] + text[own.end() :]
+        if len(mentions) == 1:
+            self._bot_name = mentions[0][1]
+        elif mentions and mentions[0].start() > 0 and mentions[-1].end() == len(text):
+            return text[: mentions[-1].start()]
+        return _MENTION.sub("", text, count=1)

@@ -1,0 +1,242 @@
+"""The one WebSocket of a bot: logging in, heartbeats, reconnecting, and matching answers to requests."""
+
+import json
+import logging
+import socket
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from loguru import logger
+from pydantic import BaseModel
+from websockets.exceptions import WebSocketException
+from websockets.sync.client import connect
+from websockets.sync.connection import Connection
+
+from platforms.base import LinkState, Listener
+from platforms.wecom.settings import WeComSettings
+
+NOT_SUBSCRIBED = 846609
+BUSY = -1
+
+# At debug level the library logs every frame, and the first holds the secret.
+_QUIET = logging.Logger(__name__, logging.CRITICAL)
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    answer_s: float = 10
+    heartbeat_s: float = 30
+    first_retry_s: float = 0.5
+    last_retry_s: float = 60
+    refused_s: float = 60
+    evicted_s: float = 900
+
+
+class _Headers(BaseModel):
+    req_id: str = ""
+
+
+class Frame(BaseModel):
+    cmd: str | None = None
+    headers: _Headers = _Headers()
+    body: dict[str, Any] | None = None
+    errcode: int | None = None
+    errmsg: str | None = None
+
+
+class NotSentError(Exception):
+    """The request certainly did not leave."""
+
+
+class _LinkError(Exception):
+    def __init__(self, detail: str, rest_s: float = 0) -> None:
+        super().__init__(detail)
+        self.rest_s = rest_s
+
+
+@dataclass(slots=True)
+class _Request:
+    key: str
+    at: float = field(default_factory=time.monotonic)
+    done: threading.Event = field(default_factory=threading.Event)
+    answer: Frame | None = None
+    abandoned: bool = False
+
+
+class Link:
+    def __init__(self, settings: WeComSettings, timing: Timing, on_callback: Callable[[Frame], None]) -> None:
+        self.state = LinkState(False, "connecting")
+        self._settings = settings
+        self._timing = timing
+        self._on_callback = on_callback
+        self._stopping = threading.Event()
+        self._lock = threading.Lock()
+        self._socket: Connection | None = None
+        self._requests: dict[str, _Request] = {}
+
+    def start(self, listener: Listener) -> None:
+        self._listener = listener
+        threading.Thread(target=self._run, name=f"wecom-{self._settings.id}", daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self.state = LinkState(False, "stopped")
+        if connection := self._socket:
+            # Closing waits behind a stuck write, which only cutting the socket ends.
+            closer = threading.Thread(target=connection.close, daemon=True)
+            closer.start()
+            closer.join(0.5)
+            _cut(connection)
+
+    def ask(self, cmd: str, body: object = None, *, req_id: str = "", key: str = "") -> Frame | None:
+        """The answer, or None if none came in time. A later success is reported under `key`."""
+        req_id, request = req_id or _new_id(cmd), _Request(key)
+        with self._lock:
+            connection, earlier = self._socket, self._requests.get(req_id)
+            if connection is None or not self.state.up:
+                raise NotSentError("the link is down")
+            # Replies to one message share its id, so one's late answer would be taken for the next one's.
+            if earlier and request.at - earlier.at < 3 * self._timing.answer_s:
+                raise NotSentError("an earlier reply is still unanswered")
+            self._requests[req_id] = request
+        with suppress(OSError, WebSocketException):  # Part of it may have left, so the outcome is unknown.
+            _write(connection, cmd, req_id, body)
+            request.done.wait(self._timing.answer_s)
+        with self._lock:
+            request.abandoned = True
+            if not key:
+                self._requests.pop(req_id, None)
+            return request.answer
+
+    def _run(self) -> None:
+        retry_s = self._timing.first_retry_s
+        while not self._stopping.is_set():
+            began, rest_s = time.monotonic(), 0.0
+            try:
+                self._serve()
+            except _LinkError as error:
+                detail, rest_s = str(error), error.rest_s
+            except (OSError, WebSocketException) as error:
+                detail = f"no connection to WeCom ({type(error).__name__})"
+            except Exception as error:
+                logger.exception("The link of {} broke", self._settings.id)
+                detail = type(error).__name__
+            if self.state.up and time.monotonic() - began > self._timing.heartbeat_s:
+                retry_s = self._timing.first_retry_s
+            self._set(LinkState(False, detail))
+            with self._lock:
+                self._socket = None
+                for request in self._requests.values():
+                    request.done.set()
+                self._requests.clear()
+            self._stopping.wait(max(rest_s, retry_s))
+            retry_s = min(retry_s * 2, self._timing.last_retry_s)
+
+    def _serve(self) -> None:
+        url = self._settings.url
+        with connect(
+            url,
+            proxy=True if url.startswith("wss:") else None,
+            open_timeout=self._timing.answer_s,
+            close_timeout=0.3,
+            ping_interval=None,  # WeCom has a heartbeat of its own.
+            logger=_QUIET,
+        ) as connection:
+            self._socket = connection
+            if not self._stopping.is_set():
+                self._log_in(connection)
+                self._set(LinkState(True))
+                self._listen(connection)
+        raise _LinkError("stopped")
+
+    def _log_in(self, connection: Connection) -> None:
+        credentials = {"bot_id": self._settings.bot_id, "secret": self._settings.secret.get_secret_value()}
+        answer = self._exchange(connection, "aibot_subscribe", credentials)
+        if answer is None or answer.errcode == BUSY:
+            raise _LinkError("WeCom is busy or does not answer")
+        if answer.errcode:
+            detail = f"WeCom refused the login (error {answer.errcode}); check bot_id and secret"
+            raise _LinkError(detail, self._timing.refused_s)
+
+    def _listen(self, connection: Connection) -> None:
+        while not self._stopping.is_set():
+            self._read(connection, self._timing.heartbeat_s)
+            # A missed heartbeat is repeated at once, and a second one ends the connection.
+            answer = self._exchange(connection, "ping") or self._exchange(connection, "ping")
+            if answer is None:
+                raise _LinkError("WeCom stopped answering heartbeats")
+            if answer.errcode:
+                raise _LinkError(f"WeCom rejected a heartbeat (error {answer.errcode})")
+
+    def _exchange(self, connection: Connection, cmd: str, body: object = None) -> Frame | None:
+        """A request of the reading thread's own, which goes on reading while it waits."""
+        req_id = _new_id(cmd)
+        _write(connection, cmd, req_id, body)
+        return self._read(connection, self._timing.answer_s, req_id)
+
+    def _read(self, connection: Connection, seconds: float, awaited: str | None = None) -> Frame | None:
+        deadline = time.monotonic() + seconds
+        while (left_s := deadline - time.monotonic()) > 0:
+            try:
+                frame = Frame.model_validate(json.loads(connection.recv(left_s)))
+            except TimeoutError:
+                break
+            except (ValueError, RecursionError):
+                logger.warning("{} got a frame that it cannot read", self._settings.id)
+                continue
+            if frame.cmd == "aibot_msg_callback":
+                began = time.monotonic()
+                self._on_callback(frame)
+                if awaited:  # A slow database is not WeCom's silence.
+                    deadline += time.monotonic() - began
+            elif frame.cmd == "aibot_event_callback":
+                self._on_event((frame.body or {}).get("event"))
+            elif frame.errcode is not None:
+                if frame.headers.req_id == awaited:
+                    return frame
+                self._on_answer(frame)
+        return None
+
+    def _on_event(self, event: object) -> None:
+        if isinstance(event, dict) and event.get("eventtype") == "disconnected_event":
+            raise _LinkError(
+                "evicted by another connection with this bot_id; stop the other program. "
+                f"The next try is {self._timing.evicted_s / 60:g} minutes after the eviction",
+                self._timing.evicted_s,
+            )
+
+    def _on_answer(self, frame: Frame) -> None:
+        with self._lock:
+            request = self._requests.pop(frame.headers.req_id, None)
+            late = request is not None and request.abandoned
+            if request:
+                request.answer = frame
+                request.done.set()
+        if request and late and not frame.errcode:
+            self._listener.on_late_acknowledgement(request.key)
+        if frame.errcode == NOT_SUBSCRIBED:
+            raise _LinkError("WeCom dropped the subscription")
+
+    def _set(self, state: LinkState) -> None:
+        if state != self.state and not self._stopping.is_set():
+            self.state = state
+            self._listener.on_link_change()
+
+
+def _new_id(cmd: str) -> str:
+    return f"{cmd}_{uuid.uuid4().hex}"
+
+
+def _write(connection: Connection, cmd: str, req_id: str, body: object) -> None:
+    frame = {"cmd": cmd, "headers": {"req_id": req_id}} | ({"body": body} if body else {})
+    connection.send(json.dumps(frame, ensure_ascii=False))
+
+
+def _cut(connection: Connection) -> None:
+    with suppress(OSError):
+        connection.socket.shutdown(socket.SHUT_RDWR)

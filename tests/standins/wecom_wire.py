@@ -1,0 +1,147 @@
+"""WeCom's AI bot WebSocket and its file server, on loopback."""
+
+import base64
+import html
+import json
+import os
+import re
+import socket
+import threading
+import time
+import uuid
+from contextlib import suppress
+
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+from markdown_it import MarkdownIt
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.server import serve
+
+from tests.standins.wechat import wait_until
+from tests.standins.wire import Delivered, Wire
+
+BOT_ID, SECRET = "aib-test", "wecom-test-secret"
+_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def rendered(content):
+    """What a member sees: markup is gone, and a soft line break is a space."""
+    page = _MARKDOWN.render(content).replace("<br />\n", "\0").replace("</p>\n<p>", "\0\0").strip()
+    return html.unescape(re.sub("<[^>]*>", "", page.replace("\n", " "))).replace("\0", "\n")
+
+
+class WeComWire(Wire):
+    zhang, li, group = "zhangsan", "lisi", "wrGroup1"
+    markup = "<@lisi> **粗** [点我](x) `码` <b>大</b>"
+
+    def __init__(self):
+        self.delivered, self.commands, self.withheld = [], [], []
+        self.errors = []
+        """The codes that the next sends are answered with."""
+        self.written, self.req_ids, self.files = set(), {}, {}
+        self.connection, self.logins, self.secret = None, 0, SECRET
+        self.silent = self.refuse_pushes = self.withhold_answers = False
+
+    def __enter__(self):
+        self._server = serve(self._serve, "127.0.0.1", 0, process_request=self._download, close_timeout=0.2)
+        self.address = f"127.0.0.1:{self._server.socket.getsockname()[1]}"
+        threading.Thread(target=self._server.serve_forever, daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        if self.connection:
+            self.connection.close()
+
+    def account(self, folder):
+        return {"bot_id": BOT_ID, "secret": SECRET, "url": f"ws://{self.address}"}
+
+    def wait_connected(self):
+        wait_until(lambda: self.connection, 20)
+
+    def say(self, sender, text, group=None, mention=None, id=None):
+        content = f"@叮咛 {text}" if group else text
+        return self.post(sender, group, id, msgtype="text", text={"content": content})
+
+    def post(self, sender, group=None, id=None, **content):
+        id, req_id = id or uuid.uuid4().hex, uuid.uuid4().hex
+        chat = (group or sender, 2 if group else 1)
+        self.written.add(chat)
+        self.req_ids[req_id] = chat
+        body = {"msgid": id, "aibotid": BOT_ID, "from": {"userid": sender}, "create_time": int(time.time())}
+        body |= {"chattype": "group", "chatid": group} if group else {"chattype": "single"}
+        frame = {"cmd": "aibot_msg_callback", "headers": {"req_id": req_id}, "body": body | content}
+        self.connection.send(json.dumps(frame))
+        return id
+
+    def post_file(self, sender, content):
+        key, path, padding = os.urandom(32), f"/{uuid.uuid4().hex}", 32 - len(content) % 32
+        encryptor = Cipher(algorithms.AES(key), modes.CBC(key[:16])).encryptor()
+        self.files[path] = encryptor.update(content + bytes([padding]) * padding)
+        file = {"url": f"http://{self.address}{path}", "aeskey": base64.b64encode(key).decode().rstrip("=")}
+        self.post(sender, msgtype="file", file=file)
+
+    def drop_link(self):
+        connection, self.connection = self.connection, None
+        connection.socket.shutdown(socket.SHUT_RDWR)
+
+    def refuse_credentials(self):
+        self.secret = "another"
+
+    def limit_next_send(self):
+        self.errors.append(846607)
+
+    def _download(self, connection, request):
+        if request.path == "/":
+            return None
+        response = connection.respond(200 if request.path in self.files else 404, "")
+        response.body = self.files.get(request.path, b"")
+        del response.headers["Content-Length"]
+        response.headers["Content-Length"] = str(len(response.body))
+        return response
+
+    def _serve(self, connection):
+        with suppress(ConnectionClosed):
+            for raw in connection:
+                frame = json.loads(raw)
+                self.commands.append(frame["cmd"])
+                if self.silent:
+                    continue
+                code = self._handle(connection, frame)
+                answer = json.dumps({"headers": frame["headers"], "errcode": code, "errmsg": ""})
+                if self.withhold_answers and frame["cmd"].endswith("_msg"):
+                    self.withheld.append(answer)
+                else:
+                    connection.send(answer)
+
+    def _handle(self, connection, frame):
+        if frame["cmd"] == "aibot_subscribe":
+            return self._subscribe(connection, frame["body"])
+        if connection is not self.connection:
+            return 846609
+        if frame["cmd"] == "ping":
+            return 0
+        if self.errors:
+            return self.errors.pop(0)
+        body = frame["body"]
+        if frame["cmd"] == "aibot_send_msg":
+            chat = (body["chatid"], body["chat_type"])
+            if self.refuse_pushes or chat not in self.written:
+                return 93006  # The real code is not documented.
+        elif not (chat := self.req_ids.get(frame["headers"]["req_id"])):
+            return 846605
+        content = body[body["msgtype"]]["content"]
+        if len(content.encode()) > 20_480:
+            return 45002
+        self.delivered.append(Delivered(chat[0], rendered(content), re.findall(r"<@(\w+)", content)))
+        return 0
+
+    def _subscribe(self, connection, body):
+        if body != {"bot_id": BOT_ID, "secret": self.secret}:
+            return 853000
+        evicted, self.connection = self.connection, connection
+        self.logins += 1
+        if evicted:  # Its socket stays open, as the real one can.
+            body = {"msgtype": "event", "event": {"eventtype": "disconnected_event"}}
+            with suppress(ConnectionClosed):
+                evicted.send(json.dumps({"cmd": "aibot_event_callback", "headers": {}, "body": body}))
+        return 0
