@@ -1,0 +1,200 @@
+"""A Feishu app as a platform: events over the long connection, and everything else over REST."""
+
+import asyncio
+import json
+import random
+import threading
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from loguru import logger
+
+from platforms.base import Capabilities, LinkState, Listener
+from platforms.feishu import incoming
+from platforms.feishu.errors import FeishuError, NoAnswerError, describe
+from platforms.feishu.outgoing import send_body
+from platforms.feishu.rosters import Rosters
+from platforms.messages import Attachment, Message, Outcome, Outgoing, Quote, SendResult
+from storage.identity import Chat, Roster
+
+if TYPE_CHECKING:
+    from platforms.feishu.api import Api
+
+_FIRST_BACKOFF_S, _MAX_BACKOFF_S = 0.5, 60.0
+_QUOTE_S = 0.8
+"""With a roster's wait, this stays inside the 3 s that Feishu gives for an acknowledgement."""
+_REMEMBERED = 10_000
+_HOPELESS = {
+    230001,  # A bad parameter, such as an unknown chat.
+    230002,  # The bot is not in the group.
+    230013,  # The member is outside the app's availability.
+    230018,  # The group's settings forbid it.
+    230022,  # Sensitive content.
+    230025,  # Too long.
+    230028,  # Stopped by the tenant's data protection.
+    230029,  # The member has left the organisation.
+    230034,  # An invalid receiver.
+    230035,  # The bot may not speak here.
+    230053,  # The member has muted the bot.
+    232009,  # The group is dissolved.
+    99992351,  # No such open id.
+    99992361,  # An open id of another app.
+}
+
+
+class FeishuAccount:
+    capabilities = Capabilities(max_text=10_000, files=True)
+
+    def __init__(self, account: str, app_id: str, app_secret: str, domain: str) -> None:
+        self.link = LinkState(False, "connecting")
+        self._account = account
+        self._app_id = app_id
+        self._app = (app_id, app_secret, domain)
+        self._api: Api | None = None
+        self._bot_id = ""
+        self._rosters = Rosters(self._call)
+        self._origins: dict[str, tuple[Chat, str]] = {}
+        self._stopping = threading.Event()
+        self._task: asyncio.Task[Any] | None = None
+        self._thread = threading.Thread(target=self._run, name=f"feishu-{account}", daemon=True)
+
+    def start(self, listener: Listener) -> None:
+        self._listener = listener
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        if task := self._task:
+            with suppress(RuntimeError):  # The loop has ended already.
+                task.get_loop().call_soon_threadsafe(task.cancel)
+            self._thread.join(0.9)
+        self.link = LinkState(False, "stopped")
+
+    def probe(self) -> bool:
+        try:
+            return self.link.up and bool(self._call("bot/v3/info"))
+        except FeishuError:
+            return False
+
+    def send(self, message: Outgoing) -> SendResult:
+        roster = self._rosters.cached(message.chat.id)
+        body = send_body(message, roster.names if roster else {})
+        try:
+            self._call(
+                "im/v1/messages", body, receive_id_type="chat_id" if message.chat.is_group else "open_id"
+            )
+        except NoAnswerError as error:
+            return SendResult(Outcome.UNKNOWN, str(error))
+        except FeishuError as error:
+            outcome = Outcome.REFUSED if error.code in _HOPELESS else Outcome.FAILED
+            return SendResult(outcome, str(error), error.retry_after_s)
+        return SendResult(Outcome.SENT)
+
+    def roster(self, group_id: str) -> Roster | None:
+        return self._rosters.get(group_id) if self.link.up else self._rosters.cached(group_id)
+
+    def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
+        return self._ready_api().download(f"im/v1/messages/{attachment.ref}?type=file", max_bytes)
+
+    def _ready_api(self) -> "Api":
+        if self._api is None or self._stopping.is_set():
+            raise FeishuError("not connected")
+        return self._api
+
+    def _call(self, *args: Any, **options: Any) -> Any:
+        return self._ready_api().call(*args, **options)
+
+    def _set_link(self, link: LinkState) -> None:
+        if link != self.link and not self._stopping.is_set():
+            self.link = link
+            self._listener.on_link_change()
+
+    def _run(self) -> None:
+        try:
+            from platforms.feishu.api import Api  # Seconds, which no other account should wait for.
+        except Exception as error:
+            self._set_link(LinkState(False, f"cannot load lark-oapi; install it again ({error})"))
+            return
+        self._api = Api(*self._app)
+        with suppress(asyncio.CancelledError):
+            asyncio.run(self._keep_connected())
+
+    async def _keep_connected(self) -> None:
+        from platforms.feishu.connection import listen, off_loop
+
+        self._task = asyncio.current_task()
+        backoff_s = _FIRST_BACKOFF_S
+        while not self._stopping.is_set():
+            began, detail = time.monotonic(), "Feishu closed the connection"
+            try:
+                self._bot_id = await off_loop(self._own_id)
+                await listen(*self._app, lambda: self._set_link(LinkState(True)), self._on_event)
+            except FeishuError as error:
+                detail = str(error)
+            except Exception as error:
+                detail = f"the connection failed ({describe(error)})"
+            if self.link.up and time.monotonic() - began > _MAX_BACKOFF_S:
+                backoff_s = _FIRST_BACKOFF_S
+            self._set_link(LinkState(False, detail))
+            if not self._stopping.is_set():
+                await asyncio.sleep(backoff_s * random.uniform(0.8, 1))
+            backoff_s = min(backoff_s * 2, _MAX_BACKOFF_S)
+
+    def _own_id(self) -> str:
+        if open_id := (self._call("bot/v3/info").get("bot") or {}).get("open_id"):
+            return str(open_id)
+        raise FeishuError("the app has no bot; add the bot feature and publish a version")
+
+    def _on_event(self, payload: bytes) -> None:
+        try:
+            envelope = json.loads(payload)
+            message = self._read(envelope["header"], envelope["event"])
+        except incoming.MALFORMED as error:
+            # It is acknowledged all the same: it would be no better the next time.
+            logger.warning("{} skipped an unreadable event ({})", self._account, describe(error))
+            return
+        if self._stopping.is_set():
+            raise FeishuError("stopped")  # So that Feishu delivers it again.
+        if message:
+            self._listener.on_message(message)
+
+    def _read(self, header: Any, event: Any) -> Message | None:
+        kind = header["event_type"]
+        if kind == "im.message.receive_v1":
+            return self._received(event)
+        if kind == "im.message.recalled_v1":
+            return self._recalled(event)
+        if kind.startswith("im.chat."):
+            self._rosters.expire(event["chat_id"])
+        if kind == "im.chat.member.user.added_v1":
+            return incoming.read_join(self._account, header, event)
+        return None
+
+    def _received(self, event: Any) -> Message | None:
+        message = incoming.read_message(self._account, self._bot_id, event)
+        if message is None:
+            return None
+        self._origins[message.id] = (message.chat, message.sender_id)
+        if len(self._origins) > _REMEMBERED:
+            del self._origins[next(iter(self._origins))]
+        if message.to_bot and (parent := event["message"].get("parent_id")):
+            return message.model_copy(update={"quote": self._quoted(parent)})
+        return message
+
+    def _quoted(self, message_id: str) -> Quote | None:
+        try:
+            answer = self._call(f"im/v1/messages/{quote(message_id, safe='')}", timeout_s=_QUOTE_S)
+            return incoming.read_quote(self._app_id, answer["data"]["items"][0])
+        except incoming.MALFORMED as error:
+            logger.warning("{} cannot read a quoted message: {}", self._account, describe(error))
+            return None
+
+    def _recalled(self, event: Any) -> Message | None:
+        """The event names neither the author nor the kind of chat."""
+        if origin := self._origins.get(event["message_id"]):
+            return incoming.read_recall(*origin, event)
+        if self.roster(event["chat_id"]):
+            return incoming.read_recall(Chat(self._account, event["chat_id"], is_group=True), "", event)
+        return None

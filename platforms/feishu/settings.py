@@ -1,0 +1,36 @@
+"""The `accounts` entry of a Feishu or Lark account."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, HttpUrl, SecretStr, field_validator
+
+from platforms.base import AccountSettings, Platform, PlatformError
+
+
+class FeishuSettings(AccountSettings):
+    platform: Literal["feishu"]
+    app_id: str = Field(min_length=1)
+    app_secret: SecretStr = Field(min_length=1)
+    domain: str = "https://open.feishu.cn"
+    """Lark's is https://open.larksuite.com."""
+    send_per_minute: int = Field(default=240, ge=0)
+    """Feishu takes five a second in one chat."""
+
+    @field_validator("domain")
+    @classmethod
+    def _origin(cls, domain: str) -> str:
+        try:
+            return str(HttpUrl(domain)).rstrip("/")
+        except ValueError:
+            raise ValueError("give an address such as https://open.larksuite.com") from None
+
+    def connect(self, folder: Path) -> Platform:
+        if find_spec("lark_oapi") is None:
+            raise PlatformError(
+                f"Account {self.id!r} needs Feishu's SDK. In Dingning's folder, run: pip install \".[feishu]\""
+            )
+        from platforms.feishu.account import FeishuAccount
+
+        return FeishuAccount(self.id, self.app_id, self.app_secret.get_secret_value(), self.domain)
