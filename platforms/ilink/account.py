@@ -1,0 +1,207 @@
+"""One login to WeChat's official bot API."""
+
+import threading
+import time
+from datetime import timedelta
+from http import HTTPStatus
+from typing import Any
+
+from loguru import logger
+
+from platforms.base import Capabilities, LinkState, Listener
+from platforms.ilink import files
+from platforms.ilink.api import LONG_POLL_S, Api, ApiError, LoginExpiredError, NoAnswerError, SilenceError
+from platforms.ilink.incoming import FROM_BOT, TEXT, read_message
+from platforms.ilink.login import log_in
+from platforms.messages import Attachment, Outcome, Outgoing, Quote, SendResult
+from platforms.state import AccountState
+
+PUSH_WINDOW = timedelta(hours=12)
+"""The documented window is 24 hours, but users report refusals from about 15."""
+MAX_BACKOFF_S = 60
+QUOTABLE = 500
+"""How many recent messages a quote can be resolved against."""
+_MIN_POLL_S = 0.2
+_NOT_NOW = -2
+"""iLink's answer both to a closed window and to a burst of sends."""
+_FINISHED = 2
+
+
+class ILinkAccount:
+    capabilities = Capabilities(
+        max_text=4000, groups=False, mentions=False, files=True, push_window=PUSH_WINDOW
+    )
+
+    def __init__(self, name: str, base_url: str, cdn_url: str, state: AccountState) -> None:
+        self.link = LinkState(False, "connecting")
+        self._name = name
+        self._base_url = base_url
+        self._cdn_url = cdn_url
+        self._state = state
+        self._api = Api()
+        self._stopping = threading.Event()
+        self._limited = 0
+        self._recent: dict[str, Quote] = {}
+        self._recent_lock = threading.Lock()
+
+    def start(self, listener: Listener) -> None:
+        self._listener = listener
+        threading.Thread(target=self._run, name=f"ilink-{self._name}", daemon=True).start()
+
+    def stop(self) -> None:
+        """A poll in flight is abandoned. Its cursor is not stored, so its messages come again."""
+        self._stopping.set()
+        self.link = LinkState(False, "stopped")
+        self._api.http.close()
+
+    def probe(self) -> bool:
+        return self.link.up and self._answers()
+
+    def roster(self, group_id: str) -> None:
+        return None
+
+    def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
+        if self._stopping.is_set():
+            raise OSError("the account has stopped")
+        return files.download(self._api.http, self._cdn_url, attachment.ref, max_bytes)
+
+    def send(self, message: Outgoing) -> SendResult:
+        if message.chat.is_group:
+            return SendResult(Outcome.REFUSED, "iLink has no groups")
+        if not self.link.up:
+            return SendResult(Outcome.FAILED, self.link.detail)
+        context = self._state.get("contexts", {}).get(message.chat.id)
+        if not context:
+            return SendResult(Outcome.HELD, "the user has not written to this bot yet")
+        body = {
+            "from_user_id": "",
+            "to_user_id": message.chat.id,
+            "client_id": message.key,
+            "message_type": FROM_BOT,
+            "message_state": _FINISHED,
+            "context_token": context["token"],
+            "item_list": [{"type": TEXT, "text_item": {"text": message.text}}],
+        }
+        try:
+            answer = self._call("sendmessage", {"msg": body})
+        except NoAnswerError as error:
+            return SendResult(Outcome.UNKNOWN, str(error))
+        except ApiError as error:
+            return self._not_sent(error, silent_s=time.time() - context["at"])
+        self._limited = 0
+        if answer.get("message_id"):
+            self._remember(str(answer["message_id"]), Quote(text=message.text, from_bot=True))
+        return SendResult(Outcome.SENT)
+
+    def _not_sent(self, error: ApiError, silent_s: float) -> SendResult:
+        # Only the user's silence tells the two meanings apart. Holding a throttled push would delay it for no reason.
+        if error.code == _NOT_NOW and silent_s >= PUSH_WINDOW.total_seconds():
+            return SendResult(Outcome.HELD, str(error))
+        if error.code == _NOT_NOW or error.status == HTTPStatus.TOO_MANY_REQUESTS:
+            self._limited += 1
+            return SendResult(Outcome.FAILED, str(error), retry_after_s=min(2**self._limited, MAX_BACKOFF_S))
+        return SendResult(Outcome.FAILED, str(error))
+
+    def _call(self, path: str, body: dict[str, Any], timeout_s: float | None = None) -> dict[str, Any]:
+        token = self._state.get("token")
+        try:
+            return self._api.post(self._state.get("base_url") or self._base_url, path, body, token, timeout_s)
+        except LoginExpiredError:
+            if self._state.get("token") == token:  # A slow call must not undo a newer login.
+                self._state.update(token="")
+                self._set_link(False, "iLink refused the token; log in again")
+            raise
+
+    def _answers(self) -> bool:
+        """Whether iLink can be reached and takes the token. Whether it likes the question does not matter."""
+        user = self._state.get("user_id") or next(iter(self._state.get("contexts", {})), "")
+        try:
+            self._call("getconfig", {"ilink_user_id": user})
+        except ApiError as error:
+            return bool(error.code) and not isinstance(error, LoginExpiredError)
+        return True
+
+    def _run(self) -> None:
+        backoff_s = 0.5
+        while not self._stopping.is_set():
+            try:
+                if not self._state.get("token"):
+                    self._log_in()
+                    continue
+                # An idle poll takes half a minute, too long for reminders to wait after a start.
+                if not self.link.up and self._announce():
+                    self._set_link(True)
+                if self._state.get("token"):
+                    self._poll()
+                backoff_s = 0.5
+                continue
+            except ApiError as error:
+                detail = str(error)
+            except Exception as error:
+                detail = f"iLink failed ({type(error).__name__})"  # A traceback could show the token.
+            self._set_link(False, detail if self._state.get("token") else f"cannot log in: {detail}")
+            self._stopping.wait(backoff_s)
+            backoff_s = min(backoff_s * 2, MAX_BACKOFF_S)
+
+    def _announce(self) -> bool:
+        try:
+            self._call("msg/notifystart", {})
+        except LoginExpiredError:
+            raise
+        except ApiError:
+            return self._answers()
+        return True
+
+    def _log_in(self) -> None:
+        self._set_link(False, "waiting for you to log in: scan the QR code on standard output with WeChat")
+        if login := log_in(self._api, self._base_url, self._name, self._stopping):
+            # The cursor and the context tokens belong to one bot, and a scan may make a new one.
+            stale = {} if login.bot_id == self._state.get("bot_id") else {"cursor": "", "contexts": {}}
+            self._state.update(**login._asdict(), **stale)
+            logger.info("Account {} is logged in, for the user {}", self._name, login.user_id)
+
+    def _poll(self) -> None:
+        began, cursor = time.monotonic(), self._state.get("cursor", "")
+        try:
+            answer = self._call("getupdates", {"get_updates_buf": cursor}, LONG_POLL_S)
+        except SilenceError:
+            if self._answers():
+                return
+            raise
+        self._set_link(True)
+        for raw in answer.get("msgs") or []:
+            if not self._stopping.is_set():
+                self._receive(raw)
+        if (answer.get("get_updates_buf") or cursor) != cursor and not self._stopping.is_set():
+            self._state.update(cursor=answer["get_updates_buf"])
+        else:
+            self._stopping.wait(began + _MIN_POLL_S - time.monotonic())
+
+    def _receive(self, raw: Any) -> None:
+        try:
+            message = read_message(self._name, raw, self._recent.get)
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, OSError) as error:
+            logger.warning("Skipped a malformed message on {} ({})", self._name, type(error).__name__)
+            return
+        if message is None:
+            return
+        contexts = self._state.get("contexts", {})
+        if token := raw.get("context_token") or contexts.get(message.sender_id, {}).get("token"):
+            # Stored first, because the reply and whatever was held need it at once.
+            self._state.update(
+                contexts=contexts | {message.sender_id: {"token": token, "at": message.at.timestamp()}}
+            )
+        if message.text:
+            self._remember(message.id, Quote(text=message.text))
+        self._listener.on_message(message)
+
+    def _remember(self, message_id: str, quote: Quote) -> None:
+        with self._recent_lock:
+            self._recent[message_id] = quote
+            if len(self._recent) > QUOTABLE:
+                del self._recent[next(iter(self._recent))]
+
+    def _set_link(self, up: bool, detail: str = "") -> None:
+        if self.link != LinkState(up, detail) and not self._stopping.is_set():
+            self.link = LinkState(up, detail)
+            self._listener.on_link_change()

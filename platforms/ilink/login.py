@@ -1,0 +1,90 @@
+"""Logging in by a QR code in the terminal."""
+
+import contextlib
+import queue
+import sys
+import threading
+import time
+from functools import cache
+from typing import NamedTuple
+
+import segno
+
+from platforms.ilink.api import Api, ApiError, NoAnswerError
+
+CODE_LIFE_S = 300
+PAUSE_S = 1.0
+_terminal = threading.Lock()
+"""Keeps the codes of two accounts from being drawn into each other."""
+
+
+class Login(NamedTuple):
+    token: str
+    base_url: str
+    bot_id: str
+    user_id: str
+
+
+def log_in(api: Api, base_url: str, account: str, stopping: threading.Event) -> Login | None:
+    """Show one code and wait for its scan. None if it lapses first."""
+    code = api.post(base_url, "get_bot_qrcode?bot_type=3", {"local_token_list": []})
+    if not (code.get("qrcode") and code.get("qrcode_img_content")):
+        raise ApiError("iLink gave no QR code")
+    _show(account, code["qrcode_img_content"])
+    query = {"qrcode": code["qrcode"]}
+    deadline = time.monotonic() + CODE_LIFE_S
+    while not stopping.wait(PAUSE_S) and time.monotonic() < deadline:
+        try:
+            answer = api.get(base_url, "get_qrcode_status", query)
+        except NoAnswerError:
+            continue
+        match answer.get("status"):
+            case "confirmed" if answer.get("bot_token"):
+                bot_id, user_id = answer.get("ilink_bot_id", ""), answer.get("ilink_user_id", "")
+                return Login(answer["bot_token"], answer.get("baseurl") or base_url, bot_id, user_id)
+            case "scaned":
+                query.pop("verify_code", None)
+            case "scaned_but_redirect" if answer.get("redirect_host"):
+                base_url = f"https://{answer['redirect_host']}"
+            case "need_verifycode":
+                again = "That number was wrong. " if "verify_code" in query else ""
+                print(
+                    f"{again}Type the number that WeChat shows for account {account}, then Enter:", flush=True
+                )
+                try:
+                    query["verify_code"] = _typed_lines().get(timeout=max(deadline - time.monotonic(), 0))
+                except queue.Empty:
+                    return None
+            case "expired":
+                return None
+            case "confirmed" | "verify_code_blocked" | "binded_redirect" as status:
+                raise ApiError(f"iLink refused the login ({status})")
+    return None
+
+
+def _show(account: str, link: str) -> None:
+    with _terminal:
+        print(f"\nScan this code with WeChat to log in account {account}:")
+        with contextlib.suppress(
+            UnicodeEncodeError
+        ):  # The link serves where the output has no block characters.
+            segno.make_qr(link).terminal(out=sys.stdout, compact=True)
+        print(f"Or open {link}", flush=True)
+
+
+@cache
+def _typed_lines() -> queue.SimpleQueue[str]:
+    """Read on a thread of its own, since without a terminal no line may ever come."""
+    lines: queue.SimpleQueue[str] = queue.SimpleQueue()
+
+    def read() -> None:
+        # Unbuffered: a thread left waiting inside `sys.stdin` would abort the interpreter's exit.
+        with (
+            contextlib.suppress(OSError, ValueError, AttributeError),
+            open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as keyboard,
+        ):
+            for line in keyboard:
+                lines.put(line.decode(errors="ignore").strip())
+
+    threading.Thread(target=read, name="ilink-keyboard", daemon=True).start()
+    return lines

@@ -1,0 +1,242 @@
+"""What is particular to WeChat's official bot."""
+
+import os
+import sys
+import time
+from contextlib import ExitStack
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import select
+
+from platforms.ilink import account, api, login
+from platforms.ilink.settings import ILinkSettings
+from platforms.messages import Outcome, Outgoing, Quote
+from platforms.state import AccountState
+from storage.identity import Chat
+from storage.tables.queues import Delivery, OutboxRow
+from tests.platforms.test_contract import running
+from tests.standins.ilink_wire import HANG_UP, NOT_NOW, ILinkWire
+from tests.standins.wechat import wait_until
+
+
+class Bot:
+    def __init__(self, wire, folder):
+        self.wire, self.messages = wire, []
+        self.platform = ILinkSettings(platform="ilink", **wire.account(folder)).connect(folder)
+        self.on_message = self.messages.append
+        self.platform.start(self)
+
+    def on_link_change(self):
+        pass
+
+    def heard(self, count):
+        wait_until(lambda: len(self.messages) >= count)
+        return self.messages
+
+    def send(self, text="你好"):
+        return self.platform.send(Outgoing("key-1", Chat("ilink", self.wire.zhang, False), text))
+
+
+@pytest.fixture
+def wire(monkeypatch):
+    monkeypatch.setattr(login, "PAUSE_S", 0.02)
+    with ILinkWire() as wire:
+        yield wire
+
+
+@pytest.fixture
+def start(wire, tmp_path):
+    with ExitStack() as stack:
+
+        def start():
+            bot = Bot(wire, tmp_path)
+            stack.callback(bot.platform.stop)
+            return bot
+
+        yield start
+
+
+@pytest.fixture
+def bot(wire, start):
+    """With 张三's first message heard."""
+    wire.say(wire.zhang, "在吗")
+    bot = start()
+    bot.heard(1)
+    return bot
+
+
+def test_a_first_login_shows_codes_until_one_is_scanned_and_is_kept_private(wire, start, tmp_path, capsys):
+    AccountState(tmp_path).update(bot_id="none yet")
+    wire.scans += [{"status": "expired"}, 502, {"status": "scaned"}, wire.confirmation()]
+    bot = start()
+    wait_until(lambda: bot.platform.link.up)
+    shown = capsys.readouterr().out
+    assert shown.count(wire.link) == 2
+    assert "█" in shown
+    assert wire.token not in shown
+    assert AccountState(tmp_path).get("token") == wire.token
+    assert sys.platform == "win32" or (tmp_path / "state.json").stat().st_mode & 0o777 == 0o600
+
+
+def test_the_number_on_the_phone_is_typed_in_the_terminal(wire, start, monkeypatch, capsys):
+    reading, writing = os.pipe()
+    os.write(writing, b"11\n42\r\n")
+    os.close(writing)
+    login._typed_lines.cache_clear()
+    wire.refuse_credentials()
+    wire.verify_code, wire.scans = "42", [wire.confirmation()]
+    with os.fdopen(reading, encoding="utf-8") as keyboard:
+        monkeypatch.setattr(sys, "stdin", keyboard)
+        bot = start()
+        wait_until(lambda: bot.platform.link.up)
+    assert "wrong" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("bot_id", "outcome"), [("1@im.bot", Outcome.SENT), ("2@im.bot", Outcome.HELD)])
+def test_an_expired_login_asks_for_a_new_scan(wire, bot, bot_id, outcome):
+    wire.refuse_credentials()
+    assert bot.send().outcome is Outcome.FAILED
+    wait_until(lambda: wire.codes_shown)
+    assert "log in" in bot.platform.link.detail
+    wire._messages.clear()
+    wire.scans.append(wire.confirmation(bot_id))
+    wait_until(lambda: bot.platform.link.up)
+    assert bot.send().outcome is outcome
+
+
+def test_a_restart_keeps_the_token_the_cursor_and_the_context(wire, bot, start):
+    wait_until(lambda: "1" in wire.cursors)
+    bot.platform.stop()
+    again = start()
+    wait_until(lambda: again.platform.link.up)
+    assert again.send().outcome is Outcome.SENT
+    assert (wire.sent[0]["client_id"], wire.sent[0]["context_token"]) == ("key-1", wire.contexts[wire.zhang])
+    wire.say(wire.zhang, "第二条")
+    assert [message.text for message in again.heard(1)] == ["第二条"]
+    assert wire.codes_shown == 0
+
+
+def test_without_a_context_token_a_push_is_held(wire, start):
+    bot = start()
+    wire.wait_connected()
+    assert bot.send().outcome is Outcome.HELD
+
+
+def test_only_a_clean_answer_counts_as_sent(wire, bot):
+    for answer, outcome, rest_s in [
+        (NOT_NOW, Outcome.FAILED, 2),
+        ({"ret": 0, "errcode": -2}, Outcome.FAILED, 4),
+        (429, Outcome.FAILED, 8),
+        ({"ret": -1}, Outcome.FAILED, None),
+        ({"ret": 0, "errcode": 7}, Outcome.FAILED, None),
+        (403, Outcome.FAILED, None),
+        (504, Outcome.UNKNOWN, None),
+        (b"<html>", Outcome.UNKNOWN, None),
+        (HANG_UP, Outcome.UNKNOWN, None),
+        ({}, Outcome.SENT, None),
+        (NOT_NOW, Outcome.FAILED, 2),
+    ]:
+        wire.next_sends.append(answer)
+        result = bot.send()
+        assert (result.outcome, result.retry_after_s) == (outcome, rest_s), answer
+    assert not wire.sent
+
+
+def test_voice_pictures_and_quotes(wire, bot):
+    bot.send("⏰ 喝水")
+    wire.say_item(wire.zhang, {"type": 3, "voice_item": {"text": "提醒我买菜"}})
+    wire.say_item(wire.zhang, {"type": 3, "voice_item": {}})
+    wire.say_item(wire.zhang, {"type": 2, "image_item": {}})
+    for reference in ({"svr_id": 1}, {"message_item": {"text_item": {"text": "周五开会"}}}, {"svr_id": 99}):
+        wire.say_item(wire.zhang, {"type": 1, "text_item": {"text": "这个"}, "ref_msg": reference})
+    messages = bot.heard(7)
+    assert [(m.kind, m.text) for m in messages[1:4]] == [
+        ("text", "提醒我买菜"),
+        ("voice", ""),
+        ("picture", ""),
+    ]
+    assert [m.quote for m in messages[4:]] == [
+        Quote(text="⏰ 喝水", from_bot=True),
+        Quote(text="周五开会"),
+        None,
+    ]
+
+
+@pytest.mark.parametrize("hex_key", [True, False])
+def test_a_file_is_decrypted_up_to_the_limit(wire, bot, hex_key):
+    content = bytes(range(256)) * 1000
+    wire.say_file(wire.zhang, "账单.csv", content, hex_key)
+    file = bot.heard(2)[1].attachment
+    assert file.name == "账单.csv"
+    assert bot.platform.fetch(file, len(content)) == content
+    assert bot.platform.fetch(file, 100) == content[:101]
+    wire.files = {name: data[:-5] for name, data in wire.files.items()}
+    with pytest.raises(OSError, match="decrypt"):
+        bot.platform.fetch(file, len(content))
+    wire.files.clear()
+    with pytest.raises(OSError, match="404"):
+        bot.platform.fetch(file, len(content))
+
+
+def test_broken_and_foreign_messages_cost_no_other(wire, bot):
+    wire.next_polls += [b"\xff{", {"msgs": 5}]
+    wait_until(lambda: not wire.next_polls)
+    for broken in (
+        None,
+        "text",
+        {},
+        {"from_user_id": 5, "message_id": 1},
+        {"from_user_id": "a", "item_list": [1]},
+    ):
+        wire.put(broken)
+    wire.say(wire.zhang, "坏时间", create_time_ms=10**30)
+    wire.say(wire.zhang, "自己的", message_type=2)
+    wire.say(wire.zhang, "群里的", group_id="1")
+    wire.say(wire.zhang, "还在\ud83d")
+    assert [message.text for message in bot.heard(2)] == ["在吗", "还在"]
+
+
+def test_a_silent_server_takes_the_link_down_until_it_answers(wire, bot, monkeypatch):
+    monkeypatch.setattr(account, "LONG_POLL_S", 0.3)
+    monkeypatch.setattr(api, "CALL_S", 0.3)
+    wire.frozen = True
+    wait_until(lambda: "in time" in bot.platform.link.detail, 10)
+    wire.frozen = False
+    wait_until(bot.platform.probe, 10)
+
+
+def test_groups_are_refused_in_the_settings():
+    with pytest.raises(ValueError, match="cannot join groups"):
+        ILinkSettings(platform="ilink", groups=["*"])
+
+
+def test_only_a_far_reminder_warns_of_the_window(wire, database, tmp_path):
+    with running({"ilink": wire}, database, tmp_path):
+        wire.say(wire.zhang, "2小时后提醒我开会")
+        wire.say(wire.zhang, "3天后提醒我交租")
+        assert "超过12小时没给我发消息" in wire.wait_for("交租").text
+        assert "没给我发消息" not in wire.wait_for("开会").text
+
+
+def test_a_held_push_goes_once_and_marked_late_when_the_user_writes(wire, database, tmp_path, monkeypatch):
+    monkeypatch.setattr("runtime.composing.LATE", timedelta(0))  # Spares the test half a minute.
+
+    def held():
+        with database.read() as session:
+            return session.scalars(select(OutboxRow.id).where(OutboxRow.state == Delivery.HELD)).all()
+
+    with running({"ilink": wire}, database, tmp_path):
+        wire.say(wire.zhang, "2秒后提醒我吃药")
+        wire.wait_for("好的")
+        wire.closed_windows.add(wire.zhang)
+    long_ago = {"token": wire.contexts[wire.zhang], "at": time.time() - 16 * 3600}
+    AccountState(tmp_path / "ilink").update(contexts={wire.zhang: long_ago})
+    with running({"ilink": wire}, database, tmp_path):
+        wait_until(held, 10)
+        assert len(wire.delivered) == 1
+        wire.say(wire.zhang, "我的提醒")
+        assert "送晚了" in wire.wait_for("⏰").text
+        wire.say(wire.zhang, "2小时后提醒我开会")
+        wire.wait_for("开会")
+    assert sum("⏰" in message.text for message in wire.delivered) == 1
