@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pydantic import Field, PlainValidator, ValidationInfo
 
-from chinese import say_clock, say_date
+from chinese import say_date
 from function_calls.context import Context
 from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from services.access import Role
@@ -20,7 +20,7 @@ from services.switches import Default
 
 functions = Functions("summary", "群聊总结", Default.ON)
 # An admin must be able to stop and clear the history even while summaries are switched off.
-_history = Functions(functions.name, functions.title, Default.ALWAYS, functions.items)
+_history = Functions("chatlog", "群聊记录", Default.ALWAYS, functions.items)
 
 _DEFAULT_DAYS = 7
 _MAX_READ = 1000
@@ -111,7 +111,7 @@ def _excerpts(ctx: Context, lines: Sequence[Line], total: int, keyword: str) -> 
         start = max(0, min(text.lower().find(keyword.lower()) - _EXCERPT // 3, len(text) - _EXCERPT))
         end = start + _EXCERPT
         excerpt = ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
-        shown.append(_unmentioned(f"{day}{say_clock(at.time())} {line.member_name}：{excerpt}"))
+        shown.append(_unmentioned(f"{day}{at:%H:%M} {line.member_name}：{excerpt}"))
     return shown
 
 
@@ -150,13 +150,13 @@ def _terms(ctx: Context, days: int) -> str:
     return (
         f"群聊记录已开启：我会保存本群的文字消息、发言人和时间，保留 {days} 天，到期删除，撤回的消息也会删除。"
         f"图片、语音和文件不保存。{model}\n"
-        "大家可以说：总结一下。管理员可以说：清空群聊记录、关闭群聊记录"
+        "大家可以说：总结一下。管理员可以说：清空聊天记录、关闭群聊记录"
     )
 
 
 @_history.add(
     description="删除已保存的群聊记录",
-    examples=["清空群聊记录"],
+    examples=["清空聊天记录"],
     writes="清|删",
     scope="group",
     role=Role.CHAT_ADMIN,
