@@ -43,7 +43,7 @@ def keeping(u: Utterance) -> FunctionCall | None:
         unit = _DAYS_IN[match["unit"]]
         days = unit // 2 if match["count"] == "半" else unit * (parse_number(match["count"]) or 0)
         # Without naming the history, 存3天 could be about anything, and must not start recording a group.
-        if re.search(_LOG, match[0]) or (u.message.chat.is_group and match[0].startswith("保留")):
+        if re.search(_LOG, match[0]) or match[0].startswith("保留"):
             return call("chatlog_set", days=days)
     if _commands(u, _ON) or u.match("开始(?:记录|保存)(?:群聊|聊天|群消息)(?:记录)?"):
         return call("chatlog_set")
@@ -60,7 +60,6 @@ def _commands(u: Utterance, verbs: str) -> bool:
 
 @rules.add
 def summary(u: Utterance) -> FunctionCall | None:
-    in_group = u.message.chat.is_group
     for pattern in (
         f"{_SUM_UP} ?{_SETTING}(?:{_TALK}|内容)?",
         f"把?{_SETTING}{_TALK}(?:帮我|给我)?(?:做个)?{_SUM_UP}",
@@ -69,8 +68,8 @@ def summary(u: Utterance) -> FunctionCall | None:
         f"(?:{_SUM_UP}|{_LOOK})(?=.*(?:群|大家|他们)){_SETTING}{_ADVERBS}(?:说|讲|发生){_WHAT}\\??",
         f"我{_SETTING}错过{_WHAT}\\??",
     ):
-        # A quoted message is what 总结一下 means then, and in private it means the talk with the model.
-        if (match := u.match(pattern)) and not u.message.quote and (in_group or "群" in match[0]):
+        # A quoted message is what 总结一下 means then.
+        if (match := u.match(pattern)) and not u.message.quote:
             return (
                 None
                 if re.fullmatch(r"(?:我们|咱们)?(?:聊|谈|讨论)点?儿?(?:什么|啥)呢?\??", match[0])
@@ -81,8 +80,6 @@ def summary(u: Utterance) -> FunctionCall | None:
 
 @rules.add
 def mentions(u: Utterance) -> FunctionCall | None:
-    if not u.message.chat.is_group:
-        return None
     for pattern in (
         f"{_LOOK}{_SETTING}(?:[都是]?有?谁|有没有人|有人|哪些人)(?:在{_HERE})?(?:{_MENTIONED}){_KEYWORD}(?:吗|没有?|呢)?\\??",
         f"(?:{_SUM_UP}|{_LOOK}){_SETTING}(?:关于|有关){_KEYWORD}的{_TALK}",
