@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 
 from loguru import logger
@@ -15,11 +16,14 @@ from runtime.scheduler import Scheduler
 from runtime.sender import Sender
 from runtime.upkeep import follow_the_calendar, tidy
 from runtime.workers import Workers
+from services.monitor import AccountStatus, Status
 from storage.inbox import Request
 
 _FIRST_TIDY_S = 60
 _TIDY_EVERY_S = 3600
 _STOP_WAIT_S = 2.0
+_STALLED_S = 15
+"""With no good sweep for this long, the scheduler or its database is gone."""
 
 
 class Daemon:
@@ -31,9 +35,20 @@ class Daemon:
         self.senders = {name: Sender(name, account, bot.services) for name, account in bot.accounts.items()}
         self._intake = Intake(bot, bot.settings.limits.commands_per_minute)
         self._sender_threads: list[threading.Thread] = []
+        self._started_at = bot.services.clock()
+        self._last_heard: dict[str, datetime] = {}
         bot.on_request = self._on_request
         bot.on_scheduled = self.scheduler.arm
         bot.on_queued = self._on_queued
+        bot.services.monitor.status = self.status
+
+    def status(self) -> Status:
+        platforms = {account.id: account.platform for account in self.bot.settings.accounts}
+        accounts = [
+            AccountStatus(name, platforms.get(name, name), link.up, link.detail, self._last_heard.get(name))
+            for name, link in ((name, account.platform.link) for name, account in self.bot.accounts.items())
+        ]
+        return Status(accounts, time.monotonic() - self.scheduler.last_sweep < _STALLED_S, self._started_at)
 
     def start(self) -> None:
         follow_the_calendar(self.bot)
@@ -64,6 +79,7 @@ class Daemon:
             thread.join(max(0, deadline + 1.5 - time.monotonic()))
 
     def receive(self, message: Message) -> None:
+        self._last_heard[message.chat.account] = message.at
         message = self._intake.address(message)
         lane, admit = (message.chat, message.sender), partial(self._intake.admit, message)
         try:

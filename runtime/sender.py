@@ -41,6 +41,8 @@ class Sender:
         self._refusing: set[Chat] = set()
         self._up_since: datetime | None = None
         self._heard_while_sending = False
+        self._holding: set[Chat] | None = None
+        """The chats with held messages, once looked up. It spares every other message a query."""
         self._in_doubt = True
         """Whether some send may have ended as unknown. It is so at start, after a possible crash."""
 
@@ -83,10 +85,11 @@ class Sender:
                 self._delivered(rows)
 
     def heard_from(self, chat: Chat) -> None:
-        if self._platform.capabilities.push_window:
-            self._heard_while_sending = True
+        self._heard_while_sending = True
+        if self._holding is None or chat in self._holding:
             with self._services.database.write():  # The lock orders this against a send being settled.
                 self._outbox.release(chat)
+                self._holding = self._outbox.chats_with_held(self._name)
 
     def _send(self, batch: list[OutboxRow], up_since: datetime) -> None:
         chat = batch[0].chat
@@ -120,6 +123,7 @@ class Sender:
             hopeless = False
         elif result.outcome is Outcome.HELD:
             self._outbox.settle(batch, Delivery.HELD, result.detail)
+            self._holding = None
             if self._heard_while_sending:  # That message may have opened the window again.
                 self._outbox.release(first.chat)
             hopeless = False

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from pydantic import Field, PrivateAttr, SecretStr, field_validator
 
+from dashboard.settings import DashboardSettings
 from function_calls.plugins import PluginError, load_registry
 from function_calls.registry import Registry
 from platforms.base import AccountSettings
@@ -24,11 +25,6 @@ class Limits(Section):
     commands_per_minute: int = Field(default=20, ge=0)
     keep_days: int = Field(default=14, ge=1)
     """For finished requests with their steps, and for sent messages."""
-
-
-class DashboardSettings(Section):
-    listen: str = "127.0.0.1:8700"
-    token: SecretStr
 
 
 class Settings(ServiceSettings):

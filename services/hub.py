@@ -15,6 +15,7 @@ from services.clock import Clock
 from services.directory import Directory
 from services.history import History
 from services.ledger.facade import Ledger
+from services.monitor import Monitor
 from services.news import News
 from services.notices import Notices
 from services.preferences import Preferences
@@ -91,6 +92,7 @@ class Services:
         self.outbox = Outbox(database, clock, host.max_text, host.on_queued)
         self.preferences = Preferences(database)
         self.switches = Switches(self.preferences, groups_start_full=groups_start_full)
+        self.monitor = Monitor(database, clock)
         self.topics = Topics(database, clock)
         self.access = Access(self.preferences, clock, admins, accounts)
         self.directory = Directory(self.preferences, host.roster, settings.timezone)

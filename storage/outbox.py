@@ -31,6 +31,7 @@ GOES_AGAIN = and_(
 )
 """The pushes that may not have arrived, and that wait for the link to answer a probe."""
 
+TROUBLED = (Delivery.HELD, Delivery.FAILED, Delivery.REFUSED, Delivery.UNKNOWN)
 _UNSENT = (Delivery.QUEUED, Delivery.SENDING, Delivery.HELD, Delivery.UNKNOWN)
 _INSERT = insert(OutboxRow)
 _QUEUED = select(OutboxRow).where(OutboxRow.state == Delivery.QUEUED)
@@ -160,12 +161,27 @@ class Outbox:
     def postpone(self, batch: Sequence[OutboxRow], detail: str) -> None:
         self._move(batch, [Delivery.SENDING], state=Delivery.QUEUED, detail=detail)
 
+    def chats_with_held(self, account: str) -> set[Chat]:
+        return {
+            row.chat for row in self._select(OutboxRow.account == account, OutboxRow.state == Delivery.HELD)
+        }
+
     def release(self, chat: Chat) -> None:
         """Someone has written in the chat, so what was held for it can go."""
         held = and_(OutboxRow.chat == chat, OutboxRow.state == Delivery.HELD)
         if self._select(held):
             self._update(held, state=Delivery.QUEUED)
             self._database.after_commit(partial(self._on_queued, chat.account))
+
+    def retry(self, row_id: int) -> bool:
+        """Queue a troubled message again, with all its tries. False if it is no longer troubled."""
+        troubled = and_(OutboxRow.id == row_id, OutboxRow.state.in_(TROUBLED))
+        with self._database.write():
+            rows = self._select(troubled)
+            for row in rows:
+                self._update(troubled, state=Delivery.QUEUED, failures=0, unknowns=0)
+                self._database.after_commit(partial(self._on_queued, row.account))
+        return bool(rows)
 
     def withdraw(self, reminder_ids: Collection[int]) -> None:
         self._update(

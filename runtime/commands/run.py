@@ -9,10 +9,12 @@ from pathlib import Path
 
 from loguru import logger
 
+from dashboard.settings import DashboardSettings
 from platforms.terminal import USER, Terminal
 from runtime.bot import Account, Bot
 from runtime.daemon import Daemon
 from runtime.data_folder import sole_daemon, stored_database
+from runtime.errors import UsageError
 from runtime.logs import configure_logs
 from runtime.settings import TERMINAL, Settings
 from services.access import AllowList
@@ -47,7 +49,7 @@ def run(options: Namespace, settings: Settings) -> None:
                 flush=True,
             )
         if settings.dashboard:
-            logger.warning("This version has no dashboard, so `dashboard` is ignored")
+            _serve_dashboard(daemon.bot, settings.dashboard)
         daemon.start()
         try:
             while not signals and not (terminal and terminal.ended and _is_idle(daemon)):
@@ -56,6 +58,18 @@ def run(options: Namespace, settings: Settings) -> None:
         finally:
             daemon.stop()
             logger.info("Stopped")
+
+
+def _serve_dashboard(bot: Bot, settings: DashboardSettings) -> None:
+    from dashboard.app import serve
+    from dashboard.site import Site
+
+    try:
+        serve(Site(bot.services, bot.router.registry), settings)
+    except OSError as error:
+        raise UsageError(
+            f"the dashboard cannot listen on {settings.listen}: {error.strerror or error}"
+        ) from None
 
 
 def _enforce_exit(signals: list[int]) -> None:

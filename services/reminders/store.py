@@ -137,7 +137,11 @@ class Reminders:
         return self._change(reminder, {"state": State.PAUSED, "next_at": None})
 
     def cancel(self, reminders: Collection[Reminder]) -> None:
-        self._stop([reminder.id for reminder in reminders], State.CANCELLED)
+        self.cancel_ids([reminder.id for reminder in reminders])
+
+    def cancel_ids(self, ids: list[int]) -> None:
+        """Also for a row that can no longer be read as a reminder."""
+        self._stop(ids, State.CANCELLED)
 
     def suspend_chat(self, chat: Chat) -> int:
         with self._database.write():

@@ -15,8 +15,10 @@ from tests.standins.model import calls, error, says
 
 
 @pytest.mark.parametrize("case", load_cases(), ids=lambda case: case.text)
-def test_a_case_reaches_the_model_and_its_label_passes_the_guards(case, server, models, database):
-    settings = Settings.model_validate({"models": models})
+def test_a_case_reaches_the_model_and_its_label_passes_the_guards(
+    case, server, models, database, no_internet
+):
+    settings = Settings.model_validate({"models": models, **no_internet})
     conversation = Conversation(settings, database, case.at.replace(tzinfo=settings.timezone))
     message = prepare(case, conversation)
     assert not server.requests
@@ -24,8 +26,17 @@ def test_a_case_reaches_the_model_and_its_label_passes_the_guards(case, server, 
     if case.calls:
         server.script(calls(*((call.name, call.args) for call in case.calls)), says(""))
         entries = [entry for said in conversation.hear(message) for entry in said.calls]
-        conversation.bot.services.assistant.close()
-        assert [entry["ok"] for entry in entries] == [True] * len(case.calls)
+        conversation.bot.services.close()
+        functions = conversation.bot.router.registry.functions
+        assert [entry["call"]["name"] for entry in entries] == [call.name for call in case.calls]
+        # A query may find its service away, or its chat without history, but it must get that far.
+        assert all(entry["ok"] for entry in entries if functions[entry["call"]["name"]].writes)
+        assert not [
+            m
+            for request in server.requests
+            for m in request["messages"]
+            if str(m["content"]).startswith("错误：")
+        ]
 
 
 def test_the_report_tells_wrong_functions_from_wrong_arguments(server, models, monkeypatch, capsys):

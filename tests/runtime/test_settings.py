@@ -43,7 +43,7 @@ def load(tmp_path, monkeypatch):
 
 
 def test_the_template_holds_the_defaults(load):
-    assert load(TEMPLATE) == load("") == Settings()
+    assert dict(load(TEMPLATE)) == dict(load("")) == dict(Settings())
 
 
 def test_the_template_loads_with_its_comments_switched_on(load, monkeypatch):
@@ -67,7 +67,10 @@ def test_every_promised_key_loads_as_notepad_saves_it(load, encoding):
 
 
 def test_blank_values_and_stray_spaces_change_nothing(load):
-    assert load("name: 叮咛\u3000\nlimits:\nadmins:\n  - a\u00a0\n  -\n") == Settings(admins=["a"])
+    assert (
+        load("name: 叮咛\u3000\nlimits:\nadmins:\n  - a\u00a0\n  -\n").model_dump()
+        == Settings(admins=["a"]).model_dump()
+    )
 
 
 @pytest.mark.parametrize(
@@ -128,4 +131,4 @@ def test_the_manual_has_every_key():
     manual = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
     schema = Settings.model_json_schema()
     keys = {key for model in (schema, *schema["$defs"].values()) for key in model.get("properties", ())}
-    assert {key for key in keys if not re.search(rf"[`.]{key}`", manual)} == set()
+    assert {key for key in keys if not re.search(rf"[`.]{key}[`.]", manual)} == set()

@@ -118,6 +118,7 @@ def _is_memory(s: _Sides) -> bool:
     return s.asking.trigger.may_recall and bool(
         re.search(rf"(?:^ ?|{TIME_MARK})(?:我|你?还|我[还只]|永远)$", s.clause)
         or re.match(_LONG_AGO, after)
+        or re.match(_BYGONE, s.sentence.folded[s.sentence.start : s.asking.start])
         or (re.match("[我他她]", after) and TIME_MARK not in s.head + s.tail)
     )
 

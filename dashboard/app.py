@@ -1,0 +1,85 @@
+"""Puts the pages together, and serves them."""
+
+import secrets
+import threading
+from datetime import datetime, timedelta
+
+from flask import Flask, Response, render_template
+from loguru import logger
+from sqlalchemy.exc import OperationalError
+from waitress.server import create_server
+from werkzeug.exceptions import HTTPException
+
+from dashboard.guard import Guard
+from dashboard.pages import attendance, deliveries, health, ledger, overview, reminders, requests
+from dashboard.paging import page_url
+from dashboard.settings import DashboardSettings
+from dashboard.site import Site
+from storage.identity import Chat
+
+MAX_UPLOAD = 51 * 2**20
+
+_PAGES = (overview, reminders, deliveries, requests, attendance, ledger, health)
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; "
+    "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+_PROBLEMS = {
+    400: "请求有误，请刷新页面再试。",
+    403: "表单已过期，请刷新页面再试。",
+    404: "没有这个页面，或者这条记录已经清理掉了。",
+    413: "文件太大了，最多 50 MB。",
+    503: "数据库暂时不可用，恢复后请再试。",
+}
+
+
+def create_app(site: Site, token: str) -> Flask:
+    app = Flask(__name__)
+    app.extensions["dingning"] = site
+    app.config.update(
+        SECRET_KEY=secrets.token_bytes(32),  # A restart ends every login.
+        SESSION_COOKIE_NAME="dingning",
+        SESSION_COOKIE_SAMESITE="Strict",
+        PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
+        MAX_CONTENT_LENGTH=MAX_UPLOAD,
+    )
+    Guard(token).install(app)
+    for page in _PAGES:
+        app.register_blueprint(page.blueprint)
+
+    def local(moment: datetime | None) -> str:
+        return f"{moment.astimezone(site.services.settings.timezone):%Y-%m-%d %H:%M:%S}" if moment else "—"
+
+    def chat_name(chat: Chat) -> str:
+        roster = site.services.directory.roster(chat)
+        return (roster and roster.title) or f"{'群' if chat.is_group else '私聊'} {chat.id}"
+
+    app.jinja_env.filters.update(local=local, chat_name=chat_name)
+    app.jinja_env.globals.update(bot_name=site.services.settings.name, page_url=page_url)
+    app.after_request(_add_headers)
+    app.register_error_handler(HTTPException, lambda error: _problem(error.code))
+    app.register_error_handler(OperationalError, lambda error: _problem(503))
+    return app
+
+
+def serve(site: Site, settings: DashboardSettings) -> None:
+    """Start listening, or raise `OSError`. The threads end with the process."""
+    app = create_app(site, settings.token.get_secret_value())
+    try:
+        server = create_server(app, listen=settings.listen, max_request_body_size=2 * MAX_UPLOAD, ident="")
+    except ValueError as error:
+        raise OSError(str(error)) from None
+    threading.Thread(target=server.run, name="dashboard", daemon=True).start()
+    logger.info("The dashboard is at http://{}", settings.listen)
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _problem(status: int) -> tuple[str, int]:
+    return render_template("problem.html", problem=_PROBLEMS.get(status, "出错了，详情见日志。")), status

@@ -1,0 +1,36 @@
+"""Messages that have not arrived, or may not have."""
+
+from flask import Blueprint, flash, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+
+from dashboard.paging import paged
+from dashboard.site import site
+from storage.outbox import TROUBLED
+from storage.tables.queues import Delivery, OutboxRow
+
+blueprint = Blueprint("deliveries", __name__, url_prefix="/deliveries")
+
+STATES = {
+    Delivery.QUEUED: "排队中",
+    Delivery.SENDING: "发送中",
+    Delivery.SENT: "已送达",
+    Delivery.HELD: "等对方来消息",
+    Delivery.UNKNOWN: "结果不明",
+    Delivery.FAILED: "失败",
+    Delivery.REFUSED: "被拒绝",
+    Delivery.WITHDRAWN: "已撤回",
+}
+
+
+@blueprint.get("")
+def show() -> str:
+    query = select(OutboxRow).where(OutboxRow.state.in_([*TROUBLED, Delivery.QUEUED]))
+    page = paged(query.order_by(OutboxRow.id.desc()))
+    return render_template("deliveries.html", page=page, states=STATES, troubled=TROUBLED)
+
+
+@blueprint.post("/<int(max=9223372036854775807):row_id>/retry")
+def retry(row_id: int) -> ResponseReturnValue:
+    flash("已重新排队。" if site().services.outbox.retry(row_id) else "这条消息已经不需要重发了。")
+    return redirect(url_for(".show"), 303)
