@@ -1,0 +1,1 @@
+"""QQ and others, through a OneBot v11 implementation that dials the bot."""

@@ -1,0 +1,54 @@
+"""OneBot's message format: an array of typed segments, or the older string with CQ codes."""
+
+import re
+from typing import Any
+
+from platforms.mentions import EVERYONE_NAME, defuse, mentioned_ids
+from platforms.messages import Outgoing
+from storage.identity import EVERYONE
+
+Segment = dict[str, Any]
+
+_CQ_CODE = re.compile(r"\[CQ:([\w.-]+)(,[^\[\]]*)?\]")
+
+
+def parse(message: str | Segment | list[Segment]) -> list[Segment]:
+    if isinstance(message, list):
+        return message
+    if isinstance(message, dict):
+        return [message]
+    segments, position = [], 0
+    for code in _CQ_CODE.finditer(message):
+        pairs = (pair.partition("=") for pair in (code[2] or "").split(",")[1:])
+        data = {key: _unescape(value.replace("&#44;", ",")) for key, _, value in pairs}
+        segments += [_text(_unescape(message[position : code.start()])), {"type": code[1], "data": data}]
+        position = code.end()
+    return [*segments, _text(_unescape(message[position:]))]
+
+
+def compose(message: Outgoing, may_mention_everyone: bool) -> list[Segment]:
+    """Always an array, in which a CQ code that a member typed is only text."""
+    segments = []
+    for member_id in mentioned_ids(message.at_list) if message.chat.is_group else ():
+        if member_id == EVERYONE and not may_mention_everyone:
+            segments.append(_text(f"{EVERYONE_NAME}："))
+        else:
+            segments += [
+                {"type": "at", "data": {"qq": "all" if member_id == EVERYONE else member_id}},
+                _text(" "),
+            ]
+    lead = segments.pop()["data"]["text"] if segments else ""
+    return [*segments, _text(lead + defuse(message.text))]
+
+
+def wire_id(bare_id: str) -> int | str:
+    """The standard wants numbers, but bridges to other networks have ids that are not."""
+    return int(bare_id) if re.fullmatch(r"-?[1-9][0-9]{0,18}", bare_id) else bare_id
+
+
+def _text(text: str) -> Segment:
+    return {"type": "text", "data": {"text": text}}
+
+
+def _unescape(text: str) -> str:
+    return text.replace("&#91;", "[").replace("&#93;", "]").replace("&amp;", "&")
