@@ -7,6 +7,7 @@ from typing import Any
 import httpx2
 import lark_oapi as lark
 from lark_oapi.core.http import Transport
+from lark_oapi.core.model import Config
 from urllib3.exceptions import ConnectTimeoutError
 
 from platforms.feishu.errors import FeishuError, NoAnswerError
@@ -77,7 +78,7 @@ class Api:
     def _request(
         self, path: str, body: dict[str, str] | None, query: dict[str, str], token: str, timeout_s: float
     ) -> Any:
-        config = lark.Config()
+        config = Config()
         config.domain, config.timeout = self._domain, timeout_s
         request = lark.BaseRequest()
         request.http_method = lark.HttpMethod.POST if body else lark.HttpMethod.GET

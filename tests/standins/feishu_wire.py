@@ -72,7 +72,7 @@ class FeishuWire(Wire):
         return {"app_id": "cli_1", "app_secret": self.secret, "domain": domain}
 
     def wait_connected(self):
-        wait_until(lambda: self.socket, 30)
+        wait_until(lambda: self.socket)
 
     def drop_link(self):
         socket, self.socket = self.socket, None
