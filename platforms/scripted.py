@@ -21,7 +21,7 @@ class ScriptedPlatform(LocalPlatform):
 
     def notice(self, message: Message) -> Message:
         """Learn from a message, and fill in its sender's name if an earlier one gave it."""
-        seen = {message.sender_id: message.sender_name} | {m.id: m.name for m in message.mentions}
+        seen = {message.sender_id: message.sender_name} | {m.id: m.name for m in message.mentions if m.id}
         self._names |= {key: name for key, name in seen.items() if name}
         if message.chat.is_group:
             members = self._groups[message.chat.id]

@@ -25,7 +25,7 @@ _BAD_CONTENT = {44004, 45002}
 
 class WeComAccount:
     # Pushes have no documented window, but groups are known to refuse them, and then only a reply gets through.
-    capabilities = Capabilities(markdown.MAX_TEXT, mentions=False, files=True, push_window=REPLY_WINDOW)
+    capabilities = Capabilities(markdown.MAX_TEXT, mentions=False, files=True)
 
     def __init__(self, settings: WeComSettings, folder: Path, timing: Timing | None = None) -> None:
         self._settings = settings

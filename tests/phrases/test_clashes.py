@@ -13,6 +13,7 @@ OWNERS = {
     "明天9点提醒我还信用卡3000": "reminder_set",
     "周五提醒我写周报": "reminder_set",
     "每天8点提醒我看天气": "reminder_set",
+    "清空群聊记录": "chatlog_clear",
     "大选结果怎么样": "news_query",
     "首尔发生了什么事": "news_query",
     "最近发生了什么": "news_query",
