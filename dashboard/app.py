@@ -10,11 +10,12 @@ from sqlalchemy.exc import OperationalError
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
+from dashboard.choosing import month_after
 from dashboard.guard import Guard
 from dashboard.pages import attendance, deliveries, health, ledger, overview, reminders, requests
 from dashboard.paging import page_url
 from dashboard.settings import DashboardSettings
-from dashboard.site import Site
+from dashboard.site import Problem, Site
 from storage.identity import Chat
 
 MAX_UPLOAD = 51 * 2**20
@@ -31,6 +32,7 @@ _PROBLEMS = {
     400: "请求有误，请刷新页面再试。",
     403: "表单已过期，请刷新页面再试。",
     404: "没有这个页面，或者这条记录已经清理掉了。",
+    405: "这个地址不能直接打开，请从页面上操作。",
     413: "文件太大了，最多 50 MB。",
     503: "数据库暂时不可用，恢复后请再试。",
 }
@@ -58,9 +60,12 @@ def create_app(site: Site, token: str) -> Flask:
         return (roster and roster.title) or f"{'群' if chat.is_group else '私聊'} {chat.id}"
 
     app.jinja_env.filters.update(local=local, chat_name=chat_name)
-    app.jinja_env.globals.update(bot_name=site.services.settings.name, page_url=page_url)
+    app.jinja_env.globals.update(
+        bot_name=site.services.settings.name, page_url=page_url, month_after=month_after
+    )
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, lambda error: _problem(error.code))
+    app.register_error_handler(Problem, lambda error: _problem(error.status, str(error)))
     app.register_error_handler(OperationalError, lambda error: _problem(503))
     return app
 
@@ -81,5 +86,6 @@ def _add_headers(response: Response) -> Response:
     return response
 
 
-def _problem(status: int) -> tuple[str, int]:
-    return render_template("problem.html", problem=_PROBLEMS.get(status, "出错了，详情见日志。")), status
+def _problem(status: int, text: str = "") -> tuple[str, int]:
+    text = text or _PROBLEMS.get(status, "出错了，详情见日志。")
+    return render_template("problem.html", problem=text), status

@@ -1,5 +1,6 @@
 """What every page works with."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from flask import current_app
@@ -12,6 +13,15 @@ from services.hub import Services
 class Site:
     services: Services
     registry: Registry
+    accounts: Sequence[str]
+
+
+class Problem(Exception):
+    """Nothing was changed. The text, in Chinese, is shown to the operator."""
+
+    def __init__(self, text: str, status: int = 400) -> None:
+        super().__init__(text)
+        self.status = status
 
 
 def site() -> Site:

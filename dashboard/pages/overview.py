@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from flask import Blueprint, render_template
 
+from dashboard.choosing import today
 from dashboard.site import site
 
 blueprint = Blueprint("overview", __name__)
@@ -14,10 +15,7 @@ _DAYS_SHOWN = 14
 @blueprint.get("/")
 def show() -> str:
     services = site().services
-    figures, today = (
-        services.monitor.figures(),
-        services.clock().astimezone(services.settings.timezone).date(),
-    )
-    days = [today - timedelta(days=back) for back in reversed(range(_DAYS_SHOWN))]
+    figures, last = services.monitor.figures(), today()
+    days = [last - timedelta(days=back) for back in reversed(range(_DAYS_SHOWN))]
     tokens = [(f"{day.month}/{day.day}", figures.tokens_by_day.get(day.isoformat(), 0)) for day in days]
     return render_template("overview.html", status=services.monitor.status(), figures=figures, tokens=tokens)

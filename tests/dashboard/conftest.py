@@ -8,7 +8,9 @@ TOKEN = "a-long-enough-token"
 
 @pytest.fixture
 def app(bot):
-    return create_app(Site(bot.services, bot.conversation.bot.router.registry), TOKEN)
+    return create_app(
+        Site(bot.services, bot.conversation.bot.router.registry, [bot.conversation.account]), TOKEN
+    )
 
 
 @pytest.fixture

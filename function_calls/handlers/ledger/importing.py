@@ -56,7 +56,7 @@ def ledger_import(ctx: Context, args: ImportArgs) -> FunctionResult:
         raise Question(f"{error}，请把解压密码发给我。我用完不会保存。", PASSWORD, "password") from None
     except (BadBill, FileUnavailable) as error:
         raise Refusal(f"没有导入：{str(error).rstrip('。')}。") from None
-    lines = [say_report(report), *_say_skipped(report), classify(ctx.services, ctx.chat, ctx.steps, report)]
+    lines = [say_report(report), *say_skipped(report), classify(ctx.services, ctx.chat, ctx.steps, report)]
     if report.changed_anything:
         ctx.open_topic(IMPORT_TOPIC, {})
         lines.append("导错了可以说「撤销导入」。")
@@ -108,7 +108,7 @@ def say_undone(undone: Undone) -> str:
     return f"已撤销「{undone.file_name}」的导入，去掉了 {undone.removed} 笔。手记的账都还在。"
 
 
-def _say_skipped(report: Report) -> list[str]:
+def say_skipped(report: Report) -> list[str]:
     by_reason: dict[str, list[int]] = {}
     for line, reason in report.skipped:
         by_reason.setdefault(reason, []).append(line)

@@ -1,0 +1,109 @@
+"""The pages in a real Chromium, served on loopback."""
+
+import shutil
+import threading
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from werkzeug.serving import make_server
+
+from services.monitor import AccountStatus, Status
+from tests.dashboard.conftest import TOKEN
+from tests.dashboard.office import BILL, live_through
+from tests.ledger.bill_files import zipped
+
+CHROMIUM = shutil.which("chromium")
+WIDTHS = {"desktop": 1200, "phone": 360}
+PATHS = [
+    "/",
+    "/reminders",
+    "/deliveries",
+    "/requests?text=明天9点提醒我开会",
+    "/requests/2",
+    "/attendance",
+    "/ledger",
+]
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
+
+
+@pytest.fixture
+def address(app):
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    yield f"http://127.0.0.1:{server.port}"
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
+def page(address):
+    """At the end, nothing may have been fetched from elsewhere or refused by the CSP."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--disable-background-networking"]
+        )
+        page = browser.new_page(base_url=address, locale="zh-CN")
+        fetched, logged = [], []
+        page.on("request", lambda request: fetched.append(request.url))
+        page.on("console", lambda message: logged.append(message.text))
+        yield page
+        browser.close()
+    assert [url for url in fetched if not url.startswith((f"{address}/", "data:"))] == []
+    assert [line for line in logged if "Content Security Policy" in line] == []
+
+
+def upload(page, password):
+    page.goto("/ledger")
+    page.get_by_text("导入微信或支付宝账单").click()
+    bill = {"name": "账单.zip", "mimeType": "application/zip", "buffer": zipped({"账单.csv": BILL}, "246810")}
+    page.get_by_label("账单文件").set_input_files(bill)
+    page.get_by_label("成员 ID").fill("zhang")
+    page.get_by_label("称呼").fill("张三")
+    page.get_by_label("解压密码").fill(password)
+    page.get_by_role("button", name="导入").click()
+
+
+def test_an_operators_visit(page, bot, tmp_path):
+    def fits(name):
+        for screen, width in WIDTHS.items():
+            page.set_viewport_size({"width": width, "height": 800})
+            page.screenshot(path=tmp_path / f"{screen}-{name}.png", full_page=True, caret="initial")
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, (name, screen)
+
+    started = bot.now
+    live_through(bot)
+    accounts = [AccountStatus("wechat", "wechat", True), AccountStatus("office", "feishu", True)]
+    bot.services.monitor.status = lambda: Status(accounts, True, started)
+
+    page.goto("/")
+    fits("login")
+    page.get_by_label("口令").fill(TOKEN)
+    page.get_by_role("button", name="登录").click()
+    expect(page.locator("h1")).to_contain_text("运行正常")
+
+    upload(page, "wrong")
+    expect(page.locator("main")).to_contain_text("没有导入")
+    upload(page, "246810")
+    expect(page.get_by_role("status")).to_contain_text("已导入 66 笔")
+    page.get_by_text("导入微信或支付宝账单").click()
+    fits("uploaded")
+
+    entry = page.get_by_role("row").filter(has_text="老王的店")
+    entry.get_by_label("分类").select_option("购物")
+    entry.get_by_role("button", name="保存").click()
+    expect(page.get_by_role("status")).to_have_text("已把「老王的店」归到购物。")
+    expect(entry.get_by_label("分类")).to_have_value("购物")
+
+    for number, path in enumerate(PATHS):
+        assert page.goto(path).status == 200
+        fits(number)
+
+    page.goto("/reminders")
+    page.get_by_role("row").filter(has_text="开会").get_by_role("button", name="取消").click()
+    expect(page.get_by_role("status")).to_have_text("已取消：开会")
+    assert not any("开会" in push.text for push in bot.wait(days=2))
+
+    page.get_by_role("button", name="退出").click()
+    expect(page.get_by_label("口令")).to_be_visible()
+    assert page.goto("/ledger").status == 401
