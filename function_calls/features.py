@@ -9,6 +9,7 @@ from function_calls.registry import Feature, Registry
 _NAMES = (
     "answers",
     "help",
+    "privacy",
     "group",
     "reports",
     "clock",

@@ -70,6 +70,17 @@ class Directory:
         by_chat = self._preferences.get(member, _Aliases).by_chat | {str(chat): aliases}
         self._preferences.update(member, _Aliases, by_chat=by_chat)
 
+    def forget_aliases_for(self, member: Member) -> None:
+        """Whatever others have taught the bot to call this member."""
+        for key, aliases in self._preferences.everyone_with(_Aliases).items():
+            owner = Member.parse(key)
+            kept = {
+                chat: {alias: target for alias, target in known.items() if target[0] != member.id}
+                for chat, known in aliases.by_chat.items()
+            }
+            if owner.account == member.account and kept != aliases.by_chat:
+                self._preferences.update(owner, _Aliases, by_chat=kept)
+
     def members_named(self, chat: Chat, name: str) -> dict[str, str]:
         """Those with exactly this name; failing that, those whose name holds it, as 销售-老王 holds 老王."""
         roster, wanted = self.roster(chat), fold(name)

@@ -13,6 +13,7 @@ from services.attendance import Attendance
 from services.chatlog import ChatLog
 from services.clock import Clock
 from services.directory import Directory
+from services.erasure import Erasure
 from services.history import History
 from services.ledger.facade import Ledger
 from services.monitor import Monitor
@@ -96,7 +97,7 @@ class Services:
         self.topics = Topics(database, clock)
         self.access = Access(self.preferences, clock, admins, accounts)
         self.directory = Directory(self.preferences, host.roster, settings.timezone)
-        self.notices = Notices(self.access, self.outbox, list(accounts))
+        self.notices = Notices(database, self.access, self.outbox, list(accounts))
 
         self.timetable = Timetable(self.workdays, self.preferences)
         self.reminders = Reminders(database, clock, self.timetable, self.outbox, host.on_scheduled)
@@ -119,6 +120,16 @@ class Services:
         self.chatlog = ChatLog(database, clock, self.preferences)
         self.roasts = Roasts(self.preferences)
         self.welcome = Welcome(database, self.preferences, self.directory, self.outbox)
+        self.erasure = Erasure(
+            database,
+            clock,
+            self.preferences,
+            self.directory,
+            self.outbox,
+            self.reminders,
+            self.ledger.books,
+            self.roasts,
+        )
 
     def close(self) -> None:
         self.assistant.close()

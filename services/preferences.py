@@ -1,10 +1,11 @@
 """Small settings that chats and members make for themselves."""
 
 import threading
+from collections.abc import Collection
 from typing import Any, ClassVar, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from storage.database import Database
 from storage.identity import Chat, Member
@@ -67,6 +68,24 @@ class Preferences:
         with self._database.read() as session:
             rows = session.scalars(select(PreferenceRow).filter_by(section=kind.section))
             return {row.owner: kind.model_validate(row.value) for row in rows}
+
+    def erase(self, owners: Collection[Owner], *, keep: Collection[str] = ()) -> None:
+        """Delete all that these owners have set, but for the sections to `keep`."""
+        theirs = PreferenceRow.owner.in_([str(owner) for owner in owners])
+        with self._database.write() as session:
+            session.execute(delete(PreferenceRow).where(theirs, PreferenceRow.section.not_in(keep)))
+            self._database.after_commit(self._forget_all)
+
+    def _forget_all(self) -> None:
+        with self._lock:
+            self._changes += 1
+            self._cache.clear()
+
+    def drop_cache(self) -> None:
+        """For when another process may have written."""
+        with self._lock:
+            self._changes += 1
+            self._cache.clear()
 
     def _forget(self, owner: Owner, kind: type[Preference]) -> None:
         with self._lock:

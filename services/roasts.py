@@ -79,6 +79,14 @@ class Roasts:
     def is_spared(self, member: Member) -> bool:
         return self._preferences.get(member, _Wish).spared
 
+    def forget(self, member: Member) -> None:
+        """When they were last teased, in every group."""
+        for key, recent in self._preferences.everyone_with(_Recent).items():
+            chat = Chat.parse(key)
+            if chat.account == member.account and member.id in recent.at:
+                others = {target: at for target, at in recent.at.items() if target != member.id}
+                self._preferences.update(chat, _Recent, at=others)
+
     def spare(self, member: Member, *, spared: bool) -> None:
         """It holds in every group."""
         self._preferences.update(member, _Wish, spared=spared)

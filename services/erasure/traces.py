@@ -1,0 +1,66 @@
+"""A member's words in requests, replies and kept messages, including where the bot repeated them to others."""
+
+from collections.abc import Collection
+
+from sqlalchemy import delete, false, or_, select, update
+
+from services.erasure.rows import id_chunks, in_account
+from storage.database import Database
+from storage.identity import Chat, Member
+from storage.pruning import delete_in_chunks
+from storage.tables.chatlog import ChatLineRow
+from storage.tables.queues import Delivery, OutboxRow, RequestRow
+from storage.tables.reminders import ReminderRow
+
+_FINISHED = RequestRow.finished_at.is_not(None)
+_GONE = OutboxRow.state.in_([Delivery.SENT, Delivery.WITHDRAWN])
+
+
+def erase_own(database: Database, member: Member, request_id: int) -> None:
+    """A message leaves a blank in its place, so that a redelivery cannot bring it back."""
+    for chunk in id_chunks(
+        database, RequestRow, RequestRow.sender == member, RequestRow.id < request_id, _FINISHED
+    ):
+        with database.write() as session:
+            rows = session.scalars(select(RequestRow).where(chunk)).all()
+            session.execute(delete(OutboxRow).where(OutboxRow.request_id.in_([row.id for row in rows])))
+            for row in rows:
+                envelope = {key: row.message[key] for key in ("id", "chat", "at", "to_bot")}
+                row.message = envelope | {"sender_id": "", "sender_name": "", "text": ""}
+                row.sender, row.calls, row.steps, row.reply = row.chat.member(""), [], [], ""
+    delete_in_chunks(database, OutboxRow, OutboxRow.chat == member.private_chat)
+    theirs = in_account(ChatLineRow.chat, member.account), ChatLineRow.member_id == member.id
+    for chunk in id_chunks(database, ChatLineRow, *theirs):
+        with database.write() as session:
+            session.execute(update(ChatLineRow).where(chunk).values(member_id="", member_name="", text=""))
+
+
+def erase_echoes(
+    database: Database, member: Member, names: Collection[str], groups: Collection[Chat]
+) -> None:
+    """Drop the copies of team reports, summaries and the like. What others wrote, or still wait for, stays."""
+    others = in_account(RequestRow.chat, member.account), RequestRow.sender != member, _FINISHED
+    for chunk in id_chunks(database, RequestRow, *others):
+        with database.write() as session:
+            rows = session.scalars(select(RequestRow).where(chunk)).all()
+            echoes = [row for row in rows if _echoes(row, names, groups)]
+            for row in echoes:
+                row.message = {key: value for key, value in row.message.items() if key != "quote"}
+                row.calls = [{key: value for key, value in c.items() if key != "said"} for c in row.calls]
+                row.steps, row.reply = [], ""
+            session.execute(delete(OutboxRow).where(_GONE, OutboxRow.request_id.in_([r.id for r in echoes])))
+    named = or_(false(), *(OutboxRow.text.contains(name, autoescape=True) for name in names))
+    mentioned = ("," + OutboxRow.at_list + ",").contains(f",{member.id},", autoescape=True)
+    compiled = OutboxRow.reminder_id.in_(select(ReminderRow.id).where(ReminderRow.call.is_not(None)))
+    in_groups = OutboxRow.chat.in_(groups) & (named | mentioned | compiled)
+    in_private = (OutboxRow.account == member.account) & named & compiled
+    delete_in_chunks(database, OutboxRow, _GONE & (in_groups | in_private))
+
+
+def _echoes(row: RequestRow, names: Collection[str], groups: Collection[Chat]) -> bool:
+    quote = row.message.get("quote") or {}
+    shown = f"{row.reply}\n{quote.get('author_name')}\n{quote.get('text')}"
+    named, foreign = any(name in shown for name in names), any(call.get("foreign") for call in row.calls)
+    if row.chat in groups:  # A summary can retell their words without their name.
+        return named or foreign or bool(quote)
+    return named and foreign and not row.chat.is_group
