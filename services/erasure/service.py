@@ -2,8 +2,9 @@
 
 import json
 from dataclasses import dataclass, replace
+from typing import Any
 
-from sqlalchemy import ColumnElement, Text, cast, delete, select
+from sqlalchemy import ColumnElement, Select, Text, cast, delete, select
 
 from services.clock import Clock
 from services.directory import Directory
@@ -73,7 +74,7 @@ class Erasure:
 
     def _known_as(self, member: Member) -> tuple[set[str], set[Chat]]:
         """The names that they have gone by, and the groups that they have been in."""
-        queries = (
+        queries: tuple[Select[Any, Any], ...] = (
             select(RequestRow.chat, RequestRow.message["sender_name"].as_string()).filter_by(sender=member),
             select(ReminderRow.chat, ReminderRow.creator_name).filter_by(creator=member),
             *(
