@@ -74,12 +74,7 @@ class Preferences:
         theirs = PreferenceRow.owner.in_([str(owner) for owner in owners])
         with self._database.write() as session:
             session.execute(delete(PreferenceRow).where(theirs, PreferenceRow.section.not_in(keep)))
-            self._database.after_commit(self._forget_all)
-
-    def _forget_all(self) -> None:
-        with self._lock:
-            self._changes += 1
-            self._cache.clear()
+            self._database.after_commit(self.drop_cache)
 
     def drop_cache(self) -> None:
         """For when another process may have written."""
