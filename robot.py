@@ -27,11 +27,12 @@ def _parser() -> argparse.ArgumentParser:
                 required=True
             )
         subparser = groups[group].add_parser(verb, help=summary, description=summary, parents=[common])
-        subparser.set_defaults(module=name.replace(" ", "_"))
+        subparser.set_defaults(module=name.replace(" ", "_").replace("-", "_"))
         return subparser
 
     command("run", "run the daemon (the default); with no accounts, chat in the terminal")
     command("init", "write a settings file")
+    command("doctor", "check the settings, database, accounts and models, and say how to mend them")
     replay = command("replay", "play a conversation on a virtual clock and temporary storage")
     replay.add_argument("file", help="JSON Lines, or - for standard input")
     explain = command("explain", "show how a message is understood without the model")
@@ -41,7 +42,14 @@ def _parser() -> argparse.ArgumentParser:
     command("trace", "print the steps of a request").add_argument(
         "id", type=int, help="its id, as in the log"
     )
+    command(
+        "copy-database", "copy SQLite's data into the empty PostgreSQL database of the settings"
+    ).add_argument("file", type=Path, nargs="?", help="default: dingning.db in the data folder")
     command("eval", "measure the configured model on requests that the direct path leaves alone")
+    command("backup", "copy the database, also while the daemon runs").add_argument(
+        "file", nargs="?", help="a file or a folder; default: backups/ in the data folder"
+    )
+    command("restore", "check a backup and put it in the database's place").add_argument("file", type=Path)
     export = command("attendance export", "write a month's clock-in records as CSV")
     export.add_argument("--month", metavar="2026-03", help="default: this month")
     export.add_argument("--chat", metavar="ID", help="a chat's id, or ACCOUNT:ID; default: every chat")
@@ -93,6 +101,10 @@ def _run(options: argparse.Namespace) -> int:
         configure_logs(settings.secrets(), level="INFO" if options.module == "replay" else "WARNING")
         status: int | None = import_module(f"runtime.commands.{options.module}").run(options, settings)
     except (UsageError, PlatformError, StorageError) as error:
+        if options.module == "doctor":
+            from runtime.commands.doctor import report_unreadable_settings
+
+            return report_unreadable_settings(error)
         print(f"error: {error}", file=sys.stderr)
         return 2
     return status or 0

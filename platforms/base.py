@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -76,6 +76,9 @@ class AccountSettings(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
+    remedy: ClassVar[str] = "check the network and the account's settings"
+    """What the operator can do when the account is down."""
+
     platform: str
     id: str = Field(default_factory=lambda fields: fields.get("platform", ""), pattern=r"^[\w.-]+$")
     groups: list[str] = []
@@ -86,5 +89,12 @@ class AccountSettings(BaseModel):
         """Build the platform, which may keep state in `folder`.
 
         Its module is imported only here, so that an unused one costs nothing.
+        """
+        raise NotImplementedError
+
+    def check(self, folder: Path) -> str:
+        """Say what can be seen to be well without logging in, taking a message or writing to `folder`.
+
+        It raises `OSError` for what `remedy` mends, and `PlatformError` with a remedy of its own.
         """
         raise NotImplementedError

@@ -16,6 +16,7 @@ from storage.database import Database, sqlite_url
 from storage.migrate import open_database
 
 DATABASE_FILE = "dingning.db"
+_LOCK_FILE = "dingning.lock"
 
 
 def create_folder(folder: Path) -> None:
@@ -39,8 +40,17 @@ def database_url(settings: Settings, folder: Path) -> URL:
             "`database` must be a URL such as postgresql+psycopg://user:password@host/name or sqlite:///file.db"
         )
     if find_spec("psycopg") is None:
-        raise UsageError('PostgreSQL needs its driver; run: pip install "psycopg[binary]"')
+        raise UsageError(
+            'PostgreSQL needs the extra `postgresql`; in the clone, run: pip install ".[postgresql]"'
+        )
     return url.set(drivername="postgresql+psycopg")
+
+
+def sqlite_file(settings: Settings, folder: Path) -> Path | None:
+    """None for PostgreSQL, whether or not its driver is installed."""
+    if settings.database and settings.database.get_secret_value().startswith("postgres"):
+        return None
+    return Path(database_url(settings, folder).database or "")
 
 
 @contextmanager
@@ -64,17 +74,28 @@ def temporary_database() -> Iterator[Database]:
 
 
 @contextmanager
-def sole_daemon(folder: Path) -> Iterator[None]:
+def sole_daemon(folder: Path, advice: str = "") -> Iterator[None]:
     """The system drops the lock when the process dies, however it dies."""
     create_folder(folder)
-    lock = FileLock(folder / "dingning.lock", timeout=0)
+    lock = FileLock(folder / _LOCK_FILE, timeout=1)  # It outwaits a look by `is_in_use`.
     try:
         lock.acquire()
     except Timeout:
-        raise UsageError(f"another Dingning is already running on the data folder {folder}") from None
+        raise UsageError(f"another Dingning is already running on the data folder {folder}{advice}") from None
     except OSError as error:
         raise UsageError(f"cannot write to the data folder {folder}: {error.strerror}") from None
     try:
         yield
     finally:
         lock.release()
+
+
+def is_in_use(folder: Path) -> bool:
+    """Whether a daemon holds the folder. When that cannot be told, it is safer to think so."""
+    try:
+        if not (folder / _LOCK_FILE).exists():
+            return False
+        with FileLock(folder / _LOCK_FILE, timeout=0.2):
+            return False
+    except OSError:  # Timeout is one.
+        return True

@@ -23,16 +23,22 @@ class _Forward(logging.Handler):
         logger.opt(exception=record.exc_info).log(record.levelno, "{}: {}", record.name, record.getMessage())
 
 
+def hide(secrets: Iterable[str], text: str) -> str:
+    for secret in sorted(secrets, key=len, reverse=True):
+        if len(secret) >= _SHORTEST_SECRET:
+            text = text.replace(secret, "***")
+    return text
+
+
 def configure_logs(secrets: Iterable[str], *, level: str, folder: Path | None = None) -> None:
-    hidden = sorted((secret for secret in secrets if len(secret) >= _SHORTEST_SECRET), key=len, reverse=True)
+    hidden = list(secrets)
 
     def redact(record: "Record") -> None:
         # The traceback joins the message, so that it is searched for secrets too.
         if (failure := record["exception"]) is not None:
             record["message"] += "\n" + "".join(format_exception(failure.value)).rstrip()
             record["exception"] = None
-        for secret in hidden:
-            record["message"] = record["message"].replace(secret, "***")
+        record["message"] = hide(hidden, record["message"])
 
     logger.remove()
     logger.configure(extra={"request": "-"}, patcher=redact)

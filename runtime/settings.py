@@ -13,6 +13,7 @@ from function_calls.registry import Registry
 from platforms.base import AccountSettings
 from platforms.catalog import AnyAccount
 from runtime.errors import UsageError
+from runtime.health.settings import NoticeSettings, OtlpSettings
 from services.section import Section
 from services.settings import ServiceSettings
 from storage.identity import Member
@@ -27,12 +28,20 @@ class Limits(Section):
     """For finished requests with their steps, and for sent messages."""
 
 
+class Backups(Section):
+    keep: int = Field(default=7, ge=0)
+    """How many daily backups. 0 takes none."""
+
+
 class Settings(ServiceSettings):
     database: SecretStr | None = None
     admins: list[str] = []
     accounts: list[Annotated[AnyAccount, Field(discriminator="platform")]] = []
     limits: Limits = Limits()
+    backups: Backups = Backups()
     dashboard: DashboardSettings | None = None
+    notices: NoticeSettings = NoticeSettings()
+    otlp: OtlpSettings = OtlpSettings()
     plugins: list[str] = []
     _folder: Path = PrivateAttr(default=Path())
 

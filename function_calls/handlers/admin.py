@@ -1,4 +1,4 @@
-"""Becoming the admin, and letting groups in."""
+"""Becoming the admin, letting groups in, and asking how the bot is."""
 
 from typing import Annotated
 
@@ -7,6 +7,7 @@ from function_calls.spec import Args, FunctionResult, Functions, Refusal, Source
 from platforms.messages import Message
 from services.access import Role
 from services.hub import Services
+from services.monitor import AccountStatus
 from services.switches import Default
 
 functions = Functions("admin", "管理", Default.ALWAYS)
@@ -70,3 +71,28 @@ def group_disable(ctx: Context, args: Args) -> FunctionResult:
     suspended = ctx.services.reminders.suspend_chat(ctx.chat)
     note = f"{suspended} 条提醒已暂停。" if suspended else ""
     return FunctionResult.reply(f"本群已停用。{note}管理员说「启用本群」即可恢复。")
+
+
+@functions.add(description="查看我的运行状态", examples=["状态"], role=Role.ADMIN, for_model=False)
+def admin_status(ctx: Context, args: Args) -> FunctionResult:
+    status, figures = ctx.services.monitor.status(), ctx.services.monitor.figures()
+    since = status.started_at.astimezone(ctx.services.directory.zone(ctx.sender))
+    lines = [
+        f"{'运行正常' if status.healthy else '运行有异常'}，{since.month}月{since.day}日 {since:%H:%M} 启动。",
+        *(_account_line(account, in_private=not ctx.chat.is_group) for account in status.accounts),
+        f"提醒调度：{'正常' if status.scheduler_alive else '已停止'}，{figures.active_reminders} 条提醒生效中",
+        f"消息：{figures.waiting_messages} 条待发，{figures.troubled_messages} 条未确认送达",
+        f"模型：{'、'.join(ctx.services.assistant.models) or '未配置'}",
+    ]
+    if (lateness := figures.lateness(1)) is not None:
+        lines.append(f"近 24 小时提醒最多晚了 {max(lateness, 0):.1f} 秒")
+    if (share := figures.share_without_model) is not None:
+        lines.append(f"近 24 小时 {share:.0%} 的请求没用模型")
+    return FunctionResult.reply("\n".join(lines))
+
+
+def _account_line(account: AccountStatus, *, in_private: bool) -> str:
+    state = "备用" if account.standby else "在线" if account.up else "掉线"
+    # The reason may name the operator's machines, which a group has no need to know.
+    why = f"（{account.detail}）" if in_private and state == "掉线" and account.detail else ""
+    return f"账号 {account.id}：{state}{why}"

@@ -2,14 +2,17 @@
 
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field, HttpUrl, SecretStr, field_validator
 
 from platforms.base import AccountSettings, Platform, PlatformError
+from platforms.reach import reach_site
 
 
 class FeishuSettings(AccountSettings):
+    remedy: ClassVar[str] = "check the network, `domain`, `app_id` and `app_secret`"
+
     platform: Literal["feishu"]
     app_id: str = Field(min_length=1)
     app_secret: SecretStr = Field(min_length=1)
@@ -26,11 +29,18 @@ class FeishuSettings(AccountSettings):
         except ValueError:
             raise ValueError("give an address such as https://open.larksuite.com") from None
 
-    def connect(self, folder: Path) -> Platform:
+    def _require_sdk(self) -> None:
         if find_spec("lark_oapi") is None:
             raise PlatformError(
                 f"Account {self.id!r} needs Feishu's SDK. In Dingning's folder, run: pip install \".[feishu]\""
             )
+
+    def connect(self, folder: Path) -> Platform:
+        self._require_sdk()
         from platforms.feishu.account import FeishuAccount
 
         return FeishuAccount(self.id, self.app_id, self.app_secret.get_secret_value(), self.domain)
+
+    def check(self, folder: Path) -> str:
+        self._require_sdk()
+        return f"{reach_site(self.domain)}; the credentials are checked at start"

@@ -2,14 +2,19 @@
 
 import re
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field, SecretStr, field_validator
 
 from platforms.base import AccountSettings, Platform
+from platforms.reach import check_listen_address
 
 
 class OneBotSettings(AccountSettings):
+    remedy: ClassVar[str] = (
+        "check `listen`, and point the OneBot client's reverse WebSocket at it with `token`"
+    )
+
     platform: Literal["onebot"]
     listen: str = "127.0.0.1:6700"
     token: SecretStr
@@ -35,3 +40,6 @@ class OneBotSettings(AccountSettings):
         from platforms.onebot.account import OneBotAccount
 
         return OneBotAccount(self.id, self.listen, self.token, self.timeout_s)
+
+    def check(self, folder: Path) -> str:
+        return f"{check_listen_address(self.listen)}; the client connects after the start"

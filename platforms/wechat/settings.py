@@ -3,17 +3,22 @@
 import re
 import sys
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field, field_validator
 
 from platforms.base import AccountSettings, Platform, PlatformError
+from platforms.reach import reach_port
 
 _NAME_OR_IPV4 = r"[A-Za-z0-9_.-]{1,100}"
 _IPV6 = r"\[?[0-9A-Fa-f]{0,4}(:[0-9A-Fa-f.]{0,15}){2,7}\]?"
 
 
 class WeChatSettings(AccountSettings):
+    remedy: ClassVar[str] = (
+        "start WeChat and its WeChatFerry server, log in, and check `host`, `port` and the firewall"
+    )
+
     platform: Literal["wechat"]
     host: str | None = None
     port: int = Field(default=10086, ge=1, le=65534)
@@ -30,14 +35,23 @@ class WeChatSettings(AccountSettings):
             raise ValueError("give a bare name or IP address, such as 192.168.1.20; the port goes in `port`")
         return host or None
 
-    def connect(self, folder: Path) -> Platform:
+    def _require_host(self) -> None:
         if not self.host and sys.platform != "win32":
             raise PlatformError(
                 f"WeChat itself runs only on Windows. Set `host` of account {self.id!r} to the address of "
                 "a Windows machine that runs the WeChatFerry server; docs/platforms.md has the steps."
             )
+
+    def connect(self, folder: Path) -> Platform:
+        self._require_host()
         from platforms.wechat.account import WeChatAccount
         from platforms.wechat.injector import Injector
 
         injector = None if self.host else Injector(self.port)
         return WeChatAccount(self.id, self.host or "127.0.0.1", self.port, self.timeout_s, injector)
+
+    def check(self, folder: Path) -> str:
+        self._require_host()
+        if not self.host:
+            return "WeChat on this machine is attached at start; its login is not checked"
+        return f"{reach_port(self.host, self.port)}; the login is checked at start"

@@ -2,16 +2,21 @@
 
 import re
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field, SecretStr, field_validator
 
 from platforms.base import AccountSettings, Platform
+from platforms.reach import reach_site
 
 _TLS_OR_LOOPBACK = r"(wss://[\w.-]+|wss?://(localhost|127\.0\.0\.1|\[::1\]))(:\d{1,5})?(/\S*)?"
 
 
 class WeComSettings(AccountSettings):
+    remedy: ClassVar[str] = (
+        "check the network, `url`, `bot_id` and `secret`, and that nothing else uses the bot"
+    )
+
     platform: Literal["wecom"]
     bot_id: str = Field(pattern=r"^\S+$")
     secret: SecretStr = Field(min_length=1)
@@ -32,3 +37,6 @@ class WeComSettings(AccountSettings):
         from platforms.wecom.account import WeComAccount
 
         return WeComAccount(self, folder)
+
+    def check(self, folder: Path) -> str:
+        return f"{reach_site(self.url)}; the credentials are checked at start"

@@ -5,9 +5,12 @@ import signal
 import threading
 import time
 from argparse import Namespace
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from loguru import logger
+from sqlalchemy.exc import OperationalError
 
 from dashboard.settings import DashboardSettings
 from platforms.terminal import USER, Terminal
@@ -15,6 +18,8 @@ from runtime.bot import Account, Bot
 from runtime.daemon import Daemon
 from runtime.data_folder import sole_daemon, stored_database
 from runtime.errors import UsageError
+from runtime.health.otlp import exporting_spans
+from runtime.health.watcher import watching
 from runtime.logs import configure_logs
 from runtime.settings import TERMINAL, Settings
 from services.access import AllowList
@@ -50,14 +55,16 @@ def run(options: Namespace, settings: Settings) -> None:
             )
         if settings.dashboard:
             _serve_dashboard(daemon.bot, settings.dashboard)
-        daemon.start()
-        try:
-            while not signals and not (terminal and terminal.ended and _is_idle(daemon)):
-                _offer_binding(daemon.bot)
-                time.sleep(_TICK_S)
-        finally:
-            daemon.stop()
-            logger.info("Stopped")
+        with exporting_spans(settings.otlp), watching(daemon.bot.services, settings, options.data_dir):
+            daemon.start()
+            try:
+                while not signals and not (terminal and terminal.ended and _is_idle(daemon)):
+                    with suppress(OperationalError):
+                    _offer_binding(daemon)
+                    time.sleep(_TICK_S)
+            finally:
+                daemon.stop()
+                logger.info("Stopped")
 
 
 def _serve_dashboard(bot: Bot, settings: DashboardSettings) -> None:
@@ -86,19 +93,20 @@ def _accounts(settings: Settings, folder: Path) -> dict[str, Account]:
             account.connect(folder / "accounts" / account.id),
             AllowList(account.groups, account.private),
             account.send_per_minute,
+            partial(account.connect, folder / "accounts" / account.id),
         )
         for account in settings.accounts
     }
 
 
 def _is_idle(daemon: Daemon) -> bool:
-    return not daemon.workers.is_busy() and not daemon.bot.services.outbox.has_waiting(TERMINAL)
+    return not daemon.is_busy() and not daemon.bot.services.outbox.has_waiting(TERMINAL)
 
 
-def _offer_binding(bot: Bot) -> None:
+def _offer_binding(daemon: Daemon) -> None:
     """The code is printed and not logged: whoever has it becomes the admin."""
-    for account in bot.accounts:
-        if code := bot.services.access.renew_code(account):
+    for account in list(daemon.tenures):
+        if code := daemon.bot.services.access.renew_code(account):
             print(
                 f"{account} has no admin yet. Within 10 minutes, send the bot in private: 绑定 {code}",
                 flush=True,

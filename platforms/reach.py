@@ -1,0 +1,42 @@
+"""Whether a server is there. No message and no credential is sent, so no session is disturbed."""
+
+import socket
+from urllib.parse import urlsplit
+
+TIMEOUT_S = 5.0
+
+
+def reach_port(host: str, port: int) -> str:
+    try:
+        socket.create_connection((host.strip("[]"), port), TIMEOUT_S).close()
+    except OSError as error:
+        raise OSError(f"cannot reach {host}:{port} ({error.strerror or error})") from None
+    return f"{host}:{port} is reachable"
+
+
+def reach_site(url: str) -> str:
+    """Any HTTP answer will do. Unlike a bare connection, it goes by the proxy and checks the certificate."""
+    import httpx2
+
+    parts = urlsplit(url)
+    scheme, host = parts.scheme.replace("ws", "http"), parts.netloc.rpartition("@")[2]
+    try:
+        with httpx2.stream("GET", f"{scheme}://{host}/", timeout=TIMEOUT_S):
+            return f"{host} is reachable"
+    except httpx2.HTTPError as error:
+        raise OSError(f"cannot reach {host} ({str(error) or type(error).__name__})") from None
+
+
+def check_listen_address(address: str) -> str:
+    """The port itself is never bound, which could fail a daemon that is just starting."""
+    host, _, port = address.rpartition(":")
+    host = host.strip("[]")
+    try:
+        socket.create_server((host, 0), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError:
+        raise OSError(f"{host} is not an address of this machine") from None
+    try:
+        reach_port({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), int(port))
+    except OSError:
+        return f"{address} is free to listen on"
+    raise OSError(f"another program listens on {address}")

@@ -1,0 +1,102 @@
+"""`doctor`: one line for each thing that the bot depends on, and how to mend it."""
+
+import threading
+import time
+from argparse import Namespace
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+
+from loguru import logger
+
+from platforms.base import AccountSettings, PlatformError
+from runtime.data_folder import is_in_use
+from runtime.errors import UsageError
+from runtime.health import checks
+from runtime.health.checks import Fault, Unchecked
+from runtime.health.status_file import Snapshot, read_snapshot
+from runtime.logs import hide
+from runtime.settings import Settings
+
+DEADLINE_S = 20.0
+_STARTING_S = 3.0
+_OK, _SKIP, _FAIL = "ok", "skip", "FAIL"
+
+Check = Callable[[], str]
+
+
+def run(options: Namespace, settings: Settings) -> int:
+    logger.remove()  # The lines below say it all.
+    folder, deadline = options.data_dir, time.monotonic() + DEADLINE_S
+    plan: list[tuple[str, Check]] = [
+        ("settings", partial(checks.check_settings, settings)),
+        ("database", partial(checks.check_database, settings, folder)),
+        ("time zone", partial(checks.check_zone, settings)),
+        ("workdays", partial(checks.check_workdays, settings)),
+        *_account_checks(settings, folder),
+        *((f"model {model.name}", partial(checks.check_model, model)) for model in settings.models),
+    ]
+    failed = False
+    for name, outcome in [(name, _begin(check)) for name, check in plan]:
+        try:
+            verdict, text = outcome.result(max(0, deadline - time.monotonic()))
+        except TimeoutError:
+            verdict, text = _FAIL, f"no answer in {DEADLINE_S:g} s. To mend it, check its address and server."
+        failed |= verdict == _FAIL
+        _print(verdict, name, hide(settings.secrets(), text))
+    return int(failed)
+
+
+def report_unreadable_settings(error: Exception) -> int:
+    _print(_FAIL, "settings", str(error))
+    return 1
+
+
+def _print(verdict: str, name: str, text: str) -> None:
+    print(f"{verdict:<4}  {name}: {' '.join(text.split())}", flush=True)
+
+
+def _account_checks(settings: Settings, folder: Path) -> list[tuple[str, Check]]:
+    running = is_in_use(folder)
+    shared = settings.database is not None and not settings.database.get_secret_value().startswith("sqlite")
+    if not (running or shared):
+        return [(f"account {each.id}", partial(_reach, each, folder)) for each in settings.accounts]
+    snapshot = _await_snapshot(folder) if running else read_snapshot(folder)
+    accounts: list[tuple[str, Check]] = [
+        (f"account {each.id}", partial(checks.check_reported_account, each, snapshot))
+        for each in settings.accounts
+    ]
+    return [("daemon", partial(checks.check_daemon, snapshot)), *accounts] if running else accounts
+
+
+def _await_snapshot(folder: Path) -> Snapshot | None:
+    deadline = time.monotonic() + _STARTING_S
+    while not checks.is_fresh(snapshot := read_snapshot(folder)) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return snapshot
+
+
+def _reach(account: AccountSettings, folder: Path) -> str:
+    try:
+        return account.check(folder / "accounts" / account.id)
+    except OSError as error:
+        raise Fault(str(error), account.remedy) from None
+
+
+def _begin(check: Check) -> Future[tuple[str, str]]:
+    """Not in a pool, whose threads would hold up the exit if a name lookup hung."""
+    outcome: Future[tuple[str, str]] = Future()
+    threading.Thread(target=lambda: outcome.set_result(_judge(check)), daemon=True).start()
+    return outcome
+
+
+def _judge(check: Check) -> tuple[str, str]:
+    try:
+        return _OK, check()
+    except Unchecked as reason:
+        return _SKIP, str(reason)
+    except (Fault, UsageError, PlatformError) as fault:
+        return _FAIL, str(fault)
+    except Exception as error:  # One broken check must not hide the others.
+        return _FAIL, f"the check itself failed with {type(error).__name__}: {error}"

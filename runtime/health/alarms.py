@@ -1,0 +1,110 @@
+"""Decides when an outage or a stuck reminder is worth a notice."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import and_, func, or_, select
+
+from runtime.health.settings import NoticeSettings
+from services.hub import Services
+from services.preferences import DAEMON, Preference
+from storage.outbox import GOES_AGAIN
+from storage.tables.queues import Delivery, OutboxRow, Priority
+
+_LINK = ""
+"""Stands for the whole account, where other keys name one chat."""
+_SCHEDULER = "提醒调度"
+_MAX_NAMED = 5
+
+
+@dataclass
+class _Outage:
+    since: datetime
+    told: bool = False
+
+
+class _Stuck(Preference):
+    """Stored, so that a restart does not tell of the same reminders again."""
+
+    section = "stuck"
+    told: dict[str, list[str]] = {}
+
+
+class Alarms:
+    def __init__(self, services: Services, settings: NoticeSettings) -> None:
+        self._services = services
+        self._settings = settings
+        self._outages: dict[str, _Outage] = {}
+
+    def check_links(self) -> None:
+        status = self._services.monitor.status()
+        for account in status.accounts:
+            why = f"（{account.detail}）" if account.detail else ""
+            self._follow(
+                _subject(account.id),
+                account.up or account.standby,
+                f"连不上{why}。提醒不会丢，连上后补发。",
+                "已转为备用，由另一个实例负责。" if account.standby else "已恢复连接。",
+            )
+        self._follow(_SCHEDULER, status.scheduler_alive, "停止，多半是数据库连不上或磁盘满了。", "已恢复。")
+
+    def _follow(self, subject: str, well: bool, trouble: str, recovery: str) -> None:
+        now, notices = self._services.clock(), self._services.notices
+        if well:
+            if (past := self._outages.pop(subject, None)) and past.told:
+                notices.raise_alarm(f"{subject}{recovery}")
+            return
+        outage = self._outages.setdefault(subject, _Outage(now))
+        if not outage.told and (now - outage.since).total_seconds() >= self._settings.down_after_s:
+            outage.told = True
+            since = outage.since.astimezone(self._services.settings.timezone)
+            notices.raise_alarm(f"{subject}从 {since:%m-%d %H:%M} 起{trouble}")
+
+    def check_reminders(self) -> None:
+        """One notice for an account, or for a chat that holds its pushes, until its backlog has cleared."""
+        for account in self._services.monitor.status().accounts:
+            if not account.standby:
+                self._check_backlog(account.id)
+
+    def _check_backlog(self, account: str) -> None:
+        services, backlog = self._services, self._backlog(account)
+        told = set(services.preferences.get(DAEMON, _Stuck).told.get(account, []))
+        new = backlog.keys() - told
+        # A link that is up is working its backlog off, and the sender tells of what fails there.
+        if not ((outage := self._outages.get(_subject(account))) and outage.told):
+            new.discard(_LINK)
+        if (known := (told & backlog.keys()) | new) == told:
+            return
+        with services.database.write():
+            everyone = services.preferences.get(DAEMON, _Stuck).told
+            services.preferences.update(DAEMON, _Stuck, told=everyone | {account: sorted(known)})
+            if _LINK in new:
+                services.notices.tell_admins(
+                    f"账号 {account} 连不上，有 {backlog[_LINK]} 条提醒到点了还没送达，连上后补发。"
+                )
+            if chats := sorted(new - {_LINK}):
+                names = "、".join(chats[:_MAX_NAMED]) + (" 等" if len(chats) > _MAX_NAMED else " ")
+                services.notices.tell_admins(
+                    f"发往 {names}的 {sum(backlog[chat] for chat in chats)} 条提醒还没送达："
+                    "平台要等对方先发一条消息，才允许我发。"
+                )
+
+    def _backlog(self, account: str) -> dict[str, int]:
+        before = self._services.clock() - timedelta(seconds=self._settings.stuck_after_s)
+        waiting = OutboxRow.state.in_([Delivery.QUEUED, Delivery.SENDING, Delivery.HELD])
+        query = (
+            select(OutboxRow.chat, OutboxRow.state, func.count())
+            .filter_by(account=account, priority=Priority.PUSH)
+            .where(and_(or_(waiting, GOES_AGAIN), OutboxRow.queued_at <= before))
+            .group_by(OutboxRow.chat, OutboxRow.state)
+        )
+        backlog: dict[str, int] = {}
+        with self._services.database.read() as session:
+            for chat, state, count in session.execute(query):
+                key = str(chat) if state == Delivery.HELD else _LINK
+                backlog[key] = backlog.get(key, 0) + count
+        return backlog
+
+
+def _subject(account: str) -> str:
+    return f"账号 {account} "

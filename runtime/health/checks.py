@@ -1,0 +1,150 @@
+"""What `doctor` examines. Each check says what is well, or raises with the fault and its remedy."""
+
+import os
+import shutil
+from datetime import timedelta
+from pathlib import Path
+
+from sqlalchemy.exc import DBAPIError
+
+from chinese.workdays import Workdays
+from platforms.base import AccountSettings
+from runtime.data_folder import database_url
+from runtime.health.otlp import require_extra
+from runtime.health.outside import open_channel
+from runtime.health.status_file import Snapshot
+from runtime.settings import Settings
+from services.clock import real_clock
+from services.models import ModelClient, ModelError, ModelSettings, Trouble
+from storage.database import Database
+from storage.migrate import known_revisions, stored_revision
+
+_MODEL_DEADLINE_S = 12
+_LEAST_FREE_MB = 50
+_LOOK_AHEAD = timedelta(days=20)
+_STALE = timedelta(seconds=30)
+_MODEL_REMEDIES = {
+    Trouble.CREDIT: "top up the account with the provider",
+    Trouble.KEY: "copy `api_key` again from the provider",
+    Trouble.RATE: "wait a while, or raise the limit with the provider",
+    Trouble.FILTER: "ask the provider why it filters a greeting",
+    Trouble.TIMEOUT: "check the network and `proxy`, or choose a quicker model",
+    Trouble.UNAVAILABLE: "check `base_url`, `model`, `proxy` and the network",
+}
+
+
+class Fault(Exception):
+    def __init__(self, what: str, remedy: str) -> None:
+        super().__init__(f"{what.rstrip('.')}. To mend it, {remedy}.")
+
+
+class Unchecked(Exception):
+    """Nothing is known to be wrong. The text says why nothing is known."""
+
+
+def check_settings(settings: Settings) -> str:
+    settings.registry()
+    if settings.otlp.endpoint:
+        require_extra()
+    for number, url in enumerate(settings.notices.urls, 1):
+        if open_channel(url) is None:
+            raise Fault(
+                f"Apprise cannot use entry {number} of `notices.urls`",
+                "write a webhook as jsons://host/path, and e-mail as mailtos://user:password@host",
+            )
+    return "valid" if settings.accounts else "valid; with no accounts, the bot chats in the terminal"
+
+
+def check_database(settings: Settings, folder: Path) -> str:
+    url = database_url(settings, folder)
+    _check_room(folder)
+    if url.get_backend_name() == "sqlite":
+        file = Path(url.database or "")
+        _check_room(file.parent)
+        if not file.exists():
+            if settings.database and not file.parent.is_dir():
+                raise Fault(f"{file.parent} does not exist", "create it, or correct `database`")
+            return f"{file} will be created at the first start"
+        if not os.access(file, os.R_OK | os.W_OK):
+            raise Fault(f"{file} cannot be written", "give it to the user who runs Dingning")
+        name, remedy = str(file), "stop the daemon and restore a backup"
+    else:
+        name, remedy = f"PostgreSQL {url.database}", "start the server, or correct `database`"
+    database = Database(url)
+    try:
+        stored, known = stored_revision(database), known_revisions()
+        if database.is_sqlite:
+            with database.engine.connect() as connection:
+                if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+                    raise Fault(f"{name} is damaged", remedy)
+    except DBAPIError as error:
+        raise Fault(f"cannot read {name}: {error.orig}", remedy) from None
+    finally:
+        database.close()
+    if stored is not None and stored not in known:
+        raise Fault(f"{name} has schema {stored}, which is newer than this version", "upgrade Dingning")
+    return f"{name}, schema {stored}" if stored == known[-1] else f"{name} will be migrated at the next start"
+
+
+def _check_room(folder: Path) -> None:
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise Fault(
+            f"cannot write in {nearest}", "give the folder to this user, or choose another --data-dir"
+        )
+    if (free_mb := shutil.disk_usage(nearest).free // 2**20) < _LEAST_FREE_MB:
+        raise Fault(f"the disk of {nearest} has only {free_mb} MB left", "free some space")
+
+
+def check_zone(settings: Settings) -> str:
+    now = real_clock().astimezone(settings.timezone)
+    return f"{settings.timezone.key}, where it is now {now:%Y-%m-%d %H:%M}"
+
+
+def check_workdays(settings: Settings) -> str:
+    today, workdays = real_clock().astimezone(settings.timezone), Workdays(settings.workdays)
+    for year in (today.year, (today + _LOOK_AHEAD).year):
+        if not workdays.knows(year):
+            raise Fault(
+                f"the holidays and make-up days of {year} are unknown",
+                "run `pip install -U holidays`, or list them under `workdays`",
+            )
+    return f"known through {year}"
+
+
+def check_model(model: ModelSettings) -> str:
+    hurried = model.model_copy(update={"deadline_s": min(model.deadline_s, _MODEL_DEADLINE_S)})
+    client = ModelClient([hurried], lambda *_: None)
+    try:
+        client.complete([{"role": "user", "content": "Reply with the one word: ok"}])
+    except ModelError as error:
+        raise Fault(str(error).removeprefix(f"{model.name}: "), _MODEL_REMEDIES[error.trouble]) from None
+    finally:
+        client.close()
+    return f"{model.model} answers"
+
+
+def is_fresh(snapshot: Snapshot | None) -> bool:
+    return snapshot is not None and abs(real_clock() - snapshot.at) < _STALE
+
+
+def check_daemon(snapshot: Snapshot | None) -> str:
+    if snapshot is None or not is_fresh(snapshot):
+        raise Fault(
+            "the data folder is in use, but no daemon has reported lately",
+            "try again if it is just starting; otherwise check the disk and the log, and restart it",
+        )
+    if not snapshot.status.scheduler_alive:
+        raise Fault("it runs, but fires no reminders", "check the database, the disk and the log")
+    return "running"
+
+
+def check_reported_account(account: AccountSettings, snapshot: Snapshot | None) -> str:
+    if snapshot is None or not is_fresh(snapshot):
+        raise Unchecked("not checked, since a daemon may be using it; run doctor where that daemon runs")
+    state = next((state for state in snapshot.status.accounts if state.id == account.id), None)
+    if state is None:
+        raise Fault("the running daemon does not have it", "restart the daemon with these settings")
+    if not (state.up or state.standby):
+        raise Fault(f"the daemon reports it down: {state.detail or 'not connected'}", account.remedy)
+    return "on standby; another daemon holds it" if state.standby else "connected, as the daemon reports"
