@@ -122,8 +122,7 @@ def _by_month(book: Chat, last: date) -> list[tuple[str, float]]:
     bars = []
     for month in (month_after(last, -back) for back in reversed(range(_MONTHS_SHOWN))):
         spent = site().services.ledger.books.totals(Selection(book, month, last_day(month))).get("expense")
-        label = f"{month.year}年" if month.month == 1 else f"{month.month}月"
-        bars.append((label, spent.fen / 100 if spent else 0))
+        bars.append((f"{month.month}月", spent.fen / 100 if spent else 0))
     return bars
 
 

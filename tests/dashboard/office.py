@@ -7,10 +7,13 @@ from tests.ledger.bill_files import purchase, wechat
 _SHOPS = {"星巴克": 38, "滴滴出行": 46, "盒马鲜生": 215, "国家电网": 160, "万达影城": 90, "老王的店": 25}
 BILL = wechat(
     [
-        purchase(100 * place + index, f"{month}-0{index + 1} 12:30:00", f"{price * (4 + place % 5)}.50", shop)
+        purchase(
+            100 * place + index, f"{month}-0{index + 1} 12:30:00", f"{price * (4 + place * 3 % 5)}.50", shop
+        )
         for place, month in enumerate([*(f"2025-{month:02}" for month in range(4, 13)), "2026-01", "2026-02"])
         for index, (shop, price) in enumerate(_SHOPS.items())
     ]
+    + [purchase(9999, "2026-02-10 10:00:00", "8600.00", "工资", "已收钱").replace("支出", "收入")]
 ).encode()
 
 

@@ -49,7 +49,7 @@ def test_odd_addresses_get_an_answer(client, zhang, path):
 
 def test_an_upload_opens_a_book_that_its_member_can_ask_about(client, bot):
     page = upload(client, zipped({"a.csv": BILL}, "246810"), password="246810", name="<i>小新").text
-    assert "已导入 66 笔" in page
+    assert "已导入 67 笔" in page
     assert "<option selected>交通" in page
     assert "<i>" not in page
     assert "没有新的要导入" in upload(client).text

@@ -85,7 +85,7 @@ def test_an_operators_visit(page, bot, tmp_path):
     upload(page, "wrong")
     expect(page.locator("main")).to_contain_text("没有导入")
     upload(page, "246810")
-    expect(page.get_by_role("status")).to_contain_text("已导入 66 笔")
+    expect(page.get_by_role("status")).to_contain_text("已导入 67 笔")
     page.get_by_text("导入微信或支付宝账单").click()
     fits("uploaded")
 
@@ -98,6 +98,10 @@ def test_an_operators_visit(page, bot, tmp_path):
     for number, path in enumerate(PATHS):
         assert page.goto(path).status == 200
         fits(number)
+
+    page.goto("/attendance")
+    page.get_by_title("3月4日 上班 09:20").click()
+    fits("day")
 
     page.goto("/reminders")
     page.get_by_role("row").filter(has_text="开会").get_by_role("button", name="取消").click()

@@ -71,6 +71,12 @@ def test_long_lists_are_paged(client, zhang):
     ]
 
 
+@pytest.mark.parametrize("number", [7, 10**30])
+def test_an_unknown_number_is_not_found(client, number):
+    assert client.get(f"/requests/{number}").status_code == 404
+    assert client.post(f"/reminders/{number}/cancel").status_code == 404
+
+
 def test_a_failed_delivery_can_be_retried(client, bot, zhang):
     outbox = bot.services.outbox
     outbox.put(Letter(zhang.chat, "交周报"))
