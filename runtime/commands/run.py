@@ -60,7 +60,7 @@ def run(options: Namespace, settings: Settings) -> None:
             try:
                 while not signals and not (terminal and terminal.ended and _is_idle(daemon)):
                     with suppress(OperationalError):
-                    _offer_binding(daemon)
+                        _offer_binding(daemon)
                     time.sleep(_TICK_S)
             finally:
                 daemon.stop()
