@@ -21,11 +21,13 @@ from storage.inbox import Request
 EVERY_CHAT = AllowList(groups=["*"], private=["*"])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Account:
     platform: Platform
     allowed: AllowList = EVERY_CHAT
     send_per_minute: int = 0
+    reconnect: Callable[[], Platform] | None = None
+    """Makes a new platform, since a stopped one cannot start again. Without it, the one there is runs on."""
 
 
 class Bot:

@@ -2,6 +2,8 @@
 
 import threading
 import time
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
 
 from apscheduler.executors.debug import DebugExecutor
@@ -15,9 +17,13 @@ from services.hub import Services
 SWEEP_S = 2.0
 """The sweep catches clock jumps, and rows that another process has written."""
 
+Share = Callable[[], AbstractContextManager[Collection[str] | None]]
+"""Entered for each sweep. It gives the accounts whose rows this daemon fires, or None for all."""
+
 
 class Scheduler:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, share: Share = nullcontext) -> None:
+        self._share = share
         self._services = services
         # The job only rings, so it can run on the scheduler's own thread.
         self._alarm = BackgroundScheduler(timezone=UTC, executors={"default": DebugExecutor()})
@@ -37,16 +43,20 @@ class Scheduler:
             )
 
     def sweep(self) -> None:
+        with self._share() as accounts:
+            self._sweep(accounts)
+
+    def _sweep(self, accounts: Collection[str] | None) -> None:
         firing = self._services.firing
         try:
-            if (due := firing.next_due()) and due <= self._services.clock():
-                firing.fire_due(self._services.clock())
-                due = firing.next_due()
+            if (due := firing.next_due(accounts)) and due <= self._services.clock():
+                firing.fire_due(self._services.clock(), accounts)
+                due = firing.next_due(accounts)
             if due != self._armed_for:
                 with self._lock:
                     self._armed_for = None
                 # Read again, so that a reminder stored just now is not overwritten by a later time.
-                if due := firing.next_due():
+                if due := firing.next_due(accounts):
                     self.arm(due)
             self.last_sweep = time.monotonic()
         except OperationalError as error:

@@ -5,6 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 from loguru import logger
@@ -60,7 +61,13 @@ class _Pool:
 
 
 class Workers:
-    def __init__(self, router: FunctionCallRouter, inbox: Inbox) -> None:
+    def __init__(
+        self,
+        router: FunctionCallRouter,
+        inbox: Inbox,
+        fenced: Callable[[], AbstractContextManager[None]] = nullcontext,
+    ) -> None:
+        self._fenced = fenced
         self._router = router
         self._inbox = inbox
         self._fast = _Pool("worker", FAST_WORKERS)
@@ -94,9 +101,10 @@ class Workers:
             return None
         request = None
         try:
-            if request := self._lanes[lane][0]():
-                with logger.contextualize(request=request.id):
-                    job = self._router.prepare(request)
+            with self._fenced():
+                if request := self._lanes[lane][0]():
+                    with logger.contextualize(request=request.id):
+                        job = self._router.prepare(request)
         except Exception as error:
             return self._recover(lane, request, error)
         if request is None:
@@ -106,7 +114,7 @@ class Workers:
 
     def _run(self, lane: Lane, request: Request, work: Callable[[], None]) -> None:
         try:
-            with logger.contextualize(request=request.id):
+            with logger.contextualize(request=request.id), self._fenced():
                 work()
         except Exception as error:
             return self._recover(lane, request, error)

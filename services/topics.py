@@ -64,12 +64,17 @@ class Topics:
         """From memory, because every message in every group asks. It may err towards true."""
         return now <= self._last_closing(chat)
 
+    def drop_cache(self) -> None:
+        """For when another process may have written."""
+        self._open_until = {}
+
     def _last_closing(self, chat: Chat) -> datetime:
-        if chat not in self._open_until:
+        known = self._open_until
+        if chat not in known:
             with self._database.read() as session:
                 stored = session.scalar(select(func.max(TopicRow.open_until)).filter_by(chat=chat))
-            self._open_until.setdefault(chat, stored or _LONG_AGO)
-        return self._open_until[chat]
+            known.setdefault(chat, stored or _LONG_AGO)
+        return known[chat]
 
     def close(self, chat: Chat, member_id: str, kind: str) -> None:
         with self._database.write() as session:

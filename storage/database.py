@@ -16,6 +16,11 @@ from sqlalchemy.orm import Session
 
 from storage.tables.base import Base
 
+# PostgreSQL gets one writer at a time too, so that "the highest number plus one" holds across processes.
+# A writer that freezes is cut off, or it would hold up all the others.
+_BEGIN_WRITING = "SELECT set_config('idle_in_transaction_session_timeout', '30s', true), pg_advisory_xact_lock(1145654855, 1)"
+_BEGIN_MIGRATING = "SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(1145654855, 2)"
+
 
 class StorageError(Exception):
     """The database cannot be used as it is. The text tells the operator why."""
@@ -34,6 +39,7 @@ class _Unit:
 
 class _ThreadState(threading.local):
     unit: _Unit | None = None
+    checks: Sequence[Callable[[], None]] = ()
 
 
 class Database:
@@ -42,6 +48,13 @@ class Database:
     def __init__(self, url: URL, *, durable: bool = True) -> None:
         """Only a database that is thrown away afterwards may be less than `durable`."""
         self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.file = Path(url.database) if self.is_sqlite and url.database else None
+        if self.is_sqlite:
+            configure: Callable[..., None] = _configure_sqlite
+        else:
+            from storage import postgresql
+
+            url, configure = postgresql.with_timeouts(url), postgresql.configure
         self.engine = create_engine(
             url,
             max_overflow=-1,
@@ -50,8 +63,7 @@ class Database:
             hide_parameters=True,
             json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
         )
-        if self.is_sqlite:
-            event.listen(self.engine, "connect", partial(_configure_sqlite, durable))
+        event.listen(self.engine, "connect", partial(configure, durable))
         # SQLite makes a second writer poll in sleeps of up to 100 ms; a lock hands over at once.
         self._writer = threading.Lock()
         self._thread = _ThreadState()
@@ -98,13 +110,34 @@ class Database:
             self._thread.unit = unit
 
     @contextmanager
+    def fenced(self, checks: Sequence[Callable[[], None]]) -> Iterator[None]:
+        """Each transaction of this thread runs `checks` once it is the writer, and they may raise.
+
+        So what a daemon writes under an account's lock comes before all that its successor writes.
+        """
+        outer, self._thread.checks = self._thread.checks, checks
+        try:
+            yield
+        finally:
+            self._thread.checks = outer
+
+    @contextmanager
+    def migrating(self) -> Iterator[None]:
+        """Of daemons that start together, one looks at the schema at a time."""
+        with ExitStack() as stack:
+            if not self.is_sqlite:
+                stack.enter_context(self.engine.begin()).exec_driver_sql(_BEGIN_MIGRATING)
+            yield
+
+    @contextmanager
     def write(self) -> Iterator[Session]:
         with self.unit() as unit:
             if unit.session is None:
                 unit.cleanup.enter_context(self._writer)
                 session = unit.cleanup.enter_context(Session(self.engine, expire_on_commit=False))
-                if self.is_sqlite:
-                    session.connection().exec_driver_sql("BEGIN IMMEDIATE")
+                session.connection().exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else _BEGIN_WRITING)
+                for check in self._thread.checks:
+                    check()
                 unit.session = session
             yield unit.session
 
@@ -138,11 +171,14 @@ class Database:
         keys = [column.name for column in inspect(table).primary_key]
         changes = {name: statement.excluded[name] for name in rows[0] if name not in keys}
         with self.write() as session:
-            session.connection().execute(statement.on_conflict_do_update(keys, set_=changes), rows)
+            session.connection().execute(
+                statement.on_conflict_do_update(index_elements=keys, set_=changes), rows
+            )
 
 
 def _configure_sqlite(durable: bool, connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # `write` begins transactions itself, with the lock taken at once.
     connection.execute("PRAGMA busy_timeout=10000")
     connection.execute("PRAGMA secure_delete=ON")
+    connection.execute("PRAGMA journal_size_limit=16777216")  # Or the log stays as big as it ever was.
     connection.execute(f"PRAGMA synchronous={'FULL' if durable else 'OFF'}")

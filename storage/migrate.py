@@ -5,15 +5,20 @@ from pathlib import Path
 from sqlalchemy import URL, inspect, text
 from sqlalchemy.exc import DBAPIError
 
+from storage import backups
 from storage.database import Database, StorageError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+_BACKUPS_KEPT = 3
 
 
 def open_database(url: URL, *, durable: bool = True) -> Database:
     database = Database(url, durable=durable)
+    if file := database.file:
+        backups.keep_private(file)
     try:
-        _upgrade(database)
+        with database.migrating():
+            _upgrade(database)
     except BaseException as error:
         database.close()
         if isinstance(error, DBAPIError):
@@ -35,6 +40,16 @@ def stored_revision(database: Database) -> str | None:
         return revision
 
 
+def _back_up(file: Path, revision: str) -> None:
+    """One name for each schema, so that an upgrade that fails at every start pushes out no older copy."""
+    target = file.parent / backups.FOLDER / f"before-upgrade-{revision}.db"
+    try:
+        backups.back_up(file, target)
+    except StorageError as error:
+        raise StorageError(f"{error}. The database was not upgraded.") from error
+    backups.rotate(target.parent, "before-upgrade", _BACKUPS_KEPT, target)
+
+
 def _upgrade(database: Database) -> None:
     known, stored = known_revisions(), stored_revision(database)
     if stored is not None and stored not in known:
@@ -47,6 +62,8 @@ def _upgrade(database: Database) -> None:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
     if stored == known[-1]:
         return
+    if stored is not None and database.file:
+        _back_up(database.file, stored)
     from alembic import command
     from alembic.config import Config
 

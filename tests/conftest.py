@@ -1,4 +1,6 @@
+import os
 import shutil
+from contextlib import closing
 
 import pytest
 
@@ -6,7 +8,34 @@ from runtime.settings import Settings
 from storage.database import sqlite_url
 from storage.migrate import open_database
 from tests.dialogue import START, TestBot
+from tests.postgresql.server import empty, new_database
 from tests.standins.web import WebServer
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "database: uses the `database` fixture, so it can run on PostgreSQL")
+    config.addinivalue_line("markers", "sqlite: about SQLite itself, so `database` is never PostgreSQL")
+
+
+def pytest_itemcollected(item):
+    if "database" in item.fixturenames and not item.get_closest_marker("sqlite"):
+        item.add_marker("database")
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _refuse_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return _refuse_skip((yield))
+
+
+def _refuse_skip(report):
+    if report.skipped and os.environ.get("DINGNING_NO_SKIPS") == "1" and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"DINGNING_NO_SKIPS forbids this skip: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(scope="session")
@@ -16,8 +45,20 @@ def migrated_file(tmp_path_factory):
     return path
 
 
+@pytest.fixture(scope="session")
+def worker_postgresql():
+    with new_database() as url, closing(open_database(url, durable=False)) as database:
+        yield database
+
+
 @pytest.fixture
-def database(migrated_file, tmp_path):
+def database(request, migrated_file, tmp_path):
+    """On SQLite, unless DINGNING_TEST_POSTGRES holds a server's URL."""
+    if os.environ.get("DINGNING_TEST_POSTGRES") and not request.node.get_closest_marker("sqlite"):
+        database = request.getfixturevalue("worker_postgresql")
+        empty(database)
+        yield database
+        return
     database = open_database(sqlite_url(shutil.copy(migrated_file, tmp_path / "test.db")), durable=False)
     yield database
     database.close()

@@ -1,7 +1,7 @@
 """Turns due reminders into queued pushes."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import datetime
 from itertools import groupby
 
@@ -18,6 +18,7 @@ from services.reminders.timetable import Timetable
 from storage.database import Database
 from storage.identity import Chat
 from storage.outbox import Outbox
+from storage.tables.base import on_accounts
 from storage.tables.reminders import NagRow, ReminderRow
 
 _CHUNK = 200
@@ -49,19 +50,29 @@ class Firing:
         self.retries = Retries(database, queue_call)
         self._one_at_a_time = threading.Lock()
 
-    def next_due(self) -> datetime | None:
+    def next_due(self, accounts: Collection[str] | None = None) -> datetime | None:
+        query = _EARLIEST
+        if accounts is not None:
+            ours = on_accounts(ReminderRow.chat, accounts)
+            nags = select(func.min(NagRow.next_at)).join(ReminderRow, ReminderRow.id == NagRow.reminder_id)
+            query = select(
+                select(func.min(ReminderRow.next_at)).where(ours).scalar_subquery(),
+                nags.where(ours).scalar_subquery(),
+            )
         with self._database.read() as session:
-            return min(filter(None, session.connection().execute(_EARLIEST).one()), default=None)
+            return min(filter(None, session.connection().execute(query).one()), default=None)
 
-    def fire_due(self, now: datetime) -> None:
+    def fire_due(self, now: datetime, accounts: Collection[str] | None = None) -> None:
+        """`accounts` are those that this daemon holds, where several share the database."""
         with self._one_at_a_time:
             with self._database.read() as session:
                 query = select(ReminderRow.id, ReminderRow.chat).where(ReminderRow.next_at <= now)
+                query = query.where(on_accounts(ReminderRow.chat, accounts))
                 due = sorted(session.execute(query), key=lambda row: str(row.chat))
             for ids in _chunks(due):
                 self._fire_or_set_aside(ids, now)
-            self.retries.queue_due(now)
-            self._insisting.call_again(now)
+            self.retries.queue_due(now, accounts)
+            self._insisting.call_again(now, accounts)
 
     def _fire_or_set_aside(self, ids: list[int], now: datetime) -> None:
         try:

@@ -1,7 +1,7 @@
 """What follows a push: the chance to snooze it, and calling again until someone answers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -15,6 +15,7 @@ from services.topics import FOLLOW_UP_WINDOW, Topics
 from storage.database import Database
 from storage.identity import EVERYONE, Member
 from storage.outbox import Letter, Outbox
+from storage.tables.base import on_accounts
 from storage.tables.queues import OutboxRow
 from storage.tables.reminders import NagRow, ReminderRow
 
@@ -90,9 +91,9 @@ class Insisting:
                 session.delete(nag)
                 self._outbox.withdraw([reminder.id])
 
-    def call_again(self, now: datetime) -> None:
+    def call_again(self, now: datetime, accounts: Collection[str] | None = None) -> None:
         due = select(NagRow, ReminderRow).join(ReminderRow, ReminderRow.id == NagRow.reminder_id)
-        due = due.where(NagRow.next_at <= now)
+        due = due.where(NagRow.next_at <= now, on_accounts(ReminderRow.chat, accounts))
         with self._database.read() as session:
             if not session.scalar(select(due.exists())):
                 return

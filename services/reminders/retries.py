@@ -1,6 +1,6 @@
 """Trying a scheduled call again after an outside service failed it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 
 from loguru import logger
@@ -8,6 +8,7 @@ from sqlalchemy import delete, select, update
 
 from services.reminders.model import Reminder
 from storage.database import Database
+from storage.tables.base import on_accounts
 from storage.tables.reminders import NagRow, ReminderRow
 
 WAITS = tuple(timedelta(minutes=minutes) for minutes in (1, 2, 4, 8))
@@ -42,9 +43,9 @@ class Retries:
         with self._database.write() as session:
             session.execute(update(NagRow).filter_by(reminder_id=reminder_id).values(next_at=None))
 
-    def queue_due(self, now: datetime) -> None:
+    def queue_due(self, now: datetime, accounts: Collection[str] | None = None) -> None:
         due = select(NagRow, ReminderRow).join(ReminderRow, ReminderRow.id == NagRow.reminder_id)
-        due = due.where(NagRow.next_at <= now)
+        due = due.where(NagRow.next_at <= now, on_accounts(ReminderRow.chat, accounts))
         with self._database.read() as session:
             if not any(row.call for _, row in session.execute(due)):
                 return

@@ -1,9 +1,25 @@
 """The declarative base, and the columns for times, chats and members."""
 
+from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, BigInteger, DateTime, Dialect, Integer, MetaData, Text, TypeDecorator
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    ColumnElement,
+    DateTime,
+    Dialect,
+    Integer,
+    MetaData,
+    SQLColumnExpression,
+    Text,
+    TypeDecorator,
+    false,
+    or_,
+    true,
+    type_coerce,
+)
 from sqlalchemy.orm import DeclarativeBase
 
 from storage.identity import Chat, Member
@@ -34,6 +50,14 @@ class ChatKey(TypeDecorator[Chat]):
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Chat | None:
         return None if value is None else Chat.parse(value)
+
+
+def on_accounts(chat: SQLColumnExpression[Chat], accounts: Collection[str] | None) -> ColumnElement[bool]:
+    """Whether the chat is on one of these accounts. None stands for all."""
+    if accounts is None:
+        return true()
+    key = type_coerce(chat, Text)
+    return or_(false(), *(key.startswith(f"{account}:", autoescape=True) for account in accounts))
 
 
 class MemberKey(TypeDecorator[Member]):

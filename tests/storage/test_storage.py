@@ -81,7 +81,7 @@ def test_pruning_keeps_all_that_is_still_owed(bot, zhang, database):
     assert len(column(database, RequestRow.id)) == 3
     prune(database, bot.now + timedelta(days=1))
     assert column(database, RequestRow.id) == [unfinished.id]
-    assert column(database, OutboxRow.text) == ["也许没送到", "还在排队"]
+    assert sorted(column(database, OutboxRow.text)) == ["也许没送到", "还在排队"]
     assert column(database, ReminderRow.content) == ["续费"]
     assert column(database, TokenUseRow.day) == []
 

@@ -1,0 +1,42 @@
+"""Copies a SQLite database into PostgreSQL."""
+
+from sqlalchemy import Connection, Table, exists, func, select, text
+from sqlalchemy.exc import DBAPIError
+
+from storage.database import Database, StorageError
+from storage.tables import attendance, chatlog, chats, ledger, queues, reminders, reports  # noqa: F401
+from storage.tables.base import Base
+
+_ROWS_AT_ONCE = 2000
+
+
+def copy_database(source: Database, target: Database) -> dict[str, int]:
+    """All of it or nothing, from one snapshot. It gives the number of rows by table."""
+    tables = Base.metadata.sorted_tables
+    try:
+        with source.write() as reading, target.write() as writing:
+            if used := [
+                table.name for table in tables if writing.scalar(select(exists().select_from(table)))
+            ]:
+                raise StorageError(
+                    f"the PostgreSQL database is not empty (it has rows in {', '.join(used)}), "
+                    "so nothing was copied. Create a new database for the copy."
+                )
+            return {table.name: _copy(table, reading.connection(), writing.connection()) for table in tables}
+    except DBAPIError as error:
+        raise StorageError(f"the copy failed, and nothing was copied: {error.orig}") from error
+
+
+def _copy(table: Table, source: Connection, target: Connection) -> int:
+    count = 0
+    for rows in source.execute(select(table)).mappings().partitions(_ROWS_AT_ONCE):
+        target.execute(table.insert(), rows)
+        count += len(rows)
+    if (column := table.autoincrement_column) is not None:
+        # SQLite remembers ids whose rows are gone, and they must not be given out again.
+        given = source.scalar(
+            text("SELECT seq FROM sqlite_sequence WHERE name = :name"), {"name": table.name}
+        )
+        if highest := max(given or 0, source.scalar(select(func.max(column))) or 0):
+            target.execute(select(func.setval(func.pg_get_serial_sequence(table.name, column.name), highest)))
+    return count
