@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from chinese import Prefer, TimeExpression, Workdays, find_times, fold
 from function_calls.spec import OpenQuestion
@@ -36,6 +36,9 @@ _CLOSING = re.compile(
     r"|吧(?![酒网贴书水氧])|哈(?!哈)|[呗啊呀哦喔噢哟])*+"
 )
 _ASKING = re.compile(r"(?:[吗么嘛呢没?]|没有)\??\Z")
+
+# The rules have more patterns than `re` keeps, and compiling one costs far more than matching it.
+_compiled = lru_cache(maxsize=2048)(re.compile)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +88,7 @@ class Utterance:
 
     def match(self, pattern: str) -> re.Match[str] | None:
         """The whole request against a pattern, which may use `MENTION`. With `TIME` in it, times are masked."""
-        return re.compile(pattern).fullmatch(
+        return _compiled(pattern).fullmatch(
             self.shape if TIME in pattern else self.folded, self.start, self.end
         )
 

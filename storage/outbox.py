@@ -106,9 +106,11 @@ class Outbox:
 
     def next_batch(self, account: str, skip: Collection[Lane] = ()) -> list[OutboxRow]:
         """The most urgent waiting row, and those right behind it that may share its message."""
-        query = _NEXT.where(*(or_(OutboxRow.chat != chat, OutboxRow.priority != rank) for chat, rank in skip))
+        query = _NEXT
+        for chat, rank in skip:
+            query = query.where(or_(OutboxRow.chat != chat, OutboxRow.priority != rank))
         with self._database.read() as session:
-            first = session.scalar(query if skip else _NEXT, {"account": account})
+            first = session.scalar(query, {"account": account})
             if first is None or first.merge is None:
                 return [first] if first else []
             batch: list[OutboxRow] = []

@@ -224,6 +224,8 @@ def _each_with_its_day(
 
 def _standalone(u: Utterance, time: TimeExpression) -> str:
     """The 下午3点 of 明天9点和下午3点 means another time when it is read by itself."""
+    if time is u.times[0]:
+        return time.text
     alone = parse_time(time.text, u.now, workdays=u.workdays, context=u.text)
     if isinstance(time.value, Instant) and not (isinstance(alone, Instant) and alone.at == time.value.at):
         return f"{time.value.at:%Y-%m-%d %H:%M:%S}"
