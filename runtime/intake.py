@@ -12,7 +12,7 @@ from platforms.messages import Message
 from runtime.addressing import after_name
 from runtime.bot import Bot
 from services.chatlog import Line
-from storage.identity import Member
+from storage.identity import Chat, Member
 from storage.inbox import Request
 from storage.outbox import Letter
 from storage.tables.queues import Route
@@ -27,7 +27,7 @@ class Intake:
         self._bot = bot
         self._services = bot.services
         self._limit = commands_per_minute
-        self._recent: dict[Member, deque[datetime]] = {}
+        self._recent: dict[Member, deque[tuple[datetime, Chat, str]]] = {}
         self._warned: set[Member] = set()
         self._lock = threading.Lock()
 
@@ -95,11 +95,13 @@ class Intake:
         with self._lock:
             if len(self._recent) > _MAX_TRACKED:
                 self._recent = {
-                    key: times for key, times in self._recent.items() if now - times[-1] < _MINUTE
+                    key: times for key, times in self._recent.items() if now - times[-1][0] < _MINUTE
                 }
             times = self._recent.setdefault(member, deque(maxlen=self._limit))
-            if len(times) < self._limit or abs(now - times[0]) >= _MINUTE:
-                times.append(now)
+            if any(counted[1:] == (message.chat, message.id) for counted in times):
+                return True  # The database failed as it was stored, and this is another try.
+            if len(times) < self._limit or abs(now - times[0][0]) >= _MINUTE:
+                times.append((now, message.chat, message.id))
                 self._warned.discard(member)
                 return True
             warn = member not in self._warned

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from loguru import logger
+from sqlalchemy.exc import OperationalError
 
 from platforms.messages import Outcome, Outgoing, SendResult
 from runtime.bot import Account
@@ -43,6 +44,8 @@ class Sender:
         self._heard_while_sending = False
         self._holding: set[Chat] | None = None
         """The chats with held messages, once looked up. It spares every other message a query."""
+        self._unrecorded: tuple[list[OutboxRow], SendResult] | None = None
+        """A send that has ended, until the database takes its result. Nothing else leaves meanwhile."""
         self._in_doubt = True
         """Whether some send may have ended as unknown. It is so at start, after a possible crash."""
 
@@ -51,6 +54,9 @@ class Sender:
             self.wake.clear()
             try:
                 wait_s = self.step()
+            except OperationalError as error:
+                logger.error("The database failed, so sending on {} waits: {}", self._name, error.orig)
+                self._in_doubt, wait_s = True, 1.0
             except Exception:
                 logger.exception("Sending on {} failed", self._name)
                 self._in_doubt, wait_s = True, 1.0
@@ -59,6 +65,7 @@ class Sender:
 
     def step(self) -> float:
         """Send at most one message, and give the seconds until it is worth coming back."""
+        self._record()
         if not self._platform.link.up:
             self._up_since = None
             return IDLE_S
@@ -103,8 +110,19 @@ class Sender:
             logger.exception("The platform of {} raised", self._name)
             result = SendResult(Outcome.UNKNOWN, type(error).__name__)
         self._next_turn = self._monotonic() + self._gap_s * random.uniform(1, 1 + _JITTER)
-        with logger.contextualize(request=batch[0].request_id or "-"), self._services.database.write():
-            self._settle(batch, result)
+        self._unrecorded = batch, result
+        self._record()
+
+    def _record(self) -> None:
+        if self._unrecorded is None:
+            return
+        (batch, result), self._unrecorded = self._unrecorded, None
+        try:
+            with logger.contextualize(request=batch[0].request_id or "-"), self._services.database.write():
+                self._settle(batch, result)
+        except OperationalError:
+            self._unrecorded = batch, result
+            raise
 
     def _everyone(self, chat: Chat) -> Sequence[str]:
         return list(self._services.directory.small_group_members(chat) or [EVERYONE])

@@ -71,6 +71,8 @@ class Inbox:
             row = session.get(RequestRow, request_id)
             if row is None or row.finished_at is not None:
                 return None
+            if not counted:  # SQLite skips a write that changes nothing, but a full disk must show now,
+                self._update(request_id, attempts=row.attempts + 1)  # before the model is paid again.
             self._update(request_id, attempts=row.attempts + counted)
             return replace(_request(row), attempts=row.attempts + counted)
 
