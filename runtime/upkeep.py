@@ -3,8 +3,12 @@
 from datetime import timedelta
 from importlib.metadata import version
 
+from loguru import logger
+
 from runtime.bot import Bot
 from services.preferences import DAEMON, Preference
+from storage import backups
+from storage.database import StorageError
 from storage.pruning import prune
 
 _LOOK_AHEAD = timedelta(days=20)
@@ -23,6 +27,37 @@ def follow_the_calendar(bot: Bot) -> None:
     if services.preferences.get(DAEMON, _Calendar).fingerprint != fingerprint:
         services.reminders.recompute(services.directory.zone)
         services.preferences.update(DAEMON, _Calendar, fingerprint=fingerprint)
+
+
+class _Backups(Preference):
+    section = "backups"
+    failing: bool = False
+
+
+def back_up_daily(bot: Bot) -> None:
+    """The admins hear once when it starts to fail. Old copies go only after a new one is whole."""
+    services, file = bot.services, bot.services.database.file
+    if file is None or not bot.settings.backups.keep:
+        return
+    folder, now = file.parent / backups.FOLDER, services.clock()
+    target = folder / f"daily-{now.astimezone(bot.settings.timezone).date()}.db"
+    backups.drop_drafts(folder, now - timedelta(hours=1))
+    failing = False
+    try:
+        if not target.exists():
+            backups.back_up(file, target)
+            logger.info("Backed up to {}", target)
+        backups.rotate(folder, "daily", bot.settings.backups.keep, target)
+    except StorageError as error:
+        logger.error("The daily backup failed: {}", error)
+        failing = True
+    if failing != services.preferences.get(DAEMON, _Backups).failing:
+        with services.database.write():
+            services.preferences.update(DAEMON, _Backups, failing=failing)
+            if failing:
+                services.notices.tell_admins(
+                    "今天的数据备份没有成功，我会每小时再试。请检查磁盘空间，详情见日志。"
+                )
 
 
 def tidy(bot: Bot) -> None:

@@ -1,6 +1,6 @@
 """Deletes what is finished and old, so that disk use levels off."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, delete, inspect, select, tuple_
 
@@ -8,10 +8,12 @@ from storage.database import Database
 from storage.outbox import GOES_AGAIN
 from storage.tables.base import Base
 from storage.tables.chats import TokenUseRow, TopicRow
-from storage.tables.queues import Delivery, OutboxRow, RequestRow
-from storage.tables.reminders import ReminderRow
+from storage.tables.queues import Delivery, OutboxRow, Priority, RequestRow
+from storage.tables.reminders import NagRow, ReminderRow
 
 _CHUNK = 500
+_GRACE = timedelta(days=30)
+"""How much longer a reply or a notice is kept if it never left. A push waits for ever."""
 
 
 def prune(database: Database, before: datetime) -> None:
@@ -22,6 +24,9 @@ def prune(database: Database, before: datetime) -> None:
     delete_in_chunks(
         database, ReminderRow, ReminderRow.next_at.is_(None) & ended & (ReminderRow.changed_at < before)
     )
+    stale = (OutboxRow.priority == Priority.REPLY) & (OutboxRow.queued_at < before - _GRACE)
+    delete_in_chunks(database, OutboxRow, stale & OutboxRow.reminder_id.is_(None))
+    delete_in_chunks(database, NagRow, NagRow.reminder_id.not_in(select(ReminderRow.id)))
     delete_in_chunks(database, TopicRow, TopicRow.open_until < before)
     delete_in_chunks(database, TokenUseRow, TokenUseRow.day < before.date().isoformat())
 
