@@ -1,0 +1,164 @@
+"""python -m benchmarks.speed PEER_PYTHON [MEASURE...]
+
+PEER_PYTHON is an interpreter that has `nonebot2[fastapi]` and `nonebot-adapter-onebot`.
+"""
+
+import argparse
+import re
+import statistics
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.speed.rig import dingning, nonebot, seed
+
+REMIND = "明天下午3点提醒我开会"
+TALK = "今天中午大家想吃点什么，楼下新开了一家面馆"
+_YEAR_S = 365 * 86400
+
+
+def round_trip(folder, peer):
+    with (
+        dingning(folder / "a") as bot,
+        nonebot(folder / "b", peer, 20) as busy,
+        nonebot(folder / "c", peer, 1) as bare,
+    ):
+        turns = [(bot.median_ms(REMIND), busy.median_ms("echo"), bare.median_ms("echo")) for _ in range(3)]
+    ours, among, alone = map(statistics.median, zip(*turns, strict=True))
+    return (
+        f"{ours:.2f} ms; NoneBot2 {among:.2f} ms among 20 matchers (ratio {ours / among:.2f}, target 0.5)"
+        f" and {alone:.2f} ms bare (ratio {ours / alone:.2f})"
+    )
+
+
+def unaddressed(folder, peer):
+    def cpu_us(bot, command, count):
+        bot.round_trip(command)
+        before = bot.cpu_s()
+        for number in range(count):
+            bot.say(TALK, to_bot=False, user=2 + number % 50)
+            if number % 50 == 49:
+                time.sleep(0.01)
+        while (spent := bot.cpu_s()) != (time.sleep(0.3) or bot.cpu_s()):
+            pass
+        return (spent - before) / count * 1e6
+
+    with dingning(folder / "a") as bot, nonebot(folder / "b", peer, 20) as busy:
+        ours, theirs = cpu_us(bot, REMIND, 10_000), cpu_us(busy, "echo", 1000)
+    return f"{ours:.0f} µs of CPU; NoneBot2 {theirs:.0f} µs (ratio {ours / theirs:.3f}, target 0.1)"
+
+
+def launch(folder, peer):
+    def seconds(launcher, command):
+        with launcher as bot:
+            bot.round_trip(command)
+            return time.time() - bot.launched
+
+    turns = [
+        (seconds(dingning(folder / "a"), REMIND), seconds(nonebot(folder / "b", peer, 20), "echo"))
+        for _ in range(6)
+    ]
+    ours, theirs = map(statistics.median, zip(*turns[1:], strict=True))
+    return f"{ours:.2f} s; NoneBot2 {theirs:.2f} s (ratio {ours / theirs:.2f}, target 2)"
+
+
+def footprint(folder, peer):
+    commands = (
+        REMIND,
+        "每个工作日9点提醒我站会",
+        "我的提醒",
+        "帮助",
+        "记录：修好了导出",
+        "打卡",
+        "午饭25",
+        "讲个笑话",
+    )
+    with dingning(folder) as bot:  # The first start migrates, which a running bot does not pay for.
+        bot.round_trip("帮助")
+    with dingning(folder) as bot:
+        for number in range(400):
+            bot.round_trip(commands[number % len(commands)], user=1000 + number // 8)
+        before = bot.cpu_s()
+        time.sleep(20)
+        return f"{bot.memory_mb():.0f} MB (target 110), {(bot.cpu_s() - before) / 20:.2%} of a core idle (target 1%)"
+
+
+def _far_off(count):
+    return (time.time() + 86400 + _YEAR_S * number / count for number in range(count))
+
+
+def _lateness(bot, count):
+    late = []
+    while len(late) < count:
+        at, text = bot.sent.get(timeout=60)
+        late += [at - float(due) for due in re.findall(r"due ([\d.]+)", text)]
+    return sorted(late)
+
+
+def lateness(folder, peer):
+    seed(folder, _far_off(100_000))
+    start = time.time() + 8
+    seed(folder, (start + number * 0.037 for number in range(500)), first=100_000)
+    with dingning(folder) as bot:
+        late = _lateness(bot, 500)
+    return f"median {late[250] * 1000:.0f} ms, p99 {late[494] * 1000:.0f} ms (target 250)"
+
+
+def scale(folder, peer):
+    def measure(place):
+        with dingning(place) as bot:
+            bot.round_trip(REMIND)
+            return time.time() - bot.launched, bot.median_ms(REMIND, 200), bot.memory_mb()
+
+    seed(folder / "a", _far_off(100_000))
+    seed(folder / "b", _far_off(1_000_000))
+    turns = [(*measure(folder / "a"), *measure(folder / "b")) for _ in range(4)]
+    medians = list(map(statistics.median, zip(*turns[1:], strict=True)))
+    pairs = zip(("start s", "round trip ms", "MB"), medians[:3], medians[3:], strict=True)
+    return "; ".join(
+        f"{name} {small:.2f} to {large:.2f} (ratio {large / small:.2f})" for name, small, large in pairs
+    )
+
+
+def burst(folder, peer):
+    start = time.time() + 10
+    seed(folder, (start + number / 10_000 for number in range(10_000)))
+    with dingning(folder) as bot:
+        bot.round_trip("帮助")
+        time.sleep(start + 1 - time.time())
+        asked, answered, last, count = time.time(), None, start, 0
+        bot.say("我的提醒")
+        while count < 10_000 or answered is None:
+            at, text = bot.sent.get(timeout=60)
+            count += text.count("due ")
+            last, answered = (at, answered) if "due " in text else (last, at)
+    return f"all sent {last - start:.1f} s after the first fell due (target 10); a command answered in {answered - asked:.2f} s"
+
+
+def endurance(folder, peer):
+    marks = []
+    with dingning(folder) as bot:
+        for number in range(1, 200_001):
+            if number % 10:
+                bot.say(TALK, to_bot=False, user=number % 5000, group=number % 200)
+            else:
+                bot.round_trip(
+                    (REMIND, "我的提醒", "取消提醒", "帮助")[number // 10 % 4], user=number // 40 % 2000
+                )
+            if number % 40_000 == 0:
+                marks.append(f"{bot.memory_mb():.0f} MB/{bot.threads()}")
+    return f"memory and threads at each 40,000 messages, a tenth of them commands: {', '.join(marks)}"
+
+
+MEASURES = {
+    m.__name__: m for m in (round_trip, unaddressed, launch, footprint, lateness, scale, burst, endurance)
+}
+
+parser = argparse.ArgumentParser(usage=__doc__)
+parser.add_argument("peer")
+parser.add_argument("measures", nargs="*", default=MEASURES)
+options = parser.parse_args()
+with TemporaryDirectory() as scratch:
+    for name in options.measures:
+        Path(scratch, name).mkdir()
+        print(f"{name}: {MEASURES[name](Path(scratch, name), options.peer)}", flush=True)
