@@ -30,7 +30,7 @@ def copy_database(source: Database, target: Database) -> dict[str, int]:
 def _copy(table: Table, source: Connection, target: Connection) -> int:
     count = 0
     for rows in source.execute(select(table)).mappings().partitions(_ROWS_AT_ONCE):
-        target.execute(table.insert(), rows)
+        target.execute(table.insert(), [dict(row) for row in rows])
         count += len(rows)
     if (column := table.autoincrement_column) is not None:
         # SQLite remembers ids whose rows are gone, and they must not be given out again.

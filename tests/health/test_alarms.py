@@ -112,6 +112,7 @@ def test_a_notice_goes_outside_only_after_its_commit(bot, told):
     assert told == ["算数"]
 
 
+@pytest.mark.sqlite
 def test_notices_go_outside_once_when_the_database_has_failed(bot, told):
     break_database(bot)
     for _ in range(3):
