@@ -27,16 +27,21 @@ def reach_site(url: str) -> str:
         raise OSError(f"cannot reach {host} ({str(error) or type(error).__name__})") from None
 
 
+def split_address(address: str) -> tuple[str, int, socket.AddressFamily]:
+    """From `HOST:PORT`, where an IPv6 host stands in brackets."""
+    host, _, port = address.rpartition(":")
+    return host.strip("[]"), int(port), socket.AF_INET6 if ":" in host else socket.AF_INET
+
+
 def check_listen_address(address: str) -> str:
     """The port itself is never bound, which could fail a daemon that is just starting."""
-    host, _, port = address.rpartition(":")
-    host = host.strip("[]")
+    host, port, family = split_address(address)
     try:
-        socket.create_server((host, 0), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+        socket.create_server((host, 0), family=family).close()
     except OSError:
         raise OSError(f"{host} is not an address of this machine") from None
     try:
-        reach_port({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), int(port))
+        reach_port({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
     except OSError:
         return f"{address} is free to listen on"
     raise OSError(f"another program listens on {address}")

@@ -1,7 +1,7 @@
 """The data folder and its database."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -61,6 +61,13 @@ def stored_database(settings: Settings, folder: Path) -> Iterator[Database]:
         yield database
     finally:
         database.close()
+
+
+def existing_database(settings: Settings, folder: Path) -> AbstractContextManager[Database]:
+    """For a command that only reads, which must not create an empty one in a mistyped folder."""
+    if settings.database is None and not (folder / DATABASE_FILE).exists():
+        raise UsageError(f"there is no database in {folder}; name the data folder with --data-dir")
+    return stored_database(settings, folder)
 
 
 @contextmanager

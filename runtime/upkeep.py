@@ -11,7 +11,8 @@ from storage import backups
 from storage.database import StorageError
 from storage.pruning import prune
 
-_LOOK_AHEAD = timedelta(days=20)
+LOOK_AHEAD = timedelta(days=20)
+"""How long before a year begins its holidays should be known."""
 
 
 class _Calendar(Preference):
@@ -64,7 +65,7 @@ def tidy(bot: Bot) -> None:
     services = bot.services
     prune(services.database, services.clock() - timedelta(days=bot.settings.limits.keep_days))
     services.chatlog.prune()
-    year = (services.clock() + _LOOK_AHEAD).year
+    year = (services.clock() + LOOK_AHEAD).year
     if services.preferences.get(DAEMON, _Calendar).warned_of != year and not services.workdays.knows(year):
         with services.database.write():
             services.preferences.update(DAEMON, _Calendar, warned_of=year)

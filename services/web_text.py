@@ -2,10 +2,6 @@
 
 import html
 import re
-from typing import Annotated
-from urllib.parse import urlsplit
-
-from pydantic import AfterValidator
 
 _LONGEST_LINK = 300
 _BREAK = re.compile(r"</?(?:br|p|div|li)\b[^<>]*>", re.IGNORECASE)
@@ -29,13 +25,3 @@ def link(url: str | None) -> str:
     url = (url or "").strip()
     fits = len(url) <= _LONGEST_LINK and url.isprintable()
     return url if fits and re.fullmatch(r"https?://\S+", url, re.IGNORECASE) else ""
-
-
-def _web_address(url: str) -> str:
-    parts = urlsplit(url.strip())
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise ValueError("it must be an address that starts with http:// or https://")
-    return url.strip()
-
-
-WebAddress = Annotated[str, AfterValidator(_web_address)]

@@ -17,6 +17,7 @@ from platforms.feishu.errors import FeishuError, NoAnswerError, describe
 from platforms.feishu.outgoing import send_body
 from platforms.feishu.rosters import Rosters
 from platforms.messages import Attachment, Message, Outcome, Outgoing, Quote, SendResult
+from platforms.recent import Recent
 from storage.identity import Chat, Roster
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class FeishuAccount:
         self._api: Api | None = None
         self._bot_id = ""
         self._rosters = Rosters(self._call)
-        self._origins: dict[str, tuple[Chat, str]] = {}
+        self._origins: Recent[str, tuple[Chat, str]] = Recent(_REMEMBERED)
         self._stopping = threading.Event()
         self._task: asyncio.Task[Any] | None = None
         self._thread = threading.Thread(target=self._run, name=f"feishu-{account}", daemon=True)
@@ -176,9 +177,7 @@ class FeishuAccount:
         message = incoming.read_message(self._account, self._bot_id, event)
         if message is None:
             return None
-        self._origins[message.id] = (message.chat, message.sender_id)
-        if len(self._origins) > _REMEMBERED:
-            del self._origins[next(iter(self._origins))]
+        self._origins.remember(message.id, (message.chat, message.sender_id))
         if message.to_bot and (parent := event["message"].get("parent_id")):
             return message.model_copy(update={"quote": self._quoted(parent)})
         return message

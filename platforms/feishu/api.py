@@ -10,6 +10,7 @@ from lark_oapi.core.http import Transport
 from lark_oapi.core.model import Config
 from urllib3.exceptions import ConnectTimeoutError
 
+from platforms.downloads import download
 from platforms.feishu.errors import FeishuError, NoAnswerError
 
 TIMEOUT_S = 10.0
@@ -41,22 +42,9 @@ class Api:
 
     def download(self, path: str, max_bytes: int) -> bytes:
         """Not through the SDK, which would read a file of any size into memory."""
-        deadline, data = time.monotonic() + FETCH_S, bytearray()
         url = f"{self._domain}/open-apis/{path}"
         headers = {"Authorization": f"Bearer {self._fresh_token(TIMEOUT_S)}"}
-        try:
-            with httpx2.stream("GET", url, headers=headers, timeout=TIMEOUT_S) as response:
-                if response.status_code != 200:
-                    raise FeishuError(f"Feishu did not hand the file over (HTTP {response.status_code})")
-                for chunk in response.iter_bytes():
-                    data += chunk
-                    if len(data) > max_bytes:
-                        break
-                    if time.monotonic() > deadline:
-                        raise FeishuError("the download took too long")
-        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            raise FeishuError(f"the download failed ({type(error).__name__})") from None
-        return bytes(data[: max_bytes + 1])
+        return download(httpx2.stream("GET", url, headers=headers, timeout=TIMEOUT_S), max_bytes, FETCH_S)
 
     def _fresh_token(self, timeout_s: float) -> str:
         token, good_until = self._token

@@ -14,6 +14,7 @@ from platforms.ilink.api import LONG_POLL_S, Api, ApiError, LoginExpiredError, N
 from platforms.ilink.incoming import FROM_BOT, TEXT, read_message
 from platforms.ilink.login import log_in
 from platforms.messages import Attachment, Outcome, Outgoing, Quote, SendResult
+from platforms.recent import Recent
 from platforms.state import AccountState
 
 PUSH_WINDOW = timedelta(hours=12)
@@ -41,8 +42,7 @@ class ILinkAccount:
         self._api = Api()
         self._stopping = threading.Event()
         self._limited = 0
-        self._recent: dict[str, Quote] = {}
-        self._recent_lock = threading.Lock()
+        self._recent: Recent[str, Quote] = Recent(QUOTABLE)
 
     def start(self, listener: Listener) -> None:
         self._listener = listener
@@ -63,7 +63,7 @@ class ILinkAccount:
     def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
         if self._stopping.is_set():
             raise OSError("the account has stopped")
-        return files.download(self._api.http, self._cdn_url, attachment.ref, max_bytes)
+        return files.fetch(self._api.http, self._cdn_url, attachment.ref, max_bytes)
 
     def send(self, message: Outgoing) -> SendResult:
         if message.chat.is_group:
@@ -90,7 +90,7 @@ class ILinkAccount:
             return self._not_sent(error, silent_s=time.time() - context["at"])
         self._limited = 0
         if answer.get("message_id"):
-            self._remember(str(answer["message_id"]), Quote(text=message.text, from_bot=True))
+            self._recent.remember(str(answer["message_id"]), Quote(text=message.text, from_bot=True))
         return SendResult(Outcome.SENT)
 
     def _not_sent(self, error: ApiError, silent_s: float) -> SendResult:
@@ -192,14 +192,8 @@ class ILinkAccount:
                 contexts=contexts | {message.sender_id: {"token": token, "at": message.at.timestamp()}}
             )
         if message.text:
-            self._remember(message.id, Quote(text=message.text))
+            self._recent.remember(message.id, Quote(text=message.text))
         self._listener.on_message(message)
-
-    def _remember(self, message_id: str, quote: Quote) -> None:
-        with self._recent_lock:
-            self._recent[message_id] = quote
-            if len(self._recent) > QUOTABLE:
-                del self._recent[next(iter(self._recent))]
 
     def _set_link(self, up: bool, detail: str = "") -> None:
         if self.link != LinkState(up, detail) and not self._stopping.is_set():

@@ -9,7 +9,7 @@ from platforms.messages import Attachment, Message, Quote
 from storage.identity import Chat
 
 FROM_USER, FROM_BOT = 1, 2
-TEXT, PICTURE, VOICE, FILE = 1, 2, 3, 4
+TEXT, VOICE, FILE = 1, 3, 4
 
 Recall = Callable[[str], Quote | None]
 """Finds a recent message by its id."""

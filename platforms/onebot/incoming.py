@@ -2,7 +2,6 @@
 
 import time
 import uuid
-from collections import OrderedDict
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -11,6 +10,7 @@ from platforms.messages import Mention, Message, Quote
 from platforms.onebot.directory import Directory, shown_name
 from platforms.onebot.line import Line
 from platforms.onebot.segments import parse
+from platforms.recent import Recent
 from storage.identity import Chat
 
 _QUOTABLE = 2000
@@ -26,7 +26,7 @@ class Incoming:
     def __init__(self, account: str, directory: Directory) -> None:
         self._account = account
         self._directory = directory
-        self._recent: OrderedDict[tuple[Chat, str], tuple[str, str, bool]] = OrderedDict()
+        self._recent: Recent[tuple[Chat, str], tuple[str, str, bool]] = Recent(_QUOTABLE)
 
     def read(self, line: Line, event: dict[str, Any]) -> Message | None:
         """None for an event of no interest. A malformed one raises."""
@@ -43,9 +43,7 @@ class Incoming:
         self, chat: Chat, message_id: str, text: str, author: str = "", from_bot: bool = False
     ) -> None:
         """A reply segment holds only an id, so recent texts are kept, in memory alone."""
-        self._recent[chat, message_id] = text[:_MAX_QUOTE], author, from_bot
-        if len(self._recent) > _QUOTABLE:
-            self._recent.popitem(last=False)
+        self._recent.remember((chat, message_id), (text[:_MAX_QUOTE], author, from_bot))
 
     def _message(self, line: Line, event: dict[str, Any]) -> Message | None:
         directory, sender_id = self._directory, _id(event["user_id"])
@@ -110,7 +108,7 @@ class Incoming:
         }
         if notice.endswith("recall"):
             recalled = _id(event["message_id"])
-            self._recent.pop((chat, recalled), None)
+            self._recent.forget((chat, recalled))
             return Message(id=f"recall:{recalled}", kind="recall", recalled_id=recalled, **common)
         if notice == "group_card":
             self._directory.heard(line, chat.id, member_id, str(event.get("card_new") or ""))

@@ -14,6 +14,7 @@ from websockets.http11 import Request
 
 from platforms.base import PlatformError
 from platforms.onebot.line import Line
+from platforms.reach import split_address
 
 PATH = "/onebot/v11/ws"
 _MAX_CONNECTIONS = 64
@@ -34,10 +35,9 @@ class Server:
         self._on_refusal = on_refusal
         self._lines: set[Line] = set()
         self._stopped = False
-        host, _, port = listen.rpartition(":")
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        host, port, family = split_address(listen)
         try:
-            self._socket = socket.create_server((host.strip("[]"), int(port)), family=family)
+            self._socket = socket.create_server((host, port), family=family)
         except (OSError, TypeError, UnicodeError) as error:
             raise PlatformError(
                 f"cannot listen on {listen}: {error}. Stop what is using that port, or change `listen`."

@@ -2,7 +2,6 @@
 
 import io
 import re
-import sys
 from argparse import Namespace
 from calendar import monthrange
 from collections.abc import Iterator
@@ -11,7 +10,8 @@ from datetime import date
 from chinese import Workdays
 from chinese.wording import WEEKDAY_NAMES
 from function_calls.handlers.clock.wording import say_excuse, say_punch, say_state
-from runtime.data_folder import DATABASE_FILE, stored_database
+from runtime.commands.output import write_output
+from runtime.data_folder import existing_database
 from runtime.errors import UsageError
 from runtime.settings import Settings
 from services.attendance import Attendance
@@ -41,9 +41,7 @@ _HEADER = (
 def run(options: Namespace, settings: Settings) -> None:
     now = real_clock().astimezone(settings.timezone)
     first = _month(options.month) if options.month else now.date().replace(day=1)
-    if settings.database is None and not (options.data_dir / DATABASE_FILE).exists():
-        raise UsageError(f"there is no database in {options.data_dir}; name the data folder with --data-dir")
-    with stored_database(settings, options.data_dir) as database:
+    with existing_database(settings, options.data_dir) as database:
         preferences = Preferences(database)
         directory = Directory(preferences, lambda _: None, settings.timezone)
         attendance = Attendance(database, real_clock, preferences, directory, Workdays(settings.workdays))
@@ -52,14 +50,7 @@ def run(options: Namespace, settings: Settings) -> None:
             rows += _rows(attendance, chat, first, attendance.policy(chat).day_of(now))
     text = io.StringIO(newline="")
     write_csv(text, rows)
-    content = text.getvalue().encode("utf-8")
-    if options.output is None:
-        sys.stdout.buffer.write(content)
-        return
-    try:
-        options.output.write_bytes(content)
-    except OSError as error:
-        raise UsageError(f"cannot write {options.output}: {error.strerror}") from None
+    write_output(text.getvalue(), options.output)
 
 
 def _month(text: str) -> date:

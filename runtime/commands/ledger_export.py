@@ -1,13 +1,13 @@
 """`ledger export`: writes one ledger as CSV or Beancount. It may run beside the daemon."""
 
 import io
-import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from zoneinfo import ZoneInfo
 
 from function_calls.handlers.ledger.wording import TYPE_NAMES
-from runtime.data_folder import DATABASE_FILE, stored_database
+from runtime.commands.output import write_output
+from runtime.data_folder import existing_database
 from runtime.errors import UsageError
 from runtime.settings import Settings
 from services.clock import real_clock
@@ -22,13 +22,11 @@ _HEADER = ("编号", "日期", "时间", "收支", "金额", "分类", "摘要",
 
 
 def run(options: Namespace, settings: Settings) -> None:
-    if settings.database is None and not (options.data_dir / DATABASE_FILE).exists():
-        raise UsageError(f"there is no database in {options.data_dir}; name the data folder with --data-dir")
     is_group = options.group is not None
     owner = settings.member(options.group if is_group else options.user)
     book = Chat(owner.account, owner.id, is_group)
     text = io.StringIO(newline="")
-    with stored_database(settings, options.data_dir) as database:
+    with existing_database(settings, options.data_dir) as database:
         books = Books(database, real_clock, Preferences(database))
         if not books.latest(Selection(book), 1):
             raise UsageError(f"the ledger of the {'group' if is_group else 'user'} {owner} has no entries")
@@ -36,14 +34,7 @@ def run(options: Namespace, settings: Settings) -> None:
             write_beancount(text, books.everything(book))
         else:
             write_csv(text, _rows(books.everything(book), settings.timezone))
-    content = text.getvalue().encode("utf-8")
-    if options.output is None:
-        sys.stdout.buffer.write(content)
-        return
-    try:
-        options.output.write_bytes(content)
-    except OSError as error:
-        raise UsageError(f"cannot write {options.output}: {error.strerror}") from None
+    write_output(text.getvalue(), options.output)
 
 
 def _rows(entries: Iterable[Entry], zone: ZoneInfo) -> Iterator[tuple[Cell, ...]]:

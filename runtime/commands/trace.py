@@ -2,16 +2,14 @@
 
 from argparse import Namespace
 
-from runtime.data_folder import DATABASE_FILE, stored_database
+from runtime.data_folder import existing_database
 from runtime.errors import UsageError
 from runtime.settings import Settings
 from storage.inbox import find_request
 
 
 def run(options: Namespace, settings: Settings) -> None:
-    if settings.database is None and not (options.data_dir / DATABASE_FILE).exists():
-        raise UsageError(f"there is no database in {options.data_dir}; name the data folder with --data-dir")
-    with stored_database(settings, options.data_dir) as database:
+    with existing_database(settings, options.data_dir) as database:
         found = find_request(database, options.id)
     if found is None:
         raise UsageError(

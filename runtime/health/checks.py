@@ -14,6 +14,7 @@ from runtime.health.otlp import require_extra
 from runtime.health.outside import open_channel
 from runtime.health.status_file import Snapshot
 from runtime.settings import Settings
+from runtime.upkeep import LOOK_AHEAD
 from services.clock import real_clock
 from services.models import ModelClient, ModelError, ModelSettings, Trouble
 from storage.database import Database
@@ -21,7 +22,6 @@ from storage.migrate import known_revisions, stored_revision
 
 _MODEL_DEADLINE_S = 12
 _LEAST_FREE_MB = 50
-_LOOK_AHEAD = timedelta(days=20)
 _STALE = timedelta(seconds=30)
 _MODEL_REMEDIES = {
     Trouble.CREDIT: "top up the account with the provider",
@@ -103,7 +103,7 @@ def check_zone(settings: Settings) -> str:
 
 def check_workdays(settings: Settings) -> str:
     today, workdays = real_clock().astimezone(settings.timezone), Workdays(settings.workdays)
-    for year in (today.year, (today + _LOOK_AHEAD).year):
+    for year in (today.year, (today + LOOK_AHEAD).year):
         if not workdays.knows(year):
             raise Fault(
                 f"the holidays and make-up days of {year} are unknown",

@@ -3,17 +3,14 @@
 import re
 from typing import Annotated
 
-from pydantic import AfterValidator, Field, HttpUrl, SecretStr
+from pydantic import AfterValidator, Field, SecretStr
 
 from services.section import Section
+from services.web_address import web_address
 
 
 def _web_address(url: SecretStr) -> SecretStr:
-    try:
-        HttpUrl(url.get_secret_value())
-    except ValueError:
-        raise ValueError("give an http:// or https:// address") from None
-    return url
+    return SecretStr(web_address(url.get_secret_value()))
 
 
 def _apprise_address(url: SecretStr) -> SecretStr:

@@ -1,9 +1,10 @@
 """One entry of the `models` list in the settings file."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, SecretStr, field_validator, model_validator
+
+from services.web_address import web_address
 
 _RESERVED_FIELDS = frozenset({"model", "messages", "tools", "stream"})
 
@@ -45,7 +46,7 @@ class ModelSettings(BaseModel):
     @field_validator("base_url")
     @classmethod
     def _check_base_url(cls, url: str) -> str:
-        _require_http(url, example="https://api.deepseek.com")
+        web_address(url, example="https://api.deepseek.com")
         # Vendors' pages show the whole endpoint, and people paste it.
         return url.rstrip("/").removesuffix("/chat/completions")
 
@@ -60,7 +61,7 @@ class ModelSettings(BaseModel):
     @classmethod
     def _check_proxy(cls, proxy: SecretStr | None) -> SecretStr | None:
         if proxy is not None:
-            _require_http(proxy.get_secret_value(), example="http://127.0.0.1:7890")
+            web_address(proxy.get_secret_value(), example="http://127.0.0.1:7890")
         return proxy
 
     @field_validator("extra_body")
@@ -69,13 +70,3 @@ class ModelSettings(BaseModel):
         if reserved := sorted(_RESERVED_FIELDS & body.keys()):
             raise ValueError(f"cannot set {', '.join(reserved)}")
         return body
-
-
-def _require_http(url: str, example: str) -> None:
-    try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:  # Its text would quote the address.
-        valid = False
-    if not valid:
-        raise ValueError(f"must be an http:// or https:// address, such as {example}")

@@ -13,7 +13,7 @@ from services.news.feeds import Headline, fetch_feed, name_of
 from services.news.topics import EVERY_FEED, MAIN_FEED, pattern_for, topic_named
 from services.section import Section
 from services.web import Unavailable, Web
-from services.web_text import WebAddress
+from services.web_address import WebAddress
 
 _MAX_FEEDS = 30
 _WRONG_ZONE = timedelta(hours=14)

@@ -9,7 +9,8 @@ from services.models.markdown import strip_markdown
 from services.search.findings import MOST_PAGES, Findings, Page
 from services.section import Section
 from services.web import Call, Response, Unavailable, Web
-from services.web_text import WebAddress, link, one_line, shortened
+from services.web_address import WebAddress
+from services.web_text import link, one_line, shortened
 
 _SERVICE = "搜索服务 Perplexity "
 _INSTRUCTIONS = "用简体中文纯文本回答，300 字以内，用 [1] 这样的编号标出来源。"

@@ -3,7 +3,8 @@
 from services.search.findings import MOST_PAGES, Findings, Page
 from services.section import Section
 from services.web import Call, Response, Unavailable, Web
-from services.web_text import WebAddress, link, one_line
+from services.web_address import WebAddress
+from services.web_text import link, one_line
 
 _SERVICE = "搜索服务 SearXNG "
 

@@ -5,6 +5,7 @@ from typing import Literal, Self
 from pydantic import SecretStr, field_validator, model_validator
 
 from services.section import Section
+from services.web_address import web_address
 
 _OPEN_METEO = "https://api.open-meteo.com"
 _OPEN_METEO_GEOCODER = "https://geocoding-api.open-meteo.com"
@@ -23,9 +24,7 @@ class WeatherSettings(Section):
     @field_validator("base_url", "geocoding_url")
     @classmethod
     def _is_an_address(cls, url: str) -> str:
-        if url and not url.startswith(("http://", "https://")):
-            raise ValueError("must start with http:// or https://")
-        return url.rstrip("/")
+        return url and web_address(url).rstrip("/")
 
     @model_validator(mode="after")
     def _has_an_account(self) -> Self:
