@@ -23,6 +23,7 @@ IDLE_S = 3.0
 MAX_BACKOFF_S = 60
 MAX_FAILURES = 10
 """A reply is given up after this many. A push never is, but the admins then hear of it."""
+PUSHES_BEFORE_A_REPLY = 20
 _JITTER = 0.25
 
 
@@ -38,6 +39,7 @@ class Sender:
         self._outbox = services.outbox
         self._monotonic = monotonic
         self._next_turn = 0.0
+        self._pushes_in_a_row = 0
         self._resting: dict[Lane, float] = {}
         self._refusing: set[Chat] = set()
         self._up_since: datetime | None = None
@@ -80,11 +82,23 @@ class Sender:
         if now < self._next_turn:
             return self._next_turn - now
         self._resting = {lane: until for lane, until in self._resting.items() if until > now}
-        batch = self._outbox.next_batch(self._name, self._resting)
+        batch = self._next_batch()
         if not batch:
             return min([IDLE_S, *(until - now for until in self._resting.values())])
         self._send(batch, self._up_since)
         return 0
+
+    def _next_batch(self) -> list[OutboxRow]:
+        """Pushes go first. Where a send costs no turn of pacing, a long run of them lets replies through."""
+        if not self._gap_s and self._pushes_in_a_row >= PUSHES_BEFORE_A_REPLY:
+            self._pushes_in_a_row = 0
+            if replies := self._outbox.next_batch(self._name, self._resting, replies=True):
+                return replies
+        batch = self._outbox.next_batch(self._name, self._resting)
+        self._pushes_in_a_row = (
+            self._pushes_in_a_row + 1 if batch and batch[0].priority == Priority.PUSH else 0
+        )
+        return batch
 
     def acknowledge_late(self, key: str) -> None:
         with self._services.database.write():

@@ -18,6 +18,7 @@ REMEMBERED_FOR = timedelta(hours=12)
 """How long after that an addressed 刚才那个 is still understood."""
 
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+_LAST_CLOSING = select(func.max(TopicRow.open_until)).where(TopicRow.chat == bindparam("chat"))
 _CURRENT = (
     select(TopicRow.kind, TopicRow.data, TopicRow.raised_at, TopicRow.open_until)
     .where(
@@ -72,7 +73,7 @@ class Topics:
         known = self._open_until
         if chat not in known:
             with self._database.read() as session:
-                stored = session.scalar(select(func.max(TopicRow.open_until)).filter_by(chat=chat))
+                stored = session.connection().scalar(_LAST_CLOSING, {"chat": chat})
             known.setdefault(chat, stored or _LONG_AGO)
         return known[chat]
 

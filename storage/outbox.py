@@ -104,9 +104,11 @@ class Outbox:
         # Only the first part mentions anyone: one message should ring once.
         return [row | {"text": part, "at_list": "" if i else letter.at_list} for i, part in enumerate(parts)]
 
-    def next_batch(self, account: str, skip: Collection[Lane] = ()) -> list[OutboxRow]:
+    def next_batch(
+        self, account: str, skip: Collection[Lane] = (), *, replies: bool = False
+    ) -> list[OutboxRow]:
         """The most urgent waiting row, and those right behind it that may share its message."""
-        query = _NEXT
+        query = _NEXT.where(OutboxRow.priority == Priority.REPLY) if replies else _NEXT
         for chat, rank in skip:
             query = query.where(or_(OutboxRow.chat != chat, OutboxRow.priority != rank))
         with self._database.read() as session:

@@ -44,7 +44,7 @@ def unaddressed(folder, peer):
         return (spent - before) / count * 1e6
 
     with dingning(folder / "a") as bot, nonebot(folder / "b", peer, 20) as busy:
-        ours, theirs = cpu_us(bot, REMIND, 10_000), cpu_us(busy, "echo", 1000)
+        ours, theirs = cpu_us(bot, REMIND, 10_000), cpu_us(busy, "echo", 300)
     return f"{ours:.0f} µs of CPU; NoneBot2 {theirs:.0f} µs (ratio {ours / theirs:.3f}, target 0.1)"
 
 

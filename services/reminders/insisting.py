@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from loguru import logger
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from services.clock import Clock
 from services.reminders.model import Insistence, Reminder
@@ -22,6 +22,8 @@ from storage.tables.reminders import NagRow, ReminderRow
 REMINDER_TOPIC = "reminder"
 """Holds the `ids` just confirmed or pushed, and whether they were `pushed`."""
 ANSWER_TOPIC = "insisting"
+
+_NAGS = select(NagRow).where(NagRow.reminder_id.in_(bindparam("ids", expanding=True)))
 
 
 class Insisting:
@@ -61,7 +63,7 @@ class Insisting:
         with self._database.write() as session:
             topics = ((member_id, {"ids": theirs, "pushed": True}) for member_id, theirs in pushed.items())
             self._topics.open(chat, REMINDER_TOPIC, topics)
-            for nag in session.scalars(select(NagRow).where(NagRow.reminder_id.in_(ids))).all():
+            for nag in session.scalars(_NAGS, {"ids": list(ids)}).all():
                 if not nag.waiting:  # A retry.
                     continue
                 wait = timedelta(seconds=nag.every_s)
