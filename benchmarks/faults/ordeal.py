@@ -63,7 +63,7 @@ def endure(plan: Plan, folder: Path) -> Evidence:
         return ordeal.gather()
 
 
-def _answer_flakily(rng: random.Random, body: dict[str, Any]) -> model.Reply:
+def _answer_flakily(rng: random.Random, body: dict[str, Any]) -> object:
     if rng.random() < 0.3:
         busy = {"error": {"message": "busy"}}
         errors = [model.error(status, busy) for status in (429, 500, 503)]
