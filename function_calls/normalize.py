@@ -22,6 +22,7 @@ _NOT_TYPED = str.maketrans({TIME_MARK: "\ufffd", MENTION_MARK: "\ufffd"})
 _SPACES = re.compile(r"[^\S\n]+")
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 _SPELLED_OUT = re.compile(r"(?<!\S)\S(?: \S(?!\S)){3,}|提 醒|[闹鬧] [钟鐘]")
+_MISTYPED = re.compile("(?:提[行省星腥]|(?<![问话难身])[题体]醒)(?=我|大家|一下)")
 _IDLE_SPACE = re.compile(r"(?<![0-9A-Za-z０-９]) | (?![0-9A-Za-z０-９])")
 _OPENING = re.compile(
     r"(?:[\s,.。!:~、]|请问|请你|请您|请(?!.{0,6}假|客|吃)|麻烦[你您]?|劳驾|拜托[你您]?|辛苦[你您]|帮忙|[帮给替]我(?![们的爸妈])"
@@ -126,6 +127,7 @@ def normalize_input(
     text = _clean(message.text)
     if not message.mentions:  # A nickname may be spaced out on purpose.
         text = _SPELLED_OUT.sub(_closed_up, text)
+    text = _MISTYPED.sub("提醒", text)
     folded, mentions = _mask_mentions(text, message.mentions)
     intent = next((intent for intent in intents if re.search(intent.cue, folded)), CHAT)
     times = find_times(folded, now, prefer or intent.prefer, workdays=workdays)

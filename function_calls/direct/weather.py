@@ -51,7 +51,7 @@ _BARE_REQUEST = re.compile(
     "(?:给我|现在|[目当]前|这会儿?|[这那][里儿边]|我们?|本地|当地|外面|未来|最新|实时|最[高低]|[的和跟 ,])*+"
     f"(?:{_FORECAST}|温度|湿度|(?:{_FALLING})预[报测])(?:情况|状况|信息|报告)?[ ,]*"
 )
-_EXCLAIMS = re.compile("(?:怎么|咋)(?:这么|那么|又|还|就|会|能)|什么[鬼破]|多么|多好")
+_EXCLAIMS = re.compile("(?:怎么|咋)(?:这么|那么|又|还|就|会|能)|什么[鬼破]|多么|多好|[好真太挺].*[是对]吧")
 _DAYS_AHEAD = re.compile(rf"(?<![这本下上个])(?:{NUMBER}) ?(?:天|周|个?星期|个?礼拜)内?(?![前后])")
 _EACH_DAY_OF = re.compile("([这本下]个?(?:周|星期|礼拜))的?每[天晚]都?")
 # Where the place is already told, a Latin word set off at either end is what the bot is being called.
@@ -66,7 +66,7 @@ _NAME = r"[一-鿿]{2,12}|[a-z][a-z .'-]{2,30}"
 @rules.add
 def read(u: Utterance) -> FunctionCall | None:
     request = u.folded[u.start : u.end]
-    if len(request) > _LONGEST or not _SUBJECT.search(request) or _EXCLAIMS.search(request):
+    if len(request) > _LONGEST or not _SUBJECT.search(request) or _EXCLAIMS.search(u.folded, u.start):
         return None
     if (parts := _take_apart(u)) is None:
         return None

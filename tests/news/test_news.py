@@ -69,6 +69,13 @@ def test_it_picks_by_topic_keyword_day_and_count(reader, request_, found):
     assert ("没有找到" in text) == (not found)
 
 
+def test_local_news_is_of_the_default_city(reader):
+    member = reader(rss(item("杭州地铁延长"), item("国足获胜")))
+    assert "设置城市" in member.says("本地新闻").text
+    member.says("设置城市 杭州")
+    assert member.says("当地有什么新闻").text == "「杭州」的新闻：\n1. 杭州地铁延长（晨报）"
+
+
 def test_atom_is_read_and_only_web_links_are_shown(reader):
     entry = '<title>新版发布</title><updated>2026-03-02T00:00:00Z</updated><link href="tel:1"/>'
     feed = f'<feed xmlns="http://www.w3.org/2005/Atom"><title>周刊</title><entry>{entry}</entry></feed>'
@@ -129,6 +136,13 @@ def test_a_feed_must_be_a_web_address():
         ("有没有有关美国大选的新闻", "美国大选"),
         ("今天的新闻里有关于地震的报道吗", "地震"),
         ("来点科技新闻", "科技"),
+        ("过去三个小时的财经新闻", "财经"),
+        ("siri 告诉我油价的消息", "油价"),
+        ("那个新华网有什么消息", "新华网"),
+        ("把早间新闻那篇关于医保的报道找出来", "医保"),
+        ("能源新闻", "能源"),
+        ("我们这边有什么新闻", "本地"),
+        ("有啥新鲜事", None),
         ("新能源方面有什么新闻吗", "新能源"),
         ("世界上发生了什么事", "世界"),
     ],

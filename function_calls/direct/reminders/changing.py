@@ -32,6 +32,8 @@ def move(u: Utterance) -> list[FunctionCall]:
         match = u.match(
             rf"(?:(?:{_MISTAKE}|不是{TIME})[, ]*){{1,2}}(?:应该|我说的)?是?(?P<which>)(?P<time>{TIME})"
         )
+        if match is None and u.message.to_bot:
+            match = u.match(rf"(?:(?:算了|要不|那)[, ]*)?还是(?P<which>)(?P<time>{TIME})(?:好了)?")
     return _update(u, match, time_spec=u.said(match, "time")) if match else []
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from chinese import (
+    NUMBER,
     Day,
     DayRange,
     Instant,
@@ -14,6 +15,7 @@ from chinese import (
     Unclear,
     find_durations,
     fold,
+    parse_number,
     parse_time,
 )
 from function_calls.direct.reminders.sentence import Sentence
@@ -21,17 +23,76 @@ from function_calls.normalize import TIME, Utterance
 
 _EVENING = 18
 _ALSO = r"[ ,]*+(?:和|跟|及|以及|还有|、)[ ,]*+"
+_WEEKDAY = "[这本下]*个?(?:周|星期|礼拜)[一二三四五六日天1-7]"
 _ONLY_A_LENGTH = r"[\d半一两二三四五六七八九十个 ]+(?:秒钟?|分钟|小时)"
 _AFTERTHOUGHT = re.compile(
     rf"(?<![^, \0])(?P<words>{TIME}|(?P<limit>连续|持续|一?共|总共|直?到|截止|从|{TIME}(?=开始|起|为止))[^,\0]{{1,14}})"
     r"(?=[,。\0]|$)"
 )
+_COURSE = re.compile(
+    rf"(?:连续|持续|一共|总共|连吃)[吃喝用]?(?P<length>(?:{NUMBER}) ?(?:天|周|个?星期|个月))$"
+)
+_DOSES = re.compile(rf"[一每][天日](?P<count>{NUMBER})[次遍顿]")
 
 
 def read_times(sentence: Sentence, trigger: tuple[int, int], earlier: TimeExpression | None) -> list[str]:
     """One time text for each reminder asked for; it claims their words. `earlier` may lend its day."""
-    texts = _main_times(sentence, trigger, earlier)
-    return [_with_afterthoughts(sentence, texts[0])] if len(texts) == 1 else texts
+    texts = _doses(sentence) or _anniversary(sentence) or _main_times(sentence, trigger, earlier)
+    texts = [each for text in texts for each in _both_days(text)]
+    return _for_a_course(sentence, [_with_afterthoughts(sentence, texts[0])] if len(texts) == 1 else texts)
+
+
+def _both_days(text: str) -> list[str]:
+    """周六周日8点 is read as the weekend, and so would ring on its first day only."""
+    both = re.fullmatch("([这本下]*个?(?:周|星期|礼拜))六(?:周|星期|礼拜)?[日天](.*)", text)
+    return [f"{both[1]}{day}{both[2]}" for day in "六日"] if both else [text]
+
+
+def _doses(sentence: Sentence) -> list[str]:
+    """一天三次, with as many hours anywhere in the sentence."""
+    if not (doses := _DOSES.search(sentence.folded, sentence.start, sentence.end)):
+        return []
+    u = sentence.utterance
+    clocks = [time for time in u.times_in(sentence.start, sentence.end) if _is_clock_only(time.value)]
+    if len(clocks) != parse_number(doses["count"]):
+        return []
+    sentence.take(*doses.span())
+    for time in clocks:
+        _take(sentence, time)
+        if joint := sentence.at(time.span[1], _ALSO):
+            sentence.take(*joint.span())
+    return ["每天" + "、".join(time.text for time in clocks)]
+
+
+def _anniversary(sentence: Sentence) -> list[str]:
+    """In 奶奶生日九月初九，每年提醒我, the day that repeats is said apart from the 每年."""
+    u = sentence.utterance
+    times = u.times_in(sentence.start, sentence.end)
+    if len(times) != 2:
+        return []
+    for every, day in (times, times[::-1]):
+        period = re.fullmatch("(每年|每个?月)(.*)", fold(every.text))
+        if not period or re.search("[月号日初周]", period[2]) or not _is_day_only(day.value):
+            continue
+        text = period[1] + day.text + period[2]
+        if isinstance(parse_time(text, u.now, workdays=u.workdays), Repeat):
+            _take(sentence, every)
+            _take(sentence, day)
+            return [text]
+    return []
+
+
+def _for_a_course(sentence: Sentence, texts: list[str]) -> list[str]:
+    """Dictation leaves no comma before the 连续三天 that ends every one of the repeats."""
+    u = sentence.utterance
+    course = _COURSE.search(sentence.folded, sentence.start, sentence.end)
+    if not (course and texts and sentence.is_free(*course.span())):
+        return texts
+    limited = [f"{text}连续{course['length']}" for text in texts]
+    if not all(isinstance(parse_time(t, u.now, workdays=u.workdays), Repeat) for t in [*texts, *limited]):
+        return texts
+    sentence.take(*course.span())
+    return limited
 
 
 def _with_afterthoughts(sentence: Sentence, text: str) -> str:
@@ -175,7 +236,9 @@ def _listed(sentence: Sentence, times: Sequence[TimeExpression]) -> list[TimeExp
     chosen = [times[0]]
     for time in times[1:]:
         start, end = min(chosen[-1].span[1], time.span[1]), max(chosen[-1].span[0], time.span[0])
-        if not re.fullmatch(_ALSO, sentence.shape[start:end]):
+        weekdays = all(re.match(_WEEKDAY, fold(each.text)) for each in (chosen[-1], time))
+        runs_on = weekdays and not sentence.shape[start:end].strip()  # 周二周四下午5点
+        if not (runs_on or re.fullmatch(_ALSO, sentence.shape[start:end])):
             break
         sentence.take(start, end)
         chosen.append(time)
@@ -212,7 +275,10 @@ def _each_with_its_day(
     texts = []
     for time in times:
         last = times[-1]
-        if lender and _is_clock_only(time.value):
+        week = re.match(f"(下+)(?={_WEEKDAY})", fold(times[0].text))
+        if week and time is last and re.match("周|星期|礼拜", fold(time.text)):
+            texts.append(week[1] + time.text)  # 下周二和周四
+        elif lender and _is_clock_only(time.value):
             texts.append(_joined(u, lender, time))
         elif isinstance(time.value, Day) and isinstance(last.value, Instant) and time is not last:
             texts.append(f"{time.value.day} {last.value.at:%H:%M}")  # 周一和周三下午3点

@@ -12,6 +12,12 @@ _QUESTION = re.compile(
         (
             r"[?吗]|[么呢嘛]$|多少|几[个块点号天]|什么|怎[么样]|为[啥何]|哪|谁|如何|是否|(?P<verb>[^\W\d])[不没](?P=verb)|划算|够不?够?$",
             r"如果|假如|要是|万一|听说|据说|提醒|翻译|等于|改[成为]|删|撤销|[没别不]有?[花付赚给收]了",
+            # What nearly happened, and what the neighbours spent
+            r"(?:差一?点儿?|险些|梦[见到])[^,]{0,6}[花付赚买交转给丢亏中]"
+            r"|^(?:隔壁(?:老|小(?![卖店吃区])|家|邻居)|邻居|人家|别人)[^我,]{0,8}[花赚挣卖亏中]了[^我]*$",
+            # Memories, hearsay, what might have been, and what somebody earns
+            r"^(?:我们?|记得)?(?:小时候|以前|从前|当年|那时候?|那会儿|那年)(?![的借欠买])|幸[亏好]|不然|早知道"
+            r"|(?:医生|老师|老板|店员|师傅|人家|[他她])说|说[他她]|^[他她]们?[^我,]{0,5}[挣赚]",
         )
     )
 )
@@ -37,8 +43,10 @@ _NOT_A_RECORD = re.compile(
 )
 _DESCRIBING = re.compile(
     r"[是有比像叫]|[到在住] ?$|[太很真好挺]贵|排队|排名|得分|评分|号码|密码|热量|库存|电量"
-    r"|还剩|编号|人数|体重|限速|^(?:iphone|ipad) ?[0-9]{1,2}$"
+    r"|车厢|还剩|编号|人数|体重|限速|^(?:iphone|ipad) ?[0-9]{1,2}$"
 )
+_ANOTHER_NUMBER = re.compile("(?:坐|(?:宝宝|娃|孩子)[喝吃]了?奶(?:粉|了)?|奶粉?[喝吃]了) ?[0-9]+$")
+"""A bus route, or a baby's millilitres."""
 _DONE = re.compile(
     r"(?:[花付赚挣卖交缴充转给还借退扣捐赔亏输赢罚随收领发]了我?|花费|消费|支出|收入|支付|实付|收到|到账|入账)[ :]?$"
 )
@@ -61,7 +69,7 @@ def is_plainly_a_bill(folded: str, reading: Reading) -> bool:
         return False
     if any(_DONE.search(folded, max(0, f.amount.span[0] - 5), f.amount.span[0]) for f in firm):
         return not re.fullmatch(r"收到 ?\d", folded)
-    if _NOT_A_RECORD.search(folded):
+    if _NOT_A_RECORD.search(folded) or _ANOTHER_NUMBER.search(folded):
         return False
     if all(
         figure.role is Role.EACH and figure.amount.fen in {b.fen for b in reading.bills} for figure in sums

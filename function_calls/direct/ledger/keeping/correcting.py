@@ -24,6 +24,7 @@ _DELETE = "(?:删除|删掉|删去|删了|撤销|撤回|撤掉|撤了|取消|去
 _UNWANTED = "(?:不要|不算|别记|不用记|不记|记重复?)了?"
 _INTO = (
     "(?:修改|更改|更正|纠正|调整|改|换)(?:一下)?[成为到作]|改一?下?[,:]?|应该[是为算]|其实是|实际上?是"
+    "|(?:其实|实际上?)只?(?:收了我?|[花付]了|扣了我?)"
     "|算[到作成]|记[成到为]|归[到为入类]到?"
 )
 _FIELD = "金额|价格|钱数|分类|类别|日期|时间|备注|摘要|名字|名称|内容|类型"
@@ -56,7 +57,7 @@ def target(u: Utterance, words: str) -> Arguments | None:
         if fold(time.text) in described:
             described, found["period"] = described.replace(fold(time.text), "", 1), time.text
     name, marked = re.subn(rf"[这那]一?笔(?:{_ENTRY})?|的?{_ENTRY}$", "", described)
-    name = re.sub("^(?:记?的|[这那][个条])|的?(?:[这那][个条])?$", "", name.strip())
+    name = re.sub("^(?:记?的|[这那][个条顿杯趟件])|的?(?:[这那][个条])?$", "", name.strip())
     priced = re.fullmatch(rf"(.*?) ?({AMOUNT})(?:的(.+))?", name)
     if priced and parse_amount(priced[2]) and (priced[2][0].isdigit() or re.search("[块元]", priced[2])):
         name, found["old_amount"] = priced[1] or priced[3] or "", priced[2]
