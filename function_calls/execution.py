@@ -94,7 +94,8 @@ class Execution:
         with self._database.write():
             if text:
                 self._send(FunctionResult(text))
-            self._close_question()
+            if route is not Route.UNANSWERED:  # A garbled answer leaves room for a second try.
+                self._close_question()
             reply = "\n".join(filter(None, [*(entry.said for entry in self.entries), text]))
             self.ctx.services.inbox.finish(
                 self.ctx.request_id,

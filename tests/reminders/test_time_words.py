@@ -39,3 +39,9 @@ def test_the_model_can_skip_one_named_day(make_bot):
         server.script(calls(("reminder_update", {"number": 1, "action": "skip", "time_spec": "2026-03-04"})))
         assert zhang.says("后天腿要休息，那天的就跳过去得了").ok
         assert [push.at.day for push in bot.wait_until("2026-03-05 12:00")] == [3, 5]
+
+
+def test_a_question_outlives_an_answer_that_was_not_understood(zhang):
+    zhang.says("提醒我买菜")
+    zhang.says("夏五午点")
+    assert zhang.says("下午5点").calls == [("reminder_set", True)]
