@@ -8,7 +8,7 @@ from services.switches import TITLES
 rules = Rules()
 
 _TOPIC = "|".join(
-    [*TITLES, "提醒|闹钟|定时推送|推送|聊天|管理员?|群管理|群设置|称呼|时区|免打扰|欢迎语|人设"]
+    [*TITLES, "提醒|闹钟|定时推送|推送|聊天|管理员?|群管理|群设置|称呼|时区|免打扰|欢迎语|人设|请假|补卡"]
 )
 
 

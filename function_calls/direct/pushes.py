@@ -35,6 +35,7 @@ _TIME_LEADS = (
     rf"{_WHEN}{_GAP}[把将]{_WHAT}{_GAP}{_VERB}",
     rf"[把将]?{_WHAT}[, ]*{_WHEN}{_GAP}{_VERB}",
     rf"{_WHEN}{_GAP}(?P<what>(?P<verb>总结|搜).{{0,59}}?)(?:,?发{_TO})?",
+    rf"{_WHEN}{_GAP}(?P<what>把.{{1,30}}?(?P<verb>总结)(?:一?下)?)(?:,?发{_TO})?",
 )
 _OTHER_ORDERS = (
     rf"{_WHEN}{_GAP}的?{_WHAT}的?{_GAP}{_VERB}",
@@ -48,7 +49,16 @@ _A_REMINDER = re.compile("提醒(?:我|大家|@|一?下)|[叫喊]我|记得|别�
 
 def rules_over(others: Registry) -> Rules:
     """The rule needs the other features, plugins included, to read what is to be pushed."""
-    return Rules(items=[Rule(partial(read, others)) for read in (_schedule, _stop)])
+    return Rules(items=[Rule(partial(read, others)) for read in (_schedule, _stop)] + [Rule(_listing)])
+
+
+def _listing(u: Utterance) -> FunctionCall | None:
+    pushes = "(?:定时)?推送"
+    asked = u.match(
+        rf"(?:查看|看看|[查看]一?下|列出)(?:我|本群|群里|所有|全部)?的?{pushes}|(?:我|本群|群里|所有|全部)的?{pushes}"
+        rf"|{pushes}列表|(?:我|本群|群里|现在)?都?(?:有|设了)(?:什么|啥|哪些){pushes}\??"
+    )
+    return call("push_list") if asked else None
 
 
 def _schedule(others: Registry, u: Utterance) -> list[FunctionCall] | None:
@@ -79,7 +89,7 @@ def _schedule(others: Registry, u: Utterance) -> list[FunctionCall] | None:
 def _stop(others: Registry, u: Utterance) -> FunctionCall | None:
     """别再推送天气了. A push is a reminder, found by the words of its label."""
     match = u.match(
-        rf"(?:以后)?(?:(?:别|不要|不用)再?{_HERE}?(?:推送|播报)|(?:别|不要|不用)再{_HERE}?发|取消订阅|退订){_WHAT}了?"
+        rf"(?:以后)?(?:(?:别|不要|不用)再?{_HERE}?(?:推送|播报)|(?:别|不要|不用)再{_HERE}?[发推]|取消订阅|退订){_WHAT}了?"
     )
     what = u.said(match, "what") if match else ""
     return call("reminder_delete", keyword=what) if what and _queries(others, u, what) else None

@@ -9,9 +9,13 @@ from pydantic import Field
 from function_calls.arguments import FutureTime
 from function_calls.context import Context
 from function_calls.gate import validate
+from function_calls.handlers.reminders.listing import MAX_LISTED
+from function_calls.handlers.reminders.selection import visible
+from function_calls.handlers.reminders.wording import list_line
 from function_calls.queries import read_query
 from function_calls.scheduled import schedule_call
 from function_calls.spec import Args, FunctionCall, FunctionResult, Functions, Question, Refusal, Source
+from services.reminders import REMINDER_TOPIC
 from services.switches import Default
 from services.weather.cities import find_city
 from services.web import Unavailable
@@ -20,6 +24,7 @@ functions = Functions("pushes", "定时推送", Default.ALWAYS)
 
 _EXAMPLE = "每天早上7点半推送杭州天气"
 _NO_SCHEDULE_YET = 0
+_NOTHING_KEPT = "本群还没有开启群聊记录，到时会没有内容可总结。管理员可以说：开启群聊记录"
 
 
 class PushArgs(Args):
@@ -43,8 +48,24 @@ def push_schedule(ctx: Context, args: PushArgs) -> FunctionResult:
     _rehearse(ctx, query)
     if args.time_spec is None:
         raise Question("什么时候推送？比如：每天早上8点、工作日9点", "time", "time_spec")
-    label = args.query if args.query.startswith(("总结", "搜")) else f"推送{args.city}{args.query}"
-    return schedule_call(ctx, query, args.time_spec, label)
+    label = args.query if args.query.startswith(("总结", "搜", "把")) else f"推送{args.city}{args.query}"
+    result = schedule_call(ctx, query, args.time_spec, label)
+    if query.name == "chat_summary" and not ctx.services.chatlog.days(ctx.chat):
+        return replace(result, text=f"{result.text}\n{_NOTHING_KEPT}")
+    return result
+
+
+@functions.add(description="查看定时推送", examples=["我的推送"], for_model=False)
+def push_list(ctx: Context, args: Args) -> FunctionResult:
+    pushes = [r for r in visible(ctx) if r.is_live and r.call]
+    if not pushes:
+        return FunctionResult.reply(f"目前没有定时推送。想设一个可以说：{_EXAMPLE}")
+    shown = pushes[:MAX_LISTED]
+    lines = [f"共有 {len(pushes)} 条定时推送：", *(list_line(ctx, r) for r in shown)]
+    if len(pushes) > MAX_LISTED:
+        lines.append(f"只列出最近的 {MAX_LISTED} 条")
+    ctx.open_topic(REMINDER_TOPIC, {"ids": [], "listed": [(r.id, r.number) for r in shown]})
+    return FunctionResult("\n".join(lines), foreign=any(r.creator != ctx.sender for r in shown))
 
 
 def _rehearse(ctx: Context, query: FunctionCall) -> None:

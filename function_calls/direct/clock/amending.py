@@ -15,6 +15,8 @@ _PIECE = (
     r"|(?:忘记?了?|漏了?|没有?)打?|实际|其实|应该|大概|左右|到(?:公司|岗)?|走|来|就|[()])"
 )
 _MAKE_UP = rf"{_PIECE}*+补[打签上录]?{_PIECE}*+"
+_FORGOT = rf"(?=.*[忘漏].*卡)(?=.*[班到走来]){_PIECE}*+"
+"""With the hour of coming or going, 忘了打卡 asks for it to be made up."""
 _CORRECT = rf"{_PIECE}*+(?:更正|修正|纠正|修改|调整|改)(?:{_PIECE}|改|成)*+"
 
 
@@ -23,7 +25,9 @@ def amend(u: Utterance) -> list[FunctionCall] | None:
     words = words_of(u)
     if words is None or len(words.who) > 1 or not re.search("[卡班签]", words.rest):
         return None
-    if words.match(_MAKE_UP) and (re.search("[卡签]", words.rest) or any(map(_has_hour, words.times))):
+    if words.match(_FORGOT) and not words.who and not u.asks and any(map(_has_hour, words.times)):
+        name = "clock_makeup"
+    elif words.match(_MAKE_UP) and (re.search("[卡签]", words.rest) or any(map(_has_hour, words.times))):
         name = "clock_correct" if words.who else "clock_makeup"
     elif words.match(_CORRECT) and (words.who or "卡" in words.rest) and words.times:
         name = "clock_correct"
@@ -47,8 +51,9 @@ def _punches(u: Utterance, words: Words) -> list[dict[str, str]]:
     if len(clocks) == 1 and isinstance(clocks[0].value, Instant) and clocks[0].value.until:
         said = re.split(r"[到至~～]|-(?=\d{1,2}[:：点])", said[0], maxsplit=1)
     if len(said) < 2:
-        part = "".join(time.text for time in days)
-        hinted = {"kind": "out"} if "晚" in part else {"kind": "in"} if re.search("早|上午", part) else {}
+        part = "".join(time.text for time in days) + words.rest
+        left, came = re.search("晚|走", part), re.search("早|上午|[到来]", part)
+        hinted = {"kind": "out"} if left else {"kind": "in"} if came else {}
         return [day | if_said("time_spec", clocks) | (words.kind or hinted)]
     first = clocks[0].value
     if not day and isinstance(first, Instant) and first.day_said:

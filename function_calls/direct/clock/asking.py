@@ -36,7 +36,7 @@ _ONE_DAY = "|".join(
         rf"(?:[上下]班)?打?卡{_WHEN}{_END}",
         rf"(?:[上下]班)?(?:打卡|签到|考勤|出勤)的?{_DETAIL}{{1,2}}{_HOW}{_END}",
         rf"有(?:没有)?打卡记录{_END}",
-        rf"(?:迟到|早退|缺卡){_ASKS}",
+        rf"(?:迟到|早退|缺卡|请假){_ASKS}",
         rf"(?:上班|工作|上|干)了(?:多久|多长时间|(?:几|多少)个?(?:小时|钟头))的?班?{_END}",
         rf"(?:总?工时|工作时长|上班时长|考勤|出勤)(?:统计)?{_HOW}{_END}|有?多少工时{_END}",
     )
@@ -46,7 +46,7 @@ _MANY_DAYS = "|".join(
         rf"(?:{_LAPSE}|打卡|签到|上班){_COUNT}[次天回]{_END}",
         rf"[打上请补迟]{_COUNT}[次天回]的?[卡班假]{_END}",
         rf"有?(?:几|多少|哪几?|哪些)[次天]{_LAPSE}{_END}|(?:哪几?|哪些|几)天(?:没|忘了?)?打卡{_END}",
-        rf"{_LAPSE}(?:记录|次数|情况|统计){_END}|还?(?:能|可以)?补(?:几|多少)次卡{_END}",
+        rf"{_LAPSE}(?:记录|次数|情况|统计){_END}",
     )
 )
 _WHO = rf"(?:{_ALL})?(?:还|都)?有?(?:谁|哪些人|哪几个人?|哪位|几个人|多少人|(?<=有)人)"
@@ -60,6 +60,12 @@ _FILTERS = {
     "出差": "away_days",
     "外勤": "away_days",
 }
+
+
+@rules.add
+def who_is_in(u: Utterance) -> FunctionCall | None:
+    asked = u.match(r"(?:今天)?(?:还有?谁还?没[来到]呢?\??|(?:人|大家)都?[到来]齐了(?:[吗没]\??|\?))")
+    return call("clock_missing") if asked and u.message.chat.is_group else None
 
 
 @rules.add
@@ -86,6 +92,8 @@ def _about_members(u: Utterance, words: Words, dated: dict[str, str]) -> Functio
         rf"{_LEAD}(?:连续(?:打卡|签到|出勤)(?:天数|记录|{_COUNT}天|多久)?|连续打{_COUNT}天卡|打卡连续{_COUNT}天){_END}"
     ):
         return call("clock_streak", **who)
+    if words.match(rf"{_LEAD}(?:(?:能|可以)?补(?:几|多少)次卡|(?:能|可以)补卡(?:几|多少)次){_END}"):
+        return call("clock_query", **{"date": "本月"} | dated, **who, makeups=True)
     month = {} if words.times else {"date": "本月"}
     own = who or "我" in words.rest.replace("给我", "").replace("帮我", "").replace("我们", "")
     if words.match(rf"{_LEAD}(?:{_MANY_DAYS})") or (

@@ -13,10 +13,10 @@ from services.hub import Services
 rules = Rules()
 
 _DONE = "[了啦咯喽啰嘞]"
-_ME = "(?:我|俺|本人)?(?:现在|今天|今日)?我?(?:已经?|刚刚?|终于|先|要|来|想|也|这就|准备|开始)*"
+_ME = "(?:我|俺|本人)?(?:现在|今天|今日)?我?(?:已经?|刚|终于|先|要|来|想|也|这就|准备|开始)*"
 _PLACE = "(?:公司|单位|办公室|工位|店里?|门店|工地|厂里|岗位?)"
 _CARD = "(?:打|刷)(?:一?[个下]|一次)?"
-_PUNCH = rf"{_CARD} ?卡|打打卡|卡打一?下|daka|punch|check ?in"
+_PUNCH = rf"{_CARD} ?[卡咔咖]|打打卡|卡打一?下|daka|punch|check ?in"
 _IN = (
     rf"{_CARD}上班的?卡|上班卡|上班|签一?[个下]?到|报个?到|到岗|上岗|[开上]工|(?<=开始)工作|到达?{_PLACE}|来{_PLACE}?上班|来{_PLACE}"
     r"|(?:早上|上午|早)(?=打)|clock ?in"
@@ -24,7 +24,7 @@ _IN = (
 _OUT = rf"{_CARD}下班的?卡|下班卡|下班(?:回家|走人)?|签一?[个下]?退|收工|[下放]工|clock ?out|check ?out"
 _ARRIVED = rf"到{_DONE}|(?<=已)到|(?<=已经)到"
 _ASIDE = (
-    rf"早上好|早安|早|大家好|大家早|[走撤溜来]{_DONE}|回家{_DONE}?|加班结束|加完班了|忙完了"
+    rf"早上好|早安|早|大家好|大家早|[走撤溜来]{_DONE}|回家{_DONE}?|加班结束|加完班了|加班到现在|忙完了|不好意思|来晚了|堵车了?"
     r"|拜拜|再见|明天见|记一?下|记录一?下|[帮给替]我|麻烦"
 )
 _PART = re.compile(
@@ -64,7 +64,8 @@ def punch(u: Utterance) -> FunctionCall | None:
 
 
 _UNDO = "(?:撤销|撤回|取消|删除|删掉|删了|去掉|作废)"
-_THAT = "(?:我的?|的|刚才|刚刚|上一?[次条个]|最[后近]一?[次条个]|[这那]一?[次条个]|一下)*"
+_THAT = "(?:我|的|刚才|刚刚|上一?[次条个]|最[后近]一?[次条个]|[这那]一?[次条个]|一下)*"
+_NOT_YET = "(?:[, ]?我?还没[走到来下上]班?呢?)"
 _A_PUNCH = "(?:[上下]班的?打?卡|打的?卡|补的?卡|签到|签退|卡(?<=的卡))(?:记录)?"
 
 
@@ -91,7 +92,9 @@ def take_back(u: Utterance) -> FunctionCall | None:
     if topic is None or u.now > topic.open_until:
         return None
     plain = u.match(r"(?:打错了[, ]?)?撤销(?:一下)?|撤销打卡")
-    if not plain and not (u.message.to_bot and u.match(rf"(?:打错了[, ]?)?{_UNDO}(?:一下)?|打错了")):
+    if not plain and not (
+        u.message.to_bot and u.match(rf"(?:打错了[, ]?)?{_UNDO}(?:一下)?|打错了{_NOT_YET}?")
+    ):
         return None
     if "date" in topic.data:
         return call("clock_undo", **topic.data)

@@ -13,7 +13,7 @@ rules = Rules()
 
 _SET = "(?:设置|设定|设|修改|调整|更改|改)(?:一下)?"
 _TO = "(?:(?:设置|设定|设|改|调整|调|定)[为成到在]?|[为是])?[ :]*"
-_LEAD = rf"(?:(?:{_SET}|把|本群|我们是?|公司|以后|考勤规则|考勤设置|考勤(?!时间)|打卡规则|的)[ :]*)*"
+_LEAD = rf"(?:(?:{_SET}|把|本群|我们是?|公司|以后|考勤规则|考勤(?!时间)|打卡规则|的)[ :]*)*"
 _GAP = re.compile(r"[ ,;、。\n]*")
 _CLOCK = (
     rf"(?:早上|上午|中午|下午|晚上|凌晨|次日|早|晚)? ?"
@@ -41,6 +41,7 @@ _CLAUSES: tuple[tuple[str, dict[str, Any]], ...] = (
     ),
     (rf"(?:允许|可以)(?:迟到|晚到) ?(?P<grace_minutes>{NUMBER}) ?分钟?", {}),
     (rf"(?:迟到|晚到)?(?P<grace_minutes>{NUMBER})分钟以?内?不算迟到", {}),
+    (rf"迟到(?P<grace_minutes>{NUMBER})分钟[以之]?内不算", {}),
     (r"(?:取消|不设|关闭)(?:迟到)?宽限期?", {"grace_minutes": 0}),
     (rf"(?:工作制|工作周|工作日|休息制度?)?{_TO}(?:实行)?(?:单休|做六休一)制?", {"week": "six_days"}),
     (
@@ -118,7 +119,9 @@ _PEOPLE = rf"(?P<who>(?:{MENTION}|[^@?]){{1,2000}}?)"
 @rules.add
 def show(u: Utterance) -> FunctionCall | None:
     look, what = "(?:查看|查询|看看|[查看]一?下?)?(?:本群|当前)?的?", r"(?:是什么|是啥|有谁|有哪些人?)?\??"
-    if u.match(rf"{look}(?:(?:考勤|打卡|补卡)(?:规则|设置|制度)|(?:上下班|考勤)时间){what}"):
+    if u.match(rf"{look}(?:(?:考勤|打卡|补卡)(?:规则|设置|制度)|(?:上下班|考勤)时间){what}") or u.match(
+        r"(?:我们|咱们|公司)?是?几点[上下]班\??"
+    ):
         return call("clock_rules")
     return call("clock_roster") if u.match(rf"{look}{_LIST}{what}|(?:谁|哪些人)(?:需要|要)打卡\??") else None
 

@@ -59,4 +59,5 @@ def show(u: Utterance) -> FunctionCall | None:
         rf"|{HERE}(?:现在)?都?(?:{ON}[了着](?:哪些|什么|啥)功能|有?哪些功能是?{ON}[了着]的?)\??"
         rf"|{LOOK}{HERE}(?:(?:免打扰|勿扰)(?:时间段?|时段)|欢迎[语词])(?:是(?:什么|啥|几点|多少))?\??"
     )
+    asked = asked or u.match(rf"{HERE}(?:{'|'.join(TITLES)})功能(?:{ON})[了着](?:吗|没有?)\??")
     return call("group_settings") if asked else None

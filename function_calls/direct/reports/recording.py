@@ -45,6 +45,9 @@ _NOT_A_TITLE = re.compile(
     "润色|翻译|[改看查催删]|优化|模板|格式|怎么|如何|提醒|通知|生成|推送|大家|例|什么|人民|经济|光明|记得|别忘|明天|[,?]"
 )
 _SETS_A_REMINDER = re.compile(rf"(?:{TIME}|[,:] ?)(?:记得|请)?(?:提醒|叫)一?下?(?:我|大家| ?{MENTION})")
+_DICTATED = re.compile(
+    r"日报[ ,:]+今天(?P<done>[^:\n]{2,200}?)[ ,;。]+明天(?P<plan>[^:\n]{2,200}?)(?:[ ,;。]+(?:没有?|暂?无)问题)?。?"
+)
 _SHIFTS = {"今": 0, "明": 1, "次": 1, "昨": -1}
 
 
@@ -62,12 +65,30 @@ def record(u: Utterance) -> FunctionCall | None:
         group, text = text[slice(*closing.span("group"))], text[: closing.start()]
     if _SETS_A_REMINDER.search(u.shape) and "\n" not in text and len(split_sections(text)[1]) < 2:
         return None
-    items, report_day = _read(u, text, day, declared=bool(group))
+    items, report_day = _read(u, _with_headings(text), day, declared=bool(group))
     if not items:
         return None
     first, *more = ({key: str(value) for key, value in asdict(item).items() if value} for item in items)
     extras = {"more": more, "report_day": report_day and report_day.isoformat(), "group": group}
     return call("fragment_record", **first, **{key: value for key, value in extras.items() if value})
+
+
+def _with_headings(text: str) -> str:
+    """A dictated report has no colons: 日报 今天改了三个bug 明天继续测试 没有问题."""
+    told = _DICTATED.fullmatch(fold(text))
+    if told is None:
+        return text
+    done, plan = (text[slice(*told.span(part))] for part in ("done", "plan"))
+    is_work = statements.is_about_work(done) and not re.match("[不没还先]|.[不没]", done)
+    return f"今日：{done}；明日：{plan}" if is_work and not statements.is_question(plan) else text
+
+
+@rules.add
+def nothing_to_record(u: Utterance) -> FunctionCall | None:
+    """问题：无 is understood, though it holds no item."""
+    lead, sections = split_sections(u.text[u.start : u.end])
+    empty = all(s.kind and s.is_marked and s.body.strip() and not split_items(s.body) for s in sections)
+    return call("fragment_record", content="") if sections and empty and not lead else None
 
 
 def _read(u: Utterance, text: str, day: str, *, declared: bool) -> tuple[list[Item], date | None]:
@@ -145,7 +166,8 @@ def _speaks_for_itself(u: Utterance, lead: str, sections: Sequence[Section]) -> 
     if lead:
         # 方案做完了 may be the answer to a reminder.
         answers = u.latest_topic(REMINDER_TOPIC) and lead.endswith("了") and not sections
-        return statements.tells_of_work(lead) and not answers and not u.asks
+        is_own = not statements.is_about_another(u, lead)
+        return statements.tells_of_work(lead) and is_own and not answers and not u.asks
     if len(sections) != 1:
         return any(section.kind or section.day[1:] == "日" for section in sections) or any(
             statements.is_about_work(section.body) for section in sections

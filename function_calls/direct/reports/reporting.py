@@ -67,6 +67,8 @@ def personal(u: Utterance) -> FunctionCall | None:
         return _report("report_build", u, match)
     if match := u.match(rf"{_MAKE}(?:我的?)?(?P<date>[上本]个?(?P<period>[周月]))报"):
         return _report("report_build", u, match)
+    if match := u.match(rf"把{mine}{REPORT}(?:帮我|给我)?(?:生成|整理|出)(?:一?下|出来)?"):
+        return _report("report_build", u, match)
     match = u.match(rf"(?:总结|汇总|整理)一?下?我?的?(?P<date>{TIME})我?的?工作") or u.match(
         rf"{_MAKE}(?:我的?)?(?P<date>{TIME})的?工作(?:总结|汇报)"
     )

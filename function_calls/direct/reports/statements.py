@@ -22,7 +22,7 @@ _NO_OBJECT = re.compile(
 )
 _QUESTION = re.compile(
     r"(?:[吗么嘛呢?]|[了过]没有?|多少|几|咋办|怎么[办样做]|如何|是谁|哪些|啥|哪[里儿个]?)\W*$|^(?:请问|如何|怎[么样]|为什么|为啥|什么|谁|你|能不能|有没有)"
-    r"|是不是|[做干]了?(?:什么|啥)|想问|请教|^几[点号]"
+    r"|^[去到在吃玩买干做找跟和]{1,2}(?:哪|啥|什么|谁)|是不是|[做干]了?(?:什么|啥)|想问|请教|^几[点号]"
 )
 _REQUEST = re.compile(r"提醒(?:一?下)?(?:我|大家|@)|[叫喊]醒?我|闹[钟铃]|帮我|告诉我|打个?卡\W*$|下班了\W*$")
 _AMOUNT = r"[¥￥]?[\d.一二两三四五六七八九十百千]+"
@@ -57,6 +57,14 @@ def is_bill(text: str) -> bool:
 
 def is_about_work(text: str) -> bool:
     return bool(re.search(WORK, fold(text)))
+
+
+def is_about_another(u: Utterance, text: str) -> bool:
+    """李四把登录页做完了 is news of a colleague, not the speaker's own work."""
+    others = (re.escape(fold(name)) for name in u.known_names() if name and name != u.message.sender_name)
+    who = "|".join([*others, "[老小][王李张刘陈杨赵黄周吴]|老板|同事|别人|人家"])
+    acts = rf"把|已|也|刚|终于|{DAY}|{FINISHING}了."
+    return bool(re.match(rf"(?:{DAY})?[ ,]?@?(?:{who})\s?(?:{acts})", fold(text)))
 
 
 def tells_of_work(text: str) -> bool:

@@ -1,5 +1,6 @@
 """What the clock-in handlers share: the working day, and whose record is meant."""
 
+import calendar
 from datetime import date
 
 from function_calls import people
@@ -45,3 +46,10 @@ def subject(ctx: Context, who: str | None) -> tuple[str, str]:
     if member_id != ctx.sender.id and ctx.role < Role.CHAT_ADMIN:
         raise Refusal("只有管理员能改别人的打卡记录。")
     return member_id, name
+
+
+def makeups_used(ctx: Context, member_id: str, day: date) -> int:
+    """In the month of this day."""
+    last = day.replace(day=calendar.monthrange(day.year, day.month)[1])
+    month = ctx.services.attendance.records.between(ctx.chat, day.replace(day=1), last, member_id)
+    return sum([record.mark("in"), record.mark("out")].count("made_up") for record in month)

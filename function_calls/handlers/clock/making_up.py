@@ -1,6 +1,5 @@
 """Punches for a time that has passed: a member's 补卡, and an admin's correction."""
 
-import calendar
 import re
 from datetime import date, datetime, time, timedelta
 from typing import Annotated
@@ -10,7 +9,14 @@ from pydantic import Field
 from chinese import Day, Instant, fold, say_date, say_day
 from function_calls.arguments import PastDay, PastTime, When
 from function_calls.context import Context
-from function_calls.handlers.clock.common import CLOCK_TOPIC, feature, policy_of, subject, working_day
+from function_calls.handlers.clock.common import (
+    CLOCK_TOPIC,
+    feature,
+    makeups_used,
+    policy_of,
+    subject,
+    working_day,
+)
 from function_calls.handlers.clock.wording import KINDS, clauses, say_hours, say_lapse, say_punch
 from function_calls.spec import Args, FunctionResult, Question, Refusal, Source
 from services.access import Role
@@ -43,10 +49,7 @@ def clock_makeup(ctx: Context, args: MakeUpArgs) -> FunctionResult:
         if before.mark(kind) == "corrected" or not improves:
             shown = f"{say_date(day, ctx.today)}已有{KINDS[kind]}卡 {say_punch(before, kind)}"
             raise Refusal(f"{shown}，没有补。要改请找管理员。")
-    last = day.replace(day=calendar.monthrange(day.year, day.month)[1])
-    month = records.between(ctx.chat, day.replace(day=1), last, ctx.sender.id)
-    used = sum(record.mark(one) == "made_up" for record in month for one in KINDS)
-    used += before.mark(kind) != "made_up"
+    used = makeups_used(ctx, ctx.sender.id, day) + (before.mark(kind) != "made_up")
     if used > policy.makeup_quota:
         raise Refusal(f"{day.month}月的 {policy.makeup_quota} 次补卡已经用完了，请找管理员更正。")
     done = _store(ctx, (ctx.sender.id, ctx.sender_name), day, kind, at, "made_up")

@@ -9,7 +9,7 @@ from chinese.wording import WEEKDAY_NAMES
 from function_calls import people
 from function_calls.arguments import Days, Names, PastDays
 from function_calls.context import Context
-from function_calls.handlers.clock.common import asked_days, feature, working_day
+from function_calls.handlers.clock.common import asked_days, feature, makeups_used, policy_of, working_day
 from function_calls.handlers.clock.team import overview
 from function_calls.handlers.clock.wording import KINDS, say_line, say_totals
 from function_calls.spec import Args, FunctionResult, Refusal, Source
@@ -25,6 +25,8 @@ class QueryArgs(Args):
     date: PastDays | None = Field(None, description="某天或一段时间，默认今天")
     who: Names = Field([], max_length=10, title="人数", description="默认本人；查谁没打卡填 大家")
     kind: Annotated[Kind | None, Source.CODE] = None
+    makeups: Annotated[bool, Source.CODE] = False
+    """Asks only how many punches can still be made up."""
 
 
 @functions.add(
@@ -36,8 +38,19 @@ def clock_query(ctx: Context, args: QueryArgs) -> FunctionResult:
     days, members = asked_days(ctx, args.date), people.resolve(ctx, args.who or ["我"])
     if EVERYONE in members:
         return overview(ctx, days)
-    texts = (_history(ctx, key, name, days, args.kind) for key, name in members.items())
+    texts = (
+        _makeups_left(ctx, key, name, days) if args.makeups else _history(ctx, key, name, days, args.kind)
+        for key, name in members.items()
+    )
     return FunctionResult("\n".join(texts), foreign=list(members) != [ctx.sender.id])
+
+
+def _makeups_left(ctx: Context, member_id: str, name: str, days: Days) -> str:
+    quota, day = policy_of(ctx).makeup_quota, days.first
+    if not quota:
+        return "这里不能补卡，请找管理员更正。"
+    used, whose = makeups_used(ctx, member_id, day), "" if member_id == ctx.sender.id else f"{name} "
+    return f"{whose}{day.month}月已补卡 {used} 次，还能补 {max(quota - used, 0)} 次"
 
 
 def _history(ctx: Context, member_id: str, name: str, days: Days, kind: Kind | None) -> str:

@@ -67,7 +67,7 @@ def fragment_record(ctx: Context, args: RecordArgs) -> FunctionResult:
     default = min(args.report_day or ctx.today, ctx.today)
     notes = [to_note(ctx, i.kind, i.content, i.date, default) for i in (args, *args.more) if i.content]
     if not notes:
-        raise Refusal(f"没有要记的内容。{HOW_TO_RECORD}")
+        raise Refusal(f"没有要记的内容，空着的项不用记。{HOW_TO_RECORD}")
     added = store(ctx, chat, place, notes)
     text = confirm(ctx, added, place)
     if ctx.now.hour < _SMALL_HOURS_END and len(notes) == 1 and not (args.date or args.report_day or place):
