@@ -58,7 +58,7 @@ def _listing(u: Utterance) -> FunctionCall | None:
         rf"(?:查看|看看|[查看]一?下|列出)(?:我|本群|群里|所有|全部)?的?{pushes}|(?:我|本群|群里|所有|全部)的?{pushes}"
         rf"|{pushes}列表|(?:我|本群|群里|现在)?都?(?:有|设了)(?:什么|啥|哪些){pushes}\??"
     )
-    return call("push_list") if asked else None
+    return call("reminder_list", pushes=True) if asked else None
 
 
 def _schedule(others: Registry, u: Utterance) -> list[FunctionCall] | None:

@@ -9,13 +9,9 @@ from pydantic import Field
 from function_calls.arguments import FutureTime
 from function_calls.context import Context
 from function_calls.gate import validate
-from function_calls.handlers.reminders.listing import MAX_LISTED
-from function_calls.handlers.reminders.selection import visible
-from function_calls.handlers.reminders.wording import list_line
 from function_calls.queries import read_query
 from function_calls.scheduled import schedule_call
 from function_calls.spec import Args, FunctionCall, FunctionResult, Functions, Question, Refusal, Source
-from services.reminders import REMINDER_TOPIC
 from services.switches import Default
 from services.weather.cities import find_city
 from services.web import Unavailable
@@ -53,19 +49,6 @@ def push_schedule(ctx: Context, args: PushArgs) -> FunctionResult:
     if query.name == "chat_summary" and not ctx.services.chatlog.days(ctx.chat):
         return replace(result, text=f"{result.text}\n{_NOTHING_KEPT}")
     return result
-
-
-@functions.add(description="查看定时推送", examples=["我的推送"], for_model=False)
-def push_list(ctx: Context, args: Args) -> FunctionResult:
-    pushes = [r for r in visible(ctx) if r.is_live and r.call]
-    if not pushes:
-        return FunctionResult.reply(f"目前没有定时推送。想设一个可以说：{_EXAMPLE}")
-    shown = pushes[:MAX_LISTED]
-    lines = [f"共有 {len(pushes)} 条定时推送：", *(list_line(ctx, r) for r in shown)]
-    if len(pushes) > MAX_LISTED:
-        lines.append(f"只列出最近的 {MAX_LISTED} 条")
-    ctx.open_topic(REMINDER_TOPIC, {"ids": [], "listed": [(r.id, r.number) for r in shown]})
-    return FunctionResult("\n".join(lines), foreign=any(r.creator != ctx.sender for r in shown))
 
 
 def _rehearse(ctx: Context, query: FunctionCall) -> None:

@@ -13,7 +13,7 @@ OWNERS = {
     "明天9点提醒我还信用卡3000": "reminder_set",
     "周五提醒我写周报": "reminder_set",
     "每天8点提醒我看天气": "reminder_set",
-    "我的推送": "push_list",
+    "我的推送": "reminder_list",
     "我的提醒": "reminder_list",
     "取消天气推送": "reminder_delete",
     "别再推总结了": "reminder_delete",
