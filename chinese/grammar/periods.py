@@ -84,7 +84,16 @@ NEAR_YEAR = one_of(
 )
 _WRITTEN_YEAR = seq(maybe("公元"), FOUR_DIGIT_YEAR, "年 年度", to=days.year)
 _SHORT_YEAR = seq(_TWO_DIGIT_YEAR, "年", to=days.year)
-ANY_YEAR = one_of(_WRITTEN_YEAR, _SHORT_YEAR, seq(NEAR_YEAR, to=lambda count: from_today(count, "year")))
+# 20266年3月5日 must not pass for the next 3月5日. The calendar has no year 0, so it refuses the date.
+_MISTYPED_YEAR = seq(
+    token("([0-9]{3,6})", "0123456789", int),
+    "年",
+    before("[0-9一二三四五六七八九十正冬腊]{1,2}月"),
+    to=lambda _: days.year(0),
+)
+ANY_YEAR = one_of(
+    _WRITTEN_YEAR, _SHORT_YEAR, _MISTYPED_YEAR, seq(NEAR_YEAR, to=lambda count: from_today(count, "year"))
+)
 YEAR = one_of(
     _WRITTEN_YEAR,
     seq(NEAR_YEAR, to=lambda count: from_today(count, "year")),
