@@ -6,12 +6,12 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from loguru import logger
-from sqlalchemy import URL, create_engine, event, inspect
+from sqlalchemy import URL, Insert, create_engine, event, inspect
 from sqlalchemy.orm import Session
 
 from storage.tables.base import Base
@@ -163,17 +163,19 @@ class Database:
 
     def upsert(self, table: type[Base], rows: Sequence[dict[str, Any]]) -> None:
         """Insert rows, replacing those that have the same primary key."""
-        if self.is_sqlite:
-            from sqlalchemy.dialects.sqlite import insert
-        else:
-            from sqlalchemy.dialects.postgresql import insert  # type: ignore[assignment]
-        statement = insert(table)
-        keys = [column.name for column in inspect(table).primary_key]
-        changes = {name: statement.excluded[name] for name in rows[0] if name not in keys}
         with self.write() as session:
-            session.connection().execute(
-                statement.on_conflict_do_update(index_elements=keys, set_=changes), rows
-            )
+            session.connection().execute(_upsert(self.is_sqlite, table, tuple(rows[0])), rows)
+
+
+@cache
+def _upsert(is_sqlite: bool, table: type[Base], columns: tuple[str, ...]) -> Insert:
+    if is_sqlite:
+        from sqlalchemy.dialects.sqlite import insert
+    else:
+        from sqlalchemy.dialects.postgresql import insert  # type: ignore[assignment]
+    statement, keys = insert(table), [column.name for column in inspect(table).primary_key]
+    changes = {name: statement.excluded[name] for name in columns if name not in keys}
+    return statement.on_conflict_do_update(index_elements=keys, set_=changes)
 
 
 def _configure_sqlite(durable: bool, connection: sqlite3.Connection, _record: object) -> None:
