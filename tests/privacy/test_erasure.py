@@ -1,3 +1,5 @@
+from importlib import import_module
+
 import pytest
 from sqlalchemy import select
 from sqlalchemy.exc import OperationalError
@@ -22,7 +24,7 @@ ERASED_WITH_THEIR_OWNER = {
 }
 STRUCK_OUT = {"aliases", "roasts"}
 KEPT = {"admins", "group_admins", "roast_wish"}
-IMPERSONAL = {"backups", "calendar", "chatlog", "greeted", "seen", "switch", "welcome"}
+IMPERSONAL = {"stuck", "backups", "calendar", "chatlog", "greeted", "seen", "switch", "welcome"}
 BILL = (
     "交易时间,交易类型,交易对方,商品,收/支,金额(元),支付方式,当前状态,交易单号,商户单号,备注\n"
     "2026-03-01 12:00:00,商户消费,{0}商店,{0},支出,¥12.00,零钱,支付成功,4200001,1,/\n"
@@ -86,6 +88,7 @@ def seeded(bot, zhang, li, boss, tmp_path, monkeypatch):
 
 def test_every_table_and_preference_is_accounted_for():
     """A new one needs a step in services/erasure, or a place here among those that hold nothing personal."""
+    import_module("runtime.commands.run")  # It brings in every preference that the daemon has.
     assert set(Base.metadata.tables) == ERASED_TABLES
     sections = {k.section for k in Preference.__subclasses__() if not k.__module__.startswith("tests")}
     assert sections == ERASED_WITH_THEIR_OWNER | STRUCK_OUT | KEPT | IMPERSONAL
