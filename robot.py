@@ -1,10 +1,13 @@
 """Dingning (叮咛): a group-chat assistant that never loses a reminder."""
 
 import argparse
+import gc
 import io
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from importlib import import_module
 from pathlib import Path
@@ -88,18 +91,32 @@ def main() -> int:
         return 1
 
 
+@contextmanager
+def _importing() -> Iterator[None]:
+    """What imports make lives for ever, so the collector need not search it, now or later."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _run(options: argparse.Namespace) -> int:
-    from platforms.base import PlatformError
-    from runtime.errors import UsageError
-    from runtime.logs import configure_logs
-    from runtime.settings import Settings
-    from runtime.settings_file import load_settings
-    from storage.database import StorageError
+    with _importing():
+        from platforms.base import PlatformError
+        from runtime.errors import UsageError
+        from runtime.logs import configure_logs
+        from runtime.settings import Settings
+        from runtime.settings_file import load_settings
+        from storage.database import StorageError
 
     try:
         settings = Settings() if options.module == "init" else load_settings(options.config)
         configure_logs(settings.secrets(), level="INFO" if options.module == "replay" else "WARNING")
-        status: int | None = import_module(f"runtime.commands.{options.module}").run(options, settings)
+        with _importing():
+            command = import_module(f"runtime.commands.{options.module}")
+        status: int | None = command.run(options, settings)
     except (UsageError, PlatformError, StorageError) as error:
         if options.module == "doctor":
             from runtime.commands.doctor import report_unreadable_settings
