@@ -17,18 +17,25 @@ TALK = "今天中午大家想吃点什么，楼下新开了一家面馆"
 _YEAR_S = 365 * 86400
 
 
-def round_trip(folder, peer):
+def round_trip(folder, peer, pause_s=0.005):
+    """With a pause between requests, as in a real chat, the processor's caches go cold."""
     with (
         dingning(folder / "a") as bot,
         nonebot(folder / "b", peer, 20) as busy,
         nonebot(folder / "c", peer, 1) as bare,
     ):
-        turns = [(bot.median_ms(REMIND), busy.median_ms("echo"), bare.median_ms("echo")) for _ in range(3)]
-    ours, among, alone = map(statistics.median, zip(*turns, strict=True))
+        # Short turns, so that a slow spell of the machine falls on all three alike.
+        sides = ((bot, REMIND), (busy, "echo"), (bare, "echo"))
+        turns = [[side.median_ms(text, pause_s=pause_s) for side, text in sides] for _ in range(60)]
+    ours, among, alone = map(statistics.median, zip(*turns[5:], strict=True))
     return (
         f"{ours:.2f} ms; NoneBot2 {among:.2f} ms among 20 matchers (ratio {ours / among:.2f}, target 0.5)"
         f" and {alone:.2f} ms bare (ratio {ours / alone:.2f})"
     )
+
+
+def back_to_back(folder, peer):
+    return round_trip(folder, peer, pause_s=0)
 
 
 def unaddressed(folder, peer):
@@ -151,7 +158,8 @@ def endurance(folder, peer):
 
 
 MEASURES = {
-    m.__name__: m for m in (round_trip, unaddressed, launch, footprint, lateness, scale, burst, endurance)
+    m.__name__: m
+    for m in (round_trip, back_to_back, unaddressed, launch, footprint, lateness, scale, burst, endurance)
 }
 
 parser = argparse.ArgumentParser(usage=__doc__)

@@ -56,12 +56,12 @@ class Rig:
         self.say(text, user=user)
         return self.sent.get(timeout=60)[0] - began
 
-    def median_ms(self, text, rounds=400):
-        """One request at a time, with a pause as in a real chat. The first fifth only warms up."""
+    def median_ms(self, text, rounds=20, pause_s=0.005):
+        """One request at a time. The first fifth only warms up."""
         times = []
         for number in range(rounds):
             times.append(self.round_trip(text, user=1000 + number % 20))
-            time.sleep(0.005)
+            time.sleep(pause_s)
         return statistics.median(times[rounds // 5 :]) * 1000
 
     def cpu_s(self):
