@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from loguru import logger
 from pydantic import BaseModel
@@ -147,7 +148,10 @@ class Execution:
                 self.finish(ending)
             else:
                 self.ctx.services.inbox.save_calls(self.ctx.request_id, self._journal())
-        logger.info("{} via {}: {}", entry.call.name, entry.call.via, "ok" if result.ok else "did nothing")
+            outcome = "ok" if result.ok else "did nothing"
+            self._database.after_commit(
+                partial(logger.info, "{} via {}: {}", entry.call.name, entry.call.via, outcome)
+            )
         return result
 
     def _send(self, result: FunctionResult) -> None:

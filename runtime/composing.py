@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from chinese import say_moment
 from storage.identity import EVERYONE
-from storage.tables.queues import OutboxRow
+from storage.outbox import Queued
 
 LATE = timedelta(seconds=30)
 LATE_AFTER_OUTAGE = timedelta(seconds=3)
@@ -16,7 +16,7 @@ STALE = timedelta(hours=2)
 
 
 def compose(
-    rows: Sequence[OutboxRow], now: datetime, up_since: datetime, everyone: Callable[[], Sequence[str]]
+    rows: Sequence[Queued], now: datetime, up_since: datetime, everyone: Callable[[], Sequence[str]]
 ) -> tuple[str, str]:
     """The text and the at-list. `everyone` gives the ids that stand for the whole group."""
     stale = [row for row in rows if row.due_at and now - row.due_at >= STALE]
@@ -34,17 +34,17 @@ def compose(
     return "\n".join(lines), ",".join(dict.fromkeys(ids))
 
 
-def _for_whom(row: OutboxRow, shared: bool) -> str:
+def _for_whom(row: Queued, shared: bool) -> str:
     return "" if shared or not row.addressee else f"［{row.addressee}］"
 
 
-def _lateness(row: OutboxRow, now: datetime, up_since: datetime) -> str:
+def _lateness(row: Queued, now: datetime, up_since: datetime) -> str:
     if row.due_at is None or now - row.due_at < (LATE_AFTER_OUTAGE if row.due_at < up_since else LATE):
         return ""
     return f"\n（原定{_due(row, now)}，送晚了）"
 
 
-def _due(row: OutboxRow, now: datetime) -> str:
+def _due(row: Queued, now: datetime) -> str:
     assert row.due_at is not None
     zone = ZoneInfo(row.zone or "UTC")
     return say_moment(row.due_at.astimezone(zone), now.astimezone(zone))

@@ -15,8 +15,8 @@ from runtime.composing import compose
 from services.hub import Services
 from services.notices import NOTICE
 from storage.identity import EVERYONE, Chat
-from storage.outbox import MAX_UNKNOWNS, Lane
-from storage.tables.queues import Delivery, OutboxRow, Priority
+from storage.outbox import MAX_UNKNOWNS, Lane, Queued
+from storage.tables.queues import Delivery, Priority
 
 IDLE_S = 3.0
 """How often the queue is looked at unprompted, for what another process has put there."""
@@ -46,7 +46,7 @@ class Sender:
         self._heard_while_sending = False
         self._holding: set[Chat] | None = None
         """The chats with held messages, once looked up. It spares every other message a query."""
-        self._unrecorded: tuple[list[OutboxRow], SendResult] | None = None
+        self._unrecorded: tuple[list[Queued], SendResult] | None = None
         """A send that has ended, until the database takes its result. Nothing else leaves meanwhile."""
         self._in_doubt = True
         """Whether some send may have ended as unknown. It is so at start, after a possible crash."""
@@ -88,7 +88,7 @@ class Sender:
         self._send(batch, self._up_since)
         return 0
 
-    def _next_batch(self) -> list[OutboxRow]:
+    def _next_batch(self) -> list[Queued]:
         """Pushes go first. Where a send costs no turn of pacing, a long run of them lets replies through."""
         if not self._gap_s and self._pushes_in_a_row >= PUSHES_BEFORE_A_REPLY:
             self._pushes_in_a_row = 0
@@ -112,7 +112,7 @@ class Sender:
                 self._outbox.release(chat)
                 self._holding = self._outbox.chats_with_held(self._name)
 
-    def _send(self, batch: list[OutboxRow], up_since: datetime) -> None:
+    def _send(self, batch: list[Queued], up_since: datetime) -> None:
         chat = batch[0].chat
         text, at_list = compose(batch, self._services.clock(), up_since, lambda: self._everyone(chat))
         if (key := self._outbox.claim(batch)) is None:
@@ -141,7 +141,7 @@ class Sender:
     def _everyone(self, chat: Chat) -> Sequence[str]:
         return list(self._services.directory.small_group_members(chat) or [EVERYONE])
 
-    def _settle(self, batch: list[OutboxRow], result: SendResult) -> None:
+    def _settle(self, batch: list[Queued], result: SendResult) -> None:
         first, is_push = batch[0], batch[0].priority == Priority.PUSH
         if result.outcome is Outcome.SENT:
             logger.info("Sent to {}", first.chat)
@@ -182,7 +182,7 @@ class Sender:
         self._refusing.add(chat)
         return known
 
-    def _delivered(self, rows: Sequence[OutboxRow]) -> None:
+    def _delivered(self, rows: Sequence[Queued]) -> None:
         self._outbox.settle(rows, Delivery.SENT)
         self._services.insisting.note_delivery(rows)
         self._refusing.discard(rows[0].chat)

@@ -72,19 +72,14 @@ class Topics:
     def _last_closing(self, chat: Chat) -> datetime:
         known = self._open_until
         if chat not in known:
-            with self._database.read() as session:
-                stored = session.connection().scalar(_LAST_CLOSING, {"chat": chat})
+            [(stored,)] = self._database.rows(_LAST_CLOSING, {"chat": chat})
             known.setdefault(chat, stored or _LONG_AGO)
         return known[chat]
 
     def close(self, chat: Chat, member_id: str, kind: str) -> None:
-        with self._database.write() as session:
-            session.connection().execute(
-                delete(TopicRow).filter_by(chat=chat, member_id=member_id, kind=kind)
-            )
+        self._database.execute(delete(TopicRow).filter_by(chat=chat, member_id=member_id, kind=kind))
 
     def current(self, chat: Chat, member_id: str, now: datetime) -> list[Topic]:
         """Oldest first."""
-        with self._database.read() as session:
-            parameters = {"chat": chat, "member_id": member_id, "since": now - REMEMBERED_FOR}
-            return [Topic(*row) for row in session.connection().execute(_CURRENT, parameters)]
+        parameters = {"chat": chat, "member_id": member_id, "since": now - REMEMBERED_FOR}
+        return [Topic(*row) for row in self._database.rows(_CURRENT, parameters)]

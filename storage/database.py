@@ -3,15 +3,17 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from loguru import logger
-from sqlalchemy import URL, Insert, create_engine, event, inspect
+from sqlalchemy import URL, Connection, CursorResult, Executable, create_engine, event, inspect
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.orm import Session
 
 from storage.tables.base import Base
@@ -20,6 +22,8 @@ from storage.tables.base import Base
 # A writer that freezes is cut off, or it would hold up all the others.
 _BEGIN_WRITING = "SELECT set_config('idle_in_transaction_session_timeout', '30s', true), pg_advisory_xact_lock(1145654855, 1)"
 _BEGIN_MIGRATING = "SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(1145654855, 2)"
+
+Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
 
 class StorageError(Exception):
@@ -33,6 +37,7 @@ def sqlite_url(path: Path) -> URL:
 @dataclass
 class _Unit:
     cleanup: ExitStack
+    connection: Connection | None = None
     session: Session | None = None
     callbacks: list[Callable[[], object]] = field(default_factory=list)
 
@@ -43,13 +48,20 @@ class _ThreadState(threading.local):
 
 
 class Database:
-    """Services call `read` and `write`. Whoever calls several of them can bind them into one `unit`."""
+    """`read` and `write` give a session. `rows` and `execute` run one statement, without a session's cost.
+
+    Whoever calls several of them can bind them into one `unit`.
+    """
 
     def __init__(self, url: URL, *, durable: bool = True) -> None:
         """Only a database that is thrown away afterwards may be less than `durable`."""
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.file = Path(url.database) if self.is_sqlite and url.database else None
         if self.is_sqlite:
+            if sqlite3.sqlite_version_info < (3, 35):  # The first that has RETURNING.
+                raise StorageError(
+                    "this Python's SQLite is older than 3.35. Install a newer Python, or use PostgreSQL."
+                )
             configure: Callable[..., None] = _configure_sqlite
         else:
             from storage import postgresql
@@ -74,7 +86,7 @@ class Database:
     @property
     def writing(self) -> bool:
         """Whether this thread has a write transaction open."""
-        return self._thread.unit is not None and self._thread.unit.session is not None
+        return self._thread.unit is not None and self._thread.unit.connection is not None
 
     @contextmanager
     def unit(self) -> Iterator[_Unit]:
@@ -90,7 +102,9 @@ class Database:
             try:
                 yield unit
                 if unit.session is not None:
-                    unit.session.commit()
+                    unit.session.flush()
+                if unit.connection is not None:
+                    unit.connection.commit()
             finally:
                 self._thread.unit = None
         for callback in unit.callbacks:
@@ -133,22 +147,35 @@ class Database:
     def write(self) -> Iterator[Session]:
         with self.unit() as unit:
             if unit.session is None:
-                unit.cleanup.enter_context(self._writer)
-                session = unit.cleanup.enter_context(Session(self.engine, expire_on_commit=False))
-                session.connection().exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else _BEGIN_WRITING)
-                for check in self._thread.checks:
-                    check()
-                unit.session = session
+                unit.session = unit.cleanup.enter_context(Session(self._begin(unit)))
             yield unit.session
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        unit = self._thread.unit
-        if unit is not None and unit.session is not None:
-            yield unit.session
-        else:
-            with Session(self.engine) as session:
-                yield session
+        with self.write() if self.writing else Session(self.engine) as session:
+            yield session
+
+    def execute(self, statement: Executable, parameters: Parameters = None) -> CursorResult[Any]:
+        with self.unit() as unit:
+            return self._begin(unit).execute(statement, parameters)
+
+    def rows(self, query: Executable, parameters: Parameters = None) -> Sequence[Any]:
+        if self.writing:
+            return self.execute(query, parameters).all()
+        with self.engine.connect() as connection:
+            return connection.execute(query, parameters).all()
+
+    def _begin(self, unit: _Unit) -> Connection:
+        if unit.connection is None:
+            unit.cleanup.enter_context(self._writer)
+            connection = unit.cleanup.enter_context(self.engine.connect())
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else _BEGIN_WRITING)
+            for check in self._thread.checks:
+                check()
+            unit.connection = connection
+        elif unit.session is not None:
+            unit.session.flush()
+        return unit.connection
 
     def after_commit(self, callback: Callable[[], object]) -> None:
         """Run `callback` once what has been written so far is durable; never, if it is rolled back."""
@@ -163,17 +190,28 @@ class Database:
 
     def upsert(self, table: type[Base], rows: Sequence[dict[str, Any]]) -> None:
         """Insert rows, replacing those that have the same primary key."""
-        with self.write() as session:
-            session.connection().execute(_upsert(self.is_sqlite, table, tuple(rows[0])), rows)
+        self.execute(_upsert(self.is_sqlite, table, tuple(rows[0])), rows)
+
+    def insert_new(self, table: type[Base], row: Mapping[str, Any]) -> int | None:
+        """The row's id, or None if a unique index holds its like already."""
+        with self.unit():
+            inserted: int | None = self.execute(_insert_new(self.is_sqlite, table), row).scalar()
+            return inserted
+
+
+def _insert(is_sqlite: bool, table: type[Base]) -> sqlite.Insert:
+    dialect = import_module(f"sqlalchemy.dialects.{'sqlite' if is_sqlite else 'postgresql'}")
+    return cast(sqlite.Insert, dialect.insert(table))  # Both have the clauses that we use.
 
 
 @cache
-def _upsert(is_sqlite: bool, table: type[Base], columns: tuple[str, ...]) -> Insert:
-    if is_sqlite:
-        from sqlalchemy.dialects.sqlite import insert
-    else:
-        from sqlalchemy.dialects.postgresql import insert  # type: ignore[assignment]
-    statement, keys = insert(table), [column.name for column in inspect(table).primary_key]
+def _insert_new(is_sqlite: bool, table: type[Base]) -> Executable:
+    return _insert(is_sqlite, table).on_conflict_do_nothing().returning(*inspect(table).primary_key)
+
+
+@cache
+def _upsert(is_sqlite: bool, table: type[Base], columns: tuple[str, ...]) -> Executable:
+    statement, keys = _insert(is_sqlite, table), [column.name for column in inspect(table).primary_key]
     changes = {name: statement.excluded[name] for name in columns if name not in keys}
     return statement.on_conflict_do_update(index_elements=keys, set_=changes)
 

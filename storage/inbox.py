@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, select, update
 
 from storage.database import Database
 from storage.identity import Chat, Member
@@ -16,7 +16,6 @@ _MASKED_REQUESTS = 20
 _SEEN = select(RequestRow.id).where(
     RequestRow.chat == bindparam("chat"), RequestRow.message_id == bindparam("message_id")
 )
-_INSERT = insert(RequestRow)
 _UPDATE = update(RequestRow).where(RequestRow.id == bindparam("request_id"))
 
 
@@ -36,29 +35,16 @@ class Inbox:
         self._clock = clock
 
     def has(self, chat: Chat, message_id: str) -> bool:
-        with self._database.read() as session:
-            return session.connection().scalar(_SEEN, {"chat": chat, "message_id": message_id}) is not None
+        return bool(self._database.rows(_SEEN, {"chat": chat, "message_id": message_id}))
 
     def add(
         self, chat: Chat, message_id: str, sender: Member, message: Json, calls: Sequence[Json] = ()
     ) -> Request | None:
         """Store a message with its first attempt counted. None for a redelivery."""
-        with self._database.write() as session:
-            if self.has(chat, message_id):
-                return None
-            row = {
-                "chat": chat,
-                "message_id": message_id,
-                "sender": sender,
-                "message": message,
-                "received_at": self._clock(),
-                "attempts": 1,
-                "calls": list(calls),
-                "steps": [],
-            }
-            inserted = session.connection().execute(_INSERT, row).inserted_primary_key
-            assert inserted is not None
-            return Request(inserted[0], chat, sender, message, calls)
+        row = {"chat": chat, "message_id": message_id, "sender": sender, "message": message}
+        row |= {"received_at": self._clock(), "attempts": 1, "calls": list(calls), "steps": []}
+        request_id = self._database.insert_new(RequestRow, row)
+        return None if request_id is None else Request(request_id, chat, sender, message, calls)
 
     def unfinished(self) -> list[Request]:
         query = select(RequestRow).where(RequestRow.finished_at.is_(None)).order_by(RequestRow.id)
@@ -101,8 +87,7 @@ class Inbox:
             return session.get(RequestRow, request_id)
 
     def _update(self, request_id: int, **values: object) -> None:
-        with self._database.write() as session:
-            session.connection().execute(_UPDATE, {"request_id": request_id, **values})
+        self._database.execute(_UPDATE, {"request_id": request_id, **values})
 
 
 def find_request(database: Database, request_id: int) -> tuple[RequestRow, list[OutboxRow]] | None:

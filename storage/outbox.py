@@ -2,13 +2,13 @@
 
 import zlib
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 from operator import attrgetter
 
-from sqlalchemy import ColumnElement, and_, bindparam, insert, or_, select, update
+from sqlalchemy import ColumnElement, Executable, and_, bindparam, insert, or_, select, update
 
 from storage.database import Database
 from storage.identity import Chat
@@ -33,22 +33,6 @@ GOES_AGAIN = and_(
 
 TROUBLED = (Delivery.HELD, Delivery.FAILED, Delivery.REFUSED, Delivery.UNKNOWN)
 _UNSENT = (Delivery.QUEUED, Delivery.SENDING, Delivery.HELD, Delivery.UNKNOWN)
-_INSERT = insert(OutboxRow)
-_QUEUED = select(OutboxRow).where(OutboxRow.state == Delivery.QUEUED)
-_NEXT = (
-    _QUEUED.where(OutboxRow.account == bindparam("account"))
-    .order_by(OutboxRow.priority, OutboxRow.id)
-    .limit(1)
-)
-_LANE = (
-    _QUEUED.where(OutboxRow.chat == bindparam("chat"), OutboxRow.priority == bindparam("priority"))
-    .order_by(OutboxRow.id)
-    .limit(MAX_MERGED)
-)
-_MOVE = update(OutboxRow).where(
-    OutboxRow.id.in_(bindparam("ids", expanding=True)),
-    OutboxRow.state.in_(bindparam("states", expanding=True)),
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +49,27 @@ class Letter:
     reminder_id: int | None = None
     due_at: datetime | None = None
     zone: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Queued(Letter):
+    """A letter that has not been delivered yet."""
+
+    id: int
+    queued_at: datetime
+    failures: int
+    unknowns: int
+
+
+_INSERT = insert(OutboxRow)
+_LETTERS = select(*(OutboxRow.__table__.c[field.name] for field in fields(Queued))).order_by(
+    OutboxRow.priority, OutboxRow.id
+)
+_QUEUED = _LETTERS.where(OutboxRow.state == Delivery.QUEUED)
+_NEXT = _QUEUED.where(OutboxRow.account == bindparam("account")).limit(1)
+_LANE = _QUEUED.where(OutboxRow.chat == bindparam("chat"), OutboxRow.priority == bindparam("priority")).limit(
+    MAX_MERGED
+)
 
 
 class Outbox:
@@ -85,8 +90,8 @@ class Outbox:
         rows = [row for letter in letters for row in self._rows(letter)]
         if not rows:
             return
-        with self._database.write() as session:
-            session.connection().execute(_INSERT, rows)
+        with self._database.unit():
+            self._database.execute(_INSERT, rows)
             for account in {letter.chat.account for letter in letters}:
                 self._database.after_commit(partial(self._on_queued, account))
 
@@ -104,27 +109,24 @@ class Outbox:
         # Only the first part mentions anyone: one message should ring once.
         return [row | {"text": part, "at_list": "" if i else letter.at_list} for i, part in enumerate(parts)]
 
-    def next_batch(
-        self, account: str, skip: Collection[Lane] = (), *, replies: bool = False
-    ) -> list[OutboxRow]:
+    def next_batch(self, account: str, skip: Collection[Lane] = (), *, replies: bool = False) -> list[Queued]:
         """The most urgent waiting row, and those right behind it that may share its message."""
         query = _NEXT.where(OutboxRow.priority == Priority.REPLY) if replies else _NEXT
         for chat, rank in skip:
             query = query.where(or_(OutboxRow.chat != chat, OutboxRow.priority != rank))
-        with self._database.read() as session:
-            first = session.scalar(query, {"account": account})
-            if first is None or first.merge is None:
-                return [first] if first else []
-            batch: list[OutboxRow] = []
-            room = self._max_text(account)
-            for row in session.scalars(_LANE, {"chat": first.chat, "priority": first.priority}):
-                room -= len(row.text) + len(row.addressee) + ROOM_FOR_NOTES // 2
-                if batch and (row.merge != first.merge or room < 0):
-                    break
-                batch.append(row)
-            return batch
+        found = self._letters(query, account=account)
+        if not found or found[0].merge is None:
+            return found
+        first, room = found[0], self._max_text(account)
+        batch: list[Queued] = []
+        for row in self._letters(_LANE, chat=first.chat, priority=first.priority):
+            room -= len(row.text) + len(row.addressee) + ROOM_FOR_NOTES // 2
+            if batch and (row.merge != first.merge or room < 0):
+                break
+            batch.append(row)
+        return batch
 
-    def claim(self, batch: Sequence[OutboxRow]) -> str | None:
+    def claim(self, batch: Sequence[Queued]) -> str | None:
         """Mark rows as leaving, and name their message. None if one was withdrawn meanwhile."""
         # The key changes with the batch, or a platform would drop a fuller retry as a duplicate.
         digest = zlib.crc32(repr([(row.id, row.queued_at) for row in batch]).encode())
@@ -135,7 +137,7 @@ class Outbox:
             self._move(batch, [Delivery.SENDING], state=Delivery.QUEUED)
             return None
 
-    def settle(self, batch: Sequence[OutboxRow], state: Delivery, detail: str = "") -> None:
+    def settle(self, batch: Sequence[Queued], state: Delivery, detail: str = "") -> None:
         """Record how a send ended. QUEUED means that it failed and will be tried again."""
         # What was withdrawn in mid-send stays withdrawn, unless it arrived.
         sources = [*_UNSENT, Delivery.WITHDRAWN] if state is Delivery.SENT else [Delivery.SENDING]
@@ -147,8 +149,8 @@ class Outbox:
                 unknowns += state is Delivery.UNKNOWN
                 self._move(list(rows), sources, failures=failures, unknowns=unknowns, **values)
 
-    def unacknowledged(self, account: str, key: str) -> list[OutboxRow]:
-        return self._select(OutboxRow.account == account, OutboxRow.state.in_(_UNSENT), OutboxRow.key == key)
+    def unacknowledged(self, account: str, key: str) -> list[Queued]:
+        return self._letters(_LETTERS.where(OutboxRow.state.in_(_UNSENT)).filter_by(account=account, key=key))
 
     def recover(self, account: str) -> None:
         """At start: whatever was leaving when the process died may or may not have arrived."""
@@ -162,7 +164,7 @@ class Outbox:
     def requeue_unknown_pushes(self, account: str) -> None:
         self._update(and_(OutboxRow.account == account, GOES_AGAIN), state=Delivery.QUEUED)
 
-    def postpone(self, batch: Sequence[OutboxRow], detail: str) -> None:
+    def postpone(self, batch: Sequence[Queued], detail: str) -> None:
         self._move(batch, [Delivery.SENDING], state=Delivery.QUEUED, detail=detail)
 
     def chats_with_held(self, account: str) -> set[Chat]:
@@ -210,11 +212,21 @@ class Outbox:
         with self._database.read() as session:
             return list(session.scalars(select(OutboxRow).where(*conditions).order_by(OutboxRow.id)))
 
-    def _move(self, batch: Sequence[OutboxRow], states: Sequence[Delivery], **values: object) -> int:
-        with self._database.write() as session:
-            parameters = {"ids": [row.id for row in batch], "states": states, **values}
-            return session.connection().execute(_MOVE, parameters).rowcount
+    def _letters(self, query: Executable, **parameters: object) -> list[Queued]:
+        return [Queued(**row._mapping) for row in self._database.rows(query, parameters)]
+
+    def _move(self, batch: Sequence[Queued], states: Sequence[Delivery], **values: object) -> int:
+        return self._database.execute(
+            _move_from(*states), [{"row": row.id, **values} for row in batch]
+        ).rowcount
 
     def _update(self, condition: ColumnElement[bool], **values: object) -> None:
-        with self._database.write() as session:
-            session.connection().execute(update(OutboxRow).where(condition).values(values))
+        self._database.execute(update(OutboxRow).where(condition).values(values))
+
+
+@cache
+def _move_from(*states: Delivery) -> Executable:
+    """Built once, since a list of values would be compiled into the statement at each send."""
+    return update(OutboxRow).where(
+        OutboxRow.id == bindparam("row"), or_(*(OutboxRow.state == s for s in states))
+    )

@@ -36,8 +36,7 @@ def delete_in_chunks(database: Database, table: type[Base], condition: ColumnEle
     key, total = inspect(table).primary_key, 0
     statement = delete(table).where(tuple_(*key).in_(select(*key).where(condition).limit(_CHUNK)))
     while True:
-        with database.write() as session:
-            deleted = session.connection().execute(statement).rowcount
+        deleted = database.execute(statement).rowcount
         total += deleted
         if deleted < _CHUNK:
             return total

@@ -26,9 +26,8 @@ class Members:
 
     def of(self, chat: Chat) -> dict[str, Enrolled]:
         query = select(Row.member_id, Row.name, Row.since, Row.listed).filter_by(chat=chat)
-        with self._database.read() as session:
-            rows = session.connection().execute(query.order_by(Row.since, Row.member_id))
-            return {key: Enrolled(name, since, listed) for key, name, since, listed in rows}
+        rows = self._database.rows(query.order_by(Row.since, Row.member_id))
+        return {key: Enrolled(name, since, listed) for key, name, since, listed in rows}
 
     def chats(self) -> list[Chat]:
         with self._database.read() as session:

@@ -80,8 +80,7 @@ class Records:
         )
         if member_id is not None:
             query = query.where(Row.member_id == member_id)
-        with self._database.read() as session:
-            return list(map(Record._make, session.connection().execute(query.order_by(Row.day)).all()))
+        return list(map(Record._make, self._database.rows(query.order_by(Row.day))))
 
     def on(self, chat: Chat, member_id: str, day: date) -> Record:
         return next(iter(self.between(chat, day, day, member_id)), Record(member_id, day.isoformat()))

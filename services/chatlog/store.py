@@ -124,6 +124,6 @@ class ChatLog:
         return (ChatLineRow.chat == chat) & (ChatLineRow.at < self._clock() - timedelta(days=days))
 
     def _erase(self, condition: ColumnElement[bool]) -> None:
-        with self._database.write() as session:
-            if session.connection().execute(delete(ChatLineRow).where(condition)).rowcount:
+        with self._database.unit():
+            if self._database.execute(delete(ChatLineRow).where(condition)).rowcount:
                 self._database.after_commit(self._database.drop_old_pages)

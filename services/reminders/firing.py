@@ -59,8 +59,7 @@ class Firing:
                 select(func.min(ReminderRow.next_at)).where(ours).scalar_subquery(),
                 nags.where(ours).scalar_subquery(),
             )
-        with self._database.read() as session:
-            return min(filter(None, session.connection().execute(query).one()), default=None)
+        return min(filter(None, self._database.rows(query)[0]), default=None)
 
     def fire_due(self, now: datetime, accounts: Collection[str] | None = None) -> None:
         """`accounts` are those that this daemon holds, where several share the database."""

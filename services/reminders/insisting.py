@@ -14,9 +14,8 @@ from services.reminders.pushes import push
 from services.topics import FOLLOW_UP_WINDOW, Topics
 from storage.database import Database
 from storage.identity import EVERYONE, Member
-from storage.outbox import Letter, Outbox
+from storage.outbox import Letter, Outbox, Queued
 from storage.tables.base import on_accounts
-from storage.tables.queues import OutboxRow
 from storage.tables.reminders import NagRow, ReminderRow
 
 REMINDER_TOPIC = "reminder"
@@ -50,7 +49,7 @@ class Insisting:
         }
         self._database.upsert(NagRow, [row | {"reminder_id": reminder.id}])
 
-    def note_delivery(self, rows: Sequence[OutboxRow]) -> None:
+    def note_delivery(self, rows: Sequence[Queued]) -> None:
         """Both the follow-up window and the wait for an answer start when the push has really left."""
         pushed: dict[str, list[int]] = defaultdict(list)
         for row in rows:

@@ -8,7 +8,6 @@ from itertools import count
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, or_, select, update
-from sqlalchemy.orm import Session
 
 from services.clock import Clock
 from services.reminders.model import LIVE, Draft, Reminder, Schedule, State
@@ -59,23 +58,23 @@ class Reminders:
     def add(self, draft: Draft, said_at: datetime) -> Reminder:
         """Its firings count from `said_at`, so that one handled late still fires."""
         next_at = self._timetable.next_after(draft, said_at)
-        with self._database.write() as session:
-            number = self._free_number(session, draft)
+        with self._database.write():
+            number = self._free_number(draft)
             row = _columns(draft) | self._timing(next_at, said_at) | {"number": number, "fired": 0}
-            key = session.connection().execute(_INSERT, row).inserted_primary_key
+            key = self._database.execute(_INSERT, row).inserted_primary_key
             assert key is not None
         stored: Json = {name: row[name] for name in ("number", "state", "next_at", "fired", "changed_at")}
         return Reminder(**vars(draft), id=key[0], **stored)
 
-    def _free_number(self, session: Session, draft: Draft) -> int:
+    def _free_number(self, draft: Draft) -> int:
         owners = {"chat": draft.chat, "creator": draft.creator}
-        live, *highest = session.connection().execute(_TALLY, owners).one()
+        [(live, *highest)] = self._database.rows(_TALLY, owners)
         if live >= MAX_LIVE:
             raise TooManyReminders
         # Counting up keeps an old 取消提醒 3 from hitting a new reminder.
         if (fresh := max(number or 0 for number in highest) + 1) <= _LAST_FRESH_NUMBER:
             return fresh
-        taken = set(session.connection().scalars(_LIVE_NUMBERS, owners))
+        taken = {row.number for row in self._database.rows(_LIVE_NUMBERS, owners)}
         return next(number for number in count(1) if number not in taken)
 
     def get(self, reminder_id: int) -> Reminder | None:

@@ -1,3 +1,4 @@
+import sqlite3
 from datetime import timedelta
 from importlib import import_module
 from pkgutil import iter_modules
@@ -97,3 +98,10 @@ def test_splitting_loses_only_white_space(text, limit):
     parts = split_text(text, limit)
     assert all(0 < len(part) <= limit for part in parts)
     assert "".join("".join(parts).split()) == "".join(text.split())
+
+
+def test_an_old_sqlite_is_named_before_anything_is_written(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    with pytest.raises(StorageError, match=r"older than 3\.35"):
+        open_database(sqlite_url(tmp_path / "old.db"))
+    assert not list(tmp_path.iterdir())

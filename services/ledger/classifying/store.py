@@ -33,13 +33,12 @@ class Store:
         query = select(*columns).where(EntryRow.book == book, COUNTED, EntryRow.category.is_not(None))
         if only_about is not None:
             query = query.where(~_NOT_BY_USER | (EntryRow.summary == only_about))
-        with self._database.read() as session:
-            rows = session.connection().execute(query.group_by(*columns).order_by(func.max(EntryRow.id)))
-            return [
-                Reference(summary, type, category, source == CategorySource.USER)
-                for summary, type, category, source in rows
-                if category
-            ]
+        rows = self._database.rows(query.group_by(*columns).order_by(func.max(EntryRow.id)))
+        return [
+            Reference(summary, type, category, source == CategorySource.USER)
+            for summary, type, category, source in rows
+            if category
+        ]
 
     def save(self, decided: Sequence[tuple[Row, Verdict]]) -> set[int]:
         """The ids that were written. An entry that has changed since it was read is left alone."""
@@ -49,7 +48,7 @@ class Store:
             alike = defaultdict(list)
             for row, verdict in in_order[start : start + CHUNK]:
                 alike[row.type, row.category, verdict.category, verdict.source].append(row)
-            with self._database.write() as session:
+            with self._database.unit():
                 for (type, before, category, source), rows in alike.items():
                     change = update(EntryRow).values(category=category, category_source=source)
                     change = change.filter_by(type=type, category=before).where(
@@ -57,15 +56,15 @@ class Store:
                         EntryRow.summary.in_({row.summary for row in rows}),
                         _NOT_BY_USER,
                     )
-                    saved.update(session.connection().scalars(change.returning(EntryRow.id)).all())
+                    saved.update(self._database.execute(change.returning(EntryRow.id)).scalars())
         return saved
 
     def clear(self, book: Chat, category: str) -> int:
-        with self._database.write() as session:
+        with self._database.unit():
             change = update(EntryRow).filter_by(book=book, category=category)
             change = change.values(category=None, category_source=None)
             return sum(
-                not hidden for hidden in session.connection().scalars(change.returning(EntryRow.hidden))
+                not hidden for hidden in self._database.execute(change.returning(EntryRow.hidden)).scalars()
             )
 
     def _rows(self, book: Chat, *conditions: ColumnElement[bool]) -> list[Row]:

@@ -103,11 +103,10 @@ class Batches:
 
     def _insert(self, session: Session, batch_id: int, rows: Sequence[Json]) -> None:
         _still_mine(session, batch_id)
-        session.connection().execute(insert(EntryRow), rows)
+        self._database.execute(insert(EntryRow), rows)
 
     def _abandon(self, which: ColumnElement[bool]) -> None:
-        with self._database.write() as session:
-            session.connection().execute(update(BatchRow).where(~BatchRow.published, which).values(report={}))
+        self._database.execute(update(BatchRow).where(~BatchRow.published, which).values(report={}))
 
     def _sweep(self) -> None:
         with self._database.read() as session:
@@ -118,10 +117,9 @@ class Batches:
             )
             deleted = CHUNK
             while deleted == CHUNK:
-                with self._turn() as session:
-                    deleted = session.connection().execute(some).rowcount
-            with self._database.write() as session:
-                session.connection().execute(delete(BatchRow).filter_by(id=batch_id))
+                with self._turn():
+                    deleted = self._database.execute(some).rowcount
+            self._database.execute(delete(BatchRow).filter_by(id=batch_id))
 
     @contextmanager
     def _turn(self) -> Iterator[Session]:
