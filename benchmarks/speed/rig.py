@@ -25,7 +25,8 @@ from storage.migrate import open_database
 from storage.tables.reminders import ReminderRow
 
 ROOT = Path(__file__).parents[2]
-SELF = 999
+SELF = 10**9
+"""Above every member's id, since a bot ignores its own messages."""
 _ids = itertools.count(1)
 
 
