@@ -29,9 +29,11 @@ class Members:
         rows = self._database.rows(query.order_by(Row.since, Row.member_id))
         return {key: Enrolled(name, since, listed) for key, name, since, listed in rows}
 
-    def chats(self) -> list[Chat]:
-        with self._database.read() as session:
-            return list(session.scalars(select(Row.chat).distinct().order_by(Row.chat)))
+    def chats(self, member_id: str | None = None) -> list[Chat]:
+        """Those with any record, or with one of this member."""
+        query = select(Row.chat).distinct().order_by(Row.chat)
+        rows = self._database.rows(query.filter_by(member_id=member_id) if member_id else query)
+        return [chat for (chat,) in rows]
 
     def note(
         self, chat: Chat, names: Mapping[str, str], since: date | None = None, listed: bool | None = None

@@ -27,8 +27,8 @@ def test_records_belong_to_a_member_in_a_chat(bot, zhang, li):
     zhang.says("签到")
     for other in (li, bot.member("zhang", "张三", group="club"), bot.member("zhang", "张三")):
         reply = other.says("打了没")
-        assert (reply.text, reply.calls) == ("3月2日没有打卡记录", [("clock_query", True)])
-        assert other.says("打卡").text == "上班打卡成功 09:00"
+        assert (reply.text.splitlines()[0], reply.calls) == ("3月2日没有打卡记录", [("clock_query", True)])
+        assert other.says("打卡").text.splitlines()[0] == "上班打卡成功 09:00"
     assert li.says("@张三 打卡了吗").text == "张三 3月2日：上班 09:00"
 
 

@@ -4,59 +4,89 @@ import re
 from typing import Any
 
 from chinese import NUMBER, Day, DayRange, Instant, parse_number
+from function_calls.arguments import days_of
 from function_calls.direct.clock.words import Words, if_said, words_of
-from function_calls.normalize import Utterance
+from function_calls.direct.spoken import FEELING
+from function_calls.handlers.clock.common import CLOCK_TOPIC
+from function_calls.normalize import TIME, Utterance
 from function_calls.rules import Rules
 from function_calls.spec import FunctionCall, call
 
 rules = Rules()
 
-_LENGTH = re.compile(rf"(?P<whole>{NUMBER})(?P<point>\.5)?个?(?:(?P<week>周|星期|礼拜)|天(?P<more>半)?)|半天")
+_FRIDAY, _NOON = 4, 12
+_LENGTH = re.compile(
+    rf"(?P<whole>{NUMBER})(?P<point>\.5)?个?(?:(?P<week>周|星期|礼拜)|天(?P<more>半)?)|半天|(?<![\d十])[1-4一两二三四]个?(?:小时|钟头)"
+)
 _SORT = "(?:[事病年婚产丧]|陪产|调休)"
-_LEAVE = rf"(?:请[了个]?一?[下个]?的?{_SORT}?假|休[了个]?{_SORT}?假|{_SORT}假|申请调休|请调休|调休(?=#))"
+_LEAVE = rf"(?:请[了个]?一?[下个]?的?{_SORT}?假|休[了个]?{_SORT}?假|{_SORT}假|请?调个?休)"
 _PLACE = r"(?:[去到在](?:(?![不没谁哪吗的])\w){2,8}?)"
-_AWAY = rf"{_PLACE}?(?:(?P<trip>出个?差){_PLACE}?|(?P<field>[出跑]?外勤(?:打卡|签到)?|外出(?:办事|公干|打卡|见客户|拜访客户)))"
-_OPENING = r"(?:[嗯呃额]|那个|我|要|想|得|需要|申请|登记|记一?下|从|起|开始|全天|整天|都|在|补|[给帮替]|#)*"
-_WHY = (
-    r"(?:家[里中]有[点急]?事|有[点急]?事|身体不适|身体不舒服|不舒服|生病|感冒|发烧|头[疼痛]|肚子[疼痛]"
-    r"|去?看病|去?看医生|去医院|去?体检|孩子生病|[去回]老家|出?去?见客户|出?去?拜访客户)了?"
+_AWAY = rf"{_PLACE}?(?:出个?差{_PLACE}?|(?:[出跑]?外勤(?:打卡|签到)?|外出(?:办事|公干|打卡|见客户|拜访客户)))"
+_OPENING = r"(?:[嗯呃额]|那个|我|要|想|得|需要|申请|登记|记一?下|从|起|开始|全天|整天|都|在|补|[给帮替]|休息|所以|#)*"
+_CLOSING = "(?:一下|一趟|和|[了起中]|#|不[来去]了|忘记?了?登记)*"
+_FAMILY = "(?:孩子|小孩|宝宝|娃|儿子|女儿|老人|家人|老[婆公]|我?[爸妈]{1,2})"
+_TROUBLE = r"(?:有点?儿?)?(?:有点?急?事情?|不适|不舒服|生病|感冒|发烧|住院|拉肚子|\w{1,2}[疼痛])了?"
+_ERRAND = (
+    rf"(?:出?去|回老?家|[带陪送接]{_FAMILY}|看(?:病|牙|医生)|参加|办(?!理?$)(?=.{{1,4}}[证照续事])|体检|搬家|考试|(?:见|拜访)客户)"
+    r"\w{0,12}?"
 )
-_REASON = re.compile(r"[ ,:(]+(?:原因|事由|理由|因为)?[是: ]*(?P<note>[^ ,:()]{2,30})\)?\Z")
+_WHY = rf"(?:(?:家[里中]|身体|{_FAMILY}|[他她])?{_TROUBLE}(?:[要得]?{_ERRAND})?|{_ERRAND})"
+_REQUEST = (
+    rf"(?:老板|领导)?{_OPENING}(?P<why>{_WHY})?{_OPENING}(?:{_LEAVE}|{_AWAY}){_CLOSING}(?P<because>{_WHY})?#?"
+)
+_REASON = re.compile(r"[ ,:(]+(?P<named>原因|事由|理由|因为)?[是: ]*(?P<note>[^ ,:()]{2,30})\)?\Z")
 _NO_REASON = re.compile(
-    r"提醒|[叫喊]|记得|别忘|闹钟|怎么|如何|什么|多少|几|哪|谁|[吗么呢?]|流程|制度|规定|模板|理由|[写订查帮]|取消|算了|不[去请用]"
-    r"|要不要|是不是|会不会|有没有|能不能|啥|天气|报销|花了|[\d元块]|记录|统计|名单|假|出差|外勤|[\ue000\ue001]"
+    r"提醒|[叫喊]|记得|别|闹钟|怎么|如何|什么|多少|几|哪|谁|[吗么呢?你]|流程|制度|规定|模板|理由|[写订帮]|(?<![检复])查|取消|算了"
+    r"|不(?!舒服|适)|没[批准]|被拒|有没有|啥|天气|报销|花了|[\d元块]|记录|统计|名单|假|出差|外勤|[\ue000\ue001]"
+    rf"|[回过]来|的话|可能|{FEELING}"
 )
-_ANY = rf"(?:请的?假|{_SORT}假|休假|假|出差|外勤)(?:记录|申请)?"
+_ANY = rf"(?:请的?假|{_SORT}假|休假|假|调休|出差|外勤)(?:记录|申请)?"
 
 
 @rules.add
 def cancel(u: Utterance) -> FunctionCall | None:
-    words, verb = words_of(u), "(?:取消|撤销|撤回|删除|删掉)"
+    words, verb = words_of(u), "(?:取消|撤销|撤回|删除|删掉|[撤删](?=[了掉]))[了掉]?"
     if words is None or len(words.times) > 1 or len(words.who) > 1:
         return None
     if not words.match(
-        rf"(?:我要?|给|帮)?销个?假|{verb}(?:我|的|刚才)*{_ANY}|把?(?:我|的)*{_ANY}{verb}[了掉]?|我?不(?:请假|出差)了"
+        rf"(?:我要?|给|帮)?销个?假|{verb}(?:我|的|刚才)*{_ANY}|把?(?:我|的)*{_ANY}(?:(?:[帮给]我)?{verb}|不[请休去]了)"
+        r"|我?不用?(?:请假|休假|调休|出差|出?外勤)了"
     ):
         return None
     times = if_said("time_spec", (time for time in words.times if time.text != "刚才"))
-    return call("clock_excuse_cancel", **times, **words.whose)
+    return call("clock_excuse_cancel", excuse=words.excuse, **times, **words.whose)
+
+
+@rules.add
+def move(u: Utterance) -> list[FunctionCall] | None:
+    """不对，是明天下午, straight after a confirmation."""
+    topic = u.latest_topic(CLOCK_TOPIC)
+    if topic is None or "span" not in topic.data or u.now > topic.open_until:
+        return None
+    match = u.match(rf"(?:(?:不对|[说记]?错了)[, ]*(?:应该)?是?|改[成到为]|应该是)(?P<time>{TIME})")
+    if match is None or len(u.times) > 1 or not _are_days(u):
+        return None
+    span, [time] = topic.data["span"], u.times
+    moved = span | topic.data["details"] | {"time_spec": time.text}
+    if isinstance(time.value, Instant):
+        moved |= {"half": None}
+        if not time.value.day_said:  # 改成下午 keeps the day.
+            half = "morning" if time.value.at.hour < _NOON else "afternoon"
+            moved |= {"time_spec": span["time_spec"], "half": half, "days": None}
+    return [call("clock_excuse_cancel", **span), call("clock_excuse", **moved)]
 
 
 @rules.add
 def excuse(u: Utterance) -> list[FunctionCall] | None:
     words = words_of(u)
-    if words is None or u.asks or len(words.who) > 1 or not re.search("假|差|外[勤出]|调休", words.rest):
+    if words is None or u.asks or len(words.who) > 1 or not re.search("假|差|外[勤出]|调个?休", words.rest):
         return None
-    arguments = _read(words, u.shape)
-    reason = _REASON.search(u.shape, u.start, u.end)
-    if arguments is None and reason and not _NO_REASON.search(reason["note"]):
-        before = re.sub(rf"(?:原因|事由|理由|因为)?是?\(?{re.escape(reason['note'])}\)?\Z", "", words.rest)
-        arguments = _read(Words(before, words.times, words.who), u.shape)
-        arguments = arguments and arguments | {"note": u.said(reason, "note")}
-    if arguments is None or not all(isinstance(t.value, Day | DayRange | Instant) for t in words.times):
-        return None
-    # 李四请假了 is news; only 给李四请假 or a mention asks for it to be written down.
-    if words.who and not (words.who[0].startswith("@") or re.match("[给帮替登记]", words.rest)):
+    until = u.match(rf"我?[从要]?(?P<first>{TIME})?(?:开始|起)?我?(?:请假|休假|出差)一?直?到(?P<last>{TIME})")
+    if until and _are_days(u):
+        span = f"{u.said(until, 'first') or '今天'}到{u.said(until, 'last')}"
+        return [call("clock_excuse", excuse=words.excuse, time_spec=span)]
+    arguments = _read(u, words) or _read_with_any_reason(u, words)
+    if arguments is None or not _are_days(u) or _only_tells(u, words, arguments):
         return None
     if len(words.times) > 1:
         arguments.pop("days", None)
@@ -65,22 +95,61 @@ def excuse(u: Utterance) -> list[FunctionCall] | None:
     return [call("clock_excuse", **arguments, **span) for span in spans]
 
 
-def _read(words: Words, shape: str) -> dict[str, Any] | None:
+def _are_days(u: Utterance) -> bool:
+    return all(isinstance(time.value, Day | DayRange | Instant) for time in u.times)
+
+
+def _only_tells(u: Utterance, words: Words, arguments: dict[str, Any]) -> bool:
+    """Whether it is news, a memory or a wish, and asks for nothing to be written down."""
+    values = [time.value for time in words.times]
+    if words.who:  # 李四请假了 is news; 给李四请假 and a mention are requests.
+        return not (words.who[0].startswith("@") or re.match("[给帮替登记]", words.rest))
+    if re.search(f"^我?{_FAMILY}|[他她]", words.rest) and not re.search(".我|请个假", words.rest):
+        return True  # 孩子发烧请假了
+    if "了" in words.rest and "days" in arguments and any(isinstance(value, DayRange) for value in values):
+        return True  # 去年请了十天假
+    if re.fullmatch("调休了?", words.rest):  # On a weekend or a holiday, it is the calendar's 调休.
+        days = [found for value in values if (found := days_of(value))]
+        ends = [day for found in days for day in (found.first, found.last)]
+        return not ends or any(day.weekday() > _FRIDAY or not u.workdays.is_workday(day) for day in ends)
+    return not values and bool(re.fullmatch(f"我?(?:{_SORT}假|[想要].*了)", words.rest))
+
+
+def _read_with_any_reason(u: Utterance, words: Words) -> dict[str, Any] | None:
+    """After a pause, any words may be the reason, if a day or 因为 shows that the request is meant."""
+    reason = _REASON.search(u.shape, u.start, u.end)
+    if reason is None or _NO_REASON.search(reason["note"]) or not (words.times or reason["named"]):
+        return None
+    before = re.sub(rf"(?:原因|事由|理由|因为)?是?\(?{re.escape(reason['note'])}\)?\Z", "", words.rest)
+    arguments = _read(u, Words(before, words.times, words.who))
+    return arguments and arguments | {"note": u.said(reason, "note")}
+
+
+def _read(u: Utterance, words: Words) -> dict[str, Any] | None:
     arguments: dict[str, Any] = {}
     rest = words.rest.lstrip("和跟") if len(words.times) > 1 else words.rest
-    if length := _LENGTH.search(shape):
+    if length := _LENGTH.search(u.shape):
         whole = (parse_number(length["whole"]) or 0) if length["whole"] else 0
         half = length["point"] or length["more"] or not length["whole"]
         week = 5 if "假" in rest else 7
         arguments["days"] = whole * (week if length["week"] else 1) + (0.5 if half else 0)
         rest = rest.replace(length[0].replace(".", ""), "", 1) + "#"
-    match = re.fullmatch(
-        rf"{_OPENING}(?P<why>{_WHY})?{_OPENING}(?:{_LEAVE}|{_AWAY})(?:一下|一趟|和|[了起中]|#)*(?P<because>{_WHY})?#?",
-        rest,
-    )
-    if match is None or (not words.times and re.fullmatch(f"我?{_SORT}假", rest)):
+    if (match := re.fullmatch(_REQUEST, rest)) is None:
         return None
-    arguments["excuse"] = "trip" if match["trip"] else "field" if match["field"] else "leave"
-    if note := match["why"] or match["because"]:
+    if note := "，".join(filter(None, match.group("why", "because"))):
+        if _NO_REASON.search(note) or _times_the_reason(u, words, match):
+            return None
         arguments["note"] = note
-    return arguments | ({"past": True} if re.search("补|[请休]了", rest) else {})
+    arguments["excuse"] = words.excuse
+    if re.search("补|[请休]了|忘", rest):
+        arguments["past"] = True
+    elif not words.times and "想" in rest:
+        arguments["ask_day"] = True
+    return arguments
+
+
+def _times_the_reason(u: Utterance, words: Words, match: re.Match[str]) -> bool:
+    """In 昨晚发烧了请个假 and 明天请假后天去体检, a time belongs to the reason."""
+    if len(words.times) > 1:
+        return bool(u.folded[words.times[0].span[1] : words.times[1].span[0]].strip(" ,、和跟"))
+    return bool(match["why"] and "请了" not in words.rest and re.search("昨|前天", u.folded))

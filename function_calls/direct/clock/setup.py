@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from chinese import NUMBER, Instant, Repeat, parse_number
+from function_calls.direct.wall_clock import CLOCK, read_clock
 from function_calls.normalize import MENTION, TIME, Utterance
 from function_calls.rules import Rules
 from function_calls.spec import FunctionCall, call
@@ -13,28 +14,22 @@ rules = Rules()
 
 _SET = "(?:设置|设定|设|修改|调整|更改|改)(?:一下)?"
 _TO = "(?:(?:设置|设定|设|改|调整|调|定)[为成到在]?|[为是])?[ :]*"
-_LEAD = rf"(?:(?:{_SET}|把|本群|我们是?|公司|以后|考勤规则|考勤(?!时间)|打卡规则|的)[ :]*)*"
+_LEAD = rf"(?:(?:{_SET}|把|本群|我们|咱们|公司|是|以后|考勤规则|考勤(?!时间)|打卡规则|的)[ :]*)*"
 _GAP = re.compile(r"[ ,;、。\n]*")
-_CLOCK = (
-    rf"(?:早上|上午|中午|下午|晚上|凌晨|次日|早|晚)? ?"
-    rf"(?:\d{{1,2}}:\d\d|{NUMBER}[点时](?:半|整|{NUMBER}分?)?)"
-)
-_CLOCK_PARTS = re.compile(
-    rf"(?P<part>\D*?) ?(?P<hour>{NUMBER})[:点时](?:(?P<half>半)|整|(?P<minute>{NUMBER})分?)?"
-)
 _ON, _OFF = "(?:开启|打开|启用|允许|设置)", "(?:关闭|关掉|停用|取消|禁止|停止)"
 _NO_AT = "(?:免|不用|不需要|无需|不)(?:@|艾特|at) ?[你我]?(?:也能|也可以|就能|直接)?"
 
 _CLAUSES: tuple[tuple[str, dict[str, Any]], ...] = (
     (
-        rf"(?:上下班|上班|工作|考勤|打卡|作息)(?:时间)?{_TO}从?(?P<start>{_CLOCK}) ?(?:到|至|-+|~|—+)? ?(?P<end>{_CLOCK})(?!下班)",
+        rf"(?:上下班|上班|工作|考勤|打卡|作息)(?:时间)?{_TO}从?(?P<start>{CLOCK}) ?(?:到|至|-+|~|—+)? ?(?P<end>{CLOCK})(?!下班)",
         {},
     ),
-    (rf"上班(?:打卡)?(?:时间)?{_TO}(?P<start>{_CLOCK})", {}),
-    (rf"下班(?:打卡)?(?:时间)?{_TO}(?P<end>{_CLOCK})", {}),
-    (rf"(?:(?:上下班|工作)?时间{_TO})?(?P<start>{_CLOCK}) ?上班", {}),
-    (rf"(?P<end>{_CLOCK}) ?下班", {}),
-    (rf"(?:跨天|换日|日切|跨日)(?:时间|点)?{_TO}(?P<turnover>{_CLOCK})", {}),
+    (rf"(?:(?:上下班|上班|工作|考勤)时间)?{_TO}朝(?P<start>{NUMBER})(?P<end>晚{NUMBER})", {}),
+    (rf"上班(?:打卡)?(?:时间)?{_TO}(?P<start>{CLOCK})", {}),
+    (rf"下班(?:打卡)?(?:时间)?{_TO}(?P<end>{CLOCK})", {}),
+    (rf"(?:(?:上下班|工作)?时间{_TO})?(?P<start>{CLOCK}) ?上班", {}),
+    (rf"(?P<end>{CLOCK}) ?下班", {}),
+    (rf"(?:跨天|换日|日切|跨日)(?:时间|点)?{_TO}(?P<turnover>{CLOCK})", {}),
     (
         rf"(?:迟到|打卡|上班)?的?(?:宽限|弹性|容差|缓冲)(?:时间|期)?{_TO}(?P<grace_minutes>{NUMBER}) ?分钟?",
         {},
@@ -55,14 +50,14 @@ _CLAUSES: tuple[tuple[str, dict[str, Any]], ...] = (
         rf"(?:每个?月)?(?:最多|可以|允许|可)*补卡(?:次数|上限|额度)?{_TO}(?:每个?月)?(?:最多|限)? ?(?P<makeup_quota>{NUMBER}) ?(?:次|$)",
         {},
     ),
-    (rf"每个?月(?:最多|限)?(?P<makeup_quota>{NUMBER})次", {}),
+    (rf"每个?月(?:最多|限|只?能|可以)*补?(?P<makeup_quota>{NUMBER})次卡?", {}),
     (rf"补卡(?:期限|时限|窗口|天数|范围|限)?{_TO}(?P<makeup_days>{NUMBER}) ?天以?内?", {}),
     (rf"{_OFF}(?:{_NO_AT}打卡|打卡{_NO_AT})|打卡(?:必须|需要|要)(?:@|艾特)[你我]?", {"overhears": False}),
-    (rf"{_ON}?(?:{_NO_AT}打卡|打卡{_NO_AT})", {"overhears": True}),
+    (rf"{_ON}?(?:{_NO_AT}打卡|打卡{_NO_AT})了?", {"overhears": True}),
     (r"(?:取消|清除|清空)(?:上下班|上班|考勤)时间", {"no_hours": True}),
 )
 _SOUNDS_LIKE_A_RULE = re.compile(
-    "设|改|调|时间|考勤|宽限|迟到|补卡|打卡|工作[制周]|我们是|实行|恢复|[本这]周|弹性"
+    "设|改|调|时间|考勤|宽限|迟到|补.*卡|打卡|工作[制周]|(?:我们|公司)是|以后|上班.+下班|实行|恢复|[本这]周|弹性"
 )
 
 
@@ -73,7 +68,7 @@ def settings(u: Utterance) -> FunctionCall | None:
     if (
         len(text) > 120
         or not _SOUNDS_LIKE_A_RULE.search(text)
-        or re.match(f"(?:[上下]班)?打卡 ?{_CLOCK}$", text)
+        or re.match(f"(?:[上下]班)?打卡 ?{CLOCK}$", text)
     ):
         return None
     arguments: dict[str, Any] = {}
@@ -96,20 +91,11 @@ def _clauses(text: str) -> Iterator[tuple[re.Match[str], dict[str, Any]]]:
 
 
 def _value(name: str, said: str) -> object:
-    parts = _CLOCK_PARTS.fullmatch(said)
-    if parts is None:
+    if name not in ("start", "end", "turnover"):
         return parse_number(said)
-    hour = parse_number(parts["hour"]) or 0
-    minute = 30 if parts["half"] else parse_number(parts["minute"] or "0") or 0
-    bare_end = name == "end" and not parts["part"] and not said.startswith("0") and 0 < hour < 12
-    if (
-        bare_end
-        or (hour < 12 and parts["part"] in ("下午", "晚上", "晚"))
-        or (parts["part"] == "中午" and hour < 3)
-    ):
-        hour += 12
-    midnight = hour == 24 or (hour == 12 and parts["part"] in ("晚上", "晚", "凌晨"))
-    return f"{0 if midnight else hour:02}:{minute:02}"
+    clock = read_clock(said)
+    is_evening = name == "end" and clock.is_bare and 0 < clock.hour < 12 and "次日" not in said
+    return clock.at(clock.hour + 12 * is_evening)
 
 
 _LIST = "(?:考勤|打卡)(?:名单|人员|成员)"
@@ -120,7 +106,7 @@ _PEOPLE = rf"(?P<who>(?:{MENTION}|[^@?]){{1,2000}}?)"
 def show(u: Utterance) -> FunctionCall | None:
     look, what = "(?:查看|查询|看看|[查看]一?下?)?(?:本群|当前)?的?", r"(?:是什么|是啥|有谁|有哪些人?)?\??"
     if u.match(rf"{look}(?:(?:考勤|打卡|补卡)(?:规则|设置|制度)|(?:上下班|考勤)时间){what}") or u.match(
-        r"(?:我们|咱们|公司)?是?几点[上下]班\??"
+        r"(?:我们|咱们|公司)?(?:是?几点[上下]班|[上下]班时间是?几点|(?:几点|迟到多久|晚多久)才?算迟到)(?:来着)?\??"
     ):
         return call("clock_rules")
     return call("clock_roster") if u.match(rf"{look}{_LIST}{what}|(?:谁|哪些人)(?:需要|要)打卡\??") else None
@@ -155,9 +141,16 @@ _URGE = "催(?:一下)?(?:大家)?(?:[上下]班)?(?:打(?:[上下]班)?)?卡"
 
 
 @rules.add
+def nudge_now(u: Utterance) -> FunctionCall | None:
+    if u.match(rf"(?:提醒|催|@|艾特|叫)(?:一?下|催)? ?(?:今天)?{_MISSING}(?:去?打卡)?|{_URGE}"):
+        return call("clock_missing", kind="out" if "下班" in u.folded else "in", nudge=True)
+    return None
+
+
+@rules.add
 def nudge(u: Utterance) -> FunctionCall | None:
     if u.match(
-        rf"(?:{_OFF}|别再?|不要再?|不用再?)(?:{_URGE}(?:提醒)?|提醒{_MISSING}|[未没]打卡提醒|缺卡提醒)了?"
+        rf"(?:{_OFF}|别再?|不要再?|不用再?)(?:{_URGE}(?:提醒)?|提醒{_MISSING}|[未没]打卡提醒|缺卡提醒)(?:了.{{0,4}})?"
     ):
         return call("clock_nudge_stop")
     when, named = rf"(?P<time>{TIME})", rf"(?:{_URGE}(?:提醒|时间)?|[未没]打卡提醒|缺卡提醒)"

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from chinese import TimeExpression, fold
 from function_calls.normalize import MENTION, TIME, Utterance
+from services.attendance import Excuse
 
 MAX_LENGTH = 120
 
-_CUE = re.compile("[卡签班勤假差岗]|工[时作]|迟到|早退|调休|打了|打没|[干上]了|几点到的")
+_CUE = re.compile("[卡咔签班勤假差岗]|工[时作]|迟到|早退|调休|外出|打[了没上]|[干上来到]了|几点[到来走]的")
 _MARKS = re.compile(rf"{TIME}|{MENTION}")
 _FILLER = re.compile(r"[\s,.。:、!~]")
 _NICKNAME = re.compile(r"(?:\A|(?<=[查看下给帮把正改除销]))[老小阿](?![时组结的是板师])[一-鿿](?=.)")
@@ -36,6 +37,10 @@ class Words:
         came, left = re.search("(?<!上下)上班|签到", self.rest), re.search("(?<!上)下班|签退", self.rest)
         return {} if bool(came) == bool(left) else {"kind": "in" if came else "out"}
 
+    @property
+    def excuse(self) -> Excuse:
+        return "leave" if re.search("假|调个?休", self.rest) else "trip" if "差" in self.rest else "field"
+
 
 def if_said(name: str, times: Iterable[TimeExpression]) -> dict[str, str]:
     """The first of the times as the argument of this name, or no argument."""
@@ -49,7 +54,7 @@ def words_of(u: Utterance) -> Words | None:
     if len(shape) > MAX_LENGTH or not _CUE.search(shape):
         return None
     who = [f"@{mention.name}" for mention, span in u.mentions if span]
-    rest = _FILLER.sub("", _MARKS.sub(" ", shape))
+    rest = _FILLER.sub("", _MARKS.sub(" ", shape)).replace("咔", "卡")
     for name in sorted(u.known_names(), key=len, reverse=True):
         folded = _FILLER.sub("", fold(name))
         # A member who calls themselves 打卡 must not swallow the word.

@@ -44,8 +44,22 @@ def subject(ctx: Context, who: str | None) -> tuple[str, str]:
         raise Refusal("一次只能改一个人的记录，请只@一个人。")
     [(member_id, name)] = found.items()
     if member_id != ctx.sender.id and ctx.role < Role.CHAT_ADMIN:
-        raise Refusal("只有管理员能改别人的打卡记录。")
+        raise Refusal("只有管理员能改别人的考勤记录。")
     return member_id, name
+
+
+def private_note(ctx: Context) -> str:
+    """A line for a member who punches in a group, and may take their private record for the group's."""
+    if ctx.chat.is_group:
+        return ""
+    chats = ctx.services.attendance.members.chats(ctx.sender.id)
+    in_a_group = any(chat.is_group and chat.account == ctx.chat.account for chat in chats)
+    return "\n（私聊的考勤和群里的是分开的，群里的请到群里说）" if in_a_group else ""
+
+
+def end_topic(ctx: Context) -> None:
+    """It stays the latest, though empty, so that a second 撤销 does not reach whatever came before."""
+    ctx.open_topic(CLOCK_TOPIC, {})
 
 
 def makeups_used(ctx: Context, member_id: str, day: date) -> int:

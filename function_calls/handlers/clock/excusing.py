@@ -6,10 +6,18 @@ from itertools import count, islice
 
 from pydantic import Field
 
-from chinese import DayRange, Instant, fold, parse_time, say_date, say_day
+from chinese import Day, DayRange, Instant, fold, parse_time, say_date, say_day
 from function_calls.arguments import Days, FutureTime, When, days_of
 from function_calls.context import Context
-from function_calls.handlers.clock.common import CLOCK_TOPIC, feature, policy_of, subject, working_day
+from function_calls.handlers.clock.common import (
+    CLOCK_TOPIC,
+    end_topic,
+    feature,
+    policy_of,
+    private_note,
+    subject,
+    working_day,
+)
 from function_calls.handlers.clock.wording import EXCUSES
 from function_calls.spec import Args, Choice, FunctionResult, Question, Refusal
 from services.access import Role
@@ -22,6 +30,8 @@ LONGEST = 200
 """Days, which is enough for maternity leave."""
 _FAR = timedelta(days=180)
 _NOON = 12
+_WEEK = 7
+_WHICH_DAY = "是哪一天？比如：明天、周四到周五"
 _HALVES: dict[Half, str] = {"morning": "上午", "afternoon": "下午"}
 
 Halves = dict[date, list[Half]]
@@ -39,6 +49,12 @@ class ExcuseArgs(SpanArgs):
     excuse: Excuse = Field("leave", title="类型")
     days: float | None = Field(None, ge=0.5, le=LONGEST, title="天数")
     note: str = Field("", max_length=100, title="事由")
+    ask_day: bool = False
+    """我想请假 names no day, and need not mean today."""
+
+
+class CancelArgs(SpanArgs):
+    excuse: Excuse | None = Field(None, title="类型")
 
 
 @functions.add(
@@ -50,7 +66,9 @@ class ExcuseArgs(SpanArgs):
 def clock_excuse(ctx: Context, args: ExcuseArgs) -> FunctionResult:
     attendance, word = ctx.services.attendance, EXCUSES[args.excuse]
     member_id, name = subject(ctx, args.who)
+    aside = private_note(ctx)
     halves = _halves(ctx, args)
+    _ask_if_unclear(ctx, args, halves)
     if args.days and len(halves) == 1:
         halves = _lasting(ctx, halves, args.days, workdays_only=args.excuse == "leave")
     if args.excuse == "leave":  # Leave is not spent on a day off, unless that is all that was asked for.
@@ -63,20 +81,27 @@ def clock_excuse(ctx: Context, args: ExcuseArgs) -> FunctionResult:
     whose = "" if member_id == ctx.sender.id else name
     span = f"{min(halves)}到{max(halves)}" if len(halves) > 1 else str(min(halves))
     half = halves[min(halves)][0] if sum(map(len, halves.values())) == 1 else None
-    ctx.open_topic(CLOCK_TOPIC, {"time_spec": span, "half": half, "who": whose or None})
+    ctx.open_topic(
+        CLOCK_TOPIC,
+        {
+            "span": {"excuse": args.excuse, "who": whose or None, "time_spec": span, "half": half},
+            "details": {"days": args.days if len(halves) > 1 else None, "note": args.note},
+        },
+    )
     note = f"（{args.note}）" if args.note else ""
-    return FunctionResult.reply(f"已记下{whose}{word}：{_say(ctx, halves)}{note}")
+    return FunctionResult.reply(f"已记下{whose}{word}：{_say(ctx, halves)}{note}{aside}")
 
 
 @functions.add(
     description="取消请假、外勤或出差", examples=["取消明天的请假"], writes="销|取消|撤|删", for_model=False
 )
-def clock_excuse_cancel(ctx: Context, args: SpanArgs) -> FunctionResult:
+def clock_excuse_cancel(ctx: Context, args: CancelArgs) -> FunctionResult:
     """With no day named, it takes the next unbroken stretch from today on."""
     attendance = ctx.services.attendance
     member_id, name = subject(ctx, args.who)
     asked = _halves(ctx, args) if args.time_spec or args.half else None
     first, last = (min(asked), max(asked)) if asked else (working_day(ctx), date.max)
+    wanted = [args.excuse] if args.excuse else list(EXCUSES)
     found: Halves = {}
     words: dict[str, None] = {}
     for record in attendance.records.between(ctx.chat, first, last, member_id):
@@ -85,17 +110,49 @@ def clock_excuse_cancel(ctx: Context, args: SpanArgs) -> FunctionResult:
             gap = each_day(max(found) + timedelta(days=1), day - timedelta(days=1))
             if any(attendance.is_workday(ctx.chat, between) for between in gap):
                 break
-        if parts := [half for half in (asked[day] if asked else _HALVES) if getattr(record, half)]:
+        if parts := [half for half in (asked[day] if asked else _HALVES) if getattr(record, half) in wanted]:
             found[day] = parts
             words |= {EXCUSES[getattr(record, half)]: None for half in parts}
     if not found:
         days = Days(first, last).describe(ctx.today) if asked else "今天和以后都"
-        raise Refusal(f"{days}没有请假、外勤或出差记录。")
+        raise Refusal(f"{days}没有{'、'.join(EXCUSES[excuse] for excuse in wanted)}记录。")
     _check_window(ctx, min(found))
     attendance.records.excuse(ctx.chat, member_id, found.items(), None)
-    ctx.services.topics.close(ctx.chat, ctx.sender.id, CLOCK_TOPIC)
+    end_topic(ctx)
     whose = "" if member_id == ctx.sender.id else f"{name}的"
     return FunctionResult.reply(f"已取消{whose}{'、'.join(words)}：{_say(ctx, found)}")
+
+
+def _ask_if_unclear(ctx: Context, args: ExcuseArgs, halves: Halves) -> None:
+    when = args.time_spec
+    if when is None:
+        if args.ask_day:
+            raise Question(_WHICH_DAY, "time", "time_spec")
+    elif (
+        isinstance(when.value, Day | Instant) and when.value.doubt and when.value.doubt.kind == "small_hours"
+    ):
+        readings = dict(
+            zip((min(halves), min(halves) - timedelta(days=1)), when.value.doubt.readings, strict=True)
+        )
+        choices = tuple(
+            Choice(words=(str(number), say_date(day, ctx.today)), arguments={"time_spec": reading})
+            for number, (day, reading) in enumerate(readings.items(), 1)
+        )
+        lines = (f"{number}. {say_day(day, ctx.today)}" for number, day in enumerate(readings, 1))
+        raise Question(
+            "\n".join(["已经过了零点，你说的是哪一天？", *lines, "回复 1 或 2"]), "choice", choices=choices
+        )
+    elif len(halves) > 1 and not _names_its_ends(when):
+        # 下周请两天假 and 下个月出差 say where the days lie, and not which they are.
+        workdays = sum(ctx.services.attendance.is_workday(ctx.chat, day) for day in halves)
+        if args.days and args.days not in (workdays, len(halves)):
+            raise Question(f"{when.words}从哪天开始？", "time", "time_spec", about=when.words)
+        if not args.days and len(halves) > _WEEK:
+            raise Question(f"{when.words}的哪几天？", "time", "time_spec", about=when.words)
+
+
+def _names_its_ends(when: When) -> bool:
+    return bool(re.search("[到至~-]", fold(when.words)))
 
 
 def _check_window(ctx: Context, first: date) -> None:
@@ -109,16 +166,16 @@ def _check_window(ctx: Context, first: date) -> None:
 def _halves(ctx: Context, args: SpanArgs) -> Halves:
     whole = [args.half] if args.half else list(_HALVES)
     if args.time_spec is None:
-        return {working_day(ctx): whole}
+        return {ctx.today: whole}
     value = _nearest(ctx, args.time_spec, args.past).value
     days = days_of(value)
     if days is None or (isinstance(value, DayRange) and value.vague):
-        raise Question("是哪一天？比如：明天、周四到周五", "time", "time_spec")
+        raise Question(_WHICH_DAY, "time", "time_spec")
     last = value.until.date() if isinstance(value, Instant) and value.until else days.last
     if (last - days.first).days >= LONGEST:
         raise Refusal(f"一次最多记 {LONGEST} 天。")
     # 本周 said on a Wednesday leaves Monday and Tuesday as they were.
-    is_period = not args.past and not re.search("[到至~-]", fold(args.time_spec.words))
+    is_period = not args.past and not _names_its_ends(args.time_spec)
     first = ctx.today if is_period and days.first < ctx.today <= last else days.first
     halves = {day: list(whole) for day in each_day(first, last)}
     if isinstance(value, Instant) and not args.half:

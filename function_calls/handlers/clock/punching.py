@@ -7,7 +7,15 @@ from pydantic import Field
 from chinese import say_date
 from function_calls.arguments import PastDay
 from function_calls.context import Context
-from function_calls.handlers.clock.common import CLOCK_TOPIC, feature, policy_of, subject, working_day
+from function_calls.handlers.clock.common import (
+    CLOCK_TOPIC,
+    end_topic,
+    feature,
+    policy_of,
+    private_note,
+    subject,
+    working_day,
+)
 from function_calls.handlers.clock.wording import KINDS, clauses, say_hours, say_lapse, say_punch
 from function_calls.spec import Args, FunctionResult, Refusal
 from services.access import Role
@@ -33,6 +41,7 @@ def clock_record(ctx: Context, args: PunchArgs) -> FunctionResult:
     before = attendance.records.on(ctx.chat, ctx.sender.id, day)
     kind = args.kind or _kind_meant(ctx, before)
     _check(ctx, before, kind)
+    aside = "" if before.punched else private_note(ctx)
     attendance.records.put(ctx.chat, ctx.sender.id, day, kind, ctx.now, "")
     attendance.members.note(ctx.chat, {ctx.sender.id: ctx.sender_name}, since=day)
     ctx.open_topic(CLOCK_TOPIC, {"date": day.isoformat()})
@@ -44,7 +53,7 @@ def clock_record(ctx: Context, args: PunchArgs) -> FunctionResult:
         say_hours(line.record.seconds),
         "还没有上班卡，可以补卡" if line.record.owes("in") else "",
     ]
-    return FunctionResult(clauses(parts), merge=CLOCK_TOPIC)
+    return FunctionResult(clauses(parts) + aside, merge=CLOCK_TOPIC)
 
 
 def _kind_meant(ctx: Context, record: Record) -> Kind:
@@ -101,7 +110,7 @@ def clock_undo(ctx: Context, args: UndoArgs) -> FunctionResult:
         raise Refusal(f"{shown}没有可以撤销的{KINDS[args.kind] if args.kind else ''}打卡。")
     if before.mark(kind) == "corrected" and not is_admin:
         raise Refusal("这次打卡是管理员更正的，只有管理员能撤销。")
-    ctx.services.topics.close(ctx.chat, ctx.sender.id, CLOCK_TOPIC)
+    end_topic(ctx)
     whose = "" if member_id == ctx.sender.id else name
     restored = say_punch(records.on(ctx.chat, member_id, day), kind)
     done = f"已撤销{whose}{shown} {say_punch(before, kind)} 的{KINDS[kind]}打卡"

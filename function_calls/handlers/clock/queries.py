@@ -9,11 +9,27 @@ from chinese.wording import WEEKDAY_NAMES
 from function_calls import people
 from function_calls.arguments import Days, Names, PastDays
 from function_calls.context import Context
-from function_calls.handlers.clock.common import asked_days, feature, makeups_used, policy_of, working_day
-from function_calls.handlers.clock.team import overview
-from function_calls.handlers.clock.wording import KINDS, say_line, say_totals
+from function_calls.handlers.clock.common import (
+    asked_days,
+    feature,
+    makeups_used,
+    policy_of,
+    private_note,
+    working_day,
+)
+from function_calls.handlers.clock.team import overview, why_uncounted
+from function_calls.handlers.clock.wording import (
+    KINDS,
+    LAPSES,
+    Lapse,
+    clauses,
+    lines_with,
+    say_count,
+    say_line,
+    say_totals,
+)
 from function_calls.spec import Args, FunctionResult, Refusal, Source
-from services.attendance import Kind, Totals
+from services.attendance import Kind, Line, Totals
 from storage.identity import EVERYONE
 
 functions = feature()
@@ -25,6 +41,8 @@ class QueryArgs(Args):
     date: PastDays | None = Field(None, description="某天或一段时间，默认今天")
     who: Names = Field([], max_length=10, title="人数", description="默认本人；查谁没打卡填 大家")
     kind: Annotated[Kind | None, Source.CODE] = None
+    only: Annotated[Lapse | None, Source.CODE] = None
+    """What a question such as 请假了吗 is about."""
     makeups: Annotated[bool, Source.CODE] = False
     """Asks only how many punches can still be made up."""
 
@@ -37,12 +55,12 @@ class QueryArgs(Args):
 def clock_query(ctx: Context, args: QueryArgs) -> FunctionResult:
     days, members = asked_days(ctx, args.date), people.resolve(ctx, args.who or ["我"])
     if EVERYONE in members:
-        return overview(ctx, days)
+        return overview(ctx, days, args.only)
     texts = (
-        _makeups_left(ctx, key, name, days) if args.makeups else _history(ctx, key, name, days, args.kind)
+        _makeups_left(ctx, key, name, days) if args.makeups else _history(ctx, key, name, days, args)
         for key, name in members.items()
     )
-    return FunctionResult("\n".join(texts), foreign=list(members) != [ctx.sender.id])
+    return FunctionResult("\n".join(texts) + private_note(ctx), foreign=list(members) != [ctx.sender.id])
 
 
 def _makeups_left(ctx: Context, member_id: str, name: str, days: Days) -> str:
@@ -53,29 +71,49 @@ def _makeups_left(ctx: Context, member_id: str, name: str, days: Days) -> str:
     return f"{whose}{day.month}月已补卡 {used} 次，还能补 {max(quota - used, 0)} 次"
 
 
-def _history(ctx: Context, member_id: str, name: str, days: Days, kind: Kind | None) -> str:
+def _history(ctx: Context, member_id: str, name: str, days: Days, args: QueryArgs) -> str:
     sheet = ctx.services.attendance.sheet(ctx.chat, days.first, days.last, working_day(ctx), member_id)
     lines = list(sheet.lines(member_id))
     title = ("" if member_id == ctx.sender.id else f"{name} ") + days.describe(ctx.today)
+    # Without a punch, 没有迟到 would hide that they never came.
+    if args.only and (args.only.endswith("days") or any(line.record.punched for line in lines)):
+        return _finding(ctx, title, lines, args.only, one_day=days.first == days.last)
     if not sheet.recorded:
         return f"{title}没有打卡记录" + (f"，缺卡{len(lines)}天" if lines else "")
     if days.first == days.last:
         [line] = lines
         if not line.record.punched:
             return f"{title}没有打卡记录，{say_line(line)}"
+        kind = args.kind
         unmade = (
             f"，还没打{KINDS[kind]}卡"
             if kind and line.record.owes(kind) and line.day == working_day(ctx)
             else ""
         )
         return f"{title}：{say_line(line)}{unmade}"
-    rows = [
+    return "\n".join([f"{title}：{say_totals(Totals.of(lines))}", *_rows(ctx, lines)])
+
+
+def _finding(ctx: Context, title: str, lines: list[Line], lapse: Lapse, *, one_day: bool) -> str:
+    """The answer first, and then the days that bear it out."""
+    found, word = lines_with(lines, lapse), LAPSES[lapse][0]
+    shown = say_line(lines[0]) if one_day and lines else ""
+    if reason := why_uncounted(ctx, lapse):
+        return f"{title}：{shown}\n{reason}" if shown else reason
+    if not found:
+        return clauses([f"{title}没有{word}", shown])
+    if one_day:
+        return f"{title}：{shown}" if found[0].record.punched else f"{title}{shown}"
+    return "\n".join([f"{title}{say_count(Totals.of(found), lapse)}", *_rows(ctx, found)])
+
+
+def _rows(ctx: Context, lines: list[Line]) -> list[str]:
+    if len(lines) > MOST_DAYS_LISTED:
+        return []
+    return [
         f"{say_date(one.day, ctx.today)} 周{WEEKDAY_NAMES[one.day.weekday()]}：{say_line(one)}"
         for one in lines
     ]
-    return "\n".join(
-        [f"{title}：{say_totals(Totals.of(lines))}", *(rows if len(rows) <= MOST_DAYS_LISTED else [])]
-    )
 
 
 class StreakArgs(Args):

@@ -2,11 +2,21 @@
 
 from collections.abc import Iterable
 from datetime import date
+from typing import Literal
 
 from services.attendance import Kind, Line, Record, Totals
 
 KINDS: dict[Kind, str] = {"in": "上班", "out": "下班"}
-EXCUSES = {"leave": "请假", "field": "外勤", "trip": "出差"}
+EXCUSES: dict[str, str] = {"leave": "请假", "field": "外勤", "trip": "出差"}
+Lapse = Literal["late", "early", "lacking", "leave_days", "away_days"]
+"""A field of `Totals` that can be asked about."""
+LAPSES: dict[Lapse, tuple[str, str]] = {
+    "late": ("迟到", "次"),
+    "early": ("早退", "次"),
+    "lacking": ("缺卡", "天"),
+    "leave_days": ("请假", "天"),
+    "away_days": ("外勤出差", "天"),
+}
 MOST_LISTED = 60
 
 _MARKS = {"": "", "made_up": "补卡", "corrected": "管理员更正"}
@@ -67,17 +77,20 @@ def say_hours(seconds: int) -> str:
     return f"工时{say_length(seconds)}" if seconds else ""
 
 
+def say_count(totals: Totals, lapse: Lapse) -> str:
+    """迟到2次; empty if there is none."""
+    (word, unit), count = LAPSES[lapse], getattr(totals, lapse)
+    return f"{word}{count:g}{unit}" if count else ""
+
+
 def say_totals(totals: Totals) -> str:
-    counts = (
-        ("迟到", totals.late, "次"),
-        ("早退", totals.early, "次"),
-        ("缺卡", totals.lacking, "天"),
-        ("补卡", totals.made_up, "次"),
-        ("请假", totals.leave_days, "天"),
-        ("外勤出差", totals.away_days, "天"),
-    )
-    rest = (f"{word}{count:g}{unit}" for word, count, unit in counts if count)
-    return clauses([f"出勤{totals.days}天", say_hours(totals.seconds), *rest])
+    counts = (say_count(totals, lapse) for lapse in LAPSES)
+    made_up = f"补卡{totals.made_up}次" if totals.made_up else ""
+    return clauses([f"出勤{totals.days}天", say_hours(totals.seconds), *counts, made_up])
+
+
+def lines_with(lines: Iterable[Line], lapse: Lapse) -> list[Line]:
+    return [line for line in lines if getattr(Totals.of([line]), lapse)]
 
 
 def say_names(names: Iterable[str]) -> str:
