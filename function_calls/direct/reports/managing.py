@@ -6,6 +6,7 @@ from typing import Any
 from chinese import NUMBER, fold, parse_number
 from function_calls.direct.reports.statements import days_named, is_about_work
 from function_calls.direct.reports.words import DAY, GROUP
+from function_calls.direct.spoken import LOOK, SHOW_ME
 from function_calls.handlers.reports.recording import FRAGMENT_TOPIC
 from function_calls.handlers.reports.wording import KINDS
 from function_calls.normalize import TIME, Utterance
@@ -19,22 +20,24 @@ rules = Rules()
 
 _NOUN = "(?:工作记录|工作碎片|工作日志|日报记录|记录|碎片)"
 _KIND_OF = {word: kind for kind, word in KINDS.items()}
-_SHOW = "(?:我[想要])?(?:查看|查询|查查|看看|列出|显示|[查看列]一?下|[查看])?(?:一下)? ?"
+_SHOW = f"(?:我[想要])?(?:{LOOK}|列出|列一?下|把)?(?:一下)? ?"
 _WHOSE = rf"(?:我的?)?(?:在{GROUP}的?)?(?:(?P<date>{TIME})的?)? ?(?:我的?)?"
 _DELETE = "(?:删除|删掉|删去|删了|撤销|撤回|去掉|清空|清除|取消|删)"
 _OOPS = "(?:(?:不对|错了|[记写说]错了|算了)[, ]*)?"
 _NUMBERS = rf"(?P<numbers>(?:第|#|编号)? ?{NUMBER} ?[条个号]?(?:[ ,、和]+第?{NUMBER}[条个]?){{0,19}})"
 _LATEST = "(?:刚[才刚]?(?:[记写]的|的)?(?:[那这]一?[条个])?|上一?条|最[后新近]的?一条|[那这]一?条)"
 _OTHER_RECORDS = re.compile(
-    "打卡|考勤|签到|补卡|请假|聊天|群聊|群消息|对话|消费|账|支出|收入|交易|提醒|闹钟|历史|通话|浏览|搜索|播放|[元块]"
+    "打卡|考勤|签到|补卡|请假|聊天|群聊|群消息|对话|消费|账|支出|收入|交易|提醒|闹钟|历史|通话|浏览|搜索|播放|[元块]|^ *和"
 )
 
 
 @rules.add
 def listing(u: Utterance) -> FunctionCall | None:
     match = (
-        u.match(rf"{_SHOW}{_WHOSE}(?:所有|全部)?的?(?:有哪些|有什么)?{_NOUN}(?:列表|有哪些|是什么|呢)?\??")
-        or u.match(rf"{_SHOW}{_WHOSE}都?(?:记录?|完成)[了过]些?(?:什么|啥|哪些)(?:工作|事情?|内容)?呢?\??")
+        u.match(
+            rf"{_SHOW}{_WHOSE}(?:所有|全部)?的?(?:有哪些|有什么)?{_NOUN}(?:列表|有哪些|是什么|呢|{SHOW_ME})?\??"
+        )
+        or u.match(rf"{_SHOW}{_WHOSE}都?(?:记录?|完成)[了过的]些?(?:什么|啥|哪些)(?:工作|事情?|内容)?呢?\??")
         or u.match(rf"{_SHOW}(?=.*我|{TIME}){_WHOSE}都?[做干]了些?(?:什么|啥|哪些)(?:工作|事情?)?呢?\??")
         or u.match(
             rf"{_SHOW}{_WHOSE}(?:(?<=的)|[记有]的?(?:哪些)?(?<!有)|(?=工作))(?:工作)?(?P<kind>计划|问题)(?:是什么|是啥|有哪些)?\??"
@@ -89,6 +92,8 @@ def _which(u: Utterance, said: str) -> dict[str, Any] | None:
         return None
     named = re.search(_NOUN, fold(said))
     words = re.sub(rf"的?{_NOUN}|^我的?|所有的?|全部的?", " ", fold(said)).strip()
+    if not said and topic and u.now > topic.open_until:  # A bare 撤销 is about what has just happened.
+        return None
     if not (named or topic) or _OTHER_RECORDS.search(words):
         return None
     shown = {"ids": topic.data["ids"]} if topic else {}

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from chinese import fold
 from function_calls.direct.reports import statements
 from function_calls.direct.reports.blocks import Section, split_items, split_sections
-from function_calls.direct.reports.statements import Item, days_named, read_item
+from function_calls.direct.reports.dictation import with_headings
+from function_calls.direct.reports.statements import Item, Work, days_named, read_item
 from function_calls.direct.reports.words import DAY, FINISHING, GROUP, SUBMIT, UNFINISHED, WORKING
 from function_calls.normalize import MENTION, TIME, Utterance
 from function_calls.rules import Rules
@@ -33,9 +35,10 @@ _TO_GROUP = tuple(
 )
 _TO_GROUP_LAST = re.compile(rf"[ ,;。\n](?:请|帮我)?(?:提交|(?<=\n)发)[到给至] ?{GROUP}[。!]?$")
 _COMMAND = re.compile(
-    rf"(?:补充?)?(?:(?P<day>{DAY})的?)?(?P<verb>(?:添加|新增|写|加)一?[条个]?(?:工作)?(?:记录|日志|碎片)|(?:工作)?(?:记录|碎片)|工作日志"
-    rf"|(?:[记写加]|记录|添加)[到进入]{_NAME}里?|补记|补录|记(?=一?[下条个]|:))(?:一?[下条个])?(?:工作(?:记录|内容)?(?=[ ,:\n]))?"
-    rf"(?: ?(?P<later>{DAY})的?(?:工作)?(?=[:\n]))?(?P<gap>[ ,:\n]*)"
+    rf"(?!记一?个问题)(?:补充?)?(?:(?P<day>{DAY})的?)?(?P<verb>(?:添加|新增|写|加)一?[条个]?(?:工作)?(?:记录|日志|碎片)|(?:工作)?(?:记录|碎片)|工作日志"
+    rf"|(?:[记写加]|记录|添加)[到进入]{_NAME}里?"
+    rf"|在?{_NAME}里?[记写加](?:上|(?=一?[下条个]))|补(?:记|录|(?=一条))|记(?=一?[下条个]|:))(?:一?[下条个])?(?:工作(?:记录|内容)?(?=[ ,:\n]))?"
+    rf"(?: ?(?P<later>{DAY})的?(?:工作)?(?=[:\n]|(?<=的) ))?(?P<gap>[ ,:\n]*)"
 )
 _TITLE = re.compile(
     rf"(?P<before>[^\n:]{{0,24}}?)(?:{_NAME}|工作汇报|站会)(?P<after>[^\n:]{{0,24}})(?:[:\n]\s*|$)"
@@ -45,10 +48,14 @@ _NOT_A_TITLE = re.compile(
     "润色|翻译|[改看查催删]|优化|模板|格式|怎么|如何|提醒|通知|生成|推送|大家|例|什么|人民|经济|光明|记得|别忘|明天|[,?]"
 )
 _SETS_A_REMINDER = re.compile(rf"(?:{TIME}|[,:] ?)(?:记得|请)?(?:提醒|叫)一?下?(?:我|大家| ?{MENTION})")
-_DICTATED = re.compile(
-    r"日报[ ,:]+今天(?P<done>[^:\n]{2,200}?)[ ,;。]+明天(?P<plan>[^:\n]{2,200}?)(?:[ ,;。]+(?:没有?|暂?无)问题)?。?"
-)
+_COMMAND_LAST = re.compile(rf"[ ,。]+(?:[帮给]我)?(?:记录?一?下|记上|[记写加][到进]{_NAME}里?)$")
 _SHIFTS = {"今": 0, "明": 1, "次": 1, "昨": -1}
+
+
+class _Reading(NamedTuple):
+    items: Sequence[Item] = ()
+    report_day: date | None = None
+    unsure: bool = False
 
 
 @rules.add
@@ -59,28 +66,25 @@ def record(u: Utterance) -> FunctionCall | None:
     if to_group := next(filter(None, (pattern.match(fold(text)) for pattern in _TO_GROUP)), None):
         group, day = text[slice(*to_group.span("group"))].strip(), to_group["day"] or ""
         text = text[to_group.end() :]
-        if not re.search(f"{_NAME}|提交|汇报", to_group[0]) and not _read(u, text, day, declared=False)[0]:
+        if not re.search(f"{_NAME}|提交|汇报", to_group[0]) and not _read(u, text, day, declared=False).items:
             return None
     elif (closing := _TO_GROUP_LAST.search(fold(text))) and len(split_sections(text)[1]) > 1:
         group, text = text[slice(*closing.span("group"))], text[: closing.start()]
     if _SETS_A_REMINDER.search(u.shape) and "\n" not in text and len(split_sections(text)[1]) < 2:
         return None
-    items, report_day = _read(u, _with_headings(text), day, declared=bool(group))
+    if last := _COMMAND_LAST.search(fold(text)):
+        text = f"记一下 {text[: last.start()]}"
+    items, report_day, unsure = _read(u, with_headings(text), day, declared=bool(group))
     if not items:
         return None
     first, *more = ({key: str(value) for key, value in asdict(item).items() if value} for item in items)
-    extras = {"more": more, "report_day": report_day and report_day.isoformat(), "group": group}
+    extras = {
+        "more": more,
+        "report_day": report_day and report_day.isoformat(),
+        "group": group,
+        "unsure": unsure,
+    }
     return call("fragment_record", **first, **{key: value for key, value in extras.items() if value})
-
-
-def _with_headings(text: str) -> str:
-    """A dictated report has no colons: 日报 今天改了三个bug 明天继续测试 没有问题."""
-    told = _DICTATED.fullmatch(fold(text))
-    if told is None:
-        return text
-    done, plan = (text[slice(*told.span(part))] for part in ("done", "plan"))
-    is_work = statements.is_about_work(done) and not re.match("[不没还先]|.[不没]", done)
-    return f"今日：{done}；明日：{plan}" if is_work and not statements.is_question(plan) else text
 
 
 @rules.add
@@ -91,12 +95,12 @@ def nothing_to_record(u: Utterance) -> FunctionCall | None:
     return call("fragment_record", content="") if sections and empty and not lead else None
 
 
-def _read(u: Utterance, text: str, day: str, *, declared: bool) -> tuple[list[Item], date | None]:
+def _read(u: Utterance, text: str, day: str, *, declared: bool) -> _Reading:
     """`declared` when the member has said that what follows is a record, so that it need not look like one."""
     if command := _COMMAND.match(fold(text)):
         text, day = text[command.end() :], command["day"] or command["later"] or day
         if not _may_follow(u, command, text):
-            return [], None
+            return _Reading()
         declared = True
     lead, sections = split_sections(text)
     title = "" if command and not sections else _title(lead, headed=len(sections) > 1)
@@ -104,9 +108,10 @@ def _read(u: Utterance, text: str, day: str, *, declared: bool) -> tuple[list[It
         named = re.search(DAY, fold(title))
         lead, day, declared = lead[len(title) :], named[0] if named else day, True
         if statements.is_question(lead) or statements.is_request(lead):
-            return [], None
-    if not declared and not _speaks_for_itself(u, lead, sections):
-        return [], None
+            return _Reading()
+    work = Work.SURELY if declared else _speaks_for_itself(u, lead, sections)
+    if work is Work.NO:
+        return _Reading()
     days = days_named(u, day, "past") if day else None
     report_day = days.first if days and days.first == days.last and days.first < u.now.date() else None
     items = [read_item(u, item) for item in split_items(lead)]
@@ -118,7 +123,7 @@ def _read(u: Utterance, text: str, day: str, *, declared: bool) -> tuple[list[It
         if days and not report_day and kind is not Kind.PLAN and when in ("", "本周", "本月"):
             when = day  # Under the title 上周周报, 本周 is that week.
         items += [Item(item + remark, kind, when) for item in split_items(section.body)]
-    return items, report_day
+    return _Reading(items, report_day, work is Work.PERHAPS)
 
 
 def _may_follow(u: Utterance, command: re.Match[str], text: str) -> bool:
@@ -162,25 +167,35 @@ def _title(lead: str, *, headed: bool) -> str:
     return lead[:end]
 
 
-def _speaks_for_itself(u: Utterance, lead: str, sections: Sequence[Section]) -> bool:
+def _speaks_for_itself(u: Utterance, lead: str, sections: Sequence[Section]) -> Work:
     if lead:
         # 方案做完了 may be the answer to a reminder.
         answers = u.latest_topic(REMINDER_TOPIC) and lead.endswith("了") and not sections
-        is_own = not statements.is_about_another(u, lead)
-        return statements.tells_of_work(lead) and is_own and not answers and not u.asks
+        is_talk = answers or u.asks or statements.is_about_another(u, lead)
+        return Work.NO if is_talk else statements.tells_of_work(lead)
+    if len(sections) == 1 and sections[0].kind and not sections[0].is_marked:  # 明天计划去爬山
+        body = sections[0].body.strip()
+        is_remark = len(body) < 2 or re.search("取消|泡汤|[有改]变|不变|^[好真太不]", body)
+        return Work.NO if is_remark or _is_other_business(body) else statements.weigh(body)
+    return Work.SURELY if _is_a_block(sections) else Work.NO
+
+
+def _is_a_block(sections: Sequence[Section]) -> bool:
     if len(sections) != 1:
         return any(section.kind or section.day[1:] == "日" for section in sections) or any(
             statements.is_about_work(section.body) for section in sections
         )
     [section] = sections
     body = section.body.strip()
-    if statements.is_question(body) or statements.is_request(body) or statements.is_bill(body):
+    if _is_other_business(body):
         return False
     if not section.day and section.label in ("总结", "小结", "工作", "目标", "安排", "接下来", "next"):
         return statements.is_about_work(body)
-    if section.kind is None:
-        return section.day in ("今日", "明日", "昨日") or statements.is_about_work(body)
-    return section.is_marked or (len(body) > 1 and not re.search("取消|泡汤|[有改]变|不变", body))
+    return bool(section.kind) or section.day in ("今日", "明日", "昨日") or statements.is_about_work(body)
+
+
+def _is_other_business(text: str) -> bool:
+    return statements.is_question(text) or statements.is_request(text) or statements.is_bill(text)
 
 
 def _kind(u: Utterance, section: Section, sections: Sequence[Section]) -> Kind:

@@ -1,12 +1,14 @@
 """生成日报, 团队周报, 谁还没写日报, and their schedules."""
 
 import re
+from itertools import product
 from typing import Any
 
 from chinese import Instant, Repeat
 from function_calls.direct.reports.words import GROUP, PERIODS, REPORT, SUBMIT
+from function_calls.direct.spoken import LOOK, SHOW_ME, is_member
 from function_calls.handlers.reports.personal import REPORT_TOPIC
-from function_calls.normalize import TIME, Intent, Utterance
+from function_calls.normalize import MENTION, TIME, Intent, Utterance
 from function_calls.rules import Rules
 from function_calls.spec import FunctionCall, call
 from services.reports import Period
@@ -22,62 +24,62 @@ rules = Rules(
 )
 
 _DATE = rf"(?:(?P<date>{TIME})份?的? ?)?"
-_MAKE = (
-    "(?:我[想要])?(?:给我|来|生成|写|出|整理|汇总|总结|查看|查询|看看|[看查做弄整发]|导出|显示|输出)?"
-    "(?:一?下|一?[份个篇])?(?:我(?=的))? ?"
-)
+_VERB = f"(?:{LOOK}|来|生成|写|出|整理|汇总|总结|[做弄整搞发]|导出|输出)"
+_MAKE = f"(?:那个|你)?(?:我[想要])?(?:把|[给帮]我)?{_VERB}?(?:一?下|一?[份个篇])?(?:我(?=的))? ?"
 _TEAM = "(?:团队|全组|小组|全员|全体|大家|所有人|每个人|部门|我们组|咱们组|组内|本群|全群|群里?)的?"
-_POLISH = "(?:ai)?(?:润色|美化|优化)(?:一?下)?"
-_PLEASE = r"(?:一下|给我|看看|看一?下|发我|呢|是什么)?\??"
+_POLISH = "(?:ai)?(?:润色(?:润色)?|美化|优化|[写改]得(?:正式|专业|好看|通顺)一?点)(?:一?下)?"
+_PLEASE = rf"(?:{SHOW_ME}|(?:[给帮]我)?{_VERB}(?:一?下|出来)|生成|汇总|一下|给我|呢|是什么)?\??"
+_DID = "都?在?(?:[做干忙]|完成)[了的]?些?(?:什么|啥|哪些)(?:工作|事情?|活儿?)?了?呢?\\??"
+_WHO = rf"(?P<who>{MENTION}|我|[^ ,@\ue000]{{2,20}}?) ?"
 _UNWRITTEN = "还?(?:没有?|未)(?:写|交|提交|发)"
 _EVERY = rf"(?:以后|定时|设置)? ?(?P<time>{TIME})的?(?:时候)?[, ]*(?:自动|定时|准时)?(?:在群里|[给帮]我)?"
 _PUSH = "(?:推送|发送|生成|汇总|发|推)(?:一?[下次份])?(?:给我)?"
-_NUDGE = rf"(?:催|提醒|@)(?:一?下|催)? ?{_DATE}{_UNWRITTEN}{REPORT}的(?:人|同学|同事|成员)?(?:[写交](?:[日周月]报)?)?"
+_NUDGE = rf"(?:催|提醒|@)(?:一?下|催)? ?{_DATE}{_UNWRITTEN}{REPORT}的(?:人|同学|同事|成员)?(?:赶紧|快点?)?(?:[写交](?:[日周月]报)?)?"
 
 
 @rules.add
 def team(u: Utterance) -> FunctionCall | None:
     match = (
-        u.match(rf"{_MAKE}{_DATE}{_TEAM}{REPORT}(?:汇总)?{_PLEASE}")
-        or u.match(rf"{_MAKE}{_TEAM}{_DATE}{REPORT}(?:汇总)?{_PLEASE}")
+        u.match(rf"{_MAKE}{_DATE}{_TEAM}{REPORT}{_PLEASE}")
+        or u.match(rf"{_MAKE}{_TEAM}{_DATE}{REPORT}{_PLEASE}")
         or u.match(rf"{_MAKE}{_DATE}{REPORT}汇总")
+        or u.match(rf"把?{_DATE}(?=日){REPORT}汇总一?下")
         or u.match(rf"(?:汇总|收集)一?下?{_DATE}(?=日){REPORT}")
         or u.match(rf"{_MAKE}{GROUP}的?{_DATE}{_TEAM}{REPORT}")
     )
     if match:
         return _report("report_team", u, match)
-    who = "(?:都|还)?有?(?:谁|哪些人)"
+    who = "(?:都|还)?有?(?:谁|哪些人|哪几?[个位]人?)"
     match = (
-        u.match(rf"(?:看看|查一?下|看一?下)?{_DATE}{who}的?{_UNWRITTEN}{REPORT}呢?\??")
+        u.match(rf"(?:{LOOK})?{_DATE}{who}的?{_UNWRITTEN}{REPORT}呢?\??")
         or u.match(rf"{who}{_DATE}{_UNWRITTEN}{REPORT}呢?\??")
+        or u.match(rf"{_DATE}{who}的?{REPORT}{_UNWRITTEN}呢?\??")
         or u.match(rf"{who}{_UNWRITTEN}{_DATE}{REPORT}呢?\??")
-        or u.match(rf"{_DATE}(?:谁的)?{REPORT}(?:{who})?(?:(?<=谁)|(?<=人)|(?<=谁的.报)){_UNWRITTEN}呢?\??")
+        or u.match(rf"{_DATE}{REPORT}(?:{who}{_UNWRITTEN}|还差谁)呢?\??")
         or u.match(rf"{_DATE}(?:大家的?)?{REPORT}(?:都[写交]了[吗没]|[写交]齐了[吗没]|提交情况)\??")
     )
     if match:
         return _report("report_missing", u, match)
-    match = u.match(_NUDGE) or u.match(rf"催(?:一?下|催|交)?{_DATE}{REPORT}")
+    match = u.match(_NUDGE) or u.match(rf"催(?:一?下|催)?(?:大家)?[写交]?{_DATE}{REPORT}")
     return _report("report_missing", u, match, nudge=True) if match else None
 
 
 @rules.add
 def personal(u: Utterance) -> FunctionCall | None:
     mine = rf"(?:我的?)?(?:在{GROUP}的?)?{_DATE}(?:我的|的)?"
-    if match := u.match(rf"(?:根据我?的?记录)?{_MAKE}{mine}{REPORT}(?:生成)?{_PLEASE}"):
+    if match := u.match(rf"(?:根据我?的?记录)?{_MAKE}{mine}{REPORT}{_PLEASE}"):
         return _report("report_build", u, match)
     if match := u.match(rf"{_MAKE}(?:我的?)?(?P<date>[上本]个?(?P<period>[周月]))报"):
         return _report("report_build", u, match)
-    if match := u.match(rf"把{mine}{REPORT}(?:帮我|给我)?(?:生成|整理|出)(?:一?下|出来)?"):
+    if match := u.match(rf"把{mine}{REPORT}(?:帮我|给我)?(?:整理|出|写了)"):
         return _report("report_build", u, match)
     match = u.match(rf"(?:总结|汇总|整理)一?下?我?的?(?P<date>{TIME})我?的?工作") or u.match(
-        rf"{_MAKE}(?:我的?)?(?P<date>{TIME})的?工作(?:总结|汇报)"
+        rf"{_MAKE}(?:我的?)?(?P<date>{TIME})的?工作(?:总结|汇报|整理)(?:一?下)?"
     )
     if match:
-        words = u.said(match, "date")
-        period = Period.WEEK if words[-1] in "周期" else Period.MONTH if words[-1] == "月" else Period.DAY
-        return call("report_build", period=period.value, date=words)
+        return _report("report_build", u, match)
     match = u.match(rf"(?:生成并)?{_POLISH} ?{mine}{REPORT}") or u.match(
-        rf"把?{_MAKE}{mine}{REPORT}[, ]*(?:并且?|然后|再|帮我|给我)?{_POLISH}"
+        rf"{_MAKE}{mine}{REPORT}[, ]*(?:并且?|然后|再|帮我|给我)?{_POLISH}"
     )
     if match:
         return _report("report_polish", u, match)
@@ -85,6 +87,28 @@ def personal(u: Utterance) -> FunctionCall | None:
         topic = u.latest_topic(REPORT_TOPIC)
         if topic or (u.match("润色.*") and not u.message.quote):
             return call("report_polish", **(topic.data if topic else {}))
+    return None
+
+
+@rules.add
+def someones(u: Utterance) -> FunctionCall | None:
+    """看下李四的日报, 李四写日报了吗, 大家今天都干了啥."""
+    if not re.search("[日周月][报志]|什么|啥|哪些", u.folded):
+        return None
+    shown, written = f"{REPORT}{_PLEASE}", rf"(?=.*[写交])[写交]?{REPORT}[写交]?了?(?:[吗么]|没有?)\??"
+    # Without a date comes first, since the 四日 of 李四日报 reads as one.
+    for whose, asked in product(
+        (f"{_WHO}的?", f"{_WHO}的?{_DATE}", f"{_DATE}{_WHO}的?"), (shown, written, _DID)
+    ):
+        if (match := u.match(_MAKE + whose + asked)) is None:
+            continue
+        who = u.said(match, "who")
+        if re.fullmatch(_TEAM, who) and match.groupdict().get("date"):
+            return _report("report_team", u, match)
+        if who == "我" and asked == written:
+            return _report("report_build", u, match)
+        if is_member(u, who) or (re.fullmatch("[老小阿].", who) and asked != _DID):
+            return _report("report_build", u, match, who=who)
     return None
 
 
@@ -139,4 +163,6 @@ def _report(name: str, u: Utterance, match: re.Match[str], **arguments: Any) -> 
     if groups.get("date") and any(isinstance(t.value, Repeat) for t in u.times_in(*match.span("date"))):
         return None
     said = {key: u.said(match, key) for key in ("date", "group") if groups.get(key)}
-    return call(name, period=PERIODS[groups.get("period") or "日"].value, **said, **arguments)
+    # With no report named, the span is its period: 这周的工作.
+    unit = groups.get("period") or said.get("date", "")[-1:].replace("期", "周")
+    return call(name, period=PERIODS.get(unit, Period.DAY).value, **said, **arguments)

@@ -2,15 +2,17 @@
 
 import re
 from dataclasses import dataclass
+from enum import IntEnum
 
 from chinese import Prefer, fold, parse_time
 from function_calls.arguments import Days, days_of
-from function_calls.direct.reports.words import DAY, FINISHING, WORK, WORKING
+from function_calls.direct.reports.words import DAY, FINISHING, NOT_WORK, WORK, WORKING
+from function_calls.direct.spoken import FEELING
 from function_calls.normalize import Utterance
 from services.reports import Kind
 
 _LEADING_DAY = re.compile(
-    rf"我?(?P<day>{DAY})(?![的到至前版楼机线末年底初报会度]|[之以]前|\d)(?P<gap>[ ,:]*)我?"
+    rf"我?(?P<day>{DAY})(?:的?工作(?:主要|就)?是)?(?![的到至前版楼机线末年底初报会度]|[之以]前|\d)(?P<gap>[ ,:]*)我?"
 )
 _SUBJECT = (
     rf"我?们?(?:{DAY})?(?:[上下]午|[早晚]上)?[ ,]?我?们?(?:刚[刚才]?|已经?|终于|总算|主要|又|还|也){{0,2}}"
@@ -22,14 +24,27 @@ _NO_OBJECT = re.compile(
 )
 _QUESTION = re.compile(
     r"(?:[吗么嘛呢?]|[了过]没有?|多少|几|咋办|怎么[办样做]|如何|是谁|哪些|啥|哪[里儿个]?)\W*$|^(?:请问|如何|怎[么样]|为什么|为啥|什么|谁|你|能不能|有没有)"
-    r"|^[去到在吃玩买干做找跟和]{1,2}(?:哪|啥|什么|谁)|是不是|[做干]了?(?:什么|啥)|想问|请教|^几[点号]"
+    r"|^[去到在吃玩买干做找跟和]{1,2}(?:哪|啥|什么|谁)|是不是|你(?P<verb>.)不(?P=verb)|[做干]了?(?:什么|啥)|想问|请教|^几[点号]"
 )
-_REQUEST = re.compile(r"提醒(?:一?下)?(?:我|大家|@)|[叫喊]醒?我|闹[钟铃]|帮我|告诉我|打个?卡\W*$|下班了\W*$")
+_REQUEST = re.compile(
+    r"提醒(?:一?下)?(?:我|大家|@)|[叫喊]醒?我|闹[钟铃]|帮我|告诉我|打个?卡\W*$|(?:下班了|请个?假)\W*$"
+)
 _AMOUNT = r"[¥￥]?[\d.一二两三四五六七八九十百千]+"
 _MONEY = re.compile(
     rf"(?:花了?|付了|消费|支出|收入|工资|[早午晚中][饭餐]|打车|咖啡|奶茶|买\w{{1,6}}?) ?{_AMOUNT}(?:[元块]|$)"
     rf"|^\D{{0,10}}{_AMOUNT} ?(?:元|块钱?|rmb)\w{{0,4}}$|[¥￥]\d"
 )
+
+
+_PROBLEM = r"我?(?:今天)?(?:(?:遇到|碰到|发现)了?一?个?问题[,: ]+|(?:遇到|碰到|记)了?一?个问题[,: ]*(?=.{4}))"
+
+
+class Work(IntEnum):
+    """Whether words that nobody asked to have recorded belong in a report."""
+
+    NO = 0
+    PERHAPS = 1
+    SURELY = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,38 +74,58 @@ def is_about_work(text: str) -> bool:
     return bool(re.search(WORK, fold(text)))
 
 
+def weigh(text: str) -> Work:
+    """By its words alone. Those of both work and home, or of neither, leave it open."""
+    if re.search(FEELING, fold(text)):
+        return Work.NO
+    return Work(Work.PERHAPS + is_about_work(text) - bool(re.search(NOT_WORK, fold(text))))
+
+
 def is_about_another(u: Utterance, text: str) -> bool:
     """李四把登录页做完了 is news of a colleague, not the speaker's own work."""
     others = (re.escape(fold(name)) for name in u.known_names() if name and name != u.message.sender_name)
     who = "|".join([*others, "[老小][王李张刘陈杨赵黄周吴]|老板|同事|别人|人家"])
-    acts = rf"把|已|也|刚|终于|{DAY}|{FINISHING}了."
+    acts = rf"把|已|也|刚|终于|{DAY}|{FINISHING}了"
     return bool(re.match(rf"(?:{DAY})?[ ,]?@?(?:{who})\s?(?:{acts})", fold(text)))
 
 
-def tells_of_work(text: str) -> bool:
-    """完成了登录页 does by its verb. 写了接口文档 needs its object, since 写了首诗 does not."""
+def tells_of_work(text: str) -> Work:
+    """It takes both the form of a report and words of work: 写了接口文档 has them, and 写了首诗 has not."""
     folded = fold(text)
     if is_question(text) or is_request(text) or is_bill(text):
-        return False
+        return Work.NO
     if told := re.match(
-        rf"{_SUBJECT}(?:(?P<plain>完成了|搞定了|修好了|修复了|(?<=已)完成(?=.{3}))|(?:{FINISHING}|{WORKING}[完好]?)了)",
+        rf"{_SUBJECT}(?:(?P<plain>完成了|搞定了|修好了|修复了|(?<=已)完成(?=...))|(?:{FINISHING}|{WORKING}[完好]?)了)",
         folded,
     ):
-        return not _NO_OBJECT.match(folded, told.end()) and bool(told["plain"] or is_about_work(text))
+        if _NO_OBJECT.match(folded, told.end()):
+            return Work.NO
+        if told[0] == "完成了" and not re.search(f"{NOT_WORK}|{FEELING}", folded):  # A command, like 记录：
+            return Work.SURELY
+        return weigh(text) if told["plain"] else _if_sure(text)
+    if done := re.fullmatch(
+        rf"(?!.*(?:[没不未你他她等]|如果|要是|听说|好像))(.{{2,30}}?)(?:{FINISHING}了|已经?{FINISHING})",
+        folded,
+    ):
+        return _if_sure(done[1])  # The 上线 of 电影上线了 is no sign of work.
     forms = (
         rf"{_SUBJECT}完成(?![了度率得不的后]|时间|情况)(?!.*(?:[需要才能]|之?[前后]\b)).{{2,30}}",
         rf"{_SUBJECT}把.{{2,40}}(?:{FINISHING}|{WORKING}[完好]?)了",
-        rf"(?!.*(?:[没不未你他她等]|如果|要是|听说|好像)).{{2,30}}(?:{FINISHING}了|已经?{FINISHING})",
         rf"我?{DAY}我?(?:打算|准备)(?!.*\d[点:]).{{2,}}",
-        r"我?(?:今天)?(?:遇到|碰到|发现)了?一?个?问题[,: ].{2,}",
+        rf"我?{DAY}我?(?:的?工作(?:主要|就)?是|主要是?在?{WORKING}).{{2,}}",
+        rf"{_PROBLEM}.{{2,}}",
     )
-    return is_about_work(text) and any(re.fullmatch(form, folded) for form in forms)
+    return _if_sure(text) if any(re.fullmatch(form, folded) for form in forms) else Work.NO
+
+
+def _if_sure(text: str) -> Work:
+    return Work.SURELY if weigh(text) is Work.SURELY else Work.NO
 
 
 def read_item(u: Utterance, text: str) -> Item:
     """A day counts only at the head: 修好了昨天的bug is today's work."""
     folded = fold(text)
-    if problem := re.match(r"我?(?:今天)?(?:遇到|碰到|发现)了?一?个?问题[,: ]+(?=.)", folded):
+    if problem := re.match(f"{_PROBLEM}(?=.)", folded):
         return Item(text[problem.end() :], Kind.PROBLEM)
     lead = _LEADING_DAY.match(folded)
     rest = folded[lead.end() :] if lead else folded

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Annotated
 
 from chinese import NUMBER, fold, parse_number
-from function_calls import groups
+from function_calls import groups, people
 from function_calls.arguments import Days, PastDays
 from function_calls.context import Context
 from function_calls.handlers.reports.recording import confirm, store
@@ -15,6 +15,7 @@ from function_calls.spec import Args, FunctionResult, Functions, Refusal, Source
 from services.assistant import NoAnswer
 from services.models import strip_markdown
 from services.reports import Period
+from storage.identity import EVERYONE
 
 functions = Functions("reports", "日报")
 
@@ -44,6 +45,11 @@ class ReportArgs(Args):
         return Days(*self.period.around(self.date.first if self.date else ctx.today))
 
 
+class BuildArgs(ReportArgs):
+    who: Annotated[str, Source.CODE] = ""
+    """Another member. What they recorded in a group is in its team report too."""
+
+
 @dataclass(frozen=True, slots=True)
 class _Report:
     title: str
@@ -57,12 +63,12 @@ class _Report:
 
 @functions.add(
     description="生成本人的日报、周报或月报",
-    examples=["生成日报", "上周的周报", "生成2月月报"],
+    examples=["生成日报", "上周的周报", "生成2月月报", "看下@李四 的日报"],
     verbatim=True,
 )
-def report_build(ctx: Context, args: ReportArgs) -> FunctionResult:
-    report = _build(ctx, args)
-    return FunctionResult.reply(report.with_body(report.body))
+def report_build(ctx: Context, args: BuildArgs) -> FunctionResult:
+    report = _build(ctx, args, args.who)
+    return FunctionResult(report.with_body(report.body), foreign=bool(args.who))
 
 
 @functions.add(description="让模型润色报告", examples=["润色日报"], slow=True, verbatim=True, for_model=False)
@@ -84,7 +90,8 @@ def report_submit(ctx: Context, args: ReportArgs) -> FunctionResult:
     chat, place = groups.resolve(ctx, args.group, args.group_id, doing="交日报", undone="没有提交")
     if chat == ctx.chat:
         if chat.is_group:
-            return report_build(ctx, args)
+            report = _build(ctx, args)
+            return FunctionResult.reply(report.with_body(report.body))
         raise Refusal("要交到哪个群？可以这样说：把日报提交到工作群")
     days = args.days(ctx)
     found = ctx.services.fragments.of_member(ctx.chat, ctx.sender.id, days.first, days.last)
@@ -93,18 +100,24 @@ def report_submit(ctx: Context, args: ReportArgs) -> FunctionResult:
     return FunctionResult.reply(confirm(ctx, store(ctx, chat, place, [f.note for f in found]), place))
 
 
-def _build(ctx: Context, args: ReportArgs) -> _Report:
-    chat, place = groups.resolve(ctx, args.group, args.group_id, doing="生成报告", undone="没法生成")
+def _build(ctx: Context, args: ReportArgs, who: str = "") -> _Report:
+    group = args.group or ("群" if who else "")  # Nobody else's private records are ever read.
+    chat, place = groups.resolve(ctx, group, args.group_id, doing="生成报告", undone="没法生成")
+    (member_id, author), *others = people.resolve(ctx, [who or "我"], chat).items()
+    if others or member_id == EVERYONE:
+        raise Refusal("一次只能看一个人的。看全员可以说：团队日报")
     days, name = args.days(ctx), REPORTS[args.period]
-    when = days.describe(ctx.today)
-    found = ctx.services.fragments.of_member(chat, ctx.sender.id, days.first, days.last)
-    hours = say_hours(ctx.services.attendance.worked(chat, ctx.sender.id, days.first, days.last))
+    when, is_own = days.describe(ctx.today), member_id == ctx.sender.id
+    found = ctx.services.fragments.of_member(chat, member_id, days.first, days.last)
+    hours = say_hours(ctx.services.attendance.worked(chat, member_id, days.first, days.last))
     footer = [f"工时：{hours}"] if hours else []
     if not found:
-        return _Report(f"{when}{place}没有工作记录，{name}是空的。", "", [*footer, _hint(ctx, args, days)])
-    ctx.open_topic(REPORT_TOPIC, {"period": args.period.value, "date": _iso(days), "group": args.group})
+        empty = f"{'' if is_own else f'{author} '}{when}{place}没有工作记录，{name}是空的。"
+        return _Report(empty, "", [*footer, _hint(ctx, args, days) if is_own else ""])
+    if is_own:
+        ctx.open_topic(REPORT_TOPIC, {"period": args.period.value, "date": _iso(days), "group": args.group})
     body = sections([fragment.note for fragment in found], days, ctx.today)
-    return _Report(f"{ctx.sender_name}{place}的{name}（{when}）", "\n".join(body), footer)
+    return _Report(f"{author}{place}的{name}（{when}）", "\n".join(body), footer)
 
 
 def _iso(days: Days) -> str:

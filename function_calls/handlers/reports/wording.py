@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from chinese import say_date
 from function_calls.arguments import Days
+from function_calls.handlers.clock.wording import say_length
 from services.reports import Fragment, Kind, Note, Period
 
 KINDS = {Kind.DONE: "完成", Kind.PROBLEM: "问题", Kind.PLAN: "计划"}
@@ -34,5 +35,4 @@ def sections(notes: Sequence[Note], days: Days, today: date) -> list[str]:
 
 
 def say_hours(worked: timedelta) -> str:
-    hours, minutes = divmod(int(worked.total_seconds()) // 60, 60)
-    return (f"{hours}小时" if hours else "") + (f"{minutes}分钟" if minutes else "")
+    return say_length(int(worked.total_seconds())) if worked >= timedelta(minutes=1) else ""
