@@ -2,8 +2,9 @@
 
 import re
 
+from function_calls.direct.spoken import is_member
 from function_calls.normalize import MENTION, Utterance
-from function_calls.people import EVERYONE_WORDS, SELF_WORDS, alias_key
+from function_calls.people import EVERYONE_WORDS, SELF_WORDS
 from function_calls.rules import Rules
 from function_calls.spec import FunctionCall, call
 
@@ -20,9 +21,11 @@ def tease(u: Utterance) -> FunctionCall | None:
     if u.match(rf"{_LEAD}(?:骂个?人|骂一下|骂)"):
         return call("insult")
     match = (
-        u.match(rf"{_LEAD}{_VERB}{_A_BIT}[ :]*{_WHO} ?{_A_BIT}")
+        u.match(rf"{_LEAD}{_VERB}{_A_BIT}[ :]*{_WHO} ?{_A_BIT}(?:[ ,]+[他她](?!们)[^?]{{1,20}})?")
         or u.match(rf"{_LEAD}把 ?{_WHO} ?{_LEAD}{_VERB}{_A_BIT}")
-        or u.match(rf"(?P<who>{MENTION})[ ,]*{_LEAD}{_VERB}{_A_BIT}[他她]{_A_BIT}")
+        or u.match(
+            rf"{_WHO}(?: ?(?:又|老是|总是|今天|太)[^ ,]{{1,15}})?[ ,]*{_LEAD}{_VERB}{_A_BIT}[他她]{_A_BIT}"
+        )
     )
     if match is None:
         return None
@@ -35,8 +38,6 @@ def tease(u: Utterance) -> FunctionCall | None:
 
 def _is_someone(u: Utterance, who: str) -> bool:
     """吐槽一下天气 is talk."""
-    if who.startswith("@") or who in (*SELF_WORDS, *EVERYONE_WORDS):
-        return True
     if who in ("他", "她"):
         return bool(u.mentions)
-    return any(name in (who, alias_key(who)) for name in u.known_names())
+    return who in (*SELF_WORDS, *EVERYONE_WORDS) or is_member(u, who)

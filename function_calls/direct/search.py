@@ -19,15 +19,20 @@ _OURS = re.compile(
     "账[单本目]|记账|[花赚]了|支出|开销|消费记录|我们?的|\ue001|"
     "天气|气温|下[雨雪]|多少度|冷不冷|热不热|新闻|头条"
 )
+_LEAD = "(?:你|那个|[帮给]我)*+"
+_GENERAL = re.compile("模板|范文|教程|怎么(?:写|设置|用|算)")
+"""With these, 周报 or 打卡 is a subject like any other."""
 _AND_THEN = re.compile("(?:然后|再|并且?|顺便|,)(?:帮我)?(?:提醒|记|发给|告诉@)")
 
 
 @rules.add
 def search(u: Utterance) -> FunctionCall | None:
-    match = u.match(f"(?:{_ON_THE_WEB}){_QUERY}")
+    match = u.match(f"{_LEAD}(?:{_ON_THE_WEB}){_QUERY}")
     if not match:
-        match = u.match(_SEARCH + _QUERY)
-        if not match or _OURS.search(match["query"]):
+        match = u.match(_LEAD + _SEARCH + _QUERY) or u.match(
+            "(?P<query>[^ ,我你]{4,40})[ ,]+(?:[帮给]我)?(?:搜索?一下|搜一?搜|百度一下)"
+        )
+        if not match or (_OURS.search(match["query"]) and not _GENERAL.search(match["query"])):
             return None
     if _AND_THEN.search(match["query"]):
         return None

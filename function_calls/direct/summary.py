@@ -3,6 +3,7 @@
 import re
 
 from chinese import NUMBER, parse_number
+from function_calls.direct.spoken import LOOK
 from function_calls.normalize import TIME, Utterance
 from function_calls.rules import Rules
 from function_calls.spec import FunctionCall, call
@@ -27,8 +28,9 @@ _SUM_UP = "(?:简单|简要|大概)?(?:总结总结|总结|概括|归纳|汇总|
 _TALK = "(?:群聊|聊天|群?消息|讨论|对话|发言|聊的|说的)的?(?:记录|内容|信息|重点|要点)?"
 _WHAT = "[了过的]?(?:是|一?些|点儿?)?(?:什么|啥|哪些)(?:内容|话题|事情?|东西)?[了呢]?"
 _ADVERBS = "(?:都|主要|在|又|正在){0,3}"
-_LOOK = "(?:看看|看一?下|查查|查一?下|说说|告诉我|我想知道)?"
-_MENTIONED = "(?:提到|提起|提及|说到|说起|聊到|聊起|谈到)[过了]?|(?:提|说|聊|讨论)[过了]"
+_LOOK = f"(?:{LOOK}|说说|告诉我|我想知道)?"
+_WHY = "(?:(?:我?刚才?(?:在|去)?(?:开会|忙|没看群|不在)去?|群?里?消息太多|太长不看)了?[ ,]*(?:[帮给]我)?)?"
+_MENTIONED = "(?:提到|提起|提及|说到|说起|聊到|聊起|谈到)[过了]?|(?:提|说|聊|讨论)(?:[过了]|(?=.*来着))"
 _KEYWORD = r"[ :]*[「“\"']?(?P<keyword>[^,。?!「」“”\"']{1,20}?)[」”\"']?(?:这件事|这事儿?|的事情?|的问题)?"
 _NO_KEYWORD = re.compile("什么|啥|哪|这句|那句|名言|^[我你他她这那]个?$|^[过了话]$")
 
@@ -67,9 +69,11 @@ def summary(u: Utterance) -> FunctionCall | None:
         f"(?:{_SUM_UP}|{_LOOK}){_SETTING}{_ADVERBS}(?:聊|讨论|谈论?){_WHAT}\\??",
         f"(?:{_SUM_UP}|{_LOOK})(?=.*(?:群|大家|他们)){_SETTING}{_ADVERBS}(?:说|讲|发生){_WHAT}\\??",
         f"我{_SETTING}错过{_WHAT}\\??",
+        f"(?=.*群){_SETTING}有(?:什么|啥)(?:重要|要紧)的?(?:事情?|消息|通知)[吗没]?\\??",
+        f"{_SETTING}爬一?[个下]?楼",
     ):
         # A quoted message is what 总结一下 means then.
-        if (match := u.match(pattern)) and not u.message.quote:
+        if (match := u.match(f"{_WHY}{pattern}")) and not u.message.quote:
             return (
                 None
                 if re.fullmatch(r"(?:我们|咱们)?(?:聊|谈|讨论)点?儿?(?:什么|啥)呢?\??", match[0])
@@ -81,12 +85,15 @@ def summary(u: Utterance) -> FunctionCall | None:
 @rules.add
 def mentions(u: Utterance) -> FunctionCall | None:
     for pattern in (
-        f"{_LOOK}{_SETTING}(?:[都是]?有?谁|有没有人|有人|哪些人)(?:在{_HERE})?(?:{_MENTIONED}){_KEYWORD}(?:吗|没有?|呢)?\\??",
+        f"{_LOOK}{_SETTING}(?:[都是]?有?谁|有没有人|有人|哪些人)(?:在{_HERE})?(?:{_MENTIONED}){_KEYWORD}(?:吗|没有?|呢|来着)?\\??",
         f"(?:{_SUM_UP}|{_LOOK}){_SETTING}(?:关于|有关){_KEYWORD}的{_TALK}",
         f"(?:搜索?|查找?|找)(?:一?下)?{_SETTING}(?:群聊|聊天)记录(?:[里中]的?|[ :]){_KEYWORD}",
         f"在?{_SETTING}(?:群聊|聊天)记录[里中](?:搜索?|查找?|找)(?:一?下)?{_KEYWORD}",
     ):
-        if (match := u.match(pattern)) and not _NO_KEYWORD.search(keyword := u.said(match, "keyword")):
+        match = u.match(pattern)
+        keyword = u.said(match, "keyword") if match else ""
+        keyword = u.message.sender_name if keyword == "我" else keyword
+        if match and keyword and not _NO_KEYWORD.search(keyword):
             return _call(u, match).given(keyword=keyword)
     return None
 

@@ -7,6 +7,7 @@ import re
 
 from chinese import NUMBER, Repeat
 from function_calls.direct.reminders.talk import is_for_a_person
+from function_calls.direct.spoken import LOOK
 from function_calls.normalize import Utterance
 from function_calls.rules import Rules, after_the_bot_spoke
 from function_calls.spec import FunctionCall, call
@@ -17,19 +18,19 @@ rules = Rules()
 _LONGEST = 50
 _GONE = "\x00"
 
-_FORECAST = "天气(?:预报|预测)?|气象|气温|预报"
+_FORECAST = "天[气汽](?:预报|预测)?|气象|气温|预报"
 _FALLING = "(?:下|有|降|来)(?:没有)?(?:[大小暴阵雷]|雷阵|暴风)?(?:雨雪|雨|雪)|降水|降温|升温|雨天|晴天|阴天|多云|[刮起]大?风|下了多少[雨雪]"
 _CLOTHES = "(?:厚|薄|长|短)?(?:外套|外衣|毛衣|大衣|棉袄|羽绒服|秋裤|短裤|短袖|长袖|袜子|鞋子?|裙子|凉鞋|雪地靴|手套|围巾|衣服|夹克)"
 _GEAR = "[雨阳]?伞|雨衣|雨[鞋靴]|防晒霜?|太阳镜|墨镜"
 _FEEL = (
     "(?:最[高低])?温度|最[高低]温|温差|(?:多少|几)度|湿度|紫外线|风力|风速|风(?=大|多大)|有风|[有起大]雾|"
-    f"冷|热|暖和|和煦|凉快|潮湿?|太阳|晴朗?|阴沉*|晒|天空|天(?=怎|咋|好|$)|{NUMBER} ?度"
+    f"冷|热(?![搜点门线水])|暖和|和煦|凉快|潮湿?|太阳|晴朗?|阴沉*|晒|天空|天(?=怎|咋|好|$)|{NUMBER} ?度"
 )
 _SUBJECT = re.compile(f"{_FORECAST}|{_FALLING}|{_CLOTHES}|{_GEAR}|穿(?:什么|啥|多少|好?几件)|{_FEEL}")
 _STRONG = re.compile(f"{_FORECAST}|{_FALLING}")
 _LOOK_UP = (
-    "告诉我|告知|想知道|你知道|想问|想看|知道|了解|查询|查看|查查|看看|问问|说说|"
-    "显示|播报|报告|确认|百度|搜索|[查看问说报搜]|来[个份]"
+    "告诉我|告知|想知道|你知道|想问|想看|知道|了解|问问|说说|"
+    f"{LOOK}|播报|报告|确认|百度|搜索|[问说报搜]|来[个份]"
 )
 _QUESTION = (
     r"怎么?样|怎么|咋样?|如何|什么时候|啥时候|什么样?|啥样?|"
@@ -39,7 +40,7 @@ _QUESTION = (
 )
 _FILLER = (
     "我们?(?:这(?:地方|[里儿边])?|那[里儿边]|的?(?:所在|身处)的?(?:地方|城市|地)?)?|这个?(?:地方|地区|城市)|这会儿?|这样|[这那][里儿边]|当地|本地|外面|外边|外头|室外|户外|"
-    "出门|出去|上班|上学|现在|目前|当前|截至|日[出落]|[之以][前后]|此刻|实时|最新|接下来|未来|今后|很快|下次|每[天晚]|一整?天|整天|保持|不变|变化|更|算|全天|白天|夜[里晚间]|"
+    "那个|出门|出去|出差|[上下]班|[上放]学|时候|合适|没带|现在|目前|当前|截至|日[出落]|[之以][前后]|此刻|实时|最新|接下来|未来|今后|很快|下次|每[天晚]|一整?天|整天|保持|不变|变化|更|算|全天|白天|夜[里晚间]|"
     "情况|状况|状态|信息|预测|预计|具体|大概|到底|可能性?|看起来|应该|需要|可以|有?必要|适合|推荐|超过|[高低]于|不到|最[高低]|"
     "下降|上升|一下|一天|一?[把件个条双]|非常|[的地得了啊呀吧会要该能是有在很太还都才就变带拿穿戴涂擦用下给帮好对和跟大高低天着去想]|"
     "[ ,.。!~、:]"
@@ -84,7 +85,7 @@ def read(u: Utterance) -> FunctionCall | None:
     names_it = _BARE_REQUEST.fullmatch(rest.replace(_GONE, ""))
     if not (names_it or _ASKS.search(rest) or _ASKS.search(u.folded, max(u.start, u.end - 1))):
         return None
-    about = re.sub(_CLOTHES, "穿", re.sub("天气|预报|预测|气象", "", subjects))
+    about = re.sub(_CLOTHES, "穿", re.sub("天[气汽]|预报|预测|气象", "", subjects))
     return _query(city=city, date=date, about=about[:20])
 
 

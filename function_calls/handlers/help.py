@@ -55,14 +55,15 @@ def help(ctx: Context, args: HelpArgs) -> FunctionResult:
     if not topic:
         return FunctionResult.reply(_overview(ctx))
     titles = _OTHER_TOPICS.get(topic) or (TITLES.get(topic, topic),)
-    named = [f for f in ctx.registry.functions.values() if f.examples and _is_about(f, titles)]
-    usable = _shown(ctx)
-    shown = [f for f in named if f in usable]
-    if named and not shown:
-        return FunctionResult.reply(why_not(ctx, named[0]).replace("，什么都没有做", "") or _overview(ctx))
-    shown = shown or [f for f in usable if topic in fold(f.description + "".join(f.examples))]
-    if not shown:
+    taught = [f for f in ctx.registry.functions.values() if f.examples]
+    named = [f for f in taught if _is_about(f, titles)] or [
+        f for f in taught if topic in fold(f.description + "".join(f.examples))
+    ]
+    if not named:
         return FunctionResult.reply(f"没有找到「{args.topic}」的用法。\n{_overview(ctx)}")
+    usable = _shown(ctx)
+    if not (shown := [f for f in named if f in usable]):
+        return FunctionResult.reply(why_not(ctx, named[0]).replace("，什么都没有做", "") or _overview(ctx))
     sections = ("\n".join([_heading(f), *(f"· {example}" for example in f.examples)]) for f in shown)
     return FunctionResult.reply("\n".join(sections))
 

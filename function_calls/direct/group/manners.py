@@ -2,8 +2,8 @@
 
 import re
 
-from chinese import NUMBER, parse_number
 from function_calls.direct.group.words import BECOMES, HERE, OFF, ON, SET
+from function_calls.direct.wall_clock import LOOSE_CLOCK, WallClock, read_clock
 from function_calls.normalize import Utterance
 from function_calls.rules import Rules
 from function_calls.spec import FunctionCall, call
@@ -13,18 +13,7 @@ rules = Rules()
 _QUIET = "(?:夜间)?(?:(?:免打扰|勿扰)(?:时间段?|时段|模式|功能)?|(?:安静|静默|静音)(?:时间段?|时段))"
 _WELCOME = "(?:(?:入群|进群|新人|新成员|群)?欢迎(?:语|词|消息)|(?:入群|进群|新人)欢迎)(?:功能)?"
 _TEASE = "(?:骂|吐槽|怼|损|调侃)"
-_LATE = ("下午", "傍晚", "晚上", "夜里", "半夜", "晚")
-_PART = "|".join((*_LATE, "凌晨|早上|早晨|上午|中午|早"))
-
-
-def _clock(name: str) -> str:
-    return (
-        rf"(?:次日|第二天)?(?P<{name}_part>{_PART})? ?(?P<{name}_hour>{NUMBER})"
-        rf"(?:[:点时](?:(?P<{name}_half>半)|整|钟|(?P<{name}_minute>{NUMBER})分?)?)?"
-    )
-
-
-_SPAN = rf"(?:每天|每晚)?从?{_clock('start')} ?(?:到|至|-+|~|—+|–) ?{_clock('end')}"
+_SPAN = rf"(?:每天|每晚)?从?(?P<start>{LOOSE_CLOCK})(?:以后)? ?(?:到|至|-+|~|—+|–) ?(?P<end>{LOOSE_CLOCK})"
 
 
 @rules.add
@@ -40,47 +29,27 @@ def quiet(u: Utterance) -> FunctionCall | None:
     if u.match(rf"{SET}{HERE}{_QUIET}"):
         return call("help", topic="免打扰")
     match = u.match(rf"(?:{SET}|{ON}|把)?{HERE}{_QUIET}{BECOMES}?[ :,]*{_SPAN}") or u.match(
-        rf"(?:{SET}|把)?{HERE}{_SPAN}[ ,]*(?:{BECOMES}|{ON})?{_QUIET}"
+        rf"(?:{SET}|把)?{HERE}{_SPAN}[ ,]*(?:(?:{BECOMES}|{ON})?{_QUIET}|(?:别|不要)打扰(?:大家)?)"
     )
     if match is None:
         return None
-    start, end = _hours(match)
-    return call(
-        "quiet_hours_set",
-        start=f"{start:02}:{_minute(match, 'start'):02}",
-        end=f"{end:02}:{_minute(match, 'end'):02}",
-    )
+    first, last = read_clock(match["start"]), read_clock(match["end"])
+    start, end = _hours(first, last, nightly="每晚" in match[0])
+    return call("quiet_hours_set", start=first.at(start), end=last.at(end))
 
 
-def _hours(match: re.Match[str]) -> tuple[int, int]:
+def _hours(first: WallClock, last: WallClock, *, nightly: bool) -> tuple[int, int]:
     """Quiet is for the night or a nap: 10点到7点 starts in the evening, and 12点到2点 at noon."""
-    start, end = _hour(match, "start"), _hour(match, "end")
-    if _is_bare(match, "start"):
+    start, end = first.hour, last.hour
+    if first.is_bare:
         if 6 <= start <= 12 and end < start and (start < 12 or end > 4):
             start = (start + 12) % 24
-        elif 6 <= start < 12 and "每晚" in match[0]:
+        elif 6 <= start < 12 and nightly:
             start += 12
-    same_half_day = match["start_part"] or start == 12
-    if _is_bare(match, "end") and same_half_day and end < start < end + 12 <= 24:
+    same_half_day = first.part or start == 12
+    if last.is_bare and same_half_day and end < start < end + 12 <= 24:
         end = (end + 12) % 24
     return start, end
-
-
-def _is_bare(match: re.Match[str], name: str) -> bool:
-    return not match[f"{name}_part"] and not match[f"{name}_hour"].startswith("0")
-
-
-def _hour(match: re.Match[str], name: str) -> int:
-    hour, part = int(parse_number(match[f"{name}_hour"]) or 0), match[f"{name}_part"]
-    at_night = part in ("晚上", "夜里", "半夜", "晚", "凌晨")
-    if hour == 24 or (hour == 12 and at_night):
-        return 0
-    after_noon = (part in _LATE and not (at_night and hour < 5)) or (part == "中午" and hour < 3)
-    return hour + 12 if after_noon and hour < 12 else hour
-
-
-def _minute(match: re.Match[str], name: str) -> int:
-    return 30 if match[f"{name}_half"] else int(parse_number(match[f"{name}_minute"] or "0") or 0)
 
 
 @rules.add

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 from chinese import fold
-from function_calls.direct.group.words import BECOMES, HERE, LOOK, OFF, ON
+from function_calls.direct.group.words import BECOMES, HERE, OFF, ON
+from function_calls.direct.spoken import LOOK
 from function_calls.normalize import Utterance
 from function_calls.rules import Reader, Rules
 from function_calls.spec import FunctionCall, call
@@ -24,9 +25,12 @@ def switch_reader(titles: Iterable[str]) -> Reader:
 
     def switch(u: Utterance) -> FunctionCall | None:
         match = (
-            u.match(rf"{HERE}(?:重新)?(?:(?P<on>{ON})|{OFF})(?:一?下)?[ :]*{HERE}{names}")
-            or u.match(rf"[把将]?{HERE}{names} ?[都也]?给?(?:(?P<on>{ON}(?<!(?<!打)开))|{OFF})(?:一下|了)?")
+            u.match(rf"(?:[帮给]我们)?{HERE}(?:重新)?(?:(?P<on>{ON})|{OFF})(?:一?下)?[ :]*{HERE}{names}")
+            or u.match(
+                rf"[把将]?{HERE}{names} ?[都也]?(?:给我?|帮我)?(?:(?P<on>开开|开(?=一下)|{ON}(?<!(?<!打)开))|{OFF})(?:一下|了)?"
+            )
             or u.match(rf"{HERE}(?:(?P<on>恢复)|取消|停止|不要|不用){names}(?<=功能)了?")
+            or u.match(rf"(?:本群|这个群|[咱我]们群)(?:(?P<on>需要)|不需要){names}了?")
         )
         if match is None:
             return None
@@ -46,7 +50,7 @@ rules.add(switch_reader(TITLES))
 def kind(u: Utterance) -> FunctionCall | None:
     for name, words in _KINDS.items():
         if u.match(rf"[把将]?{HERE}(?![为是]){BECOMES} ?(?:{words})(?:群|群?模式)") or u.match(
-            rf"(?:设置|{ON}) ?(?:{words})群(?:模式)?"
+            rf"(?:设置|{ON}|(?:这个?|本)群?是一?个?) ?(?:{words})群(?:模式)?"
         ):
             return call("group_kind", kind=name)
     return None
@@ -55,9 +59,9 @@ def kind(u: Utterance) -> FunctionCall | None:
 @rules.add
 def show(u: Utterance) -> FunctionCall | None:
     asked = u.match(
-        rf"{LOOK}(?:(?:本群|这个群|群聊?|当前)的?(?:设置|配置)|功能(?:开关|状态|设置))(?:是什么)?\??"
+        rf"(?:{LOOK})?(?:(?:本群|这个群|群聊?|当前)的?(?:设置|配置)|功能(?:开关|状态|设置))(?:是什么)?\??"
         rf"|{HERE}(?:现在)?都?(?:{ON}[了着](?:哪些|什么|啥)功能|有?哪些功能是?{ON}[了着]的?)\??"
-        rf"|{LOOK}{HERE}(?:(?:免打扰|勿扰)(?:时间段?|时段)|欢迎[语词])(?:是(?:什么|啥|几点|多少))?\??"
+        rf"|(?:{LOOK})?{HERE}(?:(?:免打扰|勿扰)(?:时间段?|时段)|欢迎[语词])(?:是(?:什么|啥|几点|多少))?\??"
     )
     asked = asked or u.match(rf"{HERE}(?:{'|'.join(TITLES)})功能(?:{ON})[了着](?:吗|没有?)\??")
     return call("group_settings") if asked else None
