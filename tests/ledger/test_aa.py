@@ -90,3 +90,8 @@ def test_in_private_only_ones_own_share_is_booked(bot):
 def test_an_unknown_sharer_is_asked_about(zhang, wang):
     assert "老赵" in zhang.says("火锅300 和老赵AA").text
     assert "张三 150.00，王五 150.00" in zhang.sends("@王五")[-1].text
+
+
+def test_each_bill_of_a_line_is_split_among_those_named(zhang, wang):
+    zhang.sends("火锅300 奶茶50 和@王五 AA")
+    assert "转 1 笔就能结清：\n王五 → 张三 175.00" in zhang.says("AA结算").text

@@ -28,6 +28,9 @@ def with_model(make_bot, server):
         ("昨天 星巴克 38", [("2026-03-01", "星巴克", 3800, "expense")]),
         ("卖旧书得了45块5", [("2026-03-02", "卖旧书", 4550, "income")]),
         ("上周五修车花了三千二", [("2026-02-27", "修车", 320000, "expense")]),
+        ("嗯那个就是今天早上啊买菜花了三十五块五", [("2026-03-02", "买菜", 3550, "expense")]),
+        ("午饭二十啊不二十二", [("2026-03-02", "午饭", 2200, "expense")]),
+        ("订了明天的票553", [("2026-03-02", "订了明天的票", 55300, "expense")]),
         ("可乐 3.5", [("2026-03-02", "可乐", 350, "expense")]),
         ("午 饭 二 十 五", [("2026-03-02", "午饭", 2500, "expense")]),
         (
@@ -50,6 +53,15 @@ def test_a_missing_amount_is_asked_for_and_the_answer_needs_no_mention(zhang, li
     assert li.chats("30") is None
     assert zhang.chats("二十五块").ok
     assert booked(zhang) == [("2026-03-01", "午饭", 2500, "expense")]
+
+
+def test_a_bill_may_be_given_piece_by_piece(zhang):
+    assert [zhang.says(text).ok for text in ("记账", "买菜", "三十五")] == [False, False, True]
+    assert booked(zhang) == [("2026-03-02", "买菜", 3500, "expense")]
+
+
+def test_a_doubtful_bill_is_asked_about_without_the_keyword(zhang):
+    assert "42.00 元还是 34.00 元" in zhang.says("外卖42减了8块").text
 
 
 def test_two_amounts_are_asked_about(zhang):

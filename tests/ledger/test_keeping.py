@@ -97,3 +97,30 @@ def test_a_correction_can_cross_a_budget(me):
     me.says("每月预算100")
     enter(me, "午饭 25")
     assert "已超支 150.00" in me.says("改成250").text
+
+
+@pytest.mark.parametrize("text", ["哎呀说错了四块", "错了错了四块", "不对 4", "是四块"])
+def test_a_slip_corrects_the_entry_and_books_no_second_one(me, text):
+    enter(me, "豆腐三块")
+    assert "已改为 #1 今天 豆腐 支出 4.00" in me.says(text).text
+
+
+def test_a_correction_without_the_new_amount_books_nothing(me):
+    enter(me, "豆腐三块")
+    assert not me.says("多记了一块").ok
+
+
+def test_a_budget_is_raised_and_lowered_by_a_difference(me):
+    assert not me.says("预算加500").ok
+    me.says("每月预算3000")
+    assert "预算 3500.00" in me.says("预算加500").text
+    assert "预算 3300.00" in me.says("预算减两百").text
+    assert not me.says("预算减五千").ok
+
+
+def test_a_question_may_name_a_member_and_several_subjects(zhang, li):
+    enter(zhang, "午饭 25")
+    enter(li, "午饭 30", "感冒药 18")
+    answer = zhang.says("李四吃饭和买药花了多少").text
+    assert "餐饮 支出 30.00" in answer
+    assert "「买药」 支出 18.00" in answer

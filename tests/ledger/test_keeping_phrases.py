@@ -17,6 +17,18 @@ MEANINGS = {
     "修改第3笔 金额 40": ("ledger_update", {"number": 3, "amount": "40"}),
     "把昨天的午饭改成30": ("ledger_update", {"keyword": "午饭", "period": "昨天", "amount": "30"}),
     "删掉昨天38块那笔": ("ledger_delete", {"period": "昨天", "old_amount": "38块"}),
+    "昨天的买菜记错了应该是68": ("ledger_update", {"keyword": "买菜", "period": "昨天", "amount": "68"}),
+    "早饭不是12是15": ("ledger_update", {"keyword": "早饭", "amount": "15"}),
+    "把加油的钱改成十二点五": ("ledger_update", {"keyword": "加油", "amount": "十二点五"}),
+    "咱家这个月花了多少钱了": ("ledger_query", {"period": "这个月", "category": None}),
+    "这个月挣了多少花了多少": ("ledger_query", {"category": None, "type": None}),
+    "上次加油花了多少": ("ledger_query", {"category": "加油", "view": "list", "limit": 1}),
+    "昨天买菜记了吗": ("ledger_query", {"category": "买菜", "view": "list"}),
+    "吃饭一个月别超过两千五": ("ledger_budget_set", {"category": "吃饭", "amount": "两千五"}),
+    "美团以后算吃饭": ("ledger_teach", {"keyword": "美团", "category": "吃饭"}),
+    "买了3斤虾120 AA": ("ledger_split", {"amount": "120.00"}),
+    "原价300打八折 AA": ("ledger_split", {"amount": "240.00"}),
+    "电费200一人一半": ("ledger_split", {"amount": "200.00", "heads": 2}),
     "我们三个吃饭花了100，AA": ("ledger_split", {"summary": "吃饭", "heads": 3}),
 }
 OTHER_TALK = [
@@ -27,6 +39,9 @@ OTHER_TALK = [
     "AA制是什么意思",
     "买AA电池12",
     "改成35",
+    "预算五百实际花了六百二",
+    "机票改签到25",
+    "他的收入是两万",
     "马云赚了多少钱",
 ]
 

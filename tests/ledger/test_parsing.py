@@ -44,6 +44,10 @@ def test_without_the_keyword_nearly_all_are_taken_and_none_is_misread():
     assert len(taken) >= 0.95 * len(BILLS)
 
 
+def test_an_amount_that_can_be_read_two_ways_is_left_open():
+    assert [text for text in lines("doubtful_bills.txt") if read_bills(text, NOW, STATUTORY).is_settled] == []
+
+
 def test_other_talk_with_numbers_books_nothing():
     assert [text for text in lines("not_bills.txt") if entries(text)] == []
 

@@ -31,7 +31,8 @@ _NO_CATEGORY = re.compile(r"哪|什么|啥|还是|一起|^一类|[了的]$|\d[�
 def classify(utterance: Utterance) -> FunctionCall | None:
     wanted = utterance.match(
         rf"(?:开始|继续|执行)?(?:[把给对]?{_BOOK})?(?:自动|智能|批量|ai ?)[分归](?:一?下|个)?类(?:一?下)?(?:{_BOOK})?"
-        rf"|[把给对]?{_BOOK}[分归](?:一?下|个)?类(?:一?下)?|[分归]类(?:一?下)?{_BOOK}|继续分类"
+        rf"|[把给对]?{_BOOK}[分归](?:一?下|个)?类(?:一?下)?|[分归]类(?:一?下)?{_BOOK}|继续分类|分一?[下个]类"
+        r"|把?[未没]分类的(?:账目?)?分(?:一?下|个类)"
     )
     return call("ledger_classify") if wanted else None
 
@@ -84,7 +85,7 @@ def teach(utterance: Utterance) -> FunctionCall | None:
             rf"{_SUBJECT}{_FROM_NOW}?都?(?:算作?|记到|记为|放到|属于) ?{_NAME}(?:分类|类别)里?"
         )
         or utterance.match(
-            rf"(?=.*{_FROM_NOW}){_SUBJECT}{_FROM_NOW}?都(?:算作?|记到|记为|记成) ?(?![我你他她]){_NAME}类?"
+            rf"(?=.*{_FROM_NOW}){_SUBJECT}(?:都|{_FROM_NOW}都?)(?:算作?|记到|记为|记成|归) ?(?![我你他她了]){_NAME}类?"
         )
     )
     if (

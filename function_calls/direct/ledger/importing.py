@@ -48,6 +48,6 @@ def undo(u: Utterance) -> FunctionCall | None:
 @rules.add
 def how(u: Utterance) -> FunctionCall | None:
     asked = u.match(
-        rf"(?:我[想要]|怎么|怎样|如何)?(?:导入(?:一下)?{_BILL}|{_BILL}(?:怎么|如何)?导入)[吗呢]?\??"
+        rf"(?:我[想要]|怎么|怎样|如何)?(?:导入(?:一下)?{_BILL}|把?{_BILL}(?:怎么|如何)?导(?:入|进[来去]))[吗呢]?\??"
     )
     return call("ledger_import") if asked else None

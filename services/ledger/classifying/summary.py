@@ -27,7 +27,9 @@ def sum_up(results: Sequence[Classified], waiting: int, model_error: str | None)
         names = [" ".join(r.summary.split())[:_LONGEST_NAME] for r in largest if merchant_key(r.summary)]
         count = f"还有 {sum(result.entries for result in left)} 笔未分类"
         lines.append(
-            f"{count}，如{'、'.join(names)}。可以教我：{names[0]}归到购物" if names else f"{count}。"
+            f"{count}，如{'、'.join(names)}。可以教我：{min(names, key=len)}归到购物"
+            if names
+            else f"{count}。"
         )
     if model_error:
         lines.append(f"{model_error}，可以稍后再说「自动分类」。")

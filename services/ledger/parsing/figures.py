@@ -1,10 +1,11 @@
 """Tells what each number in a line is: a price, a total, a balance, or no money at all."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from chinese import MEASURE, Amount, find_amounts
+from chinese.numerals import DIGITS
 from services.ledger.parsing.words import MONEY_NOUN, MONEY_VERB
 
 
@@ -19,6 +20,8 @@ class Role(Enum):
     LISTED = auto()
     """The price before a discount."""
     OFF = auto()
+    """A reduction that may still have to be taken off the price."""
+    SAVED = auto()
     CHANGE = auto()
     ASIDE = auto()
     """Money that did not move, such as a balance."""
@@ -47,25 +50,30 @@ _NEVER_MONEY = re.compile(
             rf"(?:周|星期|礼拜)[一二三四五六](?![百千万]|十(?![一二三四五六七八九]?[块元]?$)[块元])"
             rf"|双(?:十[一二]|1[12])(?![0-9])|大年(?:三十|初{_CN})",
             rf"(?:张三|李四|王五|赵六)(?![百千万])|(?:五一|十一|六一|三八)(?=[假节期长去出回])"
-            rf"|(?<!{_CN})(?:两三|三四|四五|五六|六七|七八|八九)[十百千万块]",
+            rf"|(?<!{_CN})(?<![百千万])(?:一[两二]|[两二]三|三[四五]|四五|五六|六七|七八|八九)[十百千万块]"
+            rf"|(?<![0-9百千万]){_CN}?十几",
             r"(?<![0-9.])(?:7-?11|7-eleven|12306|85度c?|361度?|58同城|1688|360(?=[^0-9.块元,。 ])|(?:618|520)(?=[^0-9.块元,。 的红]))"
             r"(?=[ ,]?[^0-9.块元 ,。]| [0-9])",
             r"一点点|三只松鼠|十三香|十三薪|五花肉|三文鱼|三明治|八宝粥|六个核桃|五粮液|五常|万达|一汽|三星|九阳|七匹狼|五金|二手|一卡通"
             r"|八达通|三亚|四川|九寨沟|三里屯|五道口|十三陵|八达岭|三元里|三元桥|十里河"
             r"|十堰|三千院|一块儿|三元(?=牛奶|酸奶)|九毛九(?=[吃餐])|[一两二十]元店",
             rf"(?:尾号|尾数|末四位|卡号|账户|单号|编号|房间号?|房号|验证码|工号|车牌|型号|电话|第|#)[为是: (]{{0,2}}[0-9]++{_NO_UNIT}",
-            r"@\S{1,20}(?= )|(?<=电影)(?:19|20)[0-9]{2}(?![0-9.块元])|(?<=卡)\(?[0-9]{4}\)?(?=[于在账])|满[0-9]{1,5}+元?(?=减)",
+            r"@\S{1,20}(?= )|(?<=电影)(?:19|20)[0-9]{2}(?![0-9.块元])"
+            r"|(?<=卡)\(?[0-9]{4}\)?(?=[于在账])|满[0-9一二两三四五六七八九十百千]{1,5}+元?(?=减)",
         )
     )
 )
-_COUNTED = re.compile(rf"[多来几]? ?({MEASURE})")
+_MEASURE = rf"(?:个半?(?=小时|月|星期|人))?({MEASURE}|[项匹板株棵股勺])"
+_COUNTED = re.compile(rf"[多来几]? ?{_MEASURE}(?:半|(?<=斤)({_CN})两)?")
+_HALF = re.compile(rf"(?<![0-9个斤点])半{_MEASURE}")
 # These start with a measure word, and yet follow a price: 15包子, 30停车.
 _NOT_COUNTING = re.compile(
-    r" ?(?:晚[饭餐上]|支[付出]|包[子邮月年夜]|本月|年[费卡终]|月[卡租供饼]|周[边末]|米[线粉饭]|人民币|套餐|天猫|对方|把|台球|串串)"
+    r" ?(?:晚[饭餐上]|支[付出]|包[子邮月年夜]|本月|年[费卡终]|月[卡租供饼]"
+    r"|周[边末]|米[线粉饭]|人民币|套餐|天猫|对方|把|台球|串串|对了|把[钱它]|节[日假])"
 )
 _NAMING = re.compile(
-    r"(?:比[0-9一二三零]| ?房(?![租贷费])|[将号路楼栋室线期届级班折倍成分秒点时日寸码型款版代档集章%℃°*×]"
-    r"|单元|公寓|[a-z]|[美欧日港韩澳加][元金币]|刀|英镑|泰铢)"
+    r" ?号|(?:比[0-9一二三零]| ?房(?![租贷费])|[将号路楼栋室线期届级班折倍成分秒点时日寸码型款版代档集章%℃°*×]"
+    r"|单元|公寓|[兆段排座]|大寿|金币|游戏币|豆(?![腐浆角芽皮奶干])|积分|[a-z]|[美欧日港韩澳加][元金币]|刀|英镑|泰铢)"
 )
 _NOT_NAMING = re.compile(r"点[了的外]|路费|分[期给红]|日[用料]|代[驾付]|成交|rmb")
 _LEAD = r"[了是为有要才就只约:( ]{0,3}(?:人民币|金额)?[为: ]{0,2}$"
@@ -74,12 +82,14 @@ _ROLES_BEFORE = [
     for words, role in (
         (
             "余额|结余|剩余?下?|额度|可用|积分|预算|还[差欠]|价值|最低还款额?|本来要|免息|市值|赠送?"
-            "|贵|多花|其中[^,0-9]{0,5}|包?含[^,0-9]{0,5}|送(?=[0-9 ]|$)",
+            "|不足|贵|[多少]花|充[^,]{1,8}送|其中[^,0-9]{0,5}|包?含[^,0-9]{0,5}|送(?=[0-9 ]|$)|[里上]还?有|[涨降]价?|比[^,]{1,5}[多少]"
+            "|成本|[油金菜电]价|(?:上次|上回|以前|平时)[花才]?|说好|带了(?=$)",
             Role.ASIDE,
         ),
         (
             "实[付收发际缴](?:[支付花款到账手]{0,2})|到手价?|[券折惠完]后价?"
-            "|现价|最[后终][只就]?[花付给]|我[只就]?[出付摊]|自[费付]|只[花付]",
+            "|现价|(?:最[后终]|结果|实际上?)[只就]?(?:[花付给]|收了?我?)|我[只就]?[出付摊]|自[费付]|自己[只就]?[掏出付]|只[花付]|先[付交]"
+            "|(?:[砍讲谈]价?|还价)到|[税折]后|扣[完了]税|抹了?零头?[给付收]?",
             Role.PAID,
         ),
         (
@@ -87,15 +97,19 @@ _ROLES_BEFORE = [
             Role.TOTAL,
         ),
         ("原价|标价|吊牌价|应[付发]|税前|本来", Role.LISTED),
-        ("优惠券?|[立满]?减免?|省下?|便宜|抵扣?|折扣|[代用]金?券", Role.OFF),
-        ("找[零回我]|找(?=了)|^找|,找", Role.CHANGE),
+        ("优惠券?|[立满]?减免?|抵扣?|折扣|[代用]金?券", Role.OFF),
+        ("省下?|便宜", Role.SAVED),
+        ("找[零我]|找回来?|找(?=了)|^找|,找", Role.CHANGE),
     )
 ]
-_EACH_BEFORE = re.compile(rf"(?:(?:每|(?<![0-9十])一)({MEASURE})|单价|(人)均|每(人)[花付出交])[是要才各 ]?$")
-_EACH_AFTER = re.compile(rf" ?[一每/]({MEASURE})")
+_EACH_BEFORE = re.compile(
+    rf"(?:(?:每|(?<![0-9十])(?<!买了)一){_MEASURE}|单价|(人均)|每(人)[花付出交])[是要才各 ]?$"
+)
+_EACH_AFTER = re.compile(rf" ?[一每/]{_MEASURE}")
 _COUPON = re.compile("的?(?:(?:优惠|代金|消费)?券|红包抵)")
 _VERB_BEFORE = re.compile(rf"(?:[了花付费收赚挣卖交充转给还借退扣到入出账款计共价额]|给我|我){_LEAD}")
 _CLOSED = re.compile(r"[多整]?(?:左右)?(?:$|[\s,。;!、~)+]|\.(?![0-9])|[吧呢啊哦呀啦了]|的(?!士))")
+_BEFORE_PIECES = re.compile(r"(?:^|[\W了买吃切来要点拿称割和跟加天午上])$")
 _REACH = 14
 
 
@@ -108,7 +122,8 @@ def find_figures(folded: str) -> list[Figure]:
         before, after = folded[max(0, start - _REACH) : start], folded[end : end + _REACH]
         if figure := _figure(amount, folded[start:end], before, after):
             figures.append(figure)
-    return figures
+    halves = [Figure(Amount(half.span(), 50, False), Role.COUNT, half[1]) for half in _HALF.finditer(masked)]
+    return sorted(figures + halves, key=lambda figure: figure.amount.span)
 
 
 def _figure(amount: Amount, said: str, before: str, after: str) -> Figure | None:
@@ -119,7 +134,8 @@ def _figure(amount: Amount, said: str, before: str, after: str) -> Figure | None
         counted = _COUNTED.match(after)
         spaced_off = after.startswith(" ") and MONEY_NOUN.search(before)
         if counted and not spaced_off and not (_NOT_COUNTING.match(after) and said not in "一两三"):
-            return Figure(amount, Role.COUNT, counted[1])
+            part = 50 if "半" in counted[0] else DIGITS.get(counted[2], 0) * 10
+            return Figure(replace(amount, fen=amount.fen + part), Role.COUNT, counted[1])
         if re.match("[*×x][0-9]", after):
             return Figure(amount, Role.EACH, "×")
         if _NAMING.match(after) and not _NOT_NAMING.match(after):
@@ -148,15 +164,18 @@ def _ends_a_name(before: str) -> bool:
 def _is_firm(amount: Amount, said: str, before: str, after: str, closed: bool) -> bool:
     if amount.is_money:
         # 两块蛋糕 counts pieces, and 一块吃饭 is eating together.
-        may_count = re.fullmatch(f"(?:{_CN}|[0-9])块", said) and not re.search("[花付]了?$", before)
-        return closed or not may_count or (said != "一块" and _ends_a_name(before))
+        if closed or not re.fullmatch(f"(?:{_CN}|[0-9])块", said) or re.search("[花付给收]了?$", before):
+            return True
+        return said != "一块" and not _BEFORE_PIECES.search(before)
     if re.search("[a-z] $", before) and re.match(" (?:[a-z]|.{0,8}[0-9])", after) and amount.fen < 2000:
         return False  # iphone 15 5999
     if closed:
         return bool(before.strip()) or not after.strip() or not re.search("[0-9]", after)
     if "." in said and before:
         return True
+    if before and len(said) > 1 and not said.isascii():
+        return True  # A name seldom holds a spoken number such as 四千三.
     if after.startswith("给") and MONEY_VERB.search(before[-3:]):
         return True
     named_before = _VERB_BEFORE.search(before) or MONEY_NOUN.search(before[-4:])
-    return bool(named_before and (MONEY_NOUN.search(after[:4]) or MONEY_VERB.match(after) or said.isascii()))
+    return bool(named_before and said.isascii())

@@ -7,17 +7,19 @@ from itertools import pairwise
 
 from chinese import Amount, Day, Instant, Workdays, find_times, fold
 from services.ledger.model import Bill, EntryType
+from services.ledger.parsing.dictation import tidy
 from services.ledger.parsing.direction import direction_of
 from services.ledger.parsing.figures import Figure, Role, find_figures
-from services.ledger.parsing.prices import choose_prices
+from services.ledger.parsing.prices import choose_prices, was_spent
 from services.ledger.parsing.summary import summarise
-from services.ledger.parsing.words import BANK_NOTICE, GOODS
+from services.ledger.parsing.words import BANK_NOTICE, GOODS, MONEY_NOUN
 
 MAX_ENTRIES = 30
 _MAX_FIGURES = 5 * MAX_ENTRIES
 _BREAK = re.compile(r"[,;。、\n ]")
-_JOINED_AS_DOUBT = re.compile(r"还是|或者?|不对|不是|说错|^\W*[到至~-]\W*$")
+_JOINED_AS_DOUBT = re.compile(r"还是|或者?|不是|^\W*[到至~-]\W*$")
 _GOODS = re.compile(GOODS)
+_GRAMMAR = re.compile("[了的是就才又还也都不没比多少到在来回给要加剩找扣收付买共一这那哦啊呃嗯]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,8 @@ class Reading:
     rivals: tuple[int, ...] = ()
     """The amounts that could not be told apart."""
     figures: tuple[Figure, ...] = ()
+    folded: str = ""
+    """The tidied line, in which the figures' spans lie."""
     too_long: bool = False
 
     @property
@@ -41,6 +45,7 @@ class Reading:
 
 
 def read_bills(text: str, now: datetime, workdays: Workdays) -> Reading:
+    text = tidy(text)
     folded = fold(text)
     figures = find_figures(folded)
     unsettled = Bill(0, "", now.date(), EntryType.EXPENSE)
@@ -53,12 +58,12 @@ def read_bills(text: str, now: datetime, workdays: Workdays) -> Reading:
         prices = [price for price in prices if price.is_money][:1] or prices
     line = _Line(text, folded, figures, now, workdays)
     if len(prices) > 1 and (bills := line.several(prices)):
-        return Reading(bills, figures=tuple(figures))
+        return Reading(bills, figures=tuple(figures), folded=folded)
     if len({price.fen for price in prices}) > 1:
         prices = _likeliest(prices, folded)
     rivals = tuple(dict.fromkeys(price.fen for price in prices))
     bill = line.bill(prices[0] if len(rivals) == 1 else None, 0, len(text), now.date())
-    return Reading((bill,), rivals if len(rivals) > 1 else (), tuple(figures))
+    return Reading((bill,), rivals if len(rivals) > 1 else (), tuple(figures), folded)
 
 
 def _by_line(figures: list[Figure], folded: str) -> list[Amount]:
@@ -73,14 +78,21 @@ def _by_line(figures: list[Figure], folded: str) -> list[Amount]:
 
 
 def _likeliest(prices: list[Amount], folded: str) -> list[Amount]:
-    if re.search("不对|说错", folded[prices[-2].span[1] : prices[-1].span[0]]):
-        return prices[-1:]
-    if _JOINED_AS_DOUBT.search(folded[prices[0].span[1] : prices[1].span[0]]):
+    gap = folded[prices[0].span[1] : prices[1].span[0]]
+    if len(gap) < 2 or _JOINED_AS_DOUBT.search(gap):
         return prices
-    spent = [
-        p for p in prices if re.search("[花付](?:了|费了?)? ?$", folded[max(0, p.span[0] - 4) : p.span[0]])
-    ]
-    return spent or [price for price in prices if price.is_money] or prices
+    if len(prices) > 2 and prices[-1].fen == sum(price.fen for price in prices[:-1]):
+        return prices[-1:]
+    # Bare figures may belong to a name, as in 小米14 3999元, though not after a verb.
+    sums = [p for p in prices if p.is_money or re.search("(?:了[0-9.]+|[^ -~])$", folded[: p.span[1]])]
+    return [price for price in prices if was_spent(price, folded)] or sums or prices
+
+
+def _names_a_thing(summary: str) -> bool:
+    """姜 may be a thing, though it is in no list. 来回 and 到账 only say more about the price before."""
+    if MONEY_NOUN.search(re.sub("[到入]账", "", summary)) or re.search("[买卖]了?[^了的]|给[^了]", summary):
+        return True
+    return bool(summary) and not _GRAMMAR.search(summary)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,16 +104,18 @@ class _Line:
     workdays: Workdays
 
     def several(self, prices: list[Amount]) -> tuple[Bill, ...]:
-        """Nothing, unless each price has words of its own."""
+        """Nothing, unless each price has a thing or a 花了 of its own."""
         gaps = [(left.span[1], right.span[0]) for left, right in pairwise(prices)]
-        if any(_JOINED_AS_DOUBT.search(self.folded[start:end]) for start, end in gaps):
+        if any(start > end or _JOINED_AS_DOUBT.search(self.folded[start:end]) for start, end in gaps):
             return ()
         for price_leads in (False, True):
             cuts = [self._cut(start, end, price_leads) for start, end in gaps]
             bills: list[Bill] = []
             for price, (start, end) in zip(prices, pairwise([0, *cuts, len(self.text)]), strict=True):
                 bills.append(self.bill(price, start, end, bills[-1].day if bills else self.now.date()))
-            if all(bill.summary for bill in bills):
+            if all(_names_a_thing(fold(bill.summary)) for bill in bills) or all(
+                was_spent(price, self.folded) for price in prices
+            ):
                 return tuple(bills)
         return ()
 
@@ -125,11 +139,15 @@ class _Line:
         days = []
         # Read without the amounts, since 3.5 and 十二点五 are also a date and a time.
         for time in find_times(shape, self.now, "past", workdays=self.workdays):
-            if isinstance(time.value, Day | Instant):
-                days.append(time.value.day if isinstance(time.value, Day) else time.value.at.date())
-                if isinstance(time.value, Instant) and not (time.value.day_said or time.value.is_offset):
-                    days.pop()  # 晚上吃饭, said in the morning, still names no day.
-                words[slice(*time.span)] = "\0" * len(time.text)
+            if not isinstance(value := time.value, Day | Instant):
+                continue
+            said = value.day if isinstance(value, Day) else value.at.date()
+            # 晚上吃饭, said in the morning, names no day.
+            if isinstance(value, Day) or value.day_said or value.is_offset:
+                if said > self.now.date() and re.search("[花付买订交]了", shape):
+                    continue  # 订了明天的票 was paid for today.
+                days.append(said)
+            words[slice(*time.span)] = "\0" * len(time.text)
         summary = summarise(self.text[start:end], "".join(words))
         return Bill(price.fen if price else 0, summary, days[0] if days else day, direction)
 

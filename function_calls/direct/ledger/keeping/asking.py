@@ -3,8 +3,16 @@
 import re
 
 from chinese import NUMBER, fold, parse_number
-from function_calls.direct.ledger.keeping.words import LONGEST, LOOK, Remainder, call_with, is_name
-from function_calls.normalize import MENTION, Intent, Utterance
+from function_calls.direct.ledger.keeping.words import (
+    LONGEST,
+    LOOK,
+    OURS,
+    Remainder,
+    call_with,
+    is_name,
+    person_pattern,
+)
+from function_calls.normalize import Intent, Utterance
 from function_calls.rules import Rules
 from function_calls.spec import FunctionCall
 from services.ledger.classifying.keywords import BUILT_IN, SYNONYMS, keyword_category
@@ -13,7 +21,7 @@ from services.ledger.model import EntryType
 _MUCH = r"(?:多少|几多|好多(?=钱)|几[块个])(?:块钱|钱|元|块)?"
 _OUT = "支出|开销|开支|花销|花费|消费|费用"
 _IN = "收入|进账|入账"
-_BOOK = "账单|账本|账目|记账|流水|收支"
+_BOOK = "[账帐]单|账本|账目|记账|流水|收支"
 _LINES = "明细|记录|清单|列表|详情|流水"
 _ALTOGETHER = "一共|总共|总计|合计|累计|加起来|已经|到底|大概|共|都"
 _SUMMARY = "月报|周报|年报|报表|报告|总结|分析|统计|汇总|概况|占比|构成|分布|排行榜?|排名"
@@ -38,13 +46,14 @@ _CORES = (
         "list",
         rf"(?:{_BOOK}|{_OUT}|{_IN})的?(?:{_LINES})|记[了过的](?:哪些|什么|啥|几笔|多少笔)账|记了(?:几|多少)笔"
         rf"|记[的过]账|(?:有哪些|有什么|有啥)(?:{_OUT}|{_IN}|账单?)|花了(?:哪些|什么|啥)钱"
-        r"|买了(?:些?什么|些?啥|哪些)(?:东西)?|查一?下?账(?![单本目户号])",
+        r"|买了(?:些?什么|些?啥|哪些)(?:东西)?|(?:[查对]一?下?|看看|看一?下)账(?![单本目户号])|记[账过]?了(?:吗|没有?)",
     ),
     (
         "list",
         rf"(?:最近|最后|最新|近|前)的? ?(?:{NUMBER}|几) ?(?:笔(?:{_BOOK}|{_OUT}|{_IN}|账|记录)?"
         rf"|条(?:{_BOOK}|{_OUT}|{_IN}|账))(?:{_LINES})?|(?:上一笔|刚才那笔)账?(?:记的)?是(?:什么|啥|多少)",
     ),
+    ("total", rf"(?:[赚挣花]了{_MUCH},?){{2}}|还剩{_MUCH}(?<=钱)"),
     (
         "total",
         rf"(?:花|用|付|交|赚|挣|收|亏|[吃喝点买充])(?:[掉出到]去?)?了 ?(?:我|有)?{_MUCH}|(?:花|赚|挣){_MUCH}了"
@@ -57,14 +66,14 @@ _CORES = (
     ),
     ("list", rf"{_BOOK}|(?<=的)账(?![户号])"),
 )
-_BEFORE = rf"{LOOK}|{_ALTOGETHER}|给我|帮我|我们|咱们|大家|本群|群里|家里|我|在|的|关于|所有|全部|总|光是?|目前|现在|那"
+_BEFORE = rf"{LOOK}|{_ALTOGETHER}|给我|帮我|{OURS}|大家|本群|群里|我|在|[给为](?=..)|的|关于|所有|全部|总|光是?|目前|现在|那个?"
 _AFTER = (
     rf"{_ALTOGETHER}|上面|方面|这块|(?<!未分)一?类|上|的|了|呢|吗|是|有|总|钱|多少|情况|怎么样|是什么"
     r"|是哪笔|给我|看看|看一?下|发我|一下|我"
 )
 _NOT_MONEY = (
     r"时间|[多几]少?(?:[天年步个次人]|分钟|小时|流量|电|水|油)|[要得需会能该想]花|[你他她]|人均|平均|国"
-    r"|政府|公司|全球|怎么(?!样)|导[入出]|删|清空|分类到"
+    r"|每个?人|政府|公司|全球|怎么(?!样)|导[入出]|删|清空|分类到"
 )
 _KNOWN_SUBJECTS = {*SYNONYMS, *(name for names in BUILT_IN.values() for name in names)}
 
@@ -74,26 +83,32 @@ rules = Rules(
 
 
 @rules.add
-def query(u: Utterance) -> FunctionCall | None:
+def query(u: Utterance) -> list[FunctionCall] | None:
     if len(u.text) > LONGEST or re.search(_NOT_MONEY, u.folded[u.start : u.end]):
         return None
     return next(filter(None, (_around(u, view, core) for view, core in _CORES)), None)
 
 
-def _around(u: Utterance, view: str, pattern: str) -> FunctionCall | None:
+def _around(u: Utterance, view: str, pattern: str) -> list[FunctionCall] | None:
     rest = Remainder(u)
     if not (found := rest.take(pattern)):
         return None
     core = found[0]
     ever = rest.take("(?:到目前|迄今|到现在)为止|至今|有史以来|历史上?|从开始到现在")
+    last = view == "total" and rest.take("上一?[次回]|最[近后]一次")
     times = rest.take_times()
-    who = rest.take(MENTION)
+    rest.take("到现在|到目前")
+    who = (
+        rest.take(f"(?!我)(?:{person_pattern(u)})|我(?:老[公婆伴]|媳妇|[爸妈])")
+        if u.message.chat.is_group
+        else None
+    )
     words = rest.words(_BEFORE, _AFTER)
-    subject = " ".join(words).removeprefix("买") or "".join(words)
+    subject = " ".join(words)
     if len(times) > 1 or len(words) > 1 + subject.isascii() or (words and not is_name(subject)):
         return None
     if not _is_about_the_book(
-        u, core, subject, has_period=bool(times), follows=bool(rest.text[found.end() :].strip())
+        u, core, subject, has_period=bool(times), follows=bool(rest.text[found.end() :].strip(" 了呢?"))
     ):
         return None
     name = (
@@ -103,8 +118,6 @@ def _around(u: Utterance, view: str, pattern: str) -> FunctionCall | None:
         if re.search("(?<![帮给诉发])我(?![们家想要])", u.folded[u.start : u.end])
         else ""
     )
-    if subject and u.message.chat.is_group and subject in u.known_names():
-        name, subject = subject, ""
     period = (
         times[0]
         if times
@@ -113,21 +126,29 @@ def _around(u: Utterance, view: str, pattern: str) -> FunctionCall | None:
     if view == "list" and period and fold(period) == "最近":
         period = None
     elif (
-        view == "list" and period and core in ("账单", "收支") and re.search("[月年]", period) and not subject
+        view == "list"
+        and period
+        and core in ("账单", "帐单", "收支")
+        and re.search("[月年]", period)
+        and not subject
     ):
         view = "report"
     count = re.search(rf"({NUMBER}) ?[笔条]", core)
     out, in_ = re.search(f"{_OUT}|[花用付交买吃喝点充]", core), re.search(f"{_IN}|[赚挣]|收[了到]", core)
-    return call_with(
-        "ledger_query",
-        period=period,
-        category=subject,
-        type=None if bool(out) == bool(in_) else "expense" if out else "income",
-        view=view,
-        limit=parse_number(count[1]) or None if count else 3 if view == "largest" else None,
-        who=name,
-        ever=True if ever and not period else None,
-    )
+    limit = parse_number(count[1]) or None if count else 3 if view == "largest" else 1 if last else None
+    return [
+        call_with(
+            "ledger_query",
+            period=period,
+            category=one,
+            type=None if bool(out) == bool(in_) else "expense" if out else "income",
+            view="list" if last else view,
+            limit=limit,
+            who=name,
+            ever=True if ever and not period else None,
+        )
+        for one in re.split("(?<=..)[和跟](?=..)", subject)
+    ]
 
 
 def _is_about_the_book(u: Utterance, core: str, subject: str, *, has_period: bool, follows: bool) -> bool:
@@ -138,8 +159,10 @@ def _is_about_the_book(u: Utterance, core: str, subject: str, *, has_period: boo
     if core == "记账":  # The word that opens a bill.
         return bool(u.match(rf"(?:{LOOK}|我的).*记账"))
     if re.match("[用收吃喝点买充交]", core) and not re.search("[钱元块]|收[入支]", core):
-        return has_period and (not subject or bool(re.search("红包|费|租", subject)))
-    if re.match("买了些?[什啥哪]|什么|花多少$|花多少钱$", core):
+        return bool(re.search("红包|费|租", subject)) if subject else has_period
+    if re.match("记[账过]?了[吗没]", core):
+        return bool(keyword_category(subject, EntryType.EXPENSE)) if subject else "账" in core
+    if re.match("买了些?[什啥哪]|还剩|什么|花多少$|花多少钱$", core):
         return has_period
     if not subject:
         return True

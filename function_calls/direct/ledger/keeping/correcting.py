@@ -19,11 +19,14 @@ rules = Rules()
 
 Arguments = dict[str, Any]
 
-_OOPS = r"(?:(?:(?:刚才|刚刚|金额|分类|日期|我)?(?:[记写说打输弄搞]?错|记重复?|重复)了|不对|不好意思|抱歉|算了|等等|哎呀|啊)[, !。]*)*+"
+_OOPS = (
+    r"(?:(?:(?:刚才|刚刚|金额|分类|日期|我)?(?:[记写说打输弄搞]?错|记重复?"
+    r"|重复)了|不对|不好意思|抱歉|算了|等等|哎?呀|[啊哦])[, !。]*)*+"
+)
 _DELETE = "(?:删除|删掉|删去|删了|撤销|撤回|撤掉|撤了|取消|去掉|划掉|作废|删)(?:掉|了|一下)?"
 _UNWANTED = "(?:不要|不算|别记|不用记|不记|记重复?)了?"
 _INTO = (
-    "(?:修改|更改|更正|纠正|调整|改|换)(?:一下)?[成为到作]|改一?下?[,:]?|应该[是为算]|其实是|实际上?是"
+    "(?:修改|更改|更正|纠正|调整|改|换)(?:一下)?[成为到作]|改(?!签)一?下?[,:]?|应该[是为算]|其实是|实际上?是"
     "|(?:其实|实际上?)只?(?:收了我?|[花付]了|扣了我?)"
     "|算[到作成]|记[成到为]|归[到为入类]到?"
 )
@@ -44,7 +47,7 @@ def target(u: Utterance, words: str) -> Arguments | None:
     words, topic = words.strip(" ,").removesuffix("的"), talk(u)
     if number := _number(u, words):
         return {"number": number}
-    if re.fullmatch(rf"(?:{_JUST})?(?:[这那]一?[个条]?)?|[上前]一?[条个]|最后一[条个]|它", words):
+    if re.fullmatch(rf"(?:我?{_JUST})?(?:[这那]一?[个条]?)?|[上前]一?[条个]|最后一[条个]|它", words):
         quote = u.message.quote
         quoted = re.findall(r"#(\d+) .+ 元", quote.text) if quote and quote.from_bot else []
         return {"number": int(quoted[0])} if len(quoted) == 1 else {} if topic else None
@@ -57,12 +60,16 @@ def target(u: Utterance, words: str) -> Arguments | None:
         if fold(time.text) in described:
             described, found["period"] = described.replace(fold(time.text), "", 1), time.text
     name, marked = re.subn(rf"[这那]一?笔(?:{_ENTRY})?|的?{_ENTRY}$", "", described)
-    name = re.sub("^(?:记?的|[这那][个条顿杯趟件])|的?(?:[这那][个条])?$", "", name.strip())
+    name = re.sub("^(?:记?的|[这那][个条顿杯趟件])|的?(?:[这那][个条]|的钱)?$", "", name.strip())
     priced = re.fullmatch(rf"(.*?) ?({AMOUNT})(?:的(.+))?", name)
     if priced and parse_amount(priced[2]) and (priced[2][0].isdigit() or re.search("[块元]", priced[2])):
         name, found["old_amount"] = priced[1] or priced[3] or "", priced[2]
     just_said = topic and name and any(name in fold(summary) for summary in topic.data["summaries"])
-    if not (marked or just_said) or (name and not is_name(name)) or re.search("所有|全部|导入", name):
+    if (
+        not (marked or just_said)
+        or (name and not is_name(name))
+        or re.search("所有|全部|导入|^[你他她]", name)
+    ):
         return None
     return (found | {"keyword": name} if name else found) or None
 
@@ -142,9 +149,12 @@ def update(u: Utterance) -> FunctionCall | None:
         or u.match(rf"{head}(?:应该)?是 ?(?P<new>.+?)[, ]*不是.{{1,12}}")
         or u.match(rf"{head}(?:帮我)?(?:{_INTO}) ?(?P<new>.+?)(?:才对|就行)?")
         or u.match(rf"{head}(?P<weak>是|算) ?(?P<new>.+?)(?:才对|的)?")
+        or u.match(rf"(?=.*(?:错了|不对)){head}(?<=[了对, ])(?P<new>{AMOUNT})")
     )
     if match is None:
-        vague = u.message.to_bot and u.match(r"(?P<what>.*?)记错了|(?:修改|改一?下)(?P<which>.+)")
+        vague = u.message.to_bot and u.match(
+            r"(?P<what>.*?)(?:记[错反]了|[多少]记了.{0,8})|(?:修改|改一?下)(?P<which>.+)"
+        )
         return (
             call("ledger_update")
             if vague and target(u, vague["what"] or vague["which"] or "") is not None
@@ -152,19 +162,32 @@ def update(u: Utterance) -> FunctionCall | None:
         )
     what, change = match["what"], _change(u, match)
     found = target(u, what)
-    if found is None and u.message.to_bot and "amount" in change and what and "改" in match[0]:
-        is_money = re.search("[块元]", match["new"]) or keyword_category(what, EntryType.EXPENSE)
-        found = target(u, what + "那笔") if is_money else None
+    if found is None and u.message.to_bot and "amount" in change and _is_about_an_entry(match):
+        found = target(u, re.sub("[这那]个$", "", what) + "那笔")
     if found is None or not change:
         return None
     topic = talk(u)
     if not found and "笔" not in what and topic and topic.data["did"] in ("delete", "undo"):
         return None
     if "weak" in match.groupdict() and not (
-        what or match["field"] or re.search("错|不对|收入|支出", match[0])
+        what
+        or match["field"]
+        or re.search("错|不对|收入|支出", match[0])
+        or (u.message.to_bot and "amount" in change)
     ):
         return None
     return call_with("ledger_update", **found, **change)
+
+
+def _is_about_an_entry(match: re.Match[str]) -> bool:
+    """Whether 买菜记错了是68 corrects the ledger. 午饭20不对是25 is a new bill with a slip in it."""
+    what = match["what"]
+    if not re.search("改|记错", match[0]):
+        is_contrary = re.search("错了|不对|不是|应该是|其实是", match[0])
+        if not is_contrary or re.search(rf"^记|{AMOUNT}$", what):
+            return False
+    kinds = (EntryType.EXPENSE, EntryType.INCOME)
+    return bool(re.search("[块元]", match["new"]) or any(keyword_category(what, kind) for kind in kinds))
 
 
 def _change(u: Utterance, match: re.Match[str]) -> Arguments:
@@ -173,14 +196,14 @@ def _change(u: Utterance, match: re.Match[str]) -> Arguments:
         return {"summary": said}
     if new in _TYPES:
         return {"type": _TYPES[new]}
-    if re.fullmatch(AMOUNT, new) and (parse_amount(new) or new[0].isdigit()) and "点" not in new:
+    is_clock = re.search(r"点(?:\d\d|.?十|$)", new)
+    if re.fullmatch(AMOUNT, new) and (parse_amount(new) or new[0].isdigit()) and not is_clock:
         return {"amount": new}
-    if time := parse_time(new.removesuffix("的"), u.now, "past"):
-        is_past = isinstance(time, Day) and time.day <= u.now.date()
-        return {"date": new.removesuffix("的")} if is_past else {}
+    if time := parse_time(day := re.sub("[买花交付]?的?$", "", new), u.now, "past"):
+        return {"date": day} if isinstance(time, Day) and time.day <= u.now.date() else {}
     plain = field in ("分类", "类别") or new.removesuffix("类") in _CATEGORIES
     if (both := re.fullmatch(r"(\D+?) ?(\d[\d.]*[块元]?)", new)) and is_name(both[1]) and "改" in match[0]:
         return {"summary": said[: len(both[1])], "amount": both[2]} if u.message.to_bot else {}
     if is_name(new) and (plain or (u.message.to_bot and re.search("[改换归]|[算记]到", match[0]))):
-        return {"category": said}
+        return {"category": said.removesuffix("里")}
     return {}

@@ -2,17 +2,27 @@
 
 import re
 
-from chinese import fold, parse_number
+from chinese import parse_number
 from chinese.amounts import parse_amount
 from function_calls.direct.ledger.keeping.correcting import target
-from function_calls.direct.ledger.keeping.words import AMOUNT, LONGEST, LOOK, Remainder, call_with, is_name
-from function_calls.normalize import MENTION, Utterance
+from function_calls.direct.ledger.keeping.words import (
+    AMOUNT,
+    LONGEST,
+    LOOK,
+    Remainder,
+    call_with,
+    is_name,
+    person_pattern,
+)
+from function_calls.normalize import Utterance
 from function_calls.rules import Rules
 from function_calls.spec import FunctionCall, call
+from services.ledger.model import Bill, EntryType, yuan
+from services.ledger.parsing import read_bills
 
 rules = Rules()
 
-_AA = r"(?:(?<![a-z])aa(?![a-z])制?|[平均分]摊|平分|均分)"
+_AA = r"(?:(?<![a-z])aa(?![a-z])制?|[平均分]摊|平分|均分|一人一半)"
 _ALL = "我们|咱们|大家|所有人|全员|全群|群里"
 _PAID = "(?:先|已经?)?(?:垫付|支付|付款|付的?钱|买的?单|结的?账|垫|付|出|掏)[了的]?"
 _BEFORE = rf"记一?[笔下]|记账|发起|一共|总共|共|花了|一起|{_ALL}|[和跟与由给]|还有|以及|我|的|要|来|按"
@@ -27,7 +37,9 @@ def settle(u: Utterance) -> FunctionCall | None:
         return call("ledger_settle_all")
     lead = rf"(?:{LOOK}|{_ALL}|现在|来|[, ]){{0,4}}"
     reckon = "(?:结算|算账|算一?下账|算算账|结一?下账|分账)"
+    person = person_pattern(u)
     owing = (
+        f"{person} ?还?欠 ?{person} ?(?=多少)|"
         "谁(?:还|该|应该|要)?(?:欠|给|转给?)(?:谁|我)"
         "|我(?:还|该|应该|要|需要)*(?:欠(?:谁|别人|大家)?|[给转还付]给?谁)"
         "|(?:每个?人|各自)(?:该|要|应该?)[出付给摊]|我(?:该|要|应该?)[出付给摊](?=多少)"
@@ -42,7 +54,7 @@ def settle(u: Utterance) -> FunctionCall | None:
 def repay(u: Utterance) -> FunctionCall | None:
     if len(u.text) > LONGEST or not u.message.chat.is_group or not re.search("[还转给]", u.folded):
         return None
-    who, amount = _person(u), rf" ?(?P<amount>{AMOUNT})? ?"
+    who, amount = person_pattern(u), rf" ?(?P<amount>{AMOUNT})? ?"
     payer, done = (
         rf"(?:记账|记一?[笔下])?[ ,:]?(?P<payer>{who})? ?(?:已经?|刚刚?|刚才|今天)?",
         "(?:的?钱)?了?",
@@ -66,20 +78,21 @@ def repay(u: Utterance) -> FunctionCall | None:
 
 
 @rules.add
-def split(u: Utterance) -> FunctionCall | None:
+def split(u: Utterance) -> FunctionCall | list[FunctionCall] | None:
     if len(u.text) > LONGEST or u.asks or not re.search(rf"{_AA}|人分", u.folded):
         return None
     if own := u.match(rf"(?P<what>.*?)[, ]?不(?:用|要|参与|算)?{_AA}了?"):
         found = target(u, own["what"])
         return None if found is None else call("ledger_split", **found, heads=1)
-    rest, person = Remainder(u), _person(u)
+    rest, person = Remainder(u), person_pattern(u)
     payer = rest.take(rf"(?P<who>{person}) ?{_PAID}")
     without_payer = rest.take("不(?:含|算|包括)我")
     count = rest.take(
-        rf"(?<![\d.])(?P<n>\d{{1,2}}|[两二三四五六七八九十]) ?(?:个?人(?:分(?!摊))?|个(?= ?{_AA})|(?<=们.)个)|(?<=[们咱我])[俩仨]"
+        rf"(?<![\d.])(?P<n>\d{{1,2}}|[两二三四五六七八九十]) ?(?:个?人(?:分(?!摊))?|个(?= ?{_AA})|(?<=们.)个)|(?:[我咱]们?)[俩仨]"
     )
-    heads = count and (parse_number(count["n"]) if count["n"] else "俩仨".index(count[0]) + 2)
+    heads = count and (parse_number(count["n"]) if count["n"] else "俩仨".index(count[0][-1]) + 2)
     mark = rest.take(rf"{_AA}(?:一下)?")
+    heads = 2 if mark and "一半" in mark[0] else heads
     everyone = rest.take(_ALL)
     who = []
     while named := rest.take(rf"(?!我){person}"):
@@ -95,33 +108,30 @@ def split(u: Utterance) -> FunctionCall | None:
     if re.search("笔|#|刚", pointer) and (found := target(u, pointer)) is not None and not payer:
         return call_with("ledger_split", **found, **sharing)
     times = rest.take_times()
-    amounts = [
-        m
-        for m in re.finditer(AMOUNT, rest.text)
-        if re.search(r"\d|.[十百千万块元]", m[0]) and parse_amount(m[0])
-    ]
-    if len(amounts) != 1 or len(times) > 1 or re.search("每人|人均|各|电池|怎么|多少", u.folded):
+    bills = read_bills(" ".join(rest.words(_BEFORE, _AFTER)), u.now, u.workdays).bills
+    if (
+        len(times) > 1
+        or re.search("每人|人均|各|电池|怎么|多少", u.folded)
+        or not all(map(_can_be_split, bills))
+    ):
         return None
-    rest.strike(*amounts[0].span())
-    summary = " ".join(rest.words(_BEFORE, _AFTER))
-    if (summary and not is_name(summary)) or not (u.message.chat.is_group or (heads and not payer)):
+    if not (u.message.chat.is_group or (heads and not payer)):
         return None
     # 我和李四 after another payer's name lists everyone who shares.
     listed_in_full = without_payer or (payer and payer["who"] != "我" and "我" in who and len(who) > 1)
-    return call_with(
-        "ledger_split",
-        amount=amounts[0][0],
-        summary=summary,
-        date=times[0] if times else None,
-        payer=payer and u.said(payer, "who"),
-        with_payer=False if listed_in_full else None,
-        **sharing,
-    )
-
-
-def _person(u: Utterance) -> str:
-    names = sorted(u.known_names() if u.message.chat.is_group else (), key=len, reverse=True)
-    said = [
-        re.escape(fold(name)) for name in names if len(name) > 1 and not name.isdigit() and name in u.text
+    return [
+        call_with(
+            "ledger_split",
+            amount=str(yuan(bill.fen)),
+            summary=bill.summary,
+            date=times[0] if times else None,
+            payer=payer and u.said(payer, "who"),
+            with_payer=False if listed_in_full else None,
+            **sharing,
+        )
+        for bill in bills
     ]
-    return "(?:" + "|".join([MENTION, *said, "我(?!们)"]) + ")"
+
+
+def _can_be_split(bill: Bill) -> bool:
+    return bool(bill.fen) and bill.type is EntryType.EXPENSE and (not bill.summary or is_name(bill.summary))

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from function_calls.normalize import TIME_MARK, Utterance
+from chinese import fold
+from function_calls.normalize import MENTION, TIME_MARK, Utterance
 from function_calls.spec import FunctionCall, call
 
 LONGEST = 80
@@ -13,9 +14,10 @@ AMOUNT = (
     r"[\d.点零一二两三四五六七八九十百千万kw块元毛角分]{0,16}(?:钱|整|rmb|人民币)?"
 )
 LOOK = (
-    r"(?:我想|我要|想)?(?:查询|查看|查查|看看|算算|统计|汇总|计算|显示|列出|列|告诉我|知道|生成|打开"
+    r"(?:我想|我要|想)?(?:查询|查看|查查|看看|算算|统计|汇总|计算|显示|列出|列|[念读](?=一)|告诉我|知道|生成|打开"
     r"|来[个份]|出[个份]?|发|查|看|算)(?:一?下|一[份个])?"
 )
+OURS = "(?:我们|咱们?)家?|[我俺]家|家里|全家(?=[一总这本上今])"
 NOT_A_NAME = (
     rf"[,.。?!;:\n{TIME_MARK}]|什么|怎|哪|多少|为啥|如何|是否|[吗呢]|提醒|闹钟|打卡|[不没别]|如果|假如|要是"
     r"|应该|可以|需要|大概|一般"
@@ -29,6 +31,15 @@ def is_name(text: str) -> bool:
 
 def call_with(name: str, /, **arguments: Any) -> FunctionCall:
     return call(name, **{key: value for key, value in arguments.items() if value not in (None, "", [])})
+
+
+def person_pattern(u: Utterance) -> str:
+    """It matches 我, a mention, or the name of a member of the group."""
+    names = sorted(u.known_names() if u.message.chat.is_group else (), key=len, reverse=True)
+    said = [
+        re.escape(fold(name)) for name in names if len(name) > 1 and not name.isdigit() and name in u.text
+    ]
+    return "(?:" + "|".join([MENTION, *said, "我(?!们)"]) + ")"
 
 
 class Remainder:

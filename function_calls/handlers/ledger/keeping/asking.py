@@ -64,6 +64,7 @@ def _selected(ctx: Context, args: QueryArgs, days: Days | None) -> tuple[Selecti
     first, last = (days.first, days.last) if days else (None, None)
     kind = EntryType(args.type) if args.type else None
     words = (name, say_period(days, ctx.today) if days else "至今", category, keyword and f"「{keyword}」")
+    keyword = keyword and (keyword.removeprefix("买") or keyword)  # 买药 also finds 感冒药.
     return Selection(ctx.chat, first, last, kind, category, keyword, member_id), " ".join(filter(None, words))
 
 

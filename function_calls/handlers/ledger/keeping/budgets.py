@@ -1,5 +1,7 @@
 """Monthly budgets."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from function_calls.context import Context
@@ -7,7 +9,7 @@ from function_calls.handlers.ledger.keeping.values import Fen, category_named
 from function_calls.handlers.ledger.wording import money, say_budget, say_month
 from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from services.ledger.book import WHOLE
-from services.ledger.model import EntryType
+from services.ledger.model import MAX_FEN, EntryType
 
 functions = Functions("ledger", "记账")
 
@@ -18,6 +20,8 @@ class BudgetArgs(Args):
 
 class SetArgs(BudgetArgs):
     amount: Fen
+    change: Literal["raise", "lower"] | None = None
+    """With it, `amount` is the difference from the present budget."""
 
 
 class DeleteArgs(BudgetArgs):
@@ -32,7 +36,14 @@ class DeleteArgs(BudgetArgs):
 )
 def ledger_budget_set(ctx: Context, args: SetArgs) -> FunctionResult:
     books, category = ctx.services.ledger.books, _category(ctx, args)
-    books.set_budget(ctx.chat, category, args.amount)
+    limit = args.amount
+    if args.change:
+        if not (present := books.limits(ctx.chat).get(category)):
+            raise Refusal(_say_none(category))
+        limit = present + (args.amount if args.change == "raise" else -args.amount)
+        if not 0 < limit <= MAX_FEN:
+            raise Refusal(f"{category or '总'}预算现在是 {money(present)}，不能这样改。")
+    books.set_budget(ctx.chat, category, limit)
     [budget] = [budget for budget in books.budgets(ctx.chat, ctx.today) if budget.category == category]
     return FunctionResult.reply(
         f"已设好，每月都按这个算。{say_month(ctx.today, ctx.today)}{say_budget(budget)}"
@@ -44,9 +55,7 @@ def ledger_budget_query(ctx: Context, args: BudgetArgs) -> FunctionResult:
     category, month = _category(ctx, args), say_month(ctx.today, ctx.today)
     budgets = ctx.services.ledger.books.budgets(ctx.chat, ctx.today)
     lines = [month + say_budget(budget) for budget in budgets if category in (WHOLE, budget.category)]
-    return FunctionResult.reply(
-        "\n".join(lines) or f"还没有设{category}预算。可以说「每月{category}预算3000」。"
-    )
+    return FunctionResult.reply("\n".join(lines) or _say_none(category))
 
 
 @functions.add(description="取消预算", examples=["取消餐饮预算"], writes="预算", for_model=False)
@@ -65,6 +74,10 @@ def ledger_budget_delete(ctx: Context, args: DeleteArgs) -> FunctionResult:
     return FunctionResult.reply(
         "已取消" + "、".join(f"{n or '总'}预算 {money(fen)}" for n, fen in limits.items())
     )
+
+
+def _say_none(category: str) -> str:
+    return f"还没有设{category}预算。可以说「每月{category}预算3000」。"
 
 
 def _category(ctx: Context, args: BudgetArgs) -> str:

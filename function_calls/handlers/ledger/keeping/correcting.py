@@ -35,7 +35,9 @@ class UpdateArgs(Pick):
 )
 def ledger_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
     if not (args.amount or args.category or args.summary or args.date or args.type):
-        raise Refusal("要改成什么？可以说「上一笔改成35」「上一笔改成交通」或「上一笔改成昨天」。")
+        raise Refusal(
+            "要改成什么？可以说「上一笔改成35」「上一笔改成交通」「上一笔改成收入」或「上一笔改成昨天」。"
+        )
     before = pick(ctx, args)
     entry = _corrected(ctx, before, args)
     if entry == before:
