@@ -44,6 +44,8 @@ _PROMISE = re.compile(
     r"|[点分后]\s*我?(?:提醒|叫醒?|喊)[你您]|[你您](?:会|将)[^,]{0,20}收到[^,]{0,6}(?:提醒|通知)|包在我身上|交给我[吧了]"
     r"|(?:不会?再|不再会)(?:提醒|叫)[你您]|\bi(?:'ll| will) (?:remind|ping|notify|wake)\b"
 )
+_LOOSE_PROMISE = re.compile(r"(?<!个)(?<!温馨)(?:提醒(?!一下)|闹[钟铃])|记[住着好][了啦呢]|不会[^,]{0,4}忘")
+"""No list of wordings is complete, so after a request with a time in it, any statement with these counts."""
 _INVITATION = re.compile(
     r"比如|例如|[你您]可以|(?:如果|要是|若|只要|一旦|等)[^,]{0,12}(?:需要|想|愿意|告诉|说|确[认定]|设|提供)|如需|需要的话"
     r"|告诉我|[跟和对]我说|发给?我|(?:设置|设好|确认|设定)[好完]?[之以]?后|\bif you\b"
@@ -63,6 +65,9 @@ _SENTENCE = re.compile(r"[^。！？!?；;\n~～]+[。！？!?；;\n~～]*")
 class Situation:
     wants_change: bool = True
     """False when the member only asked how things stand, or made conversation."""
+    wants_text: bool = False
+    """They asked for a piece of writing, so 帮你改好了 speaks of that."""
+    names_a_moment: bool = False
     reminders: Collection[str] = ()
     """The contents of the member's live reminders."""
     on_record: str = ""
@@ -91,9 +96,10 @@ def _asserted(sentence: str) -> str:
 
 
 def _is_claim(words: str, situation: Situation, names_a_reminder: bool) -> bool:
-    done = _DONE.search(words)
+    done = _DONE.search(words) and not (situation.wants_text and not re.search(_RECORD, words))
     if not (done or _STATE.search(words) or _PROMISE.search(words)):
-        return False
+        awaited = situation.wants_change and situation.names_a_moment and not names_a_reminder
+        return awaited and bool(_LOOSE_PROMISE.search(words))
     change = re.search(_CHANGE, words)
     if situation.wants_change:
         return bool(change) or not (names_a_reminder and _EARLIER.search(words))

@@ -20,6 +20,14 @@ _BEFORE = re.compile(r"提[前早]|[之以]前|前(?![台端面往任])|早一?�
 _AFTER = re.compile(r"[推延][迟后]|往后|[之以完束]后|晚一?点|[晚过].{1,3}(?:小时|分钟)")
 _RECURRING = re.compile(r"每|天天|[年月周]{2}|都|以后|定期|工作日|生日|纪念")
 _PART_OF_DAY = re.compile("[早上中下傍晚凌夜]|[ap]m|1[3-9][点:]|2[0-3][点:]")
+_TRACE_OF_TIME = re.compile(
+    r"[\da-z点时分秒刻天日号周期拜月年早晚晨午夜前后节末初底]|[会下]儿|[一等待过]会|马上|立"
+)
+
+
+def may_name_a_time(text: str) -> bool:
+    """Generous, since the grammar does not know every way to say one."""
+    return bool(_TRACE_OF_TIME.search(fold(text)))
 
 
 class SaidTimes:
@@ -35,10 +43,6 @@ class SaidTimes:
         self._repeats = [value for value in self._values if isinstance(value, Repeat)]
         self._dated = _dated(utterance.times)
         self._spans = [span for time in self._dated or _dated(elsewhere) if (span := days_of(time.value))]
-
-    @property
-    def definite(self) -> bool:
-        return any(isinstance(value, Instant | Repeat) for value in self._values)
 
     def allow(self, argument: object, *, needs_hour: bool = False) -> bool:
         if not (self._dated or self._clocks or self._repeats):

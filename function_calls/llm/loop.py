@@ -4,7 +4,7 @@ import json
 
 from loguru import logger
 
-from chinese import Instant, Repeat, fold
+from chinese import fold
 from function_calls.execution import Entry, Execution
 from function_calls.gate import BadCall, Repeated
 from function_calls.handlers.help import not_understood, without_model
@@ -12,9 +12,9 @@ from function_calls.llm.claims import Situation, find_claims, is_bare_assent
 from function_calls.llm.guards import Unasked, guard
 from function_calls.llm.prompt import build_messages
 from function_calls.llm.tools import from_model, tool_schema
-from function_calls.llm.wishes import asks_for, count_tasks, wants_change
+from function_calls.llm.wishes import asks_for, count_tasks, names_a_moment, wants_change, wants_text
 from function_calls.normalize import Utterance
-from function_calls.spec import Function, FunctionCall, Via
+from function_calls.spec import Function, FunctionCall, Functions, Via
 from services.assistant import NoAnswer
 from services.models import Completion, ToolCall, Trouble, strip_markdown
 from storage.tables.queues import Route
@@ -38,8 +38,8 @@ class ToolLoop:
         self._history = ctx.services.history.recent(ctx.chat, ctx.sender)
         self._check = guard(execution, utterance)
         self._messages = build_messages(ctx, utterance, self._history)
-        self._findings: list[str] = []
-        """What queries found, for when the model does not put it into words."""
+        self._findings: dict[str, Functions] = {}
+        """What queries found, and in which feature, for when the model does not put it into words."""
         self._failed: list[str] = []
         """The functions whose calls were invalid in the latest round."""
         self._owed: list[str] = []
@@ -120,9 +120,10 @@ class ToolLoop:
             raise
         if entry.said:
             self._owes_a_call = False
-            self._findings = [] if function.writes and result.ok else self._findings  # They are out of date.
+            if function.writes and result.ok:  # What was found in this feature is out of date.
+                self._findings = {text: f for text, f in self._findings.items() if f is not function.feature}
             return f"已直接告诉用户，不要重复：{result.text}"
-        self._findings.append(result.text)
+        self._findings[result.text] = function.feature
         return json.dumps({"资料": result.text}, ensure_ascii=False) if result.foreign else result.text
 
     def _answer(self, completion: Completion) -> bool:
@@ -142,12 +143,12 @@ class ToolLoop:
         if not self._execution.entries:
             logger.info("No function applies, so the chat fallback answers")
         # The handlers have confirmed the writes in their own words, and the model's would only blur them.
-        self._end(_without(text, claims))
+        text = _without(text, claims)
+        self._end(f"{text}……（太长，没说完）" if text and completion.cut_off else text)
         return True
 
     def _claims(self, text: str) -> list[str]:
-        ctx, wanted = self._ctx, wants_change(self._utterance)
-        timed = any(isinstance(time.value, Instant | Repeat) for time in self._utterance.times)
+        ctx, wanted, timed = self._ctx, wants_change(self._utterance), names_a_moment(self._utterance)
         if is_bare_assent(text) and wanted and (timed or self._owed or self._nudged or self._asked_for()):
             return [text]
         store = ctx.services.reminders
@@ -156,7 +157,14 @@ class ToolLoop:
         # A confirmation's last line tells how to undo it, which is no record of that having been done.
         confirmed = [turn.confirmed.partition("\n")[0] for turn in self._history[-2:]]
         found = [finding for finding in self._findings if "没有" not in finding.partition("\n")[0]]
-        return find_claims(text, Situation(wanted, [r.content for r in own], "\n".join([*confirmed, *found])))
+        situation = Situation(
+            wants_change=wanted,
+            wants_text=wants_text(self._utterance),
+            names_a_moment=timed,
+            reminders=[reminder.content for reminder in own],
+            on_record="\n".join([*confirmed, *found]),
+        )
+        return find_claims(text, situation)
 
     def _asked_for(self) -> list[Function]:
         return [f for f in self._offered.values() if f.writes and asks_for(f, self._utterance.folded)]
@@ -170,9 +178,9 @@ class ToolLoop:
 
     def _end(self, text: str) -> None:
         spoken, undone = self._execution.has_spoken, self._owed or self._owes_a_call
-        lines = [text] if text else list(dict.fromkeys(filter(None, self._findings)))
+        lines = [text] if text else list(filter(None, self._findings))
         if text and undone and not spoken:
-            lines.append("（目前什么都没有保存）")
+            lines.append("（这次什么都没有保存）")
         elif undone or (self._failed and not text):
             lines.append(self._hint())
         if not lines and not spoken:
@@ -181,7 +189,10 @@ class ToolLoop:
 
     def _hint(self) -> str:
         tried = [self._offered[name] for name in (*self._owed, *self._failed) if name in self._offered]
-        example = next((f.examples[0] for f in (*tried, *self._asked_for()) if f.examples), "")
+        wished = self._asked_for()
+        if names_a_moment(self._utterance) and (reminding := self._offered.get("reminder_set")):
+            wished = [*(f for f in wished if f.feature is reminding.feature), reminding]
+        example = next((f.examples[0] for f in (*tried, *wished) if f.examples), "")
         apology = "还有一部分我没有办成。" if self._execution.has_spoken else _NOTHING_STORED
         return apology + (f"可以这样说：{example}" if example else "发「帮助」可以看我会做什么。")
 

@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 from chinese import Day, DayRange, Doubt, Instant, Repeat, TimeValue
+from chinese.wording import WEEKDAY_NAMES
 from function_calls.context import Context
 from function_calls.normalize import Utterance
 from services.history import MAX_TURN, Turn
@@ -59,7 +60,7 @@ def _data(text: str) -> str:
 
 
 def _day(day: date) -> str:
-    return f"{day} 周{'一二三四五六日'[day.weekday()]}"
+    return f"{day} 周{WEEKDAY_NAMES[day.weekday()]}"
 
 
 def _iso(value: TimeValue) -> str:

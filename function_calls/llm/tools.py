@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from types import NoneType
-from typing import Any, get_args, get_origin
+from typing import Any, get_args
 
 from function_calls.spec import Args, Function, Source
 
@@ -29,7 +29,7 @@ def from_model(function: Function, arguments: Mapping[str, Any], sender_name: st
         if value in (None, "", "null", "None"):
             if info.is_required():
                 given[name] = None if NoneType in get_args(info.annotation) else ""
-        elif get_origin(info.annotation) is list:
+        elif _parameters(function.args, tuple(hidden))["properties"][name].get("type") == "array":
             items = _as_list(value)
             is_names = Source.TEXT in info.metadata
             given[name] = ["我" if is_names and item == sender_name else item for item in items]
@@ -64,5 +64,7 @@ def _flat(field: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
     if "$ref" in inner:
         inner = definitions[inner["$ref"].rpartition("/")[2]] | {"description": None}
     merged = inner | field
+    if "const" in merged:
+        merged["enum"] = [merged["const"]]
     flat = {key: merged[key] for key in _KEPT if merged.get(key)}
     return flat | ({"items": _flat(merged["items"], definitions)} if "items" in merged else {})

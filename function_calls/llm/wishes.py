@@ -22,6 +22,11 @@ _STATUS_QUESTION = re.compile(
 _SMALL_TALK = re.compile(
     r"谢|靠你|放心|安心|踏实|有你|那就好|确定|真的|好的|晚安|再见|辛苦|不错|太好了|\bok\b|thank"
 )
+_WRITING = re.compile(
+    r"润色|翻译|[改续扩缩]写|起草|规划|python|java|sql|写一?[封篇段首]"
+    r"|[写拟做].{0,8}(?:文案|作文|邮件|攻略|代码|脚本)|改.{0,4}这[句段篇]|这[句段篇].{0,8}改"
+)
+_KEEPING = re.compile("提醒|闹[钟铃]|[叫喊催记忘存账元块完]|打卡|[日周月]报|取消|删[掉了]|那[条个件笔]|搞定")
 
 
 def asks_for(function: Function, folded_text: str) -> bool:
@@ -40,6 +45,16 @@ def wants_change(utterance: Utterance) -> bool:
     if _REQUEST.search(words):
         return True
     return not (_STATUS_QUESTION.search(words) or (_SMALL_TALK.search(words) and not utterance.times))
+
+
+def names_a_moment(utterance: Utterance) -> bool:
+    return any(isinstance(time.value, Instant | Repeat) for time in utterance.times)
+
+
+def wants_text(utterance: Utterance) -> bool:
+    """Whether it asks for a piece of writing, and for nothing that the bot keeps."""
+    words = utterance.folded
+    return bool(_WRITING.search(words)) and not (_KEEPING.search(words) or names_a_moment(utterance))
 
 
 def is_about_reading(utterance: Utterance) -> bool:

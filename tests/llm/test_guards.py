@@ -30,6 +30,17 @@ def test_only_a_time_that_agrees_with_the_message_is_stored(server, bot, words, 
         assert bool(stored(member)) == (time_spec in right), time_spec
 
 
+def test_a_time_that_nobody_said_is_asked_for(server, zhang):
+    server.script(calls(SET), calls(setting(None)))
+    assert "什么时候" in zhang.says("有个会，我这脑子肯定记不住").text
+    assert stored(zhang) == []
+
+
+def test_a_time_that_only_the_model_can_read_is_taken(server, zhang):
+    server.script(calls(SET))
+    assert zhang.says("meeting tmrw at three, don't let me miss it").ok
+
+
 def test_the_model_is_told_the_right_date(server, zhang):
     server.script(calls(setting("2025-03-03 15:00")), calls(SET))
     zhang.says(ASK)
