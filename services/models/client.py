@@ -29,6 +29,7 @@ class _Provider:
     endpoint: "Endpoint | None" = None
     rests_until: float = -math.inf
     reported: set[Trouble] = field(default_factory=set)
+    unfit_hints: set[str] = field(default_factory=set)
 
 
 class ModelClient:
@@ -64,19 +65,13 @@ class ModelClient:
     ) -> Completion:
         """Block until a provider answers, or raise the `ModelError` of the first that was tried.
 
-        `temperature` and `max_tokens` override a provider's settings, but not its `extra_body`.
+        `temperature` and `max_tokens` are hints. They override a provider's settings, but not its
+        `extra_body`, until it turns out that the provider cannot answer under one.
         """
         errors: list[ModelError] = []
+        hints = _given({"temperature": temperature, "max_tokens": max_tokens})
         for provider in self._candidates(prefer):
-            settings = provider.settings
-            request = {
-                "model": settings.model,
-                "messages": messages,
-                "tools": tools or None,
-                "temperature": settings.temperature if temperature is None else temperature,
-                "max_tokens": settings.max_tokens if max_tokens is None else max_tokens,
-            }
-            outcome = self._ask(provider, {key: value for key, value in request.items() if value is not None})
+            outcome = self._ask_with_hints(provider, {"messages": messages, "tools": tools or None}, hints)
             if isinstance(outcome, Completion):
                 self._note_answer(provider)
                 return outcome
@@ -100,6 +95,17 @@ class ModelClient:
             awake = [provider for provider in ordered if provider.rests_until <= now]
             # When all rest, the one nearest to waking is tried, so that a recovery is noticed.
             return awake or sorted(ordered, key=lambda provider: provider.rests_until)[:1]
+
+    def _ask_with_hints(
+        self, provider: _Provider, request: dict[str, Any], hints: dict[str, Any]
+    ) -> Completion | ModelError:
+        own = provider.settings.model_dump(include={"model", "temperature", "max_tokens"})
+        while True:
+            hints = {name: value for name, value in hints.items() if name not in provider.unfit_hints}
+            outcome = self._ask(provider, _given(own | request | hints))
+            if not (unfit := {name for name in hints if _is_spoilt_by(name, outcome)}):
+                return outcome
+            provider.unfit_hints |= unfit
 
     def _ask(self, provider: _Provider, request: dict[str, Any]) -> Completion | ModelError:
         """The error is returned, not raised, so that it has no cause attached that could quote a secret."""
@@ -150,3 +156,14 @@ class ModelClient:
             logger.error("Could not report model trouble: {!r}", failure)
             with self._health_lock:
                 provider.reported.discard(trouble)
+
+
+def _given(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _is_spoilt_by(hint: str, outcome: Completion | ModelError) -> bool:
+    """Kimi refuses any temperature but its own, and a model that thinks can spend the whole cap on that."""
+    if isinstance(outcome, ModelError):
+        return outcome.trouble is Trouble.UNAVAILABLE and hint in str(outcome)
+    return hint == "max_tokens" and outcome.cut_off and not (outcome.text or outcome.calls)

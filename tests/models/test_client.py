@@ -178,6 +178,18 @@ def test_only_what_is_set_is_sent(server, connect):
     assert server.headers[1]["Authorization"] == "Bearer sk-1"
 
 
+def test_a_hint_that_a_provider_cannot_answer_under_is_dropped_for_good(server, connect, notices):
+    def fussy_thinker(body):
+        if "temperature" in body:
+            return error(400, {"error": {"message": "invalid temperature: only 1 is allowed for this model"}})
+        return says("<think>嗯", "length") if "max_tokens" in body else says("好")
+
+    server.always(fussy_thinker)
+    client = connect(server)
+    answers = [client.complete(HELLO, temperature=0, max_tokens=200).text for _ in range(2)]
+    assert (answers, len(server.requests), notices) == (["好", "好"], 4, [])
+
+
 def test_requests_go_through_the_proxy(server, backup, connect):
     backup.always(says("经代理"))
     assert connect(server, proxy=backup.base_url.removesuffix("/v1")).complete(HELLO).text == "经代理"
