@@ -1,7 +1,11 @@
-"""Whether a server is there. No message and no credential is sent, so no session is disturbed."""
+"""Addresses, and whether a server is at one. No message and no credential is sent, so no session is disturbed."""
 
+import re
 import socket
+from typing import Annotated
 from urllib.parse import urlsplit
+
+from pydantic import AfterValidator
 
 TIMEOUT_S = 5.0
 
@@ -25,6 +29,16 @@ def reach_site(url: str) -> str:
             return f"{host} is reachable"
     except httpx2.HTTPError as error:
         raise OSError(f"cannot reach {host} ({str(error) or type(error).__name__})") from None
+
+
+def _host_and_port(address: str) -> str:
+    found = re.fullmatch(r"(?:[A-Za-z0-9_.-]+|\[[0-9A-Fa-f:.]+\]):([0-9]{1,5})", address.strip())
+    if not found or not 0 < int(found[1]) < 65536:
+        raise ValueError("give an address and a port, as in 127.0.0.1:PORT")
+    return found[0]
+
+
+ListenAddress = Annotated[str, AfterValidator(_host_and_port)]
 
 
 def split_address(address: str) -> tuple[str, int, socket.AddressFamily]:

@@ -32,8 +32,11 @@ class AccountState:
             self._values = self._values | values
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             handle, draft = tempfile.mkstemp(dir=self._path.parent)  # Made with mode 0600.
-            with os.fdopen(handle, "w", encoding="utf-8") as file:
-                json.dump(self._values, file)
-                file.flush()
-                os.fsync(handle)
-            Path(draft).replace(self._path)
+            try:
+                with os.fdopen(handle, "w", encoding="utf-8") as file:
+                    json.dump(self._values, file)
+                    file.flush()
+                    os.fsync(handle)
+                Path(draft).replace(self._path)
+            finally:
+                Path(draft).unlink(missing_ok=True)  # On a full disk, each try would leave one.

@@ -11,12 +11,13 @@ from urllib.parse import quote
 
 from loguru import logger
 
-from platforms.base import Capabilities, LinkState, Listener
+from platforms.base import Capabilities, Listener
 from platforms.feishu import incoming
 from platforms.feishu.errors import FeishuError, NoAnswerError, describe
 from platforms.feishu.outgoing import send_body
 from platforms.feishu.rosters import Rosters
 from platforms.messages import Attachment, Message, Outcome, Outgoing, Quote, SendResult
+from platforms.network import MALFORMED, LinkReporter
 from platforms.recent import Recent
 from storage.identity import Chat, Roster
 
@@ -45,11 +46,11 @@ _HOPELESS = {
 }
 
 
-class FeishuAccount:
+class FeishuAccount(LinkReporter):
     capabilities = Capabilities(max_text=10_000, files=True)
 
     def __init__(self, account: str, app_id: str, app_secret: str, domain: str) -> None:
-        self.link = LinkState(False, "connecting")
+        super().__init__()
         self._account = account
         self._app_id = app_id
         self._app = (app_id, app_secret, domain)
@@ -57,7 +58,6 @@ class FeishuAccount:
         self._bot_id = ""
         self._rosters = Rosters(self._call)
         self._origins: Recent[str, tuple[Chat, str]] = Recent(_REMEMBERED)
-        self._stopping = threading.Event()
         self._task: asyncio.Task[Any] | None = None
         self._thread = threading.Thread(target=self._run, name=f"feishu-{account}", daemon=True)
 
@@ -66,12 +66,11 @@ class FeishuAccount:
         self._thread.start()
 
     def stop(self) -> None:
-        self._stopping.set()
+        self._mark_stopped()
         if task := self._task:
             with suppress(RuntimeError):  # The loop has ended already.
                 task.get_loop().call_soon_threadsafe(task.cancel)
             self._thread.join(0.9)
-        self.link = LinkState(False, "stopped")
 
     def probe(self) -> bool:
         try:
@@ -107,16 +106,11 @@ class FeishuAccount:
     def _call(self, *args: Any, **options: Any) -> Any:
         return self._ready_api().call(*args, **options)
 
-    def _set_link(self, link: LinkState) -> None:
-        if link != self.link and not self._stopping.is_set():
-            self.link = link
-            self._listener.on_link_change()
-
     def _run(self) -> None:
         try:
             from platforms.feishu.api import Api  # Seconds, which no other account should wait for.
         except Exception as error:
-            self._set_link(LinkState(False, f"cannot load lark-oapi; install it again ({error})"))
+            self._set_link(False, f"cannot load lark-oapi; install it again ({error})")
             return
         self._api = Api(*self._app)
         with suppress(asyncio.CancelledError):
@@ -131,14 +125,14 @@ class FeishuAccount:
             began, detail = time.monotonic(), "Feishu closed the connection"
             try:
                 self._bot_id = await off_loop(self._own_id)
-                await listen(*self._app, lambda: self._set_link(LinkState(True)), self._on_event)
+                await listen(*self._app, lambda: self._set_link(True), self._on_event)
             except FeishuError as error:
                 detail = str(error)
             except Exception as error:
                 detail = f"the connection failed ({describe(error)})"
             if self.link.up and time.monotonic() - began > _MAX_BACKOFF_S:
                 backoff_s = _FIRST_BACKOFF_S
-            self._set_link(LinkState(False, detail))
+            self._set_link(False, detail)
             if not self._stopping.is_set():
                 await asyncio.sleep(backoff_s * random.uniform(0.8, 1))
             backoff_s = min(backoff_s * 2, _MAX_BACKOFF_S)
@@ -152,7 +146,7 @@ class FeishuAccount:
         try:
             envelope = json.loads(payload)
             message = self._read(envelope["header"], envelope["event"])
-        except incoming.MALFORMED as error:
+        except MALFORMED as error:
             # It is acknowledged all the same: it would be no better the next time.
             logger.warning("{} skipped an unreadable event ({})", self._account, describe(error))
             return
@@ -186,7 +180,7 @@ class FeishuAccount:
         try:
             answer = self._call(f"im/v1/messages/{quote(message_id, safe='')}", timeout_s=_QUOTE_S)
             return incoming.read_quote(self._app_id, answer["data"]["items"][0])
-        except incoming.MALFORMED as error:
+        except MALFORMED as error:
             logger.warning("{} cannot read a quoted message: {}", self._account, describe(error))
             return None
 

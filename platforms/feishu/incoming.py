@@ -1,4 +1,4 @@
-"""Feishu's events as messages. A malformed event raises one of `MALFORMED`."""
+"""Feishu's events as messages. A malformed event raises."""
 
 import json
 import re
@@ -10,8 +10,6 @@ from urllib.parse import quote
 from platforms.mentions import EVERYONE_NAME, visible_name
 from platforms.messages import Attachment, Mention, Message, Quote
 from storage.identity import Chat
-
-MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, OSError)
 
 _PLACEHOLDER = re.compile(r"(@_user_\d+|@_all)( ?)")
 _KINDS = {"text": "text", "post": "text", "audio": "voice", "image": "picture", "file": "file"}

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from loguru import logger
 
 from platforms.feishu.errors import describe
-from platforms.feishu.incoming import MALFORMED
+from platforms.network import MALFORMED
 from storage.identity import Roster
 
 _FRESH_S = 1800  # Calls count against a monthly quota, and joins and departures come as events.

@@ -1,0 +1,1 @@
+"""WeChat's official bot, over Tencent's iLink API."""

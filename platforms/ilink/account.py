@@ -8,12 +8,13 @@ from typing import Any
 
 from loguru import logger
 
-from platforms.base import Capabilities, LinkState, Listener
+from platforms.base import Capabilities, Listener
 from platforms.ilink import files
 from platforms.ilink.api import LONG_POLL_S, Api, ApiError, LoginExpiredError, NoAnswerError, SilenceError
 from platforms.ilink.incoming import FROM_BOT, TEXT, read_message
 from platforms.ilink.login import log_in
 from platforms.messages import Attachment, Outcome, Outgoing, Quote, SendResult
+from platforms.network import MALFORMED, LinkReporter
 from platforms.recent import Recent
 from platforms.state import AccountState
 
@@ -28,19 +29,18 @@ _NOT_NOW = -2
 _FINISHED = 2
 
 
-class ILinkAccount:
+class ILinkAccount(LinkReporter):
     capabilities = Capabilities(
         max_text=4000, groups=False, mentions=False, files=True, push_window=PUSH_WINDOW
     )
 
     def __init__(self, name: str, base_url: str, cdn_url: str, state: AccountState) -> None:
-        self.link = LinkState(False, "connecting")
+        super().__init__()
         self._name = name
         self._base_url = base_url
         self._cdn_url = cdn_url
         self._state = state
         self._api = Api()
-        self._stopping = threading.Event()
         self._limited = 0
         self._recent: Recent[str, Quote] = Recent(QUOTABLE)
 
@@ -50,8 +50,7 @@ class ILinkAccount:
 
     def stop(self) -> None:
         """A poll in flight is abandoned. Its cursor is not stored, so its messages come again."""
-        self._stopping.set()
-        self.link = LinkState(False, "stopped")
+        self._mark_stopped()
         self._api.http.close()
 
     def probe(self) -> bool:
@@ -180,7 +179,7 @@ class ILinkAccount:
     def _receive(self, raw: Any) -> None:
         try:
             message = read_message(self._name, raw, self._recent.get)
-        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, OSError) as error:
+        except MALFORMED as error:
             logger.warning("Skipped a malformed message on {} ({})", self._name, type(error).__name__)
             return
         if message is None:
@@ -194,8 +193,3 @@ class ILinkAccount:
         if message.text:
             self._recent.remember(message.id, Quote(text=message.text))
         self._listener.on_message(message)
-
-    def _set_link(self, up: bool, detail: str = "") -> None:
-        if self.link != LinkState(up, detail) and not self._stopping.is_set():
-            self.link = LinkState(up, detail)
-            self._listener.on_link_change()

@@ -11,6 +11,7 @@ from websockets.http11 import Request
 
 from platforms.base import Capabilities, LinkState, Listener
 from platforms.messages import Attachment, Outcome, Outgoing, SendResult
+from platforms.network import MALFORMED
 from platforms.onebot.directory import Directory
 from platforms.onebot.incoming import Incoming
 from platforms.onebot.line import Line
@@ -88,7 +89,7 @@ class OneBotAccount:
             for frame in line.messages():
                 try:
                     self._take(line, json.loads(frame.decode(errors="replace")))
-                except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+                except MALFORMED as error:
                     # The error's own text could quote a member's message.
                     logger.warning("{} skipped a malformed frame ({})", self._account, type(error).__name__)
         finally:

@@ -26,7 +26,7 @@ class Incoming:
     def __init__(self, account: str, directory: Directory) -> None:
         self._account = account
         self._directory = directory
-        self._recent: Recent[tuple[Chat, str], tuple[str, str, bool]] = Recent(_QUOTABLE)
+        self._recent: Recent[tuple[Chat, str], Quote] = Recent(_QUOTABLE)
 
     def read(self, line: Line, event: dict[str, Any]) -> Message | None:
         """None for an event of no interest. A malformed one raises."""
@@ -43,7 +43,9 @@ class Incoming:
         self, chat: Chat, message_id: str, text: str, author: str = "", from_bot: bool = False
     ) -> None:
         """A reply segment holds only an id, so recent texts are kept, in memory alone."""
-        self._recent.remember((chat, message_id), (text[:_MAX_QUOTE], author, from_bot))
+        self._recent.remember(
+            (chat, message_id), Quote(text=text[:_MAX_QUOTE], author_name=author, from_bot=from_bot)
+        )
 
     def _message(self, line: Line, event: dict[str, Any]) -> Message | None:
         directory, sender_id = self._directory, _id(event["user_id"])
@@ -71,8 +73,8 @@ class Incoming:
                         id=member_id, name=visible_name(member_id, {member_id: known})
                     )
                     text += f"@{mentions[member_id].name} "
-            elif segment_type == "reply" and (quoted := self._recent.get((chat, str(data.get("id"))))):
-                quote = Quote(text=quoted[0], author_name=quoted[1], from_bot=quoted[2])
+            elif segment_type == "reply":
+                quote = self._recent.get((chat, str(data.get("id"))))
             media = media or _KINDS.get(segment_type)
             after_at = segment_type == "at"
         text = text.strip()

@@ -1,13 +1,12 @@
 """The `accounts` entry of a OneBot account."""
 
-import re
 from pathlib import Path
 from typing import ClassVar, Literal
 
 from pydantic import Field, SecretStr, field_validator
 
 from platforms.base import AccountSettings, Platform
-from platforms.reach import check_listen_address
+from platforms.reach import ListenAddress, check_listen_address
 
 
 class OneBotSettings(AccountSettings):
@@ -16,18 +15,10 @@ class OneBotSettings(AccountSettings):
     )
 
     platform: Literal["onebot"]
-    listen: str = "127.0.0.1:6700"
+    listen: ListenAddress = "127.0.0.1:6700"
     token: SecretStr
     timeout_s: float = Field(default=15, gt=0, le=300)
     """The wait for one answer. A link that is silent for four of these, despite pings, is dead."""
-
-    @field_validator("listen")
-    @classmethod
-    def _host_and_port(cls, listen: str) -> str:
-        found = re.fullmatch(r"(?:[A-Za-z0-9_.-]+|\[[0-9A-Fa-f:.]+\]):([0-9]{1,5})", listen.strip())
-        if not found or not 0 < int(found[1]) < 65536:
-            raise ValueError("give an address and a port, such as 127.0.0.1:6700")
-        return found[0]
 
     @field_validator("token")
     @classmethod

@@ -5,9 +5,10 @@ import time
 
 from loguru import logger
 
-from platforms.base import Capabilities, LinkState, Listener
+from platforms.base import Capabilities, Listener
 from platforms.mentions import mentioned_ids, with_mentions
 from platforms.messages import Attachment, Outcome, Outgoing, SendResult
+from platforms.network import LinkReporter
 from platforms.wechat.at_names import NAME_END
 from platforms.wechat.commands import Busy, CommandError, Commands, NoAnswer, status_of
 from platforms.wechat.directory import Directory, is_group
@@ -22,18 +23,16 @@ _FIRST_RETRY_S = 0.1
 _CHECK_INTERVAL_S = 2.0
 
 
-class WeChatAccount:
+class WeChatAccount(LinkReporter):
     capabilities = Capabilities()
-    _listener: Listener
 
     def __init__(
         self, account: str, host: str, port: int, timeout_s: float, injector: Injector | None = None
     ) -> None:
-        self.link = LinkState(False, "connecting")
+        super().__init__()
         self._account = account
         self._injector = injector
         self._wake = threading.Event()
-        self._stopping = threading.Event()
         self._command_line = Line(host, port, redial_cap_ms=2000, on_change=self._wake.set)
         # The server drops a message that nobody takes within five seconds.
         self._push_line = Line(host, port + 1, redial_cap_ms=250, on_change=self._wake.set)
@@ -53,8 +52,7 @@ class WeChatAccount:
             self._threads.append(thread)
 
     def stop(self) -> None:
-        self._stopping.set()
-        self.link = LinkState(False, "stopped")
+        self._mark_stopped()
         if self._injector:
             if self._injector.started_server:
                 self._commands.send_last(wcf.Request(func=wcf.FUNC_SHUTDOWN))
@@ -75,7 +73,7 @@ class WeChatAccount:
                 except CommandError as error:
                     self._went_down(error)
                     return False
-                self._set_link(LinkState(True))
+                self._set_link(True)
                 return True
         except Busy:
             return False
@@ -138,12 +136,7 @@ class WeChatAccount:
         detail = str(error)
         if self._injector and self._injector.failed and not self._command_line.connection:
             detail = "could not start the server inside WeChat; wcferry needs WeChat 3.9.12.51, 64-bit"
-        self._set_link(LinkState(False, detail))
-
-    def _set_link(self, link: LinkState) -> None:
-        if link != self.link and not self._stopping.is_set():
-            self.link = link
-            self._listener.on_link_change()
+        self._set_link(False, detail)
 
     def _watch(self) -> None:
         retry_s = _FIRST_RETRY_S

@@ -1,0 +1,1 @@
+"""A WeCom AI bot, over its WebSocket."""

@@ -32,22 +32,22 @@ class WeComAccount:
         self._state = AccountState(folder)
         self._reader = Reader(settings.id)
         self._quota = Quota()
-        self._link = Link(settings, timing or Timing(), self._on_callback)
+        self._connection = Link(settings, timing or Timing(), self._on_callback)
 
     @property
     def link(self) -> LinkState:
-        return self._link.state
+        return self._connection.link
 
     def start(self, listener: Listener) -> None:
         self._listener = listener
-        self._link.start(listener)
+        self._connection.start(listener)
 
     def stop(self) -> None:
-        self._link.stop()
+        self._connection.stop()
 
     def probe(self) -> bool:
         try:
-            answer = self._link.ask("ping")
+            answer = self._connection.ask("ping")
         except NotSentError:
             return False
         return answer is not None and not answer.errcode
@@ -63,9 +63,9 @@ class WeComAccount:
         body = {"msgtype": "markdown", "markdown": {"content": content}}
         push = body | {"chatid": chat.id, "chat_type": 2 if chat.is_group else 1}
         try:
-            result = self._judge(chat, self._link.ask("aibot_send_msg", push, key=message.key))
+            result = self._judge(chat, self._connection.ask("aibot_send_msg", push, key=message.key))
             if result.outcome is Outcome.HELD and (window := self._open_windows().get(str(chat))):
-                answer = self._link.ask("aibot_respond_msg", body, req_id=window[0], key=message.key)
+                answer = self._connection.ask("aibot_respond_msg", body, req_id=window[0], key=message.key)
                 result = self._judge(chat, answer)
         except NotSentError as error:
             return SendResult(Outcome.FAILED, str(error))
@@ -102,20 +102,18 @@ class WeComAccount:
         return {chat: last for chat, last in self._state.get("windows", {}).items() if last[1] > oldest}
 
     def _on_callback(self, frame: Frame) -> None:
+        windows, names = self._open_windows(), self._state.get("names", {})
         try:
-            message = self._reader.read(frame.body or {})
+            message = self._reader.read(frame.body or {}, names)
         except ValueError:
             logger.warning("{} got a message that it cannot read", self._settings.id)
             return
         if message is None:
             return
-        windows, names = self._open_windows(), self._state.get("names", {})
         if frame.headers.req_id:
             windows[str(message.chat)] = (frame.headers.req_id, time.time())
-        if message.sender_name != message.sender_id:
-            names = names | {message.sender_id: message.sender_name}
         try:  # First, because the listener may release held messages that need this window.
-            self._state.update(windows=windows, names=names)
+            self._state.update(windows=windows, names=names | {message.sender_id: message.sender_name})
         except OSError as error:
             logger.warning("{} cannot save its reply windows: {}", self._settings.id, error)
         self._listener.on_message(message)

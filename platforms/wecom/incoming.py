@@ -1,12 +1,13 @@
 """The body of a message callback, as a `Message`."""
 
 import re
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
-from platforms.messages import Attachment, Message, Quote, Text
+from platforms.messages import Attachment, Mention, Message, Quote, Text
 from storage.identity import Chat
 
 _MENTION = re.compile(r"(?<![A-Za-z0-9])@([^\s@]+)\s?")
@@ -69,8 +70,11 @@ class Reader:
         self._account = account
         self._bot_name = ""
 
-    def read(self, body: dict[str, Any]) -> Message | None:
-        """None for a type that means nothing to the bot. It raises `ValueError` for a broken body."""
+    def read(self, body: dict[str, Any], names: Mapping[str, str]) -> Message | None:
+        """None for a type that means nothing to the bot. It raises `ValueError` for a broken body.
+
+        `names` has everyone who has written to the bot, by userid.
+        """
         callback = _Callback.model_validate(body)
         is_group = callback.chattype == "group"
         if is_group and not callback.chatid:
@@ -84,10 +88,11 @@ class Reader:
             id=callback.msgid,
             chat=Chat(self._account, callback.chatid if is_group else sender.userid, is_group),
             sender_id=sender.userid,
-            sender_name=sender.name or sender.userid,
+            sender_name=sender.name or names.get(sender.userid, sender.userid),
             at=callback.create_time or datetime.now(UTC),
             text=text,
             to_bot=True,  # A group delivers nothing but mentions of the bot.
+            mentions=_mentions(text, names) if is_group else (),
             quote=Quote(text=quoted) if quoted else None,
             kind="text" if text else _KINDS.get(callback.msgtype, "text"),
             # The callback does not name the file.
@@ -106,3 +111,13 @@ class Reader:
         elif mentions and mentions[0].start() > 0 and mentions[-1].end() == len(text):
             return text[: mentions[-1].start()]
         return _MENTION.sub("", text, count=1)
+
+
+def _mentions(text: str, names: Mapping[str, str]) -> tuple[Mention, ...]:
+    """WeCom lists none, so an @ counts when it has the userid, or the name, of just one known member."""
+    mentions = []
+    for written in dict.fromkeys(_MENTION.findall(text)):
+        ids = [written] if written in names else [key for key, name in names.items() if name == written]
+        if len(ids) == 1:
+            mentions.append(Mention(id=ids[0], name=written))
+    return tuple(mentions)

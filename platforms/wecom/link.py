@@ -17,7 +17,8 @@ from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 from websockets.sync.connection import Connection
 
-from platforms.base import LinkState, Listener
+from platforms.base import Listener
+from platforms.network import LinkReporter
 from platforms.wecom.settings import WeComSettings
 
 NOT_SUBSCRIBED = 846609
@@ -68,13 +69,12 @@ class _Request:
     abandoned: bool = False
 
 
-class Link:
+class Link(LinkReporter):
     def __init__(self, settings: WeComSettings, timing: Timing, on_callback: Callable[[Frame], None]) -> None:
-        self.state = LinkState(False, "connecting")
+        super().__init__()
         self._settings = settings
         self._timing = timing
         self._on_callback = on_callback
-        self._stopping = threading.Event()
         self._lock = threading.Lock()
         self._socket: Connection | None = None
         self._requests: dict[str, _Request] = {}
@@ -84,8 +84,7 @@ class Link:
         threading.Thread(target=self._run, name=f"wecom-{self._settings.id}", daemon=True).start()
 
     def stop(self) -> None:
-        self._stopping.set()
-        self.state = LinkState(False, "stopped")
+        self._mark_stopped()
         if connection := self._socket:
             # Closing waits behind a stuck write, which only cutting the socket ends.
             closer = threading.Thread(target=connection.close, daemon=True)
@@ -98,7 +97,7 @@ class Link:
         req_id, request = req_id or _new_id(cmd), _Request(key)
         with self._lock:
             connection, earlier = self._socket, self._requests.get(req_id)
-            if connection is None or not self.state.up:
+            if connection is None or not self.link.up:
                 raise NotSentError("the link is down")
             # Replies to one message share its id, so one's late answer would be taken for the next one's.
             if earlier and request.at - earlier.at < 3 * self._timing.answer_s:
@@ -126,9 +125,9 @@ class Link:
             except Exception as error:
                 logger.exception("The link of {} broke", self._settings.id)
                 detail = type(error).__name__
-            if self.state.up and time.monotonic() - began > self._timing.heartbeat_s:
+            if self.link.up and time.monotonic() - began > self._timing.heartbeat_s:
                 retry_s = self._timing.first_retry_s
-            self._set(LinkState(False, detail))
+            self._set_link(False, detail)
             with self._lock:
                 self._socket = None
                 for request in self._requests.values():
@@ -150,7 +149,7 @@ class Link:
             self._socket = connection
             if not self._stopping.is_set():
                 self._log_in(connection)
-                self._set(LinkState(True))
+                self._set_link(True)
                 self._listen(connection)
         raise _LinkError("stopped")
 
@@ -221,11 +220,6 @@ class Link:
             self._listener.on_late_acknowledgement(request.key)
         if frame.errcode == NOT_SUBSCRIBED:
             raise _LinkError("WeCom dropped the subscription")
-
-    def _set(self, state: LinkState) -> None:
-        if state != self.state and not self._stopping.is_set():
-            self.state = state
-            self._listener.on_link_change()
 
 
 def _new_id(cmd: str) -> str:

@@ -78,6 +78,15 @@ def test_a_message_is_answered_and_its_reminder_pushed(platform, wire, group):
     assert mentions or push.text.startswith("@")
 
 
+@pytest.mark.parametrize("name", ["wecom"])
+def test_without_real_mentions_another_member_is_reminded_by_name(wire, group):
+    wire.say(wire.li, "我的提醒", group)
+    wire.say(wire.zhang, "3秒后提醒@李四 交周报", group)
+    wire.wait_for("是谁")
+    wire.say(wire.zhang, f"@{wire.li}", group)
+    assert wire.wait_for("⏰").text.startswith(f"@{wire.li} ")
+
+
 def test_a_redelivered_message_takes_effect_once(wire, group):
     message_id = wire.say(wire.zhang, "2小时后提醒我开会", group)
     wire.say(wire.zhang, "2小时后提醒我开会", group, id=message_id)

@@ -160,6 +160,15 @@ def test_members_are_named_in_the_text(wire, start):
     assert wire.delivered[0].text == "@zhangsan @*李四* @所有人 所有人 开会"
 
 
+def test_an_at_names_whoever_has_written_before_if_it_fits_only_one(start):
+    client = start()
+    senders = [{"userid": "lisi"}, {"userid": "w1", "name": "王芳"}, {"userid": "w2", "name": "王芳"}]
+    for sender in [*senders, {"userid": "chen", "name": "陈晓"}, {"userid": "chen"}]:
+        client.hear(msgtype="text", **{"from": sender})
+    mentions = client.hear("@叮咛 提醒@lisi @王芳 @陈晓 @路人 开会").mentions
+    assert [(mention.id, mention.name) for mention in mentions] == [("lisi", "lisi"), ("chen", "陈晓")]
+
+
 def test_any_text_is_shown_as_it_was_typed():
     chance = random.Random(8)
     pieces = [*"\\`*_[]()<>~|$&#-+=!:.@1a米 ", "&amp;", "1. ", "---", "<b>", "    "]
