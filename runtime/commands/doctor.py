@@ -3,14 +3,14 @@
 import threading
 import time
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
 from loguru import logger
 
-from platforms.base import AccountSettings, PlatformError
+from platforms.base import PlatformError
 from runtime.data_folder import is_in_use
 from runtime.errors import UsageError
 from runtime.health import checks
@@ -34,7 +34,7 @@ def run(options: Namespace, settings: Settings) -> int:
         ("database", partial(checks.check_database, settings, folder)),
         ("time zone", partial(checks.check_zone, settings)),
         ("workdays", partial(checks.check_workdays, settings)),
-        *_account_checks(settings, folder),
+        *_connection_checks(settings, folder),
         *((f"model {model.name}", partial(checks.check_model, model)) for model in settings.models),
     ]
     failed = False
@@ -57,17 +57,20 @@ def _print(verdict: str, name: str, text: str) -> None:
     print(f"{verdict:<4}  {name}: {' '.join(text.split())}", flush=True)
 
 
-def _account_checks(settings: Settings, folder: Path) -> list[tuple[str, Check]]:
+def _connection_checks(settings: Settings, folder: Path) -> Iterator[tuple[str, Check]]:
+    """Where a daemon may be running, its own report stands in for a look at the platforms."""
     running = is_in_use(folder)
     shared = settings.database is not None and not settings.database.get_secret_value().startswith("sqlite")
-    if not (running or shared):
-        return [(f"account {each.id}", partial(_reach, each, folder)) for each in settings.accounts]
     snapshot = _await_snapshot(folder) if running else read_snapshot(folder)
-    accounts: list[tuple[str, Check]] = [
-        (f"account {each.id}", partial(checks.check_reported_account, each, snapshot))
-        for each in settings.accounts
-    ]
-    return [("daemon", partial(checks.check_daemon, snapshot)), *accounts] if running else accounts
+    if running:
+        yield "daemon", partial(checks.check_daemon, snapshot)
+    elif settings.dashboard:
+        yield "dashboard", partial(checks.check_dashboard, settings.dashboard.listen)
+    for account in settings.accounts:
+        if running or shared:
+            yield f"account {account.id}", partial(checks.check_reported_account, account, snapshot)
+        else:
+            yield f"account {account.id}", partial(checks.check_account, account, folder)
 
 
 def _await_snapshot(folder: Path) -> Snapshot | None:
@@ -75,13 +78,6 @@ def _await_snapshot(folder: Path) -> Snapshot | None:
     while not checks.is_fresh(snapshot := read_snapshot(folder)) and time.monotonic() < deadline:
         time.sleep(0.1)
     return snapshot
-
-
-def _reach(account: AccountSettings, folder: Path) -> str:
-    try:
-        return account.check(folder / "accounts" / account.id)
-    except OSError as error:
-        raise Fault(str(error), account.remedy) from None
 
 
 def _begin(check: Check) -> Future[tuple[str, str]]:

@@ -9,6 +9,7 @@ from sqlalchemy.exc import DBAPIError
 
 from chinese.workdays import Workdays
 from platforms.base import AccountSettings
+from platforms.reach import check_listen_address
 from runtime.data_folder import database_url
 from runtime.health.otlp import require_extra
 from runtime.health.outside import open_channel
@@ -96,6 +97,13 @@ def _check_room(folder: Path) -> None:
         raise Fault(f"the disk of {nearest} has only {free_mb} MB left", "free some space")
 
 
+def check_dashboard(listen: str) -> str:
+    try:
+        return check_listen_address(listen)
+    except OSError as error:
+        raise Fault(str(error), "choose another `dashboard.listen`") from None
+
+
 def check_zone(settings: Settings) -> str:
     now = real_clock().astimezone(settings.timezone)
     return f"{settings.timezone.key}, where it is now {now:%Y-%m-%d %H:%M}"
@@ -122,6 +130,13 @@ def check_model(model: ModelSettings) -> str:
     finally:
         client.close()
     return f"{model.model} answers"
+
+
+def check_account(account: AccountSettings, folder: Path) -> str:
+    try:
+        return account.check(folder / "accounts" / account.id)
+    except OSError as error:
+        raise Fault(str(error), account.remedy) from None
 
 
 def is_fresh(snapshot: Snapshot | None) -> bool:

@@ -95,6 +95,12 @@ def test_accounts_are_reached_without_logging_in(examine, listener, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_dashboard_port_that_is_taken_is_a_fault(examine, listener):
+    listen = f"127.0.0.1:{listener.getsockname()[1]}"
+    status, out = examine(dashboard={"listen": listen, "token": "hush"})
+    assert (status, f"FAIL  dashboard: another program listens on {listen}" in out) == (1, True)
+
+
 def test_no_platform_is_touched_where_a_daemon_may_run(examine, listener, tmp_path, monkeypatch):
     monkeypatch.setattr(doctor, "_STARTING_S", 0)
     accounts = [{"platform": "wechat", "host": "127.0.0.1", "port": listener.getsockname()[1]}]
