@@ -29,8 +29,11 @@ def cancel(reminder_id: int) -> ResponseReturnValue:
     services = site().services
     with services.database.write() as session:
         row = session.get(ReminderRow, reminder_id) or abort(404)
-        services.reminders.cancel_ids([row.id])
-    flash(f"已取消：{row.content[:40] or '闹钟'}")
+        reminder = services.reminders.get(row.id)
+        # The page may be old, and the reminder may have rung since.
+        if pending := row.state in _STATES or (reminder and services.reminders.is_pending(reminder)):
+            services.reminders.cancel_ids([row.id])
+    flash(f"{'已取消' if pending else '已经响过或取消了，不用再取消'}：{row.content[:40] or '闹钟'}")
     return redirect(url_for(".show"), 303)
 
 

@@ -77,6 +77,13 @@ def test_an_unknown_number_is_not_found(client, number):
     assert client.post(f"/reminders/{number}/cancel").status_code == 404
 
 
+def test_a_reminder_that_has_rung_is_not_said_to_be_cancelled(client, bot, zhang):
+    zhang.says("10分钟后提醒我喝水")
+    bot.wait(minutes=11)
+    page = client.post("/reminders/1/cancel", follow_redirects=True).text
+    assert ("已经响过" in page, "已取消" in page) == (True, False)
+
+
 def test_a_failed_delivery_can_be_retried(client, bot, zhang):
     outbox = bot.services.outbox
     outbox.put(Letter(zhang.chat, "交周报"))
