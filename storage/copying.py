@@ -1,10 +1,13 @@
 """Copies a SQLite database into PostgreSQL."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 from sqlalchemy import Connection, Table, exists, func, select, text
 from sqlalchemy.exc import DBAPIError
 
+import storage.tables
 from storage.database import Database, StorageError
-from storage.tables import attendance, chatlog, chats, ledger, queues, reminders, reports  # noqa: F401
 from storage.tables.base import Base
 
 _ROWS_AT_ONCE = 2000
@@ -12,7 +15,7 @@ _ROWS_AT_ONCE = 2000
 
 def copy_database(source: Database, target: Database) -> dict[str, int]:
     """All of it or nothing, from one snapshot. It gives the number of rows by table."""
-    tables = Base.metadata.sorted_tables
+    tables = _every_table()
     try:
         with source.write() as reading, target.write() as writing:
             if used := [
@@ -25,6 +28,13 @@ def copy_database(source: Database, target: Database) -> dict[str, int]:
             return {table.name: _copy(table, reading.connection(), writing.connection()) for table in tables}
     except DBAPIError as error:
         raise StorageError(f"the copy failed, and nothing was copied: {error.orig}") from error
+
+
+def _every_table() -> list[Table]:
+    """A table is known only once its module is imported, and one left out would be lost without a word."""
+    for module in iter_modules(storage.tables.__path__, "storage.tables."):
+        import_module(module.name)
+    return Base.metadata.sorted_tables
 
 
 def _copy(table: Table, source: Connection, target: Connection) -> int:
