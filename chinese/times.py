@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 
 from chinese.grammar.doubts import with_doubt
 from chinese.grammar.sentences import LENGTHS, TIMES
@@ -60,6 +60,12 @@ def parse_time(
 def find_durations(text: str) -> list[Duration]:
     """Bare lengths, such as 半小时 or 三天. A month counts as 30 days and a year as 365."""
     return [Duration((start, end), length.roughly) for start, end, length in LENGTHS.matches(fold(text))]
+
+
+def whole_minutes(text: str) -> int | None:
+    """The length that a text gives, if it says nothing else. Part of a minute counts as one."""
+    found = [each.length for each in find_durations(text) if each.span == (0, len(text))]
+    return -(-found[0] // timedelta(minutes=1)) if found else None
 
 
 def _parse(words: str, setting: Setting) -> TimeValue | None:

@@ -2,17 +2,28 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 
-from chinese import Prefer, TimeExpression, Workdays, find_times, fold
+from chinese import (
+    Prefer,
+    TimeExpression,
+    TimeValue,
+    Workdays,
+    as_typed,
+    corrected,
+    find_times,
+    fold,
+    parse_time,
+)
 from function_calls.spec import OpenQuestion
 from platforms.messages import Mention, Message
 from services.topics import Topic
 
 QUESTION_TOPIC = "question"
 _QUESTION_LIFE = timedelta(minutes=30)
+_MOST_CORRECTIONS = 3
 
 # Characters for private use stand in for times and mentions, so that a rule is one small pattern.
 TIME_MARK, MENTION_MARK = "\ue000", "\ue001"
@@ -27,7 +38,7 @@ _IDLE_SPACE = re.compile(r"(?<![0-9A-Za-z０-９]) | (?![0-9A-Za-z０-９])")
 _OPENING = re.compile(
     r"(?:[\s,.。!:~、]|请问|请你|请您|请(?!.{0,6}假|客|吃)|麻烦[你您]?|劳驾|拜托[你您]?|辛苦[你您]|帮忙|[帮给替]我(?![们的爸妈])"
     r"|(?P<may>[你您]?(?:能不能|可不可以|能否|可以|能(?=[帮给在]|提醒|叫|告诉|设|定|查)))|我(?:想让|想请|需要|要|希望)你"
-    r"|[你您]好(?=[,! ].)|那个(?=[, ]|[今明后每])|[嗯呃哎诶喂嘿哦](?=.)|对了|那就|那你|那么"
+    r"|[你您]好(?=[,! ].)|那个(?=[, ]|[今明后每])|(?:嗯呐|哎呀|[嗯呃哎诶喂嘿哦])(?=.)|对了|那就|那你|那么"
     r"|(?:亲|hi|hello|哈喽|嗨|在吗\??|不好意思|打扰一?下)(?=[,! ].)|(?:叮咛|小助手|机器人)(?=[,! ].|[今明后每帮请]))*+"
 )
 # Matched against the text reversed, which keeps it linear.
@@ -82,6 +93,24 @@ class Utterance:
             shape[start:end] = TIME_MARK * (end - start)
         return "".join(shape)
 
+    @cached_property
+    def spoken(self) -> "Utterance":
+        """Without the slips of speech, for rules that need not keep the member's words to the letter."""
+        u = self._reworded(as_typed(self.text))
+        for _ in range(_MOST_CORRECTIONS if len(u.times) > 1 else 0):
+            u = u._reworded(corrected(u.text, u.times, u.now))
+        return u
+
+    def _reworded(self, text: str) -> "Utterance":
+        if not text or text == self.text:
+            return self
+        folded, mentions = _mask_mentions(text, self.message.mentions)
+        if folded.count(MENTION_MARK) != self.folded.count(MENTION_MARK):  # A nickname is no slip.
+            return self
+        start, end = _unpadded(folded)
+        times = _times(text, folded, self.now, "future", self.workdays)
+        return replace(self, text=text, folded=folded, start=start, end=end, times=times, mentions=mentions)
+
     @property
     def asks(self) -> bool:
         """Whether it ends as a question does. 能提醒我吗 is a request, and does not count."""
@@ -96,6 +125,10 @@ class Utterance:
     def said(self, match: re.Match[str], group: str | int = 0) -> str:
         """The member's own spelling of what a group matched; empty if it took no part."""
         return self.text[match.start(group) : match.end(group)].strip()
+
+    def parse(self, words: str) -> TimeValue | None:
+        """What the words would mean if they were said now, as one time."""
+        return parse_time(words, self.now, workdays=self.workdays)
 
     def times_in(self, start: int, end: int) -> list[TimeExpression]:
         return [time for time in self.times if start <= time.span[0] and time.span[1] <= end]
@@ -130,12 +163,16 @@ def normalize_input(
     text = _MISTYPED.sub("提醒", text)
     folded, mentions = _mask_mentions(text, message.mentions)
     intent = next((intent for intent in intents if re.search(intent.cue, folded)), CHAT)
-    times = find_times(folded, now, prefer or intent.prefer, workdays=workdays)
-    times = [TimeExpression(text[slice(*time.span)], time.span, time.value) for time in times]
+    times = _times(text, folded, now, prefer or intent.prefer, workdays)
     start, end = _unpadded(folded)
     return Utterance(
         message, now, text, folded, start, end, intent, times, mentions, topics, workdays, known_names
     )
+
+
+def _times(text: str, folded: str, now: datetime, prefer: Prefer, workdays: Workdays) -> list[TimeExpression]:
+    found = find_times(folded, now, prefer, workdays=workdays)
+    return [TimeExpression(text[slice(*time.span)], time.span, time.value) for time in found]
 
 
 def _clean(text: str) -> str:

@@ -113,9 +113,9 @@ PART = words(  # means a PartOfDay
     {
         "凌晨 黎明 拂晓": DAWN,
         "早上 早晨 清晨 清早 一早 一大早 大清早 早间 朝早": MORNING,
-        "上午 午前 上昼": FORENOON,
+        "上午 午前 上昼 头晌 前晌": FORENOON,
         "中午 正午 晌午 午间": NOON,
-        "下午 午后 下昼 晏昼": AFTERNOON,
+        "下午 午后 下昼 晏昼 后晌 下晌": AFTERNOON,
         "傍晚 黄昏": DUSK,
         "晚上 晚间 夜晚": EVENING,
         "夜里 夜间 深夜": NIGHT,

@@ -160,7 +160,9 @@ _LIMIT = one_of(
     _as("count", "共 一共 总共 重复 连续 共计 只", maybe("提醒"), number(1, 9999), "次 遍"),
     _as("lasting", "共 一共 总共 连续 持续 坚持 连着 为期", WHOLE_DAYS),
 )
-_BEFORE = one_of(_START, _LIMIT, _as("during", RANGE), _as("end", DAYS, "之前 以前 前"))
+# The days to come begin with the first firing, which may be today's.
+_COMING = _as("lasting", "接下来 接下来的 未来 未来的 今后 往后", WHOLE_DAYS, maybe("内"))
+_BEFORE = one_of(_START, _LIMIT, _COMING, _as("during", RANGE), _as("end", DAYS, "之前 以前 前"))
 _AFTER = one_of(_LIMIT, seq(before("从"), _START), seq(before("从"), _as("during", RANGE)))
 _ONCE = maybe(seq(maybe("各"), "一次 1次"))
 _BOUNDED = one_of(

@@ -2,8 +2,9 @@
 
 import re
 
-from chinese import NUMBER, Day, Instant, Unclear, fold, parse_number, parse_time
+from chinese import NUMBER, Day, Instant, Unclear, fold, parse_number, parse_time, whole_minutes
 from function_calls.direct.reminders.talk import is_for_a_person
+from function_calls.direct.reminders.timing import SHORT_LENGTH
 from function_calls.normalize import MENTION, TIME, Utterance
 from function_calls.people import PRONOUNS
 from function_calls.rules import Rules, after_the_bot_spoke
@@ -11,10 +12,10 @@ from function_calls.spec import Choice, FunctionCall, OpenQuestion, call
 
 rules = Rules()
 
-_NO = r"(?:不?,?算了?,?)?(?:不用|不要|不必|不设|不|没事|取消|先不|先别|别|否|no)?了?(?:,?算了)?"
+_NO = r"(?:不?,?算了?,?)?(?:不是|不对|不用|不要|不必|不设|不|没事|取消|先不|先别|别|否|no)?了?(?:,?算了)?"
 _YES = (
     r"(?:(?:确认|确定|是的?|对的?|好的?|好吧|可以|行|要|嗯|没错|ok|yes|y),?){1,4}"
-    r"(?:全部|都)?(?:取消|删除|删|清空)?"
+    r"(?:全部?|都)?(?:取消|删除|删|清空)?[了掉]?|(?:全部?|都)?删[了掉]?"
 )
 
 
@@ -24,20 +25,22 @@ def answer(u: Utterance) -> list[FunctionCall] | None:
         return None
     if is_for_a_person(u) and not (question.expects == "member" and u.match(MENTION)):
         return None
-    if u.start < u.end and u.match(_NO):
+    if u.start < u.end and u.match(f"(?P<no>{_NO})(?:,?(?P=no))?"):
         return [call("never_mind")]
     reader = _READERS.get(question.expects)
     return reader(u, question) if reader else None
 
 
 def _time(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
+    u = u.spoken
     match = u.match(
-        rf"(?:那|就|还是|改[成到为]?|换成|定在|定|是|在|要|提醒我){{0,4}}(?P<time>{TIME})(?:左右)?(?:提醒我?|叫我|好了|就行|就好|可以)?"
+        rf"(?:那|就|还是|改[成到为]?|换成|定在|定|是|在|要|提醒我){{0,4}}(?:(?P<time>{TIME})|(?P<length>{SHORT_LENGTH}))"
+        "(?:左右|的时候|吧)?你?(?:(?:提醒|叫|喊)我?(?:一[下声])?)?(?:好了|就行了?|就好了?|就可以了?|可以)?"
     )
     if match is None:
         return None
-    words = u.said(match, "time")
-    said = parse_time(words, u.now, workdays=u.workdays)
+    words = u.said(match, "time") or u.said(match, "length") + "后"
+    said = u.parse(words)
     if said == Unclear("vague") and not u.message.to_bot:
         return None
     if isinstance(said, Day):
@@ -58,6 +61,12 @@ def _clock_said(u: Utterance, earlier: str) -> str:
         if isinstance(clock, Instant) and not clock.day_said and not clock.is_offset:
             return earlier[start:]
     return ""
+
+
+def _minutes(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
+    match = u.spoken.match("(?:那|就|提前|提早){0,3}(?P<length>.{1,12}?)(?:好了|就行|就好)?")
+    minutes = whole_minutes(match["length"]) if match else None
+    return [question.answered(minutes)] if minutes else None
 
 
 def _member(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
@@ -82,7 +91,7 @@ def _choice(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
     verb = "取消|删[除掉]?" if cancelling else "改"
     if cancelling and u.match(rf"(?:[两三这][个条]|全)?(?:都|全部)(?:{verb}|不要)?了?"):
         return [question.call.given(**choice.arguments) for choice in question.choices]
-    match = u.match(rf"(?:就|是|选|要|按|{verb})*+(?P<pick>.{{1,60}}?)(?:的|的?那[个条])?")
+    match = u.match(rf"(?:就|是(?!的?$)|选|要|按|{verb})*+(?P<pick>.{{1,60}}?)(?:的|的?那[个条])?")
     if match is None:
         return None
     words = match["pick"].strip()
@@ -121,4 +130,4 @@ def _confirm(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
     return [question.call.given(confirmed=True)] if agreed else None
 
 
-_READERS = {"time": _time, "member": _member, "choice": _choice, "confirm": _confirm}
+_READERS = {"time": _time, "minutes": _minutes, "member": _member, "choice": _choice, "confirm": _confirm}

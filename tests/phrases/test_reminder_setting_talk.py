@@ -77,7 +77,14 @@ LOOKALIKES = """
 记得你生日是3月5号 还记得上周五吗 8点闹钟响的时候我还在睡 明天9点提醒我开会？你确定
 定时器怎么用 来个闹钟的笑话 发个提醒邮件给老王
 """
-DOUBTFUL = "到家提醒我收衣服 提醒我明天8点吃药，后天9点开会 明天9点提醒我开会，还有提醒我买菜 7点叫我，10分钟后再叫我一次"
+WEAK_TRIGGERS = """
+记得以前每天早上六点起来跑步 别忘了咱们是一家人 别忘了点赞关注 今天记得真清楚 今天小孩叫我叔叔 今天叫我好等
+天天催我干活 催我也没用明天才能好 明天我得叫我儿子早点起 离过年倒计时十天 项目上线倒计时3天 电饭锅能定时两小时
+比赛计时90分钟 经你提醒我想起来明天有课 提醒一句明天限号 多邻国天天提醒我学习 大夫让我别忘了每天吃药
+记得每天都要开心哦 三点告诉我的那个事 九点给我发消息那人是骗子 明天通知我面试结果的是HR 每天督促自己进步
+督促孩子每天写作业太难了 老王记得周五是截止日 我爸记得明天是我生日 护士八点叫我去抽血 以后接孩子四点半提醒我
+"""
+DOUBTFUL = "到家提醒我收衣服 明天9点提醒我开会，还有提醒我买菜 7点叫我，10分钟后再叫我一次"
 PIECES = """
 提醒 提醒我 叫我 叫醒 闹钟 倒计时 记得 别忘了 告诉我 设个 明天 3点 每天 10分钟 后 一会儿 25点 周五 提前 没回就再叫 最多3次
 连续7天 在工作群 群里 大家 老王 我爸 @李四 @ 和 的 了 吗 不 再 然后 开会 ， 。 ？ “ 1. 😊
@@ -115,7 +122,9 @@ def _describe(text, time_spec, content, **options):
 
 @pytest.mark.parametrize(
     "text",
-    " ".join([NEGATIONS, QUESTIONS, STORIES, COMPLAINTS, OTHER_BUSINESS, LOOKALIKES, DOUBTFUL]).split(),
+    " ".join(
+        [NEGATIONS, QUESTIONS, STORIES, COMPLAINTS, OTHER_BUSINESS, LOOKALIKES, WEAK_TRIGGERS, DOUBTFUL]
+    ).split(),
 )
 def test_talk_sets_nothing(text):
     assert reminders(text) == []

@@ -11,6 +11,9 @@ import pytest
         ("2月30号下午4点提醒我开会", "3月30号", "03-30 16:00"),
         ("明天25点提醒我开会", "下午2点", "03-03 14:00"),
         ("下周提醒我开会", "周三", "03-11 09:00"),
+        ("提醒我开会", "嗯三点不对四点", "03-02 16:00"),
+        ("提醒我关火", "五分钟", "03-02 09:05"),
+        ("明天十点开会提前一会儿提醒我", "半小时吧", "03-03 09:30"),
         ("每隔两天提醒我浇花", "算了", None),
     ],
 )
@@ -56,6 +59,38 @@ def test_a_confirmation_is_followed_up_without_a_mention(zhang, upcoming, text, 
     assert upcoming().get(1) == at
 
 
+@pytest.mark.parametrize(
+    ("text", "pushes"),
+    [
+        ("不是早上是晚上", ["02 19:00", "03 19:00", "04 19:00"]),
+        ("晚上八点也提醒一下", ["02 20:00", "03 07:00", "03 20:00", "04 07:00", "04 20:00"]),
+        ("从周三开始", ["04 07:00"]),
+        ("除了周二", ["04 07:00"]),
+        ("暂停一天", ["04 07:00"]),
+    ],
+)
+def test_a_repeat_is_amended_without_a_mention(bot, zhang, text, pushes):
+    zhang.says("每天早上7点提醒我吃药")
+    assert zhang.chats(text).ok
+    assert [f"{push.at:%d %H:%M}" for push in bot.wait_until("2026-03-05 00:00")] == pushes
+
+
+@pytest.mark.parametrize(
+    ("text", "at_list", "words"),
+    [
+        ("也提醒李四", "zhang,li", "吃药"),
+        ("改成提醒李四", "li", "吃药"),
+        ("不是吃药是量血压", "zhang", "量血压"),
+    ],
+)
+def test_whom_and_what_are_amended(bot, zhang, li, text, at_list, words):
+    zhang.says("10点提醒我吃药")
+    assert zhang.says(text).ok
+    [push] = bot.wait(hours=2)
+    assert push.at_list == at_list
+    assert push.text.endswith(words)
+
+
 def test_ordinary_talk_is_left_alone(bot, zhang, li):
     zhang.says("明天下午3点提醒我开会")
     talk = "好的|算了|继续|取消了|关了|那个会议取消了|订单取消|聚餐改到7点|@李四 改到4点|别叫他了|别叫我小张|1|等会再说"
@@ -68,7 +103,16 @@ def test_ordinary_talk_is_left_alone(bot, zhang, li):
 
 
 @pytest.mark.parametrize(
-    "text", ["10分钟后再提醒", "过十分钟再叫我", "再睡10分钟", "推迟十分钟", "等会再提醒我", "在忙，稍后提醒"]
+    "text",
+    [
+        "10分钟后再提醒",
+        "过十分钟再叫我",
+        "再睡10分钟",
+        "推迟十分钟",
+        "等会再提醒我",
+        "在忙，稍后提醒",
+        "正开会呢等哈再喊我",
+    ],
 )
 def test_snoozing(bot, zhang, text):
     zhang.says("10点提醒我关火")
@@ -101,7 +145,9 @@ def test_insisting_is_bounded_and_then_tells_the_creator(bot, zhang, wang):
     assert [push.at_list for push in bot.wait(hours=5)] == ["wang", "wang", "wang", "zhang"]
 
 
-@pytest.mark.parametrize("text", ["收到", "吃了", "好的，已经吃过了", "我吃完了", "已吃", "别叫了"])
+@pytest.mark.parametrize(
+    "text", ["收到", "吃了", "好的，已经吃过了", "我吃完了", "已吃", "刚吃完", "嗯呐药吃过咯", "别叫了"]
+)
 def test_an_answer_ends_the_insisting_and_keeps_the_repeat(bot, zhang, wang, upcoming, text):
     zhang.says("每天10点提醒@王建国 吃药，没回就再叫")
     bot.wait_until("2026-03-02 10:10")

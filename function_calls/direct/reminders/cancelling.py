@@ -6,13 +6,14 @@ from function_calls.direct.reminders import talk
 from function_calls.direct.reminders.picking import CANCEL, NOUN, read_which, sets_a_reminder
 from function_calls.direct.reminders.sentence import Sentence
 from function_calls.direct.reminders.talk import Arguments
+from function_calls.direct.reminders.targets import PERSON
 from function_calls.normalize import Utterance
 from function_calls.rules import Rules, after_the_bot_spoke
 from function_calls.spec import FunctionCall, call
 
 rules = Rules()
 
-_SECOND_THOUGHTS = r"(?:(?:算了|不对|不好意思|抱歉|好了|行了|知道了|设错了|错了|还是)[, ]*){0,2}"
+_SECOND_THOUGHTS = r"(?:(?:算了|不对|不好意思|抱歉|好了|行了|知道了|[设搞弄说]错了|错了|还是)[, ]*){0,2}"
 _NO_NEED = "(?:不用|不要|不必|不需要|无需|甭|别)"
 _REMIND = "(?:提醒|叫醒?|喊|催|响)"
 _FOR_GOOD = "以后|今后|再也"
@@ -23,9 +24,9 @@ _WHOLE_GROUP = "(?:本群|这个群|群里|全群|所有人)的?"
 def no_need(u: Utterance) -> list[FunctionCall]:
     """明天不用提醒我爸吃药."""
     match = u.match(
-        rf"{_SECOND_THOUGHTS}(?P<before>[^,]{{0,16}}?)(?P<verb>{_NO_NEED}再?{_REMIND})(?P<me>我)?[^,]{{0,20}}?(?P<end>)[了啦]?"
+        rf"{_SECOND_THOUGHTS}(?P<before>[^,]{{0,16}}?,?)(?P<verb>{_NO_NEED}再?{_REMIND})(?P<me>我)?[^,]{{0,20}}?(?P<end>)[了啦]?"
     )
-    if match is None or u.asks or sets_a_reminder(match["before"]):
+    if match is None or u.asks or sets_a_reminder(match["before"]) or not _is_about_ringing(u, match):
         return []
     sentence = Sentence(u, match.start("before"), match.start("end"))
     sentence.take(*match.span("verb"))
@@ -64,16 +65,27 @@ def cancel(u: Utterance) -> list[FunctionCall]:
 def shrug(u: Utterance) -> list[FunctionCall]:
     """算了 takes a confirmation back. It is too common a word to overhear by itself."""
     plain = u.match("算了,? ?(?:不用|不要|不设)了") or (
-        u.message.to_bot and u.match("算了|不用了|不要了|不需要了")
+        u.message.to_bot and u.match("(?:(?:算了|不用了|不要了|不需要了),?){1,2}")
     )
     recent = talk.quoted(u) or talk.just_discussed(u)
     return _calls([recent] if plain and recent and not talk.follows_a_push(u) else [])
 
 
+def _is_about_ringing(u: Utterance, match: re.Match[str]) -> bool:
+    """叫 and 催 have other uses: 不用叫车了, 别叫我老王, 狗别叫了."""
+    if match["verb"].endswith(("提醒", "叫醒")) or re.search(NOUN, match["before"]):
+        return True
+    rest = u.folded[match.end("me" if match["me"] else "verb") : match.start("end")]
+    if not rest and (talk.is_in_talk(u) or u.times):
+        return True
+    names_a_thing = u.times_in(*match.span("before")) or rest == "起床" or match[0].endswith("了")
+    return bool(match["me"] and names_a_thing) or bool(re.match(PERSON, rest) and match[0].endswith("了"))
+
+
 def _verb_last(u: Utterance) -> re.Match[str] | None:
     match = u.match(
         rf"{_SECOND_THOUGHTS}(?P<which>.{{1,40}}?)[, ]*(?:可以|就)?(?P<all>全部|全都|全|都)?(?:给我?|帮我)?"
-        rf"(?P<verb>{CANCEL}|不要(?=了)|不用(?=了)|不需要(?=了))[掉了]*(?:一下)?"
+        rf"(?P<verb>{CANCEL}|不要(?=了)|不用(?=了)|不需要(?=了)|(?<=给我)去(?=了))[掉了]*(?:一下)?"
     )
     if match is None or sets_a_reminder(match["which"]) or re.fullmatch(_SECOND_THOUGHTS, match["which"]):
         return None

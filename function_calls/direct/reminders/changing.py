@@ -1,78 +1,145 @@
-"""改到后天下午, 提醒 3 推迟半小时, 内容改成买菜, and skipping, pausing and resuming."""
+"""改到后天下午, 提醒 3 推迟半小时, 内容改成买菜, 也提醒李四 and 周末不用."""
 
 import re
 
+from chinese import whole_minutes
 from function_calls.direct.reminders import talk
+from function_calls.direct.reminders.kinds import has_hour
 from function_calls.direct.reminders.picking import NOUN, read_which, sets_a_reminder
+from function_calls.direct.reminders.repeating import LIMIT, limit_words
 from function_calls.direct.reminders.sentence import Sentence
-from function_calls.direct.reminders.snoozing import whole_minutes
+from function_calls.direct.reminders.targets import read_targets
 from function_calls.normalize import TIME, Utterance
 from function_calls.rules import Rules, after_the_bot_spoke
 from function_calls.spec import FunctionCall, call
 
 rules = Rules()
 
-_MISTAKE = "不对|错了|[说搞弄写打记]错了"
+WHICH = r"(?P<which>[^,]{0,40}?)[, ]*"
+_MISTAKE = "不对|错了|我?[说搞弄写打记]错了"
 _AMEND = rf"(?:(?:{_MISTAKE}|不是|算了|还是|不好意思|抱歉|要不|那)[, ]*){{0,2}}"
-_WHICH = r"(?P<which>[^,]{0,40}?)[, ]*"
 _TO = "(?:的?时间)?(?:(?:改|修改|更改|调整|调|换|挪|移|推迟|延后|延迟|延期|顺延|推|提前|延)(?:一下)?,?[到成为至在]|改)"
 _LATER = "推迟|推后|延后|延迟|顺延|[往向]后[推挪延调]|改晚"
 _EARLIER = "提前|提早|[往向]前[推挪提调]|改早"
-_ACTIONS = {
-    "skip": "(?:跳过|略过)(?:一次|下一?次|这一?次|本次)?",
-    "pause": "暂停(?:一下)?|停一下|暂时(?:停掉|关掉|关闭|停止)",
-    "resume": "恢复(?:一下)?|继续|重新(?:开启|打开|启用)",
-}
+_RING = "(?:提醒|叫|喊)我?"
+_LONGEST_NAME = 8
+"""Of a reminder that is named without the word 提醒. Anything longer is more likely news."""
 
 
 @rules.overheard(after_the_bot_spoke)
 def move(u: Utterance) -> list[FunctionCall]:
-    match = u.match(rf"{_AMEND}(?:修改|更改)?{_WHICH}{_TO} ?(?P<time>{TIME})(?:再?(?:提醒|叫)我?|好了)?")
+    match = u.match(rf"{_AMEND}(?:修改|更改)?{WHICH}{_TO} ?(?P<time>{TIME})(?:再?{_RING}|好了)?")
     if match is None and talk.just_discussed(u):
-        match = u.match(
-            rf"(?:(?:{_MISTAKE}|不是{TIME})[, ]*){{1,2}}(?:应该|我说的)?是?(?P<which>)(?P<time>{TIME})"
+        match = (
+            u.match(
+                rf"(?:(?:{_MISTAKE}|不是{TIME})[, ]*){{1,2}}(?:应该|我说的)?是?(?P<which>)(?P<time>{TIME})"
+            )
+            or u.match(rf"(?:我说的)?是(?P<which>)(?P<time>{TIME}),?不是{TIME}")
+            or u.match(rf"(?:(?:算了|要不|那)[, ]*)?(?:还?是|我说的是)(?P<which>)(?P<time>{TIME})(?:好了)?")
         )
-        if match is None and u.message.to_bot:
-            match = u.match(rf"(?:(?:算了|要不|那)[, ]*)?还是(?P<which>)(?P<time>{TIME})(?:好了)?")
-    return _update(u, match, time_spec=u.said(match, "time")) if match else []
-
-
-@rules.overheard(after_the_bot_spoke)
-def reword(u: Utterance) -> list[FunctionCall]:
-    match = u.match(rf"{_AMEND}{_WHICH}(?P<label>的?内容)?(?:改|修改|换)[成为到][ :]*(?P<content>.+)")
+        if match and not u.message.to_bot and not re.search("不|错", match[0]):
+            return []
     if match is None:
         return []
-    time = next((time for time in u.times if time.span[0] == match.start("content")), None)
-    if time is None or match["label"]:
-        is_plain = match["label"] or re.search(NOUN, match["which"])
-        return _update(u, match, content=u.said(match, "content")) if is_plain else []
-    rest = u.text[time.span[1] : match.end()]
-    if not (re.search(NOUN, match["which"]) or re.match("[，, ]*提醒我", rest)):
-        return []
-    return _update(u, match, time_spec=time.text, content=re.sub("^[，, ]*(?:提醒我)?", "", rest))
+    [time] = u.times_in(*match.span("time"))[:1]
+    # A bill or a record is moved to a past day, and never to an hour.
+    lies_ahead = has_hour(time) or bool(re.match("[明后下]|大后", time.text))
+    return update(
+        u,
+        match,
+        evident=match["which"].startswith("把") or (lies_ahead and _names_one(match)),
+        time_spec=u.said(match, "time"),
+    )
 
 
 @rules.overheard(after_the_bot_spoke)
 def shift(u: Utterance) -> list[FunctionCall]:
-    match = u.match(rf"{_AMEND}{_WHICH}再?(?:{_LATER}|(?P<earlier>{_EARLIER}))个?(?P<length>[^,。]{{1,10}})")
+    match = u.match(
+        rf"{_AMEND}{WHICH}(?:改[成为])?再?(?:{_LATER}|(?P<earlier>{_EARLIER}))个?(?P<length>[^,。]{{1,10}}?)(?P<ring>{_RING})?"
+    )
+    if (
+        match
+        and match["ring"]
+        and not (re.search(NOUN, match["which"]) or (not match["which"] and talk.just_discussed(u)))
+    ):
+        return []  # 明天开会提前10分钟提醒我 sets one.
+    # The bare 晚半小时 and 早十分钟 are also said of people and trains.
+    match = match or u.match(
+        rf"{_AMEND}(?P<which>(?:[^,]{{0,30}}{NOUN})?)再?(?:晚|(?P<earlier>早))个?(?P<length>.{{2,8}})"
+    )
     if match is None or not (minutes := whole_minutes(match["length"])):
         return []
-    return _update(u, match, shift_minutes=-minutes if match["earlier"] else minutes)
+    evident = _names_one(match)
+    return update(u, match, evident=evident, shift_minutes=-minutes if match["earlier"] else minutes)
 
 
 @rules.overheard(after_the_bot_spoke)
-def act(u: Utterance) -> list[FunctionCall]:
-    for action, verb in _ACTIONS.items():
-        match = u.match(rf"先?(?:{verb})(?P<which>.{{0,40}}?)(?:一次)?") or u.match(
-            rf"{_WHICH}(?:下一?次|这一?次)?先?(?:{verb})"
+def retarget(u: Utterance) -> list[FunctionCall]:
+    """改成提醒李四, and 也提醒李四."""
+    match = u.match(
+        rf"{_AMEND}{WHICH}(?:[改换][成为]|(?P<also>也|顺便|同时))(?:提醒|叫上?)(?:一?下)?(?P<who>.{{1,60}}?)(?:一下)?"
+    )
+    if match is None or not (re.search(NOUN, match["which"]) or (not match["which"] and talk.is_in_talk(u))):
+        return []
+    who, end = read_targets(Sentence(u, *match.span("who")), match.start("who"))
+    return update(u, match, who=who, also=bool(match["also"])) if who and end == match.end("who") else []
+
+
+@rules.overheard(after_the_bot_spoke)
+def once_more(u: Utterance) -> list[FunctionCall]:
+    """After a confirmation, 晚上8点也提醒一下 adds a time and keeps the first."""
+    match = u.match(
+        rf"(?P<which>)(?P<time>{TIME})(?:也要?{_RING}(?:一[下次遍声])?|再{_RING}一[下次遍声])"
+    ) or u.match(rf"(?P<which>)再[加来设定]一?[个次](?P<time>{TIME})的?")
+    is_fresh = match and talk.just_discussed(u) and not talk.follows_a_push(u)
+    return update(u, match, time_spec=u.said(match, "time"), also=True) if match and is_fresh else []
+
+
+@rules.overheard(after_the_bot_spoke)
+def limit(u: Utterance) -> list[FunctionCall]:
+    """从下周一开始, 连续七天 or 周末不用, said of a repeat."""
+    match = u.match(rf"(?P<which>(?:[^,]{{0,30}}{NOUN}(?: ?\d{{1,3}})?)?)[, ]*(?:以后)?(?P<limit>{LIMIT})")
+    if match is None or not (match["which"] or talk.just_discussed(u)):
+        return []
+    if re.fullmatch("(?:周|星期|礼拜)[^末][就不别].*", match["limit"]) and "以后" not in match[0]:
+        return []  # 周五不用提醒 may mean only the coming one.
+    if not match["which"] and (
+        talk.follows_a_push(u) or not (u.message.to_bot or _is_plainly_a_limit(match))
+    ):
+        return []
+    return update(u, match, limit=limit_words(match["limit"]))
+
+
+@rules.overheard(after_the_bot_spoke)
+def reword(u: Utterance) -> list[FunctionCall]:
+    match = u.match(rf"{_AMEND}{WHICH}(?P<label>的?内容)?(?:改|修改|换)[成为到][ :]*(?P<content>.+)")
+    if match is None:
+        return _not_that_but_this(u)
+    time = next((time for time in u.times if time.span[0] == match.start("content")), None)
+    if time is None or match["label"]:
+        is_plain = match["label"] or (
+            re.search(NOUN, match["which"]) and not re.match("提[前醒]", match["content"])
         )
-        # People say 继续 to each other all day.
-        if match and (u.message.to_bot or match[0] != "继续"):
-            return _update(u, match, action=action)
-    return []
+        return update(u, match, content=u.said(match, "content")) if is_plain else []
+    rest = u.text[time.span[1] : match.end()]
+    if not (re.search(NOUN, match["which"]) or re.match("[，, ]*提醒我", rest)):
+        return []
+    content = re.sub("^[，, ]*(?:提醒我|了$)?", "", rest)
+    return update(u, match, time_spec=time.text, content=content)
 
 
-def _update(u: Utterance, match: re.Match[str], **changes: object) -> list[FunctionCall]:
+def _not_that_but_this(u: Utterance) -> list[FunctionCall]:
+    """不是吃药是量血压, straight after the confirmation."""
+    match = u.match(rf"{_AMEND}不是(?P<old>[^,是]{{2,20}}),?是(?P<new>[^,]{{2,40}})")
+    if not (match and u.message.to_bot and (recent := talk.just_discussed(u))) or u.times or u.asks:
+        return []
+    return [call("reminder_update", **recent, keyword=u.said(match, "old"), content=u.said(match, "new"))]
+
+
+def update(
+    u: Utterance, match: re.Match[str], *, evident: bool = False, **changes: object
+) -> list[FunctionCall]:
+    """For the reminders in the group `which`. Said to the bot, an `evident` change needs no word 提醒."""
     words = match["which"]
     if (
         u.asks
@@ -80,11 +147,22 @@ def _update(u: Utterance, match: re.Match[str], **changes: object) -> list[Funct
         or re.search("(?:别|不[要用能]?|没有?|已经?)$|怎么|如何|为什么", words)
     ):
         return []
-    # 把开会改到4点 can only be about a reminder when it is said to the bot.
-    evident = (
-        u.message.to_bot and words.startswith("把") and bool({"time_spec", "shift_minutes"} & set(changes))
-    )
-    picks = read_which(Sentence(u, *match.span("which")), named=evident)
+    picks = read_which(Sentence(u, *match.span("which")), named=evident and u.message.to_bot)
     if "action" not in changes:
         picks = [pick for pick in picks if "all" not in pick]
     return [call("reminder_update", **pick, **changes) for pick in picks]
+
+
+def _names_one(match: re.Match[str]) -> bool:
+    """把开会改到4点 and 接孩子改成四点半."""
+    words = match["which"]
+    is_short = 1 < len(words) <= _LONGEST_NAME and not re.search("[我你他她了]|[要能想又被]$", words)
+    return words.startswith("把") or is_short
+
+
+def _is_plainly_a_limit(match: re.Match[str]) -> bool:
+    """Overheard, 明天开始 and 到周五 may be about anything."""
+    return bool(
+        re.match("从|连续|除了", match["limit"])
+        or re.search("(?:为止|除外|提醒|[叫响])我?了?$", match["limit"])
+    )

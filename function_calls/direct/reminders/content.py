@@ -6,9 +6,7 @@ from chinese import fold
 from function_calls.direct.reminders.sentence import TAKEN, Sentence
 from function_calls.direct.reminders.triggers import ALARM, DONT_FORGET, MAKE, Asking
 
-_WORRY = (
-    r"我?(?:怕|担心)我?(?:会|到时候?)?忘[了记]{0,2}|我?记性不好|(?:刚才?|差点)?忘了说了?|免得我?忘[了记]{1,2}"
-)
+_WORRY = r"我?(?:怕|担心)我?(?:会|到时候?)?忘[了记]{0,2}|我?记性不好|(?:刚才?|差点)?忘了说了?|(?:要是|万一)我忘了|免得我?忘[了记]{1,2}"
 _ASIDE = "好的?|好吧|行|ok|不对|没事|算了|是这样的?|这样吧?|还有|另外|对了"
 _OPENER = r"那就?|还有|另外|然后|要不然?|顺便|如果(?:可以|方便)的话|\d{1,2}[.、)](?!\d)"
 _POLITE = (
@@ -16,13 +14,15 @@ _POLITE = (
     rf"|{DONT_FORGET}|记[得着]|到时候?|到点|准时|按时|务必|一定要?|麻烦你?|(?<![申邀])请(?![假客])你?|帮忙"
     r"|[帮给替为]我(?![爸妈们])|记一?下(?=\0)|(?<![^, ])(?:记录?(?:一?下)?|备忘录?|待办)(?=[:,])"
     r"|能不能|可不可以|可以|能否|发[个条]?(?:消息|信息)(?=$|\0)"
-    r"|(?:我?(?:想让|想请|需要|要|希望))?你|我(?:想|得|需要)?(?=\0)"
+    r"|(?:我?(?:想让|想请|需要|要|希望))?你(?!们)|我(?:想|得|需要)?(?=\0)"
 )
 _FILLER = (
     r"(?:[\0 ]|[都就再也请要能各把先还前给]|分别|之前|以前|一直|定时|倒计时|重复|然后|顺便"
     r"|用?闹[钟铃]|响铃|当天|那天|到了|一到|到)*+"
 )
-_UPON = r"(?:的时候|[之以]?[前后]|时)[\0 ]*+$"
+_OCCASION = "[上下]班|放学|下课|起床|出门|到家|到公司"
+_UPON = rf"(?:的时候|[之以]?[前后]|时|(?<=\0)(?:{_OCCASION})了?)[\0 ]*+$"
+_A_STATEMENT = "[了着呢的要得怕忘睡眯躺\ue000]|^我(?:[在去先想有]|$)"
 
 _LEADING = (
     r"(?:(?:一下|一声|记得|别忘[了记]|不要忘[了记]{1,2}|关于|有关|让我|(?:标题|内容)[为是]"
@@ -30,7 +30,7 @@ _LEADING = (
 )
 _TRAILING = (
     rf"(?:,? ?(?:这件事情?|这个?事儿?|的事情?|时间[是在为]?(?<=,时间.)|(?<=[日期间])[是在]|(?<![目好真别吃喝用穿])的|(?<![干拉])[啦嘛])"
-    rf"|[, ](?:{DONT_FORGET}|{_WORRY}|时间))+$"
+    rf"|[, ](?:{DONT_FORGET}|{_WORRY}|时间)|,?然后)+$"
 )
 _QUOTED = re.compile(r"[“「『\"]([^“”「」『』\"]+)[”」』\"]")
 
@@ -69,14 +69,23 @@ def take_padding(sentence: Sentence, asking: Asking, *, is_noun: bool) -> bool:
         return True
     if is_noun or hangs_on_an_event(sentence, asking):
         return True
-    if (asking.trigger.wakes or asking.trigger.needs_person) and not own.lstrip().startswith(TAKEN):
-        return False  # 猫每天5点把我叫醒 has a subject of its own.
+    if _has_a_subject(sentence, asking, own):
+        return False
     runs_on = sentence.rest(asking.end, sentence.end) and not is_fenced and not own.endswith((" ", TAKEN))
     if runs_on or TAKEN not in sentence.shape[sentence.start : start]:
         return False
     if filler := sentence.search(r"(?<![\0 就再请])[\0 就再请]*+$", clause, start):
         sentence.take(*filler.span())
     return True
+
+
+def _has_a_subject(sentence: Sentence, asking: Asking, clause: str) -> bool:
+    """猫每天5点把我叫醒 and 多邻国天天提醒我 say who reminds. 锅里炖着肉半小时后叫我 says why."""
+    opening = clause.lstrip().partition(TAKEN)[0]
+    if not opening or (clause.endswith(TAKEN) and re.search(_A_STATEMENT, opening)):
+        return False
+    is_habit = re.search("(?:每天|天天)$", sentence.utterance.folded[: asking.start])
+    return asking.trigger.wakes or asking.trigger.needs_person or bool(is_habit)
 
 
 def hangs_on_an_event(sentence: Sentence, asking: Asking) -> bool:
@@ -87,7 +96,11 @@ def hangs_on_an_event(sentence: Sentence, asking: Asking) -> bool:
 def content_around(sentence: Sentence, asking: Asking) -> tuple[str, str]:
     """The content before the trigger, and after it."""
     head = re.sub("^我(?=[要有得去想])", "", sentence.rest(sentence.start, asking.start))
-    return _tidy(head), _tidy(sentence.rest(asking.end, sentence.end))
+    return _tidy(head), between(sentence, asking.end, sentence.end)
+
+
+def between(sentence: Sentence, start: int, end: int) -> str:
+    return _tidy(sentence.rest(start, end))
 
 
 def _tidy(content: str) -> str:

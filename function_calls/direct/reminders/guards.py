@@ -3,20 +3,25 @@
 import re
 from dataclasses import dataclass
 
+from chinese import Repeat
+from function_calls.direct.reminders.kinds import has_hour
 from function_calls.direct.reminders.sentence import Sentence
 from function_calls.direct.reminders.targets import PERSON
 from function_calls.direct.reminders.triggers import ALARM, DONT_FORGET, Asking
 from function_calls.normalize import TIME, TIME_MARK
 
 # Before the trigger.
-_NOT_NEGATIONS = f"{DONT_FORGET}|能不能|可不可以|如果(?:可以|方便)的话"
+_NOT_NEGATIONS = (
+    f"{DONT_FORGET}|能不能|可不可以|如果(?:可以|方便)的话|(?:要是|万一)我忘了|刚才?忘了说"
+    f"|我(?:[总老]是?|经常|怕){TIME_MARK}*+忘[了记]?(?=.*{TIME_MARK})"
+)
 _NEGATED = (
     r"(?:不用|不要|不必|不需|无需|无须|不想|不许|不准|不会|不该|不是|用不着|没|甭|勿"
     rf"|(?<![分特个区告])别|停止|忘了|(?<![多至])少)(?![忘记])|(?<!要)不[再设定订]?{TIME_MARK}*$"
 )
 _WONDERING = r"为什么|为啥|怎么|如何|咋|是不是|有没有|是否|谁|什么|啥|哪|几[点个条]|多少"
 _SUPPOSING = r"如果|要是|假如|假设|万一|除非|比如|例如|比方"
-_REPORTING = r"谢谢|感谢|多亏|幸亏|还好|(?<!忘了)说[,: \"“]*$|[“「『‘][^”」』’]*$|^[\"']"
+_REPORTING = r"谢谢|感谢|多亏|幸亏|还好|经你|的话$|(?<!忘了)说[,: \"“]*$|[“「『‘][^”」』’]*$|^[\"']"
 _NARRATING = (
     r"^ ?(?:他|她|有人|手机|系统)|上次|刚才|曾经|每次|[总老都]是|经常|一般|通常|已经|居然|竟然|差点|温馨|友情"
 )
@@ -26,11 +31,12 @@ _MANAGING = (
     "|改[到成为]|修改|暂停|恢复|跳过|[设定][置过好]?[的了过]"
 )
 _SOMEONE = rf"(?:{PERSON}|老师|同事|朋友|医生|公司|学校)"
-_ADVERBS = rf"[{TIME_MARK} ]*+(?:会|要|来|都|又|还|就|总|让[你我]?)?[{TIME_MARK} ]*+"
+_ADVERBS = rf"[{TIME_MARK} ]*+(?:会|要|得|来|都|又|还|就|总|让[你我]?)?[{TIME_MARK} ]*+"
 _BYGONE = "昨|前天|上个?(?:周|星期|礼拜|月)|去年"
-_LONG_AGO = f"{_BYGONE}|小时候|那[天年次时会]|当[年时初]|从前|上次|你说|永远"
+_LONG_AGO = f"{_BYGONE}|[真挺很好可]?(?:清楚?|牢)|以前|小时候|那[天年次时会]|当[年时初]|从前|上次|你说|永远"
 
 # After it.
+_GOOD_WISHES = "开心|快乐|想我|爱我|初心|点赞|加油|微笑|自己的|咱们是|我们是"
 _ANOTHER_REQUEST = (
     r"(?:[,;。]|顺便|另外|然后|并且)[再也还]?[请你]?(?:帮我(?!提醒|[设定订]|记[得着])|给我(?![爸妈儿女老]|[设定订发个])"
     r"|告诉我|查一?下|查查|搜一?下|记一?笔|记账|取消.{0,6}提醒|把.{0,8}提醒)"
@@ -44,10 +50,12 @@ _BY_NUMBER = r" ?#?\d{1,3}(?!\d)号? ?(?:不[要用必]|别|先|[改挪换删]|�
 """提醒1不要改到4点 is about a reminder that exists."""
 _RETRACTED = r"(?:[, ]算了|(?:[, ]|算了)不用了|就不[用必]了|就算了|就免了|[, ]开玩笑的?|[, ]逗你的|当我没说)$"
 _COMMENT = (
-    r"响?的(?:时候|话|人|不?是|,|$)|[过了](?:[, ]|$|[我你吗么没好很几]|.次)|[你您]|别人|得[太很真]"
+    r"响?的(?:时候|话|人|那|不?是|,|$)|[也都]没有?用|一句|那人|想起来|[过了](?:[, ]|$|[我你吗么没好很几]|.次)|[你您]|别人|得[太很真]"
     r"|(?:太.{1,2}了|[真好很]?烦(?:死了|人)?|[也都]?没有?用|错了|晚了|也来不及了|不就[行好]了|干[嘛吗])(?:,|$)"
 )
-_GRUMBLING = r"真[累烦]$|(?:你|结果|却|可是|但是?)[也都并还]?没有?(?:叫|喊|提醒|响)"
+_GRUMBLING = (
+    r"真[累烦]$|太[难累烦]了$|.的是[^,]{1,4}$|(?:你|结果|却|可是|但是?)[也都并还]?没有?(?:叫|喊|提醒|响)"
+)
 _LOOKUP = "天气|气温|新闻|时间|结果|答案|总结"
 _TO_FIND_OUT = "问|看|确认|查|想想|打听|核对|记下|考虑|决定"
 _NOT_QUESTIONS = (
@@ -107,7 +115,8 @@ def _is_story(s: _Sides) -> bool:
     spelled_out = _last_clause(s.sentence.folded[s.sentence.start : s.asking.start])
     if s.asking.trigger.needs_person and re.search("(?:开始|起)$", spelled_out):
         return True  # 明天开始叫我张总
-    if s.asking.who == ["自己"] and (s.clause.startswith("我") or TIME_MARK not in s.head + s.tail):
+    has_an_hour = any(map(has_hour, s.sentence.utterance.times))
+    if s.asking.who == ["自己"] and (s.clause.startswith("我") or not has_an_hour):
         return True  # 提醒自己要努力
     return bool(re.search(_BYGONE, spelled_out) and re.search("[了过的]$|来着|,", s.tail))
 
@@ -118,6 +127,9 @@ def _is_memory(s: _Sides) -> bool:
     return s.asking.trigger.may_recall and bool(
         re.search(rf"(?:^ ?|{TIME_MARK})(?:我|你?还|我[还只]|永远)$", s.clause)
         or re.match(_LONG_AGO, after)
+        or re.search("(?:让我|你也)$", s.clause)
+        or re.search(_GOOD_WISHES, after)
+        or re.match(f"{TIME}是", s.tail)
         or re.match(_BYGONE, s.sentence.folded[s.sentence.start : s.asking.start])
         or (re.match("[我他她]", after) and TIME_MARK not in s.head + s.tail)
     )
@@ -132,11 +144,13 @@ def _is_complaint(s: _Sides) -> bool:
 
 def _asks_for_more(s: _Sides) -> bool:
     """Half of a request must not be done as if it were all."""
+    has_a_repeat = any(isinstance(time.value, Repeat) for time in s.sentence.utterance.times)
     own = s.clause.split("记得")[-1]  # 去看看奶奶记得提醒我
     return bool(
         re.search(_MANAGING, own)
         or re.search(_ANOTHER_REQUEST, "," + s.head)
         or re.search(_ANOTHER_REQUEST, s.tail)
+        or (re.match(rf"以后[^\0,每{TIME_MARK}]{{2}}", s.head) and not has_a_repeat)  # It amends a repeat.
         or (not s.asking.who and re.match(_BY_NUMBER, s.tail))
         or (s.asking.who and re.search(_ANOTHER_REMINDER, s.tail))
         or (s.asking.trigger.is_noun and re.search(ALARM, s.tail[2:]))

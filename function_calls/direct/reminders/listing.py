@@ -16,7 +16,7 @@ _SCOPE = "本群|这个群|群里|大家|所有人?|全部|当前|现在|目前|
 _FILLER = "待[办处]理?|未完成|[这那]些|一共|总共|[设定]置?|[还都有你过]"
 _ASKED_AFTER = (
     rf"列表|清单|事项|[都还]?有(?:{_WHAT})|(?:啥时候|什么时候|几点)响|是(?:什么|啥|几点钟?)(?:时候)?|还在"
-    r"|[设定]置?[了好的在]*(?:没有?|是?几点钟?)?|(?:给我)?(?:看看|看一?下|列一?下|列出来)"
+    r"|[设定]置?[了好的在上]*(?:没有?|是?几点钟?)?|没有?|[啊,]?(?:给我)?(?:看看|看一?下|列一?下|列出来|念念|说说)"
 )
 _SOMETHING_ELSE = f"{CANCEL}(?![于])|[设定加建]一?个|提醒我|怎么|如何|为什么|谢"
 
@@ -33,6 +33,25 @@ def listing(u: Utterance) -> FunctionCall | None:
     sentence.take_all(f"{_LOOK}|{_WHAT}|{_SCOPE}|{_FILLER}", sentence.start, sentence.end)
     found = read_description(sentence)
     return call("reminder_list", date=found.get("when"), keyword=found.get("keyword", ""), own=own)
+
+
+@rules.add
+def what_is_coming(u: Utterance) -> FunctionCall | None:
+    """明天有啥要提醒我的, 明天几点提醒我开会, and 我明天有什么安排."""
+    day = rf"(?P<day>{TIME})?"
+    match = (
+        u.match(rf"你?{day}还?有(?:{_WHAT})事?需?要提醒我?的?事?[吗么呢没?]*")
+        or u.match(rf"(?:我[让叫])?你?{day}[要会]?提醒我[干做]?(?:什么|啥)事?(?:来着)?[了呢?]*")
+        or u.match(
+            rf"你?{day}是?(?:几点|什么时候|啥时候)(?:提醒|叫)我(?P<what>[^,?]{{0,12}}?)(?:来着)?[呢?]*"
+        )
+        or u.match(rf"{day}(?P<what>[^,你\ue000]{{2,8}}?)是(?:几点|什么时候|啥时候)提醒我?(?:来着)?[呢?]*")
+        or u.match(rf"(?=.*我)我?{day}我?[还都]?有(?:{_WHAT})(?:安排|日程)[吗么呢没?]*")
+    )
+    if match is None:
+        return None
+    keyword = u.said(match, "what") if "what" in match.groupdict() else ""
+    return call("reminder_list", date=u.said(match, "day") or None, keyword=keyword, own=True)
 
 
 def _asks_to_see(sentence: Sentence) -> bool:

@@ -1,15 +1,16 @@
 """The optional parts of a request for a reminder: how early, how insistently, and in which group."""
 
 import re
-from datetime import timedelta
 
-from chinese import NUMBER, find_durations, parse_number
+from chinese import NUMBER, parse_number, whole_minutes
 from function_calls.direct.reminders.sentence import Sentence
 from function_calls.normalize import Utterance
 
 DEFAULT_LEAD_MINUTES = 10
 
-_LENGTH = r"[\d零一二两俩三四五六七八九十百半个 ]{1,8}(?:分钟?|小时|钟头|刻钟|天|日|周|星期|礼拜)(?:半|[\d一二三四五十]{1,3}分钟?)?"
+_AMOUNT = r"[\d.零一二两俩三四五六七八九十百千万几半个 ]{1,12}"
+_UNIT = "分钟?|秒钟?|小时|钟头|刻钟|天|日|周|星期|礼拜|(?<=个)月|min|h"
+_LENGTH = rf"{_AMOUNT}(?:{_UNIT})(?:半|[\d一二三四五十]{{1,3}}分钟?)?"
 _THEM = "(?:他们?|她们?|我|对方)?"
 _SILENCE = (
     rf"(?:如果|要是|若是?)?{_THEM}(?:过了?)?(?:(?P<wait>[\d一两二三四五十半]{{1,3}}个?(?:分钟|小时))[内后]?)?[还再]?(?:是|一直)?"
@@ -27,7 +28,10 @@ _TELL_ME = re.compile(rf"{_SILENCE}[, ]?[就再]?(?:告诉我|通知我|[跟和]
 _MOST = re.compile(rf"[, ]*(?:最多|一?共){_CALL}?(?P<times>{NUMBER})[次遍]")
 
 _LENGTHS = rf"(?P<lengths>{_LENGTH}(?:[和、跟](?:提前)?{_LENGTH}){{0,3}})"
-_LEAD_BEFORE = re.compile(rf"(?:提前|提早|(?<![^, ])早|(?:开始)?之?前的?){_LENGTHS}|提前$")
+_LEAD_BEFORE = re.compile(
+    rf"(?:提前|提早|(?<![^, ])早|(?:开始)?之?前的?|头(?=一天)){_LENGTHS}|提前$"
+    rf"|(?P<unsure>提[前早](?:一?会儿?|一?点儿?|一?些|{_AMOUNT}))$"
+)
 _LEAD_AFTER = re.compile(
     rf"(?:要|请|记得)?提前{_LENGTHS}(?:(?:提醒|叫|通知|告诉)我?(?:一下)?)?(?:就行|就好|即可)?(?=[,。 \0]|$)"
 )
@@ -39,11 +43,6 @@ _GROUP_AFTER = (
     r"(?<=提醒)(?P<name>[^,。\0\ue000 我@]{0,12}?群)里?(?:的(?=人|大家|所有人|各位)|(?=大家|所有人))",
     r"[, ](?:发[到在]|在)(?P<name>[^,。\0\ue000 ]{1,20}?群)里?(?:提醒)?$",
 )
-
-
-def minutes(words: str) -> int | None:
-    found = find_durations(words)
-    return max(1, found[0].length // timedelta(minutes=1)) if found else None
 
 
 def insisting_span(u: Utterance) -> range:
@@ -62,15 +61,22 @@ def read_insistence(sentence: Sentence) -> dict[str, object]:
         if most := _MOST.match(sentence.folded, again.end(), sentence.end):
             sentence.take(*most.span())
         gap, times = again["gap"] or again["wait"] or "", (most or again)["times"] or ""
-        options = {"insist": True, "insist_minutes": minutes(gap), "insist_times": parse_number(times)}
+        options = {
+            "insist": True,
+            "insist_minutes": whole_minutes(gap.strip()),
+            "insist_times": parse_number(times),
+        }
     if tell := _TELL_ME.search(sentence.folded, sentence.start + 1, sentence.end):
         sentence.take(*tell.span())
         options["insist"] = True
     return {name: value for name, value in options.items() if value}
 
 
-def read_leads(sentence: Sentence, start: int, end: int) -> list[int]:
-    """In minutes: 提前半小时, 会议开始前10分钟. After the trigger, one that runs on is part of the content."""
+def read_leads(sentence: Sentence, start: int, end: int) -> list[int | None]:
+    """In minutes: 提前半小时, 会议开始前10分钟. None stands for one that has to be asked about.
+
+    After the trigger, one that runs on is part of the content.
+    """
     match = _LEAD_BEFORE.search(sentence.folded, sentence.start, start) or _LEAD_AFTER.search(
         sentence.folded, end, sentence.end
     )
@@ -80,8 +86,11 @@ def read_leads(sentence: Sentence, start: int, end: int) -> list[int]:
     if match["lengths"] and any(t.span[0] < match.start() < t.span[1] for t in sentence.utterance.times):
         return []
     sentence.take(*match.span())
+    if not match["lengths"]:
+        return [None if match.groupdict().get("unsure") else DEFAULT_LEAD_MINUTES]
     return [
-        minutes(length) or DEFAULT_LEAD_MINUTES for length in re.split("[和、跟]", match["lengths"] or "")
+        whole_minutes(length.removeprefix("提前").strip())
+        for length in re.split("[和、跟]", match["lengths"])
     ]
 
 

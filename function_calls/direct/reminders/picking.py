@@ -15,13 +15,13 @@ _THAT_ONE = "[那这]一?[个条]"
 _LATEST = f"刚[才刚]?(?:[设定说加]置?|创建)?的?(?:{_THAT_ONE})?|上一?[个条]|最后一[个条]|最新的?"
 _ALL = "所有的?|全部的?|全都|一切|统统|[这那]些|[都全]$"
 _PADDING = (
-    r"我们?(?:[设定]置?[过好]?)?的?|给我|帮我|已经?[设定]置?[好过]?|[设定]置?[好过的为]|之前|以前"
-    r"|关于|有关|一下|那个|[把将掉的了在先 ]"
+    r"我们?(?:[设定]置?[过好]?)?的?|给我|帮我|以后|已经?[设定]置?[好过]?|[设定]置?[好过的为]|之前|以前"
+    r"|关于|有关|一下|那个|时间|[把将掉的了在先从 ]"
 )
 _ITEM = rf"(?:{NOUN} ?)?(?P<nth>第)?(?:#|编号[为是]?)? ?(?P<number>{NUMBER}) ?(?P<unit>[号个条])?"
 _ANY_ITEM = re.sub(r"\?P<\w+>", "?:", _ITEM)
 _NUMBERED = rf"[把将 :]*(?P<items>{_ANY_ITEM}(?:[ ,、和跟]+{_ANY_ITEM}){{0,19}})(?P<of>的)?{NOUN}?[的都]? ?"
-_ASKS_FOR_ONE = rf"记得|别忘|(?<!的)(?:提醒(?![ #第\d]|{NUMBER}$|[都全先给也的]|时间|内容)|[叫喊]我)."
+_ASKS_FOR_ONE = rf"记得|别忘|(?<!的)(?:提醒(?![ #第\d]|{NUMBER}$|[都全先给也的从]|时间|内容)|[叫喊]我)."
 
 
 def sets_a_reminder(words: str) -> bool:
@@ -51,10 +51,12 @@ def read_which(sentence: Sentence, *, named: bool = False) -> list[Arguments]:
     pointing = _claim(sentence, f"{_THAT_ONE}|它") or latest
     sentence.take_all(f"{NOUN}|[叫喊](?=我)|事项", sentence.start, sentence.end)
     found = read_description(sentence) | ({"all": True} if everything else {})
+    if sentence.search("除了|以外|之外"):
+        return []
     if found:
         # Without the word 提醒, 取消订单 is none of our business.
         evident = u.message.to_bot and in_talk and (pointing or "keyword" not in found)
-        return [found] if named or evident else []
+        return _each_keyword(found) if named or evident else []
     if recent := talk.quoted(u) or talk.just_discussed(u, however_long_ago=pointing and named):
         return [recent]
     if latest and u.message.to_bot and (named or in_talk):
@@ -76,6 +78,13 @@ def read_description(sentence: Sentence) -> Arguments:
     if keyword := rest[opening.end() : closing.start()].strip(" 「」“”\"'"):
         found["keyword"] = keyword
     return found
+
+
+def _each_keyword(found: Arguments) -> list[Arguments]:
+    """开会和交房租的提醒 names two. 和老王开会 and 我和老王开会 name one."""
+    words = re.split("[和、]", found.get("keyword", ""))
+    is_a_list = len(found) == 1 and len(words) > 1 and all(len(word) > 1 for word in words)
+    return [{"keyword": word.rstrip("的")} for word in words] if is_a_list else [found]
 
 
 def _claim(sentence: Sentence, pattern: str) -> bool:

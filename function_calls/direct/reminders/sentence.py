@@ -3,10 +3,12 @@
 import re
 from itertools import pairwise
 
+from chinese import TimeExpression
 from function_calls.normalize import Utterance
 
 TAKEN = "\0"
 PUNCTUATION = " ,.。;:!~、\n"
+ALSO = r"[ ,]*+(?:和|跟|及|以及|还有|、)[ ,]*+"
 
 
 class Sentence:
@@ -20,6 +22,16 @@ class Sentence:
     def take(self, start: int, end: int) -> None:
         self.shape = self.shape[:start] + TAKEN * (end - start) + self.shape[end:]
         self.folded = self.folded[:start] + TAKEN * (end - start) + self.folded[end:]
+
+    def take_time(self, time: TimeExpression) -> None:
+        """With the small words around it, such as 在 and 的时候."""
+        start, end = time.span
+        opening = re.search(
+            r"(?:(?<![现实正存])在|(?<![关对由至终属])于|[定设调]在|等到?|到了)$",
+            self.shape[max(self.start, start - 3) : start],
+        )
+        closing = self.at(end, r"(?:左右|整|的时候|时(?![间候])|那天|当天|准时|的)*")
+        self.take(start - len(opening[0] if opening else ""), closing.end() if closing else end)
 
     def is_free(self, start: int, end: int) -> bool:
         return self.start <= start and end <= self.end and TAKEN not in self.shape[start:end]

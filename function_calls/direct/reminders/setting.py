@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass, replace
 
 from chinese import TimeExpression, fold
-from function_calls.direct.reminders import content, timing
-from function_calls.direct.reminders.clauses import split_requests
+from function_calls.direct.reminders import content, kinds, timing
+from function_calls.direct.reminders.clauses import further_errands, split_requests
 from function_calls.direct.reminders.guards import is_talk
+from function_calls.direct.reminders.joining import each_with_its_day
 from function_calls.direct.reminders.options import read_group, read_insistence, read_leads
 from function_calls.direct.reminders.sentence import Sentence
-from function_calls.direct.reminders.targets import loose_mentions
+from function_calls.direct.reminders.targets import addressed, antecedent, loose_mentions
 from function_calls.direct.reminders.triggers import ALARM, CUE, Asking, find_asking, is_made
 from function_calls.normalize import TIME_MARK, Intent, Utterance
 from function_calls.people import PRONOUNS, SELF_WORDS
@@ -28,13 +29,13 @@ class _Request:
     times: list[str]
     content: str
     who: list[str]
-    leads: list[int]
+    leads: list[int | None]
     options: dict[str, object]
 
     def calls(self) -> list[FunctionCall]:
         who = ["我" if fold(name) in SELF_WORDS else name for name in self.who]
         options = self.options | ({"who": who} if who not in ([], ["我"]) else {})
-        leads = [{"lead_minutes": lead} for lead in self.leads]
+        leads = [{"ask_lead": True} if lead is None else {"lead_minutes": lead} for lead in self.leads]
         return [
             call("reminder_set", time_spec=time or None, content=self.content, **options, **lead)
             for time in self.times or [""]
@@ -50,20 +51,26 @@ def request(u: Utterance) -> list[FunctionCall] | None:
     requests: list[_Request] = []
     earlier = None
     for start, end in spans:
-        found = _read(Sentence(u, start, end), earlier)
+        errands = further_errands(u, start, end)
+        stops = [*(time.span[0] for time in errands), end]
+        found = _read(Sentence(u, start, stops[0]), earlier)
         if found and requests and re.search("[再也](?:提醒|叫|喊)", u.folded[start:end]):
             found = _once_more(found, requests[-1], u.times_in(start, end))
         if found is None:
             return None
         requests.append(found)
-        earlier = next(filter(timing.names_a_day, u.times_in(start, end)), earlier)
+        earlier = next(filter(kinds.names_a_day, u.times_in(start, stops[0])), earlier)
+        for time, stop in zip(errands, stops[1:], strict=True):
+            words = content.between(Sentence(u, start, end), time.span[1], stop)
+            requests.append(replace(found, times=each_with_its_day(u, [time], earlier), content=words))
+            earlier = time if kinds.names_a_day(time) else earlier
     calls = [each for found in requests for each in found.calls()]
     return calls if len(calls) <= MAX_REMINDERS else None
 
 
 def _once_more(found: _Request, previous: _Request, times: list[TimeExpression]) -> _Request | None:
     """9点再提醒一次 is about the same thing. 10分钟后再叫 may count from now or from the first."""
-    if any(map(timing.is_offset, times[:1])):
+    if any(map(kinds.is_offset, times[:1])):
         return None
     if found.content:
         return found
@@ -76,12 +83,11 @@ def _read(sentence: Sentence, earlier: TimeExpression | None) -> _Request | None
     if asking is None or asking.start - sentence.start > MAX_PREAMBLE:
         return None
     leads = read_leads(sentence, asking.start, asking.end)
+    spoken_to = addressed(sentence, asking.start) if asking.trigger.may_recall else []
     if is_talk(sentence, asking) or not _has_the_time_it_needs(sentence, asking):
         return None
     sentence.take(asking.start, asking.end)
-    who = asking.who
-    if not who or who[0] in PRONOUNS:
-        who = loose_mentions(sentence) or who
+    who = spoken_to or _people(sentence, asking)
 
     made = is_made(sentence, asking)
     names_an_alarm = bool(sentence.search(ALARM, end=asking.start))
@@ -89,9 +95,9 @@ def _read(sentence: Sentence, earlier: TimeExpression | None) -> _Request | None
     if is_noun or made:
         content.take_noun_phrase(sentence, asking, is_noun=is_noun)
     times = timing.read_times(sentence, (asking.start, asking.end), earlier)
-    times = times or timing.read_countdown(sentence, asking.start, anywhere=is_noun or names_an_alarm)
-    if timing.lists_more_errands(sentence, asking.start):
-        return None
+    times = times or timing.read_countdown(
+        sentence, (asking.start, asking.end), anywhere=is_noun or names_an_alarm
+    )
     if not content.take_padding(sentence, asking, is_noun=is_noun):
         return None
 
@@ -107,6 +113,14 @@ def _read(sentence: Sentence, earlier: TimeExpression | None) -> _Request | None
     return found if made or _stands_without_a_verb(sentence, asking, found) else None
 
 
+def _people(sentence: Sentence, asking: Asking) -> list[str]:
+    if not asking.who:
+        return loose_mentions(sentence)
+    if asking.who[0] in PRONOUNS:
+        return loose_mentions(sentence) or antecedent(sentence, asking.start) or asking.who
+    return asking.who
+
+
 def _has_the_time_it_needs(sentence: Sentence, asking: Asking) -> bool:
     times = sentence.utterance.times_in(sentence.start, sentence.end)
     if asking.trigger.needs_hour:
@@ -115,11 +129,20 @@ def _has_the_time_it_needs(sentence: Sentence, asking: Asking) -> bool:
     if asking.trigger.needs_person and not _has_hour(sentence):
         # 领导明天找我，叫我准备材料: a day in another clause is not enough.
         times = [time for time in times if "," not in sentence.shape[time.span[1] + 1 : asking.start]]
-    return not asking.trigger.needs_time or any(map(timing.is_meant_as_a_time, times))
+    if asking.trigger.needs_time and not _has_hour(sentence):
+        if sentence.search(f"{timing.SHORT_LENGTH}$", end=asking.start):
+            return asking.trigger.needs_person
+        # 今天叫我好等 and 天天催我干活 tell how things are, and so does a day that comes late in the sentence.
+        times = [
+            time
+            for time in times
+            if fold(time.text) not in ("今天", "天天") and time.span[0] <= asking.end + 1
+        ]
+    return not asking.trigger.needs_time or any(map(kinds.is_meant_as_a_time, times))
 
 
 def _has_hour(sentence: Sentence) -> bool:
-    return any(map(timing.has_hour, sentence.utterance.times_in(sentence.start, sentence.end)))
+    return any(map(kinds.has_hour, sentence.utterance.times_in(sentence.start, sentence.end)))
 
 
 def _wakes(sentence: Sentence, asking: Asking) -> bool:
@@ -150,5 +173,7 @@ def _stands_without_a_verb(sentence: Sentence, asking: Asking, found: _Request) 
     if re.search("^的|[了的过]$|[没不太]", fold(found.content)):
         return False
     if trigger.counts_down:
+        if u.folded[asking.start] != "倒" and sentence.rest(sentence.start, asking.start):
+            return False  # 比赛计时90分钟
         return fold(found.times[0]).endswith("后") or (_has_hour(sentence) and not found.content)
     return not sentence.at(asking.end, r"[^\0,: ]")

@@ -1,10 +1,10 @@
 """What people say to a push: 收到, or 10分钟后再提醒."""
 
 import re
-from datetime import timedelta
 
-from chinese import Unclear, find_durations
+from chinese import Unclear, whole_minutes
 from function_calls.direct.reminders import talk
+from function_calls.direct.reminders.kinds import is_offset
 from function_calls.direct.reminders.talk import Arguments
 from function_calls.normalize import TIME, Utterance
 from function_calls.rules import Rules, after_the_bot_spoke
@@ -13,18 +13,18 @@ from services.reminders import ANSWER_TOPIC
 
 rules = Rules()
 
-_HEARD = "收到|好嘞|好滴|好的?|知道|晓得|明白|了解|看到|ok|嗯|马上|这就去|完成|搞定|谢谢|1|👌|\\[ok\\]"
-_DONE = "我?(?:药|已经?|刚刚?|都){0,2}(?:[吃喝做起交办弄写发到去来量测醒关打][完好过床药来卡]{0,2}(?=[了啦])|(?<=[已经])\\w{1,2})"
-_EXCUSE = r"(?:(?:好的?|知道了|收到|我?在忙|忙着呢|在开会|在开车|没空|不方便)[, ]*){0,2}"
+_HEARD = "收到|好嘞|好滴|好的?|知道|晓得|明白|了解|看到|ok|嗯[呐哪]?|[行中]|要得|马上去?|这就[去吃]|完成|搞定|谢谢|放心|1|👌|\\[ok\\]"
+_DONE = (
+    r"我?(?:药|已经?|刚刚?|都){0,2}"
+    r"(?:[吃喝做起交办弄写发到去来量测醒关打][完好过床药来卡]{0,2}(?=[了啦咯喽])|(?<=刚)\w[完过好]|(?<=[已经])\w{1,2})"
+)
+_EXCUSE = (
+    r"(?:(?:好的?|[知晓][道得]了|收到|我?(?:现在)?(?:[正还]?在|正)[^,再\ue000]{1,4}?呢?|忙着呢|还没[^,再\ue000]{1,3}?呢?"
+    r"|我?(?:现在)?(?:没空|不方便|不行|有事|走不开))[, ]*){0,2}"
+)
 _AGAIN = "(?:提醒|叫|喊|响)我?(?:一?[下次遍声])?"
 _SOON = "稍后|晚一?点|晚些|等等|等下|待?会儿?"
 _PUT_OFF = "推迟|推后|延后|延迟|再睡|再等|再过|再给我|贪睡"
-
-
-def whole_minutes(words: str) -> int:
-    """The length that the words give, or 0 if they say anything more."""
-    found = [length for length in find_durations(words) if length.span == (0, len(words))]
-    return max(1, found[0].length // timedelta(minutes=1)) if found else 0
 
 
 @rules.overheard(after_the_bot_spoke)
@@ -32,7 +32,7 @@ def answer_a_push(u: Utterance) -> FunctionCall | None:
     expected = u.topic(ANSWER_TOPIC) or (u.message.to_bot and talk.follows_a_push(u))
     if not expected or u.asks or talk.is_for_a_person(u) or re.search("[没不未]", u.folded):
         return None
-    return call("reminder_done") if u.match(rf"(?:我?(?:{_DONE}|{_HEARD})[了啦]?[, ]*){{1,4}}") else None
+    return call("reminder_done") if u.match(rf"(?:我?(?:{_DONE}|{_HEARD})[了啦咯喽]?[, ]*){{1,4}}") else None
 
 
 @rules.overheard(after_the_bot_spoke)
@@ -47,7 +47,8 @@ def snooze(u: Utterance) -> FunctionCall | None:
     if not u.message.to_bot:
         return None
     if recent := talk.quoted(u) or talk.just_discussed(u):
-        return call("reminder_update", **recent, **later)  # It has not rung yet, so this moves it.
+        # It has not rung yet, so this moves it. 再提醒一次 adds a time.
+        return call("reminder_update", **recent, **later, also=bool(re.search("一[次遍]", u.folded)))
     return call("reminder_snooze", **later)
 
 
@@ -60,11 +61,20 @@ def _read_later(u: Utterance, *, pushed: bool) -> Arguments | None:
     )
     if match is None and pushed and talk.quoted(u):
         match = u.match(rf"(?P<time>{TIME})(?:{_AGAIN})?")
+    if (
+        match is None
+        and pushed
+        and talk.just_discussed(u)
+        and u.message.to_bot
+        and any(map(is_offset, u.times))
+    ):
+        match = u.match(rf"{_EXCUSE}(?P<time>{TIME})(?:{_AGAIN})?")
     if match:
         times = [time for time in u.times_in(*match.span("time")) if time.value != Unclear("vague")]
         return {"time_spec": times[0].text} if times else {}
+    put_off = f"{_PUT_OFF}|等" if u.message.to_bot else _PUT_OFF  # 等五分钟 may be said to anyone.
     if pushed and (
-        match := u.match(rf"{_EXCUSE}(?:让我)?(?:{_PUT_OFF})个?(?P<length>[^,。]{{1,10}}?),?(?:再?{_AGAIN})?")
+        match := u.match(rf"{_EXCUSE}(?:让我)?(?:{put_off})个?(?P<length>[^,。]{{1,10}}?),?(?:再?{_AGAIN})?")
     ):
         if minutes := whole_minutes(match["length"]):
             return {"time_spec": f"{minutes}分钟后"}

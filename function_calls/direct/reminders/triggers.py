@@ -73,9 +73,11 @@ class Asking:
 def find_asking(sentence: Sentence) -> Asking | None:
     for trigger in _TRIGGERS:
         if match := sentence.search(trigger.pattern):
-            who, end = read_targets(sentence, match.end()) if trigger.takes_people else ([], match.end())
+            who, end = list[str](), match.end()
+            if trigger.takes_people:
+                who, end = read_targets(sentence, end, summons=trigger.needs_person)
             if who or not trigger.needs_person:
-                more = sentence.at(end, " ?(?:一下子?|一声|一次(?!性))")
+                more = sentence.at(end, " ?(?:一下子?|一声|[一两三]次(?!性))")
                 return Asking(trigger, match.start(), more.end() if more else end, who)
     return None
 

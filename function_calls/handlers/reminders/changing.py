@@ -1,19 +1,19 @@
-"""Changing, skipping, pausing and snoozing a reminder."""
+"""Changing, skipping and pausing a reminder."""
 
 import re
 from dataclasses import replace
-from datetime import UTC, timedelta
+from datetime import timedelta
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from chinese import Instant, Repeat, fold
-from function_calls.arguments import FutureTime, When
+from function_calls.arguments import FutureDays, FutureTime, When
 from function_calls.context import Context
-from function_calls.handlers.reminders.creating import add
+from function_calls.handlers.reminders.creating import MAX_TARGETS, add, resolve_targets
 from function_calls.handlers.reminders.matching import firing_within
-from function_calls.handlers.reminders.moving import moved
-from function_calls.handlers.reminders.scheduling import require_a_firing, to_schedule
+from function_calls.handlers.reminders.moving import limited, moved
+from function_calls.handlers.reminders.scheduling import require_a_firing
 from function_calls.handlers.reminders.selection import (
     Which,
     matching,
@@ -22,15 +22,15 @@ from function_calls.handlers.reminders.selection import (
     pick,
     visible,
 )
-from function_calls.handlers.reminders.skipping import skip_next, skip_on
-from function_calls.handlers.reminders.wording import confirm, say_content
+from function_calls.handlers.reminders.skipping import rest, skip_next, skip_on
+from function_calls.handlers.reminders.wording import confirm, say_content, say_targets
 from function_calls.spec import FunctionResult, Functions, Question, Refusal, Source
 from services.reminders import REMINDER_TOPIC, Reminder, Schedule, State
+from storage.identity import EVERYONE
 
 functions = Functions("reminders", "提醒")
 
 _VERBS = {"skip": "跳过", "pause": "暂停", "resume": "恢复", None: "改"}
-_DEFAULT_SNOOZE = timedelta(minutes=10)
 
 
 class UpdateArgs(Which):
@@ -39,6 +39,15 @@ class UpdateArgs(Which):
     action: Literal["skip", "pause", "resume"] | None = None
     shift_minutes: Annotated[int, Source.CODE] = Field(0, ge=-525600, le=525600, title="分钟数")
     all: Annotated[bool, Source.CODE] = False
+    who: Annotated[list[str], Source.CODE] = Field([], max_length=MAX_TARGETS, title="提醒对象")
+    also: Annotated[bool, Source.CODE] = False
+    """`who` or `time_spec` is added to what there is."""
+    limit: Annotated[str, Source.CODE] = ""
+    """For a repeat, such as 除了周末."""
+    times: Annotated[int, Source.CODE] = Field(1, ge=1, le=100, title="跳过的次数")
+    days: Annotated[int, Source.CODE] = 0
+    """A pause ends by itself after so many, or on the first day of `until`."""
+    until: Annotated[FutureDays | None, Source.CODE] = None
 
 
 @functions.add(
@@ -52,6 +61,8 @@ def reminder_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
     reminders = visible(ctx)
     if args.action == "resume":
         reminders = [r for r in reminders if r.state is State.PAUSED or args.number is not None]
+    if (args.days or args.until) and not (args.ids or args.quoted or args.keyword or args.number):
+        reminders = [r for r in reminders if r.schedule.repeat]
     if args.all and args.action:
         return _act_on_all(ctx, args, reminders)
     reminder = pick(ctx, args, reminders, _VERBS[args.action])
@@ -61,7 +72,12 @@ def reminder_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
         )
     if reminder.state is State.SUSPENDED:
         raise Refusal("这条提醒所在的群已停用，启用之后才能改。")
-    if args.time_spec or args.shift_minutes:
+    if args.time_spec and args.also:
+        schedule = moved(ctx, reminder, args.time_spec, timedelta())
+        return FunctionResult.reply(
+            confirm(ctx, add(ctx, replace(reminder.as_draft(), schedule=schedule)), "再加一条：")
+        )
+    if args.time_spec or args.shift_minutes or args.limit:
         return (_move_one_firing if _means_one_firing(ctx, reminder, args) else _reschedule)(
             ctx, reminder, args
         )
@@ -69,12 +85,23 @@ def reminder_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
         raise Refusal(f"「{say_content(reminder)}」已经提醒过了。要再响一次可以说：10分钟后再提醒")
     if args.action:
         return _ACTIONS[args.action](ctx, reminder, args)
-    if not args.content:
+    if not (args.content or args.who):
         raise Question("要改到什么时候？", "time", "time_spec")
+    return _revise(ctx, reminder, args)
+
+
+def _revise(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResult:
     if reminder.call:
         raise Refusal("定时推送只能改时间。要换内容，请取消后重新设。")
-    reminder = ctx.services.reminders.revise(replace(reminder, content=args.content))
-    paused = f"已改为：{reminder.content}（仍在暂停中）"
+    targets = reminder.targets
+    if args.who:
+        if not reminder.chat.is_group:
+            raise Refusal("私聊里我只能提醒你本人。要提醒别人，请在群里说。")
+        targets = {**(targets if args.also else {}), **resolve_targets(ctx, reminder.chat, args.who)}
+        targets = {EVERYONE: targets[EVERYONE]} if EVERYONE in targets else targets
+    changed = replace(reminder, content=args.content or reminder.content, targets=targets)
+    reminder = ctx.services.reminders.revise(changed)
+    paused = f"已改为：提醒{say_targets(ctx, reminder)}{say_content(reminder)}（仍在暂停中）"
     return FunctionResult.reply(confirm(ctx, reminder, "已改为：") if reminder.next_at else paused)
 
 
@@ -99,7 +126,7 @@ def _act_on_all(ctx: Context, args: UpdateArgs, reminders: list[Reminder]) -> Fu
 
 def _means_one_firing(ctx: Context, reminder: Reminder, args: UpdateArgs) -> bool:
     """明天的改到9点 leaves the other days alone. 周五的 and 15号的 are how a whole repeat is named."""
-    if not (args.when and reminder.schedule.repeat and means_some_days(ctx, args, reminder)):
+    if args.limit or not (args.when and reminder.schedule.repeat and means_some_days(ctx, args, reminder)):
         return False
     names_the_repeat = reminder.schedule.repeat.unit != "day" and re.match(
         r"周|星期|礼拜|\w{1,3}号", fold(args.when.words)
@@ -121,7 +148,8 @@ def _move_one_firing(ctx: Context, reminder: Reminder, args: UpdateArgs) -> Func
 
 def _reschedule(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResult:
     content = reminder.content if reminder.call else args.content or reminder.content
-    schedule = moved(ctx, reminder, args.time_spec, timedelta(minutes=args.shift_minutes))
+    when = limited(ctx, reminder, args.limit) if args.limit else args.time_spec
+    schedule = moved(ctx, reminder, when, timedelta(minutes=args.shift_minutes))
     changed = replace(reminder, content=content, schedule=schedule, zone=ctx.zone)
     require_a_firing(ctx, changed, "time_spec")
     stored = ctx.services.reminders.reschedule(
@@ -135,10 +163,12 @@ def _reschedule(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionR
 def _skip(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResult:
     if args.when and means_some_days(ctx, args, reminder):
         return FunctionResult.reply(skip_on(ctx, reminder, args.when))
-    return FunctionResult.reply(skip_next(ctx, reminder))
+    return FunctionResult.reply(skip_next(ctx, reminder, args.times))
 
 
 def _pause(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResult:
+    if args.days or args.until:
+        return FunctionResult.reply(rest(ctx, reminder, args.days, args.until.first if args.until else None))
     if means_some_days(ctx, args, reminder):
         return _skip(ctx, reminder, args)
     ctx.open_topic(REMINDER_TOPIC, {"ids": [reminder.id]})
@@ -159,39 +189,3 @@ def _resume(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResul
 
 
 _ACTIONS = {"skip": _skip, "pause": _pause, "resume": _resume}
-
-
-class SnoozeArgs(Which):
-    time_spec: FutureTime | None = Field(None, description="默认10分钟后")
-
-
-@functions.add(
-    description="刚响过的提醒过会儿再响",
-    examples=["10分钟后再提醒"],
-    writes="再|稍后|[等待过]一?会|晚点|推迟",
-)
-def reminder_snooze(ctx: Context, args: SnoozeArgs) -> FunctionResult:
-    rung = [r for r in visible(ctx) if r.fired and (r.creator == ctx.sender or r.is_aimed_at(ctx.sender))]
-    if not (args.ids or args.quoted or args.keyword or args.number is not None):
-        args = args.model_copy(update={"ids": [r.id for r in sorted(rung, key=lambda r: r.changed_at)[-1:]]})
-    if not rung:
-        raise Refusal("最近没有响过的提醒。可以这样说：10分钟后提醒我关火")
-    reminder = pick(ctx, args, rung, "再提醒")
-    later = ctx.now.astimezone(UTC) + _DEFAULT_SNOOZE
-    schedule = to_schedule(ctx, args.time_spec, "time_spec") if args.time_spec else Schedule(at=later)
-    ctx.services.insisting.answer(ctx.sender, reminder)
-    if reminder.creator == ctx.sender and reminder.schedule.at and list(reminder.targets) == [ctx.sender.id]:
-        return FunctionResult.reply(
-            confirm(ctx, ctx.services.reminders.reschedule(reminder, schedule, ctx.zone, ctx.now))
-        )
-    # A repeat keeps its rhythm and other people keep their peace, so this is a reminder of its own.
-    aimed = reminder.is_aimed_at(ctx.sender)
-    copy = replace(
-        reminder.as_draft(),
-        creator=ctx.sender,
-        creator_name=ctx.sender_name,
-        schedule=schedule,
-        zone=ctx.zone,
-        targets={ctx.sender.id: ctx.sender_name} if aimed else reminder.targets,
-    )
-    return FunctionResult.reply(confirm(ctx, add(ctx, copy)))

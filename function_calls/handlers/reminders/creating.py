@@ -10,7 +10,7 @@ from function_calls.arguments import FutureTime, Names
 from function_calls.context import Context
 from function_calls.handlers.reminders.scheduling import require_a_firing, require_an_hour, to_schedule
 from function_calls.handlers.reminders.wording import confirm
-from function_calls.spec import Args, FunctionResult, Functions, Refusal, Source
+from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
 from services.access import Role
 from services.reminders import MAX_LIVE, Draft, Insistence, Reminder, TooManyReminders
 from storage.identity import EVERYONE, Chat
@@ -30,6 +30,8 @@ class SetArgs(Args):
     group_id: Annotated[str, Source.CODE] = ""
     ask_hour: Annotated[bool, Source.CODE] = False
     """The request hangs on an event, so a day alone does not settle it."""
+    ask_lead: Annotated[bool, Source.CODE] = False
+    """It is to come early, by a length that could not be read."""
     lead_minutes: int = Field(0, ge=0, le=366 * 1440, title="提前的分钟数", description="提前几分钟")
     insist: bool = Field(False, description="没回就再叫")
     insist_minutes: Annotated[int, Source.CODE] = Field(10, ge=1, le=240, title="再叫的间隔分钟数")
@@ -51,10 +53,13 @@ class SetArgs(Args):
 def reminder_set(ctx: Context, args: SetArgs) -> FunctionResult:
     chat, place = groups.resolve(ctx, args.group, args.group_id, doing="设提醒", undone="提醒没有设")
     absent = [] if chat.is_group else [name for name in args.who if fold(name) not in people.SELF_WORDS]
-    targets = _targets(ctx, chat, args.who if chat.is_group else [])
-    content = "、".join(name.removeprefix("@") for name in absent) + args.content
+    with_me = "和" if 0 < len(absent) < len(args.who) else ""
+    targets = resolve_targets(ctx, chat, args.who if chat.is_group else [])
+    content = with_me + "、".join(name.removeprefix("@") for name in absent) + args.content
     if args.ask_hour:
         require_an_hour(args.time_spec, "time_spec")
+    if args.ask_lead and not args.lead_minutes:
+        raise Question("提前多久提醒？比如：10分钟、1小时、1天", "minutes", "lead_minutes")
     draft = Draft(
         chat=chat,
         creator=ctx.sender,
@@ -82,7 +87,7 @@ def add(ctx: Context, draft: Draft, argument: str = "time_spec") -> Reminder:
         raise Refusal(f"你已经有 {MAX_LIVE} 条提醒，到上限了。请先发「我的提醒」，取消一些再设。") from None
 
 
-def _targets(ctx: Context, chat: Chat, names: list[str]) -> dict[str, str]:
+def resolve_targets(ctx: Context, chat: Chat, names: list[str]) -> dict[str, str]:
     targets = people.resolve(ctx, names, chat) or {ctx.sender.id: ctx.sender_name}
     if EVERYONE not in targets:
         return targets

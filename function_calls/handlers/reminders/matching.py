@@ -27,6 +27,12 @@ def with_keyword(ctx: Context, reminders: Sequence[Reminder], keyword: str) -> l
     return exact or [r for r, words in wanted if any(_holds_in_order(fold(r.content), w) for w in words)]
 
 
+def resembling(reminders: Sequence[Reminder], keyword: str) -> list[Reminder]:
+    """Those that share two characters with the keyword, as 交房租 does with 房租交了. It is only a guess."""
+    wanted = set(fold(keyword)) - set("的了我不")
+    return [r for r in reminders if len(wanted & set(fold(r.content))) > 1]
+
+
 def split_person(ctx: Context, reminder: Reminder, keyword: str) -> tuple[str | None, str]:
     """The target that a keyword opens with, if any, and the rest of it."""
     keyword = fold(keyword)
@@ -76,7 +82,7 @@ def _span(ctx: Context, when: When) -> tuple[datetime, datetime] | None:
     if isinstance(value, Instant):
         if value.hour_said or value.is_offset:
             return value.at - timedelta(seconds=59), value.at + timedelta(seconds=59)
-        first, last = _part_of_day(value)
+        first, last = part_of_day(value)
         midnight = datetime.combine(value.at.date(), time.min, ctx.zone)
         return midnight + timedelta(hours=first), midnight + timedelta(hours=last) - _INSTANT
     if (days := days_of(value)) is None:
@@ -84,7 +90,7 @@ def _span(ctx: Context, when: When) -> tuple[datetime, datetime] | None:
     return datetime.combine(days.first, time.min, ctx.zone), datetime.combine(days.last, time.max, ctx.zone)
 
 
-def _part_of_day(value: Instant) -> tuple[int, int]:
+def part_of_day(value: Instant) -> tuple[int, int]:
     return _PARTS_OF_DAY.get(value.at.hour, (value.at.hour - 2, value.at.hour + 3))
 
 
@@ -99,7 +105,7 @@ def _at_that_hour(ctx: Context, reminder: Reminder, words: str, said: Instant) -
         events = [at.astimezone(ctx.zone) for at in [schedule.at or reminder.next_at] if at]
     clocks = [at.time() for event in events for at in (event, event - schedule.lead)]
     if not said.hour_said:
-        first, last = _part_of_day(said)
+        first, last = part_of_day(said)
         return any(first <= clock.hour < last for clock in clocks)
     hours = 24 if fold(words)[0] in "早上中下傍晚凌夜" else 12
     return any(

@@ -6,7 +6,9 @@ from datetime import UTC, date, datetime, time, timedelta
 from chinese import NUMBER, Day, Instant, Repeat, fold, parse_time
 from function_calls.arguments import When
 from function_calls.context import Context
+from function_calls.handlers.reminders.matching import part_of_day
 from function_calls.handlers.reminders.scheduling import to_schedule
+from function_calls.handlers.reminders.wording import say_content, say_repeat
 from function_calls.spec import Refusal
 from services.reminders import Reminder, Schedule
 
@@ -28,6 +30,18 @@ def moved(ctx: Context, reminder: Reminder, when: When | None, shift: timedelta)
     schedule = to_schedule(ctx, value, "time_spec", reminder.content, lead_s)
     skipped = {"skipped_days": old.skipped_days, "skipped_pushes": old.skipped_pushes}
     return schedule.model_copy(update=skipped) if schedule.repeat else schedule
+
+
+def limited(ctx: Context, reminder: Reminder, limit: str) -> When:
+    """Its repeat with a limit, such as 除了周末, which replaces one of the same kind."""
+    old = reminder.schedule.repeat
+    words = f"{say_repeat(old)}，{limit}" if old else ""
+    repeat = parse_time(words, ctx.now, workdays=ctx.services.workdays)
+    if not isinstance(repeat, Repeat):
+        raise Refusal(
+            f"「{say_content(reminder)}」没法加上「{limit}」。请直接说新的时间，比如：改到每个工作日9点"
+        )
+    return When(words, repeat)
 
 
 def _shifted(ctx: Context, old: Schedule, shift: timedelta) -> When:
@@ -105,6 +119,10 @@ def _clock_on(ctx: Context, day: date, when: When, near: time, after: datetime) 
     assert isinstance(when.value, Instant)
     read = parse_time(f"{day.year}年{day.month}月{day.day}日{when.words}", ctx.now)
     at = read.at if isinstance(read, Instant) else datetime.combine(day, when.value.at.time(), ctx.zone)
+    if not when.value.hour_said:  # 不是早上是晚上 keeps the 7点.
+        first, last = part_of_day(when.value)
+        hour = (near.hour + 12) % 24
+        return at.replace(hour=hour, minute=near.minute) if first <= hour < last and near != time.max else at
     written_past_noon = re.match(r"(?:1[3-9]|2\d|十[三四五六七八九]|二十)", fold(when.words))
     if not _BARE_HOUR.match(fold(when.words)) or written_past_noon:
         return at

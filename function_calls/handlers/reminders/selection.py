@@ -8,13 +8,14 @@ from pydantic import Field
 from chinese import Day, DayRange, Instant, fold
 from function_calls.arguments import FutureTime
 from function_calls.context import Context
-from function_calls.handlers.reminders.matching import falls_on, in_quote, with_keyword
+from function_calls.handlers.reminders.matching import falls_on, in_quote, resembling, with_keyword
 from function_calls.handlers.reminders.wording import list_line
 from function_calls.spec import Args, Choice, Question, Refusal, Source
 from services.access import Role
 from services.reminders import Reminder
 
 _OFFERED = 10
+_YES = ("是", "对", "嗯", "嗯嗯", "好", "没错", "确认", "确定")
 
 
 class Which(Args):
@@ -70,11 +71,22 @@ def pick(ctx: Context, which: Which, reminders: Sequence[Reminder], verb: str) -
     if len(found) == 1:
         return found[0]
     if not found:
+        _offer_similar(ctx, which, reminders, verb)
         raise Refusal(_nothing_found(which))
     offered = sorted(found[:_OFFERED], key=lambda r: r.number)
     choices = tuple(Choice(words=(str(r.number), r.content), arguments={"ids": [r.id]}) for r in offered)
     lines = [f"有 {len(found)} 条，要{verb}哪一条？回复编号：", *(list_line(ctx, r) for r in offered)]
     raise Question("\n".join(lines), "choice", choices=choices)
+
+
+def _offer_similar(ctx: Context, which: Which, reminders: Sequence[Reminder], verb: str) -> None:
+    others = matching(ctx, which.model_copy(update={"keyword": ""}), reminders) if which.keyword else []
+    similar = resembling([r for r in others if r.is_live], which.keyword)
+    if len(similar) == 1:
+        [reminder] = similar
+        yes = Choice(words=(*_YES, str(reminder.number)), arguments={"ids": [reminder.id], "keyword": ""})
+        text = f"要{verb}的是这一条吗？\n{list_line(ctx, reminder)}\n回复「是」或「不是」"
+        raise Question(text, "choice", choices=(yes,))
 
 
 def means_some_days(ctx: Context, which: Which, reminder: Reminder) -> bool:

@@ -1,9 +1,9 @@
 """Passing over some firings of a repeat, which then goes on."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 
-from chinese import Instant
+from chinese import DayRange, Instant
 from function_calls.arguments import When, days_of
 from function_calls.context import Context
 from function_calls.handlers.reminders.matching import firing_within
@@ -14,12 +14,26 @@ from services.reminders import Reminder
 _LONGEST_SKIP = 366
 
 
-def skip_next(ctx: Context, reminder: Reminder) -> str:
+def skip_next(ctx: Context, reminder: Reminder, times: int) -> str:
     if reminder.schedule.repeat is None or reminder.next_at is None:
         raise Refusal(f"只有正在重复的提醒能跳过。不要了可以说：取消提醒 {reminder.number}")
-    return _report(
-        ctx, ctx.services.reminders.skip(reminder, reminder.next_at), say_next(ctx, reminder.next_at)
-    )
+    last = reminder.next_at
+    for _ in range(times - 1):
+        last = ctx.services.timetable.next_after(reminder, last, reminder.fired) or last
+    what = say_next(ctx, last) if times == 1 else f"接下来{times}次"
+    return _report(ctx, ctx.services.reminders.skip(reminder, last), what)
+
+
+def rest(ctx: Context, reminder: Reminder, days: int, back_on: date | None) -> str:
+    """A pause of so many days, or up to the day on which it rings again."""
+    if reminder.schedule.repeat is None or reminder.next_at is None:
+        raise Refusal(f"只有正在重复的提醒能停几天。要改时间可以说：把提醒 {reminder.number} 改到后天")
+    # If today's has rung, the days of rest begin tomorrow.
+    first = ctx.today + timedelta(days=reminder.next_at.date() > ctx.today)
+    last = (back_on or first + timedelta(days=min(days, _LONGEST_SKIP + 1))) - timedelta(days=1)
+    if last < first:
+        raise Refusal(f"那之前它本来就不会响，下一次：{say_next(ctx, reminder.next_at)}")
+    return skip_on(ctx, reminder, When("", DayRange(first, last)))
 
 
 def skip_on(ctx: Context, reminder: Reminder, when: When) -> str:
