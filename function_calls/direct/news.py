@@ -11,7 +11,7 @@ from function_calls.spec import FunctionCall, call
 rules = Rules([Intent("news", "新闻|头条", "past")])
 
 _LONGEST = 50
-_NEWS = "新闻(?!网|联播|发布会)|(?<!今日)头条|今日头条|要闻|资讯|快讯|时事|头版|热点|热搜|(?<![人日])早报(?!到)|热门(?:话题|文章)|最新文章"
+_NEWS = "新闻(?!网|联播|发布会)|(?<!今日)头条|今日头条|要闻|资讯|快讯|时事|头版|热点|(?<![人日])早报(?!到)|热门(?:话题|文章)|最新文章"
 _TIDINGS = "消息|动态|进展|报道"
 """These mean news only with 最新 or 关于, or about a topic: 有消息吗 may be about anything."""
 _EVENTS = "(?:都|正在)?(?:发生|出)了?(?:些?什么|啥|哪些)(?:大?事[情儿]?)?|有(?:什么|啥|哪些)(?:大事|新鲜事|轰动的事?)儿?(?:发生)?"

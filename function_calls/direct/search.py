@@ -10,7 +10,9 @@ rules = Rules()
 
 _ONCE = "(?:一下|一?[搜查]|下(?![周个月午载雨雪])|看看)?"
 _ONLINE = "(?:[在去到从用]?(?:网上|网络上?|互联网上?)|上网|联网|[在去用](?:百度|谷歌|google)上?)(?:帮我)?"
-_ON_THE_WEB = rf"{_ONLINE}(?:搜索|查询|查找|[搜查找]){_ONCE}|(?:百度|谷歌|google) ?(?:一下|搜索{_ONCE})"
+_ON_THE_WEB = (
+    rf"{_ONLINE}(?:搜索|查询|查找|[搜查找]){_ONCE}|(?:百度|谷歌|google) ?(?:一?下(?![载周个])|搜索{_ONCE})"
+)
 _SEARCH = rf"(?:我[想要])?(?:搜索(?!引擎|功能|结果|框|算法|不|到|了|得){_ONCE}|搜(?:一下|一?搜|下(?![周个月午])|(?=[ :])))"
 _QUERY = r"[ ,:]*+(?P<query>[\s\S]*)"
 # What the bot keeps itself, or has a service for. The first kind must not leak to a search engine.

@@ -4,7 +4,7 @@ from function_calls.normalize import Utterance
 from function_calls.people import alias_key
 
 LOOK = "(?:查看|查询|显示|看看|查查|瞅瞅|瞧瞧|[查看瞅])(?:一?下(?![班周午个雨雪])|一眼)?"
-SHOW_ME = "(?:(?:发给?|给)我(?:看看|看一?下|瞅瞅|一下)?|[发看查]一?下|看看|发出来)"
+SHOW_ME = "(?:(?:发给?|给)我(?:看看|看一?下|瞅瞅|一下)?|[发看查]一?下|看看|发出来|来一?份)"
 """It follows the thing asked for: 考勤表发我一下."""
 FEELING = (
     "[好真太超很挺][累烦爽难惨忙困开]|[累烦困气忙][死坏人]|头都?[大秃]|辛苦|崩溃|无语|开心|不满意|[被挨]骂"

@@ -27,7 +27,7 @@ OWNERS = {
     "大选结果怎么样": "news_query",
     "首尔发生了什么事": "news_query",
     "最近发生了什么": "news_query",
-    "今天的热搜": "news_query",
+    "来个早报": "news_query",
     "我明天去上海出差那边天气怎么样": "weather_query",
     "都打卡了没": "clock_missing",
     "提醒一下没打卡的人": "clock_missing",
@@ -46,11 +46,11 @@ OWNERS = {
 }
 TALK = {
     "home and leisure": "今天完成了一万步|电影上线了|搞定了孩子的入学|更新了手机系统|明天计划去爬山",
-    "other people": "李四上线了|竞品的新功能上线了|孩子发烧请假了|我老公明天出差",
-    "feelings": "今天开了个会好累|恭喜项目上线了|昨天出差 累坏了|请假 哈哈开玩笑的|今天问题 好多啊",
+    "other people": "李四上线了|竞品的新功能上线了|孩子发烧请假了|我老公明天出差|老板明天出差|大家打卡|测试说bug修好了",
+    "feelings": "今天开了个会好累|恭喜项目上线了|昨天出差 累坏了|请假 哈哈开玩笑的|今天问题 好多啊|上班堵车",
     "wishes": "我想下班了|终于要下班了|收工吧|我想请假了|请假，想都别想",
     "other senses": "帮我刷一下卡|三百大卡|这周六调休|五一调休",
-    "the time of something else": "去年请了十天假|昨晚发烧了请个假|明天请假后天去体检",
+    "the time of something else": "去年请了十天假|上周出差了|去医院要请假|昨晚发烧了请个假|明天请假后天去体检",
 }
 
 
@@ -80,6 +80,10 @@ def test_a_dictated_setting_has_the_right_value(bot, text, shown):
     reply = caller(bot, None).says(text)
     assert reply.ok
     assert shown in reply.text
+
+
+def test_a_weather_word_inside_another_word_is_not_weather(zhang):
+    assert direct_calls(zhang, "今天的热搜") == []
 
 
 def test_help_says_why_a_member_cannot_use_something(zhang):

@@ -20,19 +20,19 @@ _LEAD = (
     r"|一下|下(?!班)|刚才|刚刚|一份|忘了|不记得|我自己|自己|我|的|到底|现在|目前|一共|总共|累计|已经|都|还)*+"
 )
 _END = r"(?:[了啦过的]|来着)*(?:吗|么|嘛|没有?|呢)?[呀啊]?\?*"
-_ASKS = r"(?:[了啦过的]|成功|上)*(?:(?:吗|么|嘛|没有?|不)[呀啊]?\?*|\?+)"
+_ASKS = r"(?:[了啦过的]|成功|上)*(?:(?:吗|么|嘛|没有?|不)(?:来着|[呀啊])?\?*|\?+)"
 _PUNCH = r"(?:(?:[上下]班)?打[了过上]?(?:[上下]班的?)?卡|(?:[上下]班的?)?卡打|签[了过]?[到退]|打[了过上])"
 _WHEN = "(?:是?(?:几点钟?|什么时候|啥时候|什么时间))"
 _COUNT = "(?:了|过)?有?(?:几|多少)个?"
 _ABOUT = {
     "late": "迟到",
     "early": "早退",
-    "lacking": "缺卡|漏打?卡|缺勤",
+    "lacking": "缺.{0,4}卡|漏打?卡|缺勤",
     "leave_days": "[请休].{0,5}假|调休",
     "away_days": "出差|出?外勤",
 }
 """The words for each thing that `Totals` counts."""
-_COUNTED = "(?:迟到|早退|缺卡|漏打?卡|缺勤|[请休]了?假|调休|出差|出?外勤)"
+_COUNTED = "(?:迟到|早退|缺卡|漏打?卡|缺勤|[请休][了过]?假|调休|出差|出?外勤)"
 _LAPSE = f"(?:{_COUNTED}|忘打卡|补卡|出勤)"
 _DETAIL = "(?:记录|情况|状态|时间|明细|详情|历史|查询|结果|信息|次数|天数)"
 _SUMMARY = "(?:统计表?|汇总表?|月报表?|报表|总表|表|排行榜?|排名)"
@@ -48,7 +48,7 @@ _ONE_DAY = "|".join(
         rf"(?:[上下]班)?打?卡{_WHEN}{_END}",
         rf"(?:[上下]班)?(?:打卡|签到|考勤|出勤)的?{_DETAIL}{{1,2}}{_HOW}{_END}",
         rf"有(?:没有)?打卡记录{_END}",
-        rf"[在要]?{_COUNTED}{_ASKS}",
+        rf"[在要算]?{_COUNTED}{_ASKS}",
         rf"(?:上班|工作|上|干)了(?:多久|多长时间|(?:几|多少)个?(?:小时|钟头))的?班?{_END}",
         rf"(?:总?工时|工作时长|上班时长|考勤|出勤)(?:统计)?{_HOW}{_END}|有?多少工时{_END}",
     )
@@ -56,13 +56,13 @@ _ONE_DAY = "|".join(
 _MANY_DAYS = "|".join(
     (
         rf"(?:{_LAPSE}|打卡|签到|上班){_COUNT}[次天回]{_END}",
-        rf"[打上请休补迟]了?(?:{_COUNT}|哪几?)[次天回]的?[卡班假]{_END}|(?:是不是)?全勤{_ASKS}",
-        rf"有?(?:几|多少|哪几?|哪些)[次天]{_LAPSE}{_END}|(?:哪几?|哪些|几)天(?:没|忘了?)?打卡{_END}",
+        rf"[打上请休补迟缺]了?(?:{_COUNT}|哪几?)[次天回]的?[卡班假]{_END}|(?:是不是)?全勤{_ASKS}",
+        rf"(?:有?(?:几|多少|哪几?|哪些)[次天]|什么时候){_LAPSE}{_END}|(?:哪几?|哪些|几)天(?:没|忘了?)?打卡{_END}",
         rf"{_LAPSE}(?:记录|次数|情况|统计){_END}",
     )
 )
-_WHO = rf"(?:{_ALL})?(?:还|都)?有?(?:谁|哪些人|哪几?个人?|哪位|几个人|多少人|(?<=有)人)"
-_NOT_YET = r"(?:[上下]班)?还?(?:没有?|未|忘了?)(?:[上下]班)?(?:打(?:[上下]班)?卡|签到|签退|到岗|来上班)"
+_WHO = rf"(?:{_ALL})?(?:还|都)?有?(?:谁|哪些人|哪几?个人?|哪位|几个人|多少人|(?<=有)(?:没有)?人)"
+_NOT_YET = r"(?:[上下]班)?还?(?:没有?|未|忘了?)(?:[上下]班)?(?:打(?:[上下]班)?卡|签到|签退|到岗|来上班|下班)"
 _TODAY = re.compile("今[天日早晚].{0,2}|[早晚]上|[上中下]午")
 
 
@@ -126,11 +126,13 @@ def _about_members(u: Utterance, words: Words, dated: dict[str, str]) -> Functio
     ):
         return call("clock_streak", **who)
     if words.match(
-        rf"{_LEAD}(?:(?:能|可以)?补(?:几|多少)次卡|(?:能|可以)补卡(?:几|多少)次|[剩有](?:几|多少)次补卡(?:机会)?|补卡(?:机会|次数)?还[剩有]下?(?:几|多少)次){_END}"
+        rf"{_LEAD}(?:(?:能|可以)?补(?:几|多少)次卡|(?:能|可以)补卡(?:(?:几|多少)次|(?<=还能补卡)吗)|[剩有](?:几|多少)次补卡(?:机会)?|补卡(?:机会|次数)?还[剩有]下?(?:几|多少)次){_END}"
     ):
         return call("clock_query", **{"date": "本月"} | dated, **who, makeups=True)
     month = {} if words.times else {"date": "本月"}
     own = who or "我" in words.rest.replace("给我", "").replace("帮我", "").replace("我们", "")
+    if "调休" in words.rest and not own:  # 明天调休吗 is about the calendar.
+        return None
     if words.match(rf"{_LEAD}(?:{_MANY_DAYS})") or (
         own and words.match(rf"{_LEAD}(?:考勤|打卡|出勤){_SUMMARY}{_END}")
     ):
@@ -138,7 +140,7 @@ def _about_members(u: Utterance, words: Words, dated: dict[str, str]) -> Functio
     if not own and words.match(rf"{_LEAD}(?:考勤|出勤)(?:统计|情况)?") and u.message.chat.is_group:
         return call("clock_table", **dated or ({"date": "今天"} if words.times else {}))
     looks_up = words.match(rf"(?=我?[想要]?[查看]|.*的){_LEAD}(?:打卡|签到|卡)")
-    is_here = who and words.match(rf"{_LEAD}(?:[来到]了|来?上班){_ASKS}")
+    is_here = who and words.match(rf"{_LEAD}(?:[来到]了|来?上班|下班){_ASKS}")
     if looks_up or is_here or words.match(rf"{_LEAD}(?:{_ONE_DAY})"):
         return call("clock_query", **dated, **who, **words.kind, **_about(words))
     return None
@@ -156,7 +158,7 @@ def _about_the_team(words: Words, dated: dict[str, str]) -> FunctionCall | None:
     ):
         return call("clock_table", **_about(words), **dated)
     if words.match(
-        rf"{_LEAD}(?:(?:{_WHO}(?:已经)?{_PUNCH}|[来到]了(?:几个|多少)人){_END}|(?:{_ALL})的?(?:{_ONE_DAY}))"
+        rf"{_LEAD}(?:(?:{_WHO}(?:已经)?{_PUNCH}|[来到]了(?:几个|多少)人){_END}|(?:{_ALL})[的都]?(?:{_ONE_DAY}))"
     ):
         return call("clock_query", who=["大家"], **dated)
     if words.match(

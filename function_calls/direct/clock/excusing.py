@@ -18,26 +18,28 @@ _FRIDAY, _NOON = 4, 12
 _LENGTH = re.compile(
     rf"(?P<whole>{NUMBER})(?P<point>\.5)?个?(?:(?P<week>周|星期|礼拜)|天(?P<more>半)?)|半天|(?<![\d十])[1-4一两二三四]个?(?:小时|钟头)"
 )
+# In the patterns below, # stands at the end of a request whose length has been taken out.
 _SORT = "(?:[事病年婚产丧]|陪产|调休)"
-_LEAVE = rf"(?:请[了个]?一?[下个]?的?{_SORT}?假|休[了个]?{_SORT}?假|{_SORT}假|请?调个?休)"
+_LEAVE = rf"(?:请[了个]?一?[下个]?的?{_SORT}?假|休[了个]?{_SORT}?假|{_SORT}假|请?调个?休|休(?=#))"
 _PLACE = r"(?:[去到在](?:(?![不没谁哪吗的])\w){2,8}?)"
 _AWAY = rf"{_PLACE}?(?:出个?差{_PLACE}?|(?:[出跑]?外勤(?:打卡|签到)?|外出(?:办事|公干|打卡|见客户|拜访客户)))"
-_OPENING = r"(?:[嗯呃额]|那个|我|要|想|得|需要|申请|登记|记一?下|从|起|开始|全天|整天|都|在|补|[给帮替]|休息|所以|#)*"
+_OPENING = (
+    "(?:[嗯呃额]|那个|不好意思|所以|我|要|想|得|需要|申请|登记|记一?下|算|补|[给帮替]"
+    "|从|起|开始|全天|整天|都|在|休息|来不了了?|#)*"
+)
 _CLOSING = "(?:一下|一趟|和|[了起中]|#|不[来去]了|忘记?了?登记)*"
 _FAMILY = "(?:孩子|小孩|宝宝|娃|儿子|女儿|老人|家人|老[婆公]|我?[爸妈]{1,2})"
-_TROUBLE = r"(?:有点?儿?)?(?:有点?急?事情?|不适|不舒服|生病|感冒|发烧|住院|拉肚子|\w{1,2}[疼痛])了?"
+_TROUBLE = r"(?:有点?儿?)?(?:有点?急?事情?|不适|不太?舒服|生?病|感冒|发烧|住院|拉肚子|\w{1,2}[疼痛])了?"
 _ERRAND = (
-    rf"(?:出?去|回老?家|[带陪送接]{_FAMILY}|看(?:病|牙|医生)|参加|办(?!理?$)(?=.{{1,4}}[证照续事])|体检|搬家|考试|(?:见|拜访)客户)"
+    rf"(?:出?去(?![找玩])\w|回老?家|[带陪送接]{_FAMILY}|看(?:病|牙|医生)|参加|办(?!理?$)(?=.{{1,4}}[证照续事])|体检|搬家|考试|(?:见|拜访)客户)"
     r"\w{0,12}?"
 )
 _WHY = rf"(?:(?:家[里中]|身体|{_FAMILY}|[他她])?{_TROUBLE}(?:[要得]?{_ERRAND})?|{_ERRAND})"
-_REQUEST = (
-    rf"(?:老板|领导)?{_OPENING}(?P<why>{_WHY})?{_OPENING}(?:{_LEAVE}|{_AWAY}){_CLOSING}(?P<because>{_WHY})?#?"
-)
+_REQUEST = rf"(?:(?:老板|领导)(?=我))?{_OPENING}(?P<why>{_WHY})?{_OPENING}(?:{_LEAVE}|{_AWAY}){_CLOSING}(?P<because>{_WHY})?#?"
 _REASON = re.compile(r"[ ,:(]+(?P<named>原因|事由|理由|因为)?[是: ]*(?P<note>[^ ,:()]{2,30})\)?\Z")
 _NO_REASON = re.compile(
     r"提醒|[叫喊]|记得|别|闹钟|怎么|如何|什么|多少|几|哪|谁|[吗么呢?你]|流程|制度|规定|模板|理由|[写订帮]|(?<![检复])查|取消|算了"
-    r"|不(?!舒服|适)|没[批准]|被拒|有没有|啥|天气|报销|花了|[\d元块]|记录|统计|名单|假|出差|外勤|[\ue000\ue001]"
+    r"|不(?!太?舒服|适)|没|^的|真|被拒|啥|天气|报销|花了|[\d元块]|记录|统计|名单|假|出差|外勤|[\ue000\ue001]"
     rf"|[回过]来|的话|可能|{FEELING}"
 )
 _ANY = rf"(?:请的?假|{_SORT}假|休假|假|调休|出差|外勤)(?:记录|申请)?"
@@ -50,7 +52,7 @@ def cancel(u: Utterance) -> FunctionCall | None:
         return None
     if not words.match(
         rf"(?:我要?|给|帮)?销个?假|{verb}(?:我|的|刚才)*{_ANY}|把?(?:我|的)*{_ANY}(?:(?:[帮给]我)?{verb}|不[请休去]了)"
-        r"|我?不用?(?:请假|休假|调休|出差|出?外勤)了"
+        r"|我?不[用去]?(?:请假|休假|调休|出差|出?外勤)了(?:[正照]常上班)?"
     ):
         return None
     times = if_said("time_spec", (time for time in words.times if time.text != "刚才"))
@@ -79,7 +81,7 @@ def move(u: Utterance) -> list[FunctionCall] | None:
 @rules.add
 def excuse(u: Utterance) -> list[FunctionCall] | None:
     words = words_of(u)
-    if words is None or u.asks or len(words.who) > 1 or not re.search("假|差|外[勤出]|调个?休", words.rest):
+    if words is None or u.asks or len(words.who) > 1 or not re.search("假|差|外[勤出]|休", words.rest):
         return None
     until = u.match(rf"我?[从要]?(?P<first>{TIME})?(?:开始|起)?我?(?:请假|休假|出差)一?直?到(?P<last>{TIME})")
     if until and _are_days(u):
@@ -106,8 +108,14 @@ def _only_tells(u: Utterance, words: Words, arguments: dict[str, Any]) -> bool:
         return not (words.who[0].startswith("@") or re.match("[给帮替登记]", words.rest))
     if re.search(f"^我?{_FAMILY}|[他她]", words.rest) and not re.search(".我|请个假", words.rest):
         return True  # 孩子发烧请假了
-    if "了" in words.rest and "days" in arguments and any(isinstance(value, DayRange) for value in values):
+    if (
+        re.search("[请休假差勤]了", words.rest)
+        and "补" not in words.rest
+        and any(isinstance(value, DayRange) for value in values)
+    ):
         return True  # 去年请了十天假
+    if not values and "note" in arguments and not re.search(f"我|个|{_TROUBLE}|[天为因]", words.rest):
+        return True  # 去医院要请假
     if re.fullmatch("调休了?", words.rest):  # On a weekend or a holiday, it is the calendar's 调休.
         days = [found for value in values if (found := days_of(value))]
         ends = [day for found in days for day in (found.first, found.last)]
@@ -143,7 +151,7 @@ def _read(u: Utterance, words: Words) -> dict[str, Any] | None:
     arguments["excuse"] = words.excuse
     if re.search("补|[请休]了|忘", rest):
         arguments["past"] = True
-    elif not words.times and "想" in rest:
+    elif not words.times and re.search("[想要]", rest):
         arguments["ask_day"] = True
     return arguments
 

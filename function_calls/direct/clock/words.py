@@ -10,7 +10,9 @@ from services.attendance import Excuse
 
 MAX_LENGTH = 120
 
-_CUE = re.compile("[卡咔签班勤假差岗]|工[时作]|迟到|早退|调休|外出|打[了没上]|[干上来到]了|几点[到来走]的")
+_CUE = re.compile(
+    "[卡咔签班勤假差岗]|工[时作]|迟到|早退|调个?休|休[一两三半]天|外出|打[了没上]|[干上来到]了|几点[到来走]的"
+)
 _MARKS = re.compile(rf"{TIME}|{MENTION}")
 _FILLER = re.compile(r"[\s,.。:、!~]")
 _NICKNAME = re.compile(r"(?:\A|(?<=[查看下给帮把正改除销]))[老小阿](?![时组结的是板师])[一-鿿](?=.)")
@@ -39,7 +41,13 @@ class Words:
 
     @property
     def excuse(self) -> Excuse:
-        return "leave" if re.search("假|调个?休", self.rest) else "trip" if "差" in self.rest else "field"
+        return (
+            "trip"
+            if re.search("出个?差", self.rest)
+            else "field"
+            if re.search("外[勤出](?!.*假)", self.rest)
+            else "leave"
+        )
 
 
 def if_said(name: str, times: Iterable[TimeExpression]) -> dict[str, str]:

@@ -28,8 +28,10 @@ def quiet(u: Utterance) -> FunctionCall | None:
         return call("quiet_hours_set", start="23:00", end="07:00")
     if u.match(rf"{SET}{HERE}{_QUIET}"):
         return call("help", topic="免打扰")
-    match = u.match(rf"(?:{SET}|{ON}|把)?{HERE}{_QUIET}{BECOMES}?[ :,]*{_SPAN}") or u.match(
-        rf"(?:{SET}|把)?{HERE}{_SPAN}[ ,]*(?:(?:{BECOMES}|{ON})?{_QUIET}|(?:别|不要)打扰(?:大家)?)"
+    match = (
+        u.match(rf"(?:{SET}|{ON}|把)?{HERE}{_QUIET}{BECOMES}?[ :,]*{_SPAN}")
+        or u.match(rf"(?:{SET}|把)?{HERE}{_SPAN}[ ,]*(?:(?:{BECOMES}|{ON})?{_QUIET})")
+        or u.match(rf"(?=晚|夜|每晚){_SPAN}[ ,]*(?:别|不要)打扰(?:大家)?")
     )
     if match is None:
         return None

@@ -27,10 +27,10 @@ def switch_reader(titles: Iterable[str]) -> Reader:
         match = (
             u.match(rf"(?:[帮给]我们)?{HERE}(?:重新)?(?:(?P<on>{ON})|{OFF})(?:一?下)?[ :]*{HERE}{names}")
             or u.match(
-                rf"[把将]?{HERE}{names} ?[都也]?(?:给我?|帮我)?(?:(?P<on>开开|开(?=一下)|{ON}(?<!(?<!打)开))|{OFF})(?:一下|了)?"
+                rf"[把将]?{HERE}{names} ?[都也先]?(?:给我?|帮我)?(?:(?P<on>开开|开(?=一下)|(?<=都)开|{ON}(?<!(?<!打)开))|{OFF})(?:一下|了)?"
             )
             or u.match(rf"{HERE}(?:(?P<on>恢复)|取消|停止|不要|不用){names}(?<=功能)了?")
-            or u.match(rf"(?:本群|这个群|[咱我]们群)(?:(?P<on>需要)|不需要){names}了?")
+            or u.match(rf"(?:本群|这个群|[咱我]们群)不需要{names}了?")
         )
         if match is None:
             return None
@@ -38,7 +38,9 @@ def switch_reader(titles: Iterable[str]) -> Reader:
         may_mean_show = re.search("打开|^开(?![启通])", said) and not re.search("功能|模式", said)
         if may_mean_show and _TO_READ.search(said) and (not u.message.chat.is_group or "账本" in said):
             return None
-        return call("feature_switch", features=re.findall(name, match["names"]), on=bool(match["on"]))
+        return call(
+            "feature_switch", features=re.findall(name, match["names"]), on=bool(match.groupdict().get("on"))
+        )
 
     return switch
 
@@ -50,7 +52,7 @@ rules.add(switch_reader(TITLES))
 def kind(u: Utterance) -> FunctionCall | None:
     for name, words in _KINDS.items():
         if u.match(rf"[把将]?{HERE}(?![为是]){BECOMES} ?(?:{words})(?:群|群?模式)") or u.match(
-            rf"(?:设置|{ON}|(?:这个?|本)群?是一?个?) ?(?:{words})群(?:模式)?"
+            rf"(?:设置|{ON}) ?(?:{words})群(?:模式)?"
         ):
             return call("group_kind", kind=name)
     return None
@@ -60,7 +62,7 @@ def kind(u: Utterance) -> FunctionCall | None:
 def show(u: Utterance) -> FunctionCall | None:
     asked = u.match(
         rf"(?:{LOOK})?(?:(?:本群|这个群|群聊?|当前)的?(?:设置|配置)|功能(?:开关|状态|设置))(?:是什么)?\??"
-        rf"|{HERE}(?:现在)?都?(?:{ON}[了着](?:哪些|什么|啥)功能|有?哪些功能是?{ON}[了着]的?)\??"
+        rf"|(?:现在)?{HERE}(?:现在)?都?(?:{ON}[了着](?:哪些|什么|啥)功能|有?哪些功能是?{ON}[了着]的?)\??"
         rf"|(?:{LOOK})?{HERE}(?:(?:免打扰|勿扰)(?:时间段?|时段)|欢迎[语词])(?:是(?:什么|啥|几点|多少))?\??"
     )
     asked = asked or u.match(rf"{HERE}(?:{'|'.join(TITLES)})功能(?:{ON})[了着](?:吗|没有?)\??")

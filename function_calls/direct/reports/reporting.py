@@ -56,7 +56,7 @@ def team(u: Utterance) -> FunctionCall | None:
         or u.match(rf"{_DATE}{who}的?{REPORT}{_UNWRITTEN}呢?\??")
         or u.match(rf"{who}{_UNWRITTEN}{_DATE}{REPORT}呢?\??")
         or u.match(rf"{_DATE}{REPORT}(?:{who}{_UNWRITTEN}|还差谁)呢?\??")
-        or u.match(rf"{_DATE}(?:大家的?)?{REPORT}(?:都[写交]了[吗没]|[写交]齐了[吗没]|提交情况)\??")
+        or u.match(rf"{_DATE}(?:大家的?)?{REPORT}(?:都[写交]了[吗没]|都?[写交]齐了[吗没]|提交情况)\??")
     )
     if match:
         return _report("report_missing", u, match)

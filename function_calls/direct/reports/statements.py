@@ -18,7 +18,7 @@ _SUBJECT = (
     rf"我?们?(?:{DAY})?(?:[上下]午|[早晚]上)?[ ,]?我?们?(?:刚[刚才]?|已经?|终于|总算|主要|又|还|也){{0,2}}"
 )
 _NO_OBJECT = re.compile(
-    r"[ ,:]*(?:$|[吗么嘛没呢啊呀啦吧哦哈就再才也的]|[之以]后|后(?![台端])"
+    r"[ ,:]*(?:$|[吗么嘛没呢啊呀啦吧哦哈就再才也的]|[之以]后|后(?![台端])|明天(?!的)"
     r"|一半|一点|一部分|大半|不少|多少|多久|几[个条项成]?\W*$"
     r"|任务$|打卡|签到|谢|[你请]|记得|告诉|通知|跟我|和我|给我|说|\W+$)"
 )
@@ -36,7 +36,7 @@ _MONEY = re.compile(
 )
 
 
-_PROBLEM = r"我?(?:今天)?(?:(?:遇到|碰到|发现)了?一?个?问题[,: ]+|(?:遇到|碰到|记)了?一?个问题[,: ]*(?=.{4}))"
+_PROBLEM = r"我?(?:今天)?(?:(?:遇到|碰到|发现)了?一?个?问题[,: ]+|(?:(?:遇到|碰到|记)了?一?个问题|有个问题记一?下)[,: ]*(?=.{4}))"
 
 
 class Work(IntEnum):
@@ -95,7 +95,7 @@ def tells_of_work(text: str) -> Work:
     if is_question(text) or is_request(text) or is_bill(text):
         return Work.NO
     if told := re.match(
-        rf"{_SUBJECT}(?:(?P<plain>完成了|搞定了|修好了|修复了|(?<=已)完成(?=...))|(?:{FINISHING}|{WORKING}[完好]?)了)",
+        rf"{_SUBJECT}(?:(?P<plain>完成了|搞定了|修好了|修复了|(?<=已)完成(?=...))|(?:[跟和与给]\w{{2,5}}?)?(?:{FINISHING}|{WORKING}[完好]?)了)",
         folded,
     ):
         if _NO_OBJECT.match(folded, told.end()):
@@ -104,7 +104,7 @@ def tells_of_work(text: str) -> Work:
             return Work.SURELY
         return weigh(text) if told["plain"] else _if_sure(text)
     if done := re.fullmatch(
-        rf"(?!.*(?:[没不未你他她等]|如果|要是|听说|好像))(.{{2,30}}?)(?:{FINISHING}了|已经?{FINISHING})",
+        rf"(?!.*(?:[没不未你他她等说把]|如果|要是|听说|好像))(.{{2,30}}?)(?:{FINISHING}了|已经?{FINISHING})",
         folded,
     ):
         return _if_sure(done[1])  # The 上线 of 电影上线了 is no sign of work.
