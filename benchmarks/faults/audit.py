@@ -9,6 +9,8 @@ from tests.standins.wechat import Sent
 LABEL = re.compile(r"包裹[A-Z]{4}")
 """Each message has its own content, by which its reminder, confirmation and push are known."""
 _PUSH_MARK = "⏰"
+_DISOWNED = re.compile(rf"({LABEL.pattern})[^」]*」没有办成")
+"""A request that three kills in a row cut short gets an apology, which quotes it."""
 
 
 @dataclass
@@ -29,9 +31,10 @@ def audit(evidence: Evidence) -> tuple[dict[str, int], list[str]]:
     stored = Counter(label for content in evidence.stored for label in LABEL.findall(content))
     confirmed: Counter[str] = Counter()
     pushed: dict[str, list[int]] = defaultdict(list)
-    astray = []
+    astray, disowned = [], []
     for index, send in enumerate(evidence.sent):
-        for label in LABEL.findall(send.text):
+        disowned += _DISOWNED.findall(send.text)
+        for label in LABEL.findall(_DISOWNED.sub("", send.text)):
             if _PUSH_MARK in send.text:
                 pushed[label].append(index)
             else:
@@ -45,6 +48,7 @@ def audit(evidence: Evidence) -> tuple[dict[str, int], list[str]]:
         "confirmed but never pushed": confirmed.keys() - pushed.keys(),
         "stored but never pushed": stored.keys() - pushed.keys(),
         "confirmed or pushed but not stored": (confirmed.keys() | pushed.keys()) - stored.keys(),
+        "stored but said not to be": stored.keys() & set(disowned),
         "stored twice": [label for label, times in stored.items() if times > 1],
         "confirmed twice": [label for label, times in confirmed.items() if times > 1],
         "pushed twice in one send": doubled,

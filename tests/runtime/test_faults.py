@@ -8,6 +8,7 @@ from tests.standins.wechat import Sent
 
 TEAM, LABEL = "1@chatroom", "包裹AAAA"
 CONFIRMATION, PUSH = Sent(TEAM, f"好的，{LABEL}", "li"), Sent(TEAM, f"⏰ {LABEL}", "li")
+APOLOGY = Sent(TEAM, f"抱歉，我这边出错了，「9秒后要取{LABEL}，别忘了」没有办成，请再说一次。", "li")
 
 
 def test_nothing_is_lost_or_done_twice_under_faults(tmp_path):
@@ -28,6 +29,8 @@ def test_nothing_is_lost_or_done_twice_under_faults(tmp_path):
         (1, [CONFIRMATION, PUSH, PUSH, PUSH], {1}, ["repeated though not in flight at a fault"]),
         (1, [CONFIRMATION], set(), ["confirmed but never pushed", "stored but never pushed"]),
         (0, [CONFIRMATION, PUSH], set(), ["confirmed or pushed but not stored"]),
+        (0, [APOLOGY], set(), []),
+        (1, [APOLOGY, PUSH], set(), ["stored but said not to be"]),
         (2, [CONFIRMATION, PUSH], set(), ["stored twice"]),
         (1, [CONFIRMATION, CONFIRMATION, PUSH], {0}, ["confirmed twice"]),
         (1, [PUSH._replace(text=PUSH.text * 2)], {0}, ["pushed twice in one send"]),
