@@ -26,6 +26,10 @@ def create_folder(folder: Path) -> None:
         raise UsageError(f"cannot use {folder} as the data folder: {error.strerror}") from None
 
 
+def account_folder(folder: Path, account: str) -> Path:
+    return folder / "accounts" / account
+
+
 def database_url(settings: Settings, folder: Path) -> URL:
     if settings.database is None:
         return sqlite_url(folder / DATABASE_FILE)

@@ -16,7 +16,7 @@ from dashboard.settings import DashboardSettings
 from platforms.terminal import USER, Terminal
 from runtime.bot import Account, Bot
 from runtime.daemon import Daemon
-from runtime.data_folder import sole_daemon, stored_database
+from runtime.data_folder import account_folder, sole_daemon, stored_database
 from runtime.errors import UsageError
 from runtime.health.otlp import exporting_spans
 from runtime.health.watcher import watching
@@ -90,10 +90,10 @@ def _enforce_exit(signals: list[int]) -> None:
 def _accounts(settings: Settings, folder: Path) -> dict[str, Account]:
     return {
         account.id: Account(
-            account.connect(folder / "accounts" / account.id),
+            account.connect(account_folder(folder, account.id)),
             AllowList(account.groups, account.private),
             account.send_per_minute,
-            partial(account.connect, folder / "accounts" / account.id),
+            partial(account.connect, account_folder(folder, account.id)),
         )
         for account in settings.accounts
     }

@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError
 from chinese.workdays import Workdays
 from platforms.base import AccountSettings
 from platforms.reach import check_listen_address
-from runtime.data_folder import database_url
+from runtime.data_folder import account_folder, database_url
 from runtime.health.otlp import require_extra
 from runtime.health.outside import open_channel
 from runtime.health.status_file import Snapshot
@@ -134,7 +134,7 @@ def check_model(model: ModelSettings) -> str:
 
 def check_account(account: AccountSettings, folder: Path) -> str:
     try:
-        return account.check(folder / "accounts" / account.id)
+        return account.check(account_folder(folder, account.id))
     except OSError as error:
         raise Fault(str(error), account.remedy) from None
 
