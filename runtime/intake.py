@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 
 from loguru import logger
 
+from function_calls.addressing import after_name
 from function_calls.execution import Entry
 from function_calls.spec import FunctionCall
 from platforms.messages import Message
-from runtime.addressing import after_name
 from runtime.bot import Bot
 from services.chatlog import Line
 from storage.identity import Chat, Member

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from dashboard.pages.deliveries import STATES
 from dashboard.paging import paged
 from dashboard.site import site
+from function_calls.addressing import without_name
 from function_calls.explaining import explain
 from storage.inbox import find_request
 from storage.tables.queues import RequestRow, Route
@@ -25,7 +26,8 @@ def show() -> str:
         query = query.filter_by(route=route)
     sentence = request.args.get("text", "")[:_MAX_SENTENCE]
     now = services.clock().astimezone(services.settings.timezone)
-    reading = explain(sentence, now, site().registry, services.workdays) if sentence else None
+    request_text = without_name(sentence, services.settings.name)
+    reading = explain(request_text, now, site().registry, services.workdays) if sentence else None
     return render_template(
         "requests.html", page=paged(query), routes=_ROUTES, reading=reading, as_json=_as_json
     )

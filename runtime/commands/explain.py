@@ -8,9 +8,9 @@ from typing import Literal
 from pydantic import BaseModel
 
 from chinese import Prefer, Workdays
+from function_calls.addressing import without_name
 from function_calls.explaining import explain
 from platforms.messages import Text
-from runtime.addressing import after_name
 from runtime.commands.lines import local_time, print_json, read_lines
 from runtime.errors import UsageError
 from runtime.intake import MAX_COMMAND
@@ -38,9 +38,8 @@ def run(options: Namespace, settings: Settings) -> None:
             settings.timezone
         )
         prefer = None if line.prefer == "any" else line.prefer
-        request = after_name(line.text, settings.name)
         reading = explain(
-            line.text if request is None else request, now, registry, workdays, prefer or options.prefer
+            without_name(line.text, settings.name), now, registry, workdays, prefer or options.prefer
         )
         print_json(reading | {"text": line.text})
 

@@ -117,3 +117,9 @@ def test_the_overview_and_the_metrics_agree_with_what_happened(client, bot, zhan
 def test_the_health_check_follows_the_links_and_the_scheduler(app, bot, up, scheduler, code):
     bot.services.monitor.status = lambda: Status([AccountStatus("a", "wechat", up)], scheduler, bot.now)
     assert app.test_client().get("/healthz").status_code == code
+
+
+@pytest.mark.parametrize("call", ["", "@叮咛 ", "叮咛，"])
+def test_a_pasted_message_is_read_with_or_without_the_bots_name(client, call):
+    page = client.get("/requests", query_string={"text": f"{call}明天3点提醒我开会"}).text
+    assert "<code>reminder_set" in page

@@ -4,10 +4,10 @@ import threading
 
 import pytest
 
+from function_calls.addressing import after_name
 from function_calls.execution import Entry
 from function_calls.router import Job
 from function_calls.spec import FunctionCall, Via
-from runtime.addressing import after_name
 from runtime.intake import Intake
 from runtime.workers import FAST_WORKERS, Workers
 from services.access import CODE_TRIES, Access

@@ -16,3 +16,8 @@ def after_name(text: str, bot_name: str) -> str | None:
     pattern = rf"\s*(?:[@＠]{name}(?![A-Za-z0-9_])|{name}(?={_PAUSE}|{_REQUEST})){_PAUSE}*"
     called = re.match(pattern, text, re.IGNORECASE)
     return text[called.end() :] if called else None
+
+
+def without_name(text: str, bot_name: str) -> str:
+    rest = after_name(text, bot_name)
+    return text if rest is None else rest
