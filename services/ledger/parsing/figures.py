@@ -47,6 +47,7 @@ _NEVER_MONEY = re.compile(
             rf"(?<![0-9])(?:(?:20[0-9]{{2}}年)?{_N}月(?:{_N}[日号]|份)?|{_N}[日号](?![元块]))",
             rf"(?:[上中下]午|[早晚]上|凌晨|傍晚|夜里|[今昨][早晚天]){_N}点(?:半|{_N}分"
             r"|(?:[二三四五]?十[一-九]?|[0-5][0-9])(?=[^0-9块元,。 百千]))?",
+            rf"{_N}点[二三四五]?十{_CN}?(?![块元])",
             rf"(?:周|星期|礼拜)[一二三四五六](?![百千万]|十(?![一二三四五六七八九]?[块元]?$)[块元])"
             rf"|双(?:十[一二]|1[12])(?![0-9])|大年(?:三十|初{_CN})",
             rf"(?:张三|李四|王五|赵六)(?![百千万])|(?:五一|十一|六一|三八)(?=[假节期长去出回])"
@@ -81,7 +82,7 @@ _ROLES_BEFORE = [
     (re.compile(f"(?:{words}){_LEAD}"), role)
     for words, role in (
         (
-            "余额|结余|剩余?下?|额度|可用|积分|预算|还[差欠]|价值|最低还款额?|本来要|免息|市值|赠送?"
+            "余额|结余|剩余?下?|额度|可用|积分|预算|还差|欠|价值|最低还款额?|本来要|免息|市值|赠送?"
             "|不足|贵|[多少]花|充[^,]{1,8}送|其中[^,0-9]{0,5}|包?含[^,0-9]{0,5}|送(?=[0-9 ]|$)|[里上]还?有|[涨降]价?|比[^,]{1,5}[多少]"
             "|成本|[油金菜电]价|(?:上次|上回|以前|平时)[花才]?|说好|带了(?=$)",
             Role.ASIDE,
@@ -110,6 +111,7 @@ _COUPON = re.compile("的?(?:(?:优惠|代金|消费)?券|红包抵)")
 _VERB_BEFORE = re.compile(rf"(?:[了花付费收赚挣卖交充转给还借退扣到入出账款计共价额]|给我|我){_LEAD}")
 _CLOSED = re.compile(r"[多整]?(?:左右)?(?:$|[\s,。;!、~)+]|\.(?![0-9])|[吧呢啊哦呀啦了]|的(?!士))")
 _BEFORE_PIECES = re.compile(r"(?:^|[\W了买吃切来要点拿称割和跟加天午上])$")
+_SPENDING = re.compile("[花付给交充收赚挣卖扣转还借退赢输]了?$")
 _REACH = 14
 
 
@@ -164,7 +166,7 @@ def _ends_a_name(before: str) -> bool:
 def _is_firm(amount: Amount, said: str, before: str, after: str, closed: bool) -> bool:
     if amount.is_money:
         # 两块蛋糕 counts pieces, and 一块吃饭 is eating together.
-        if closed or not re.fullmatch(f"(?:{_CN}|[0-9])块", said) or re.search("[花付给收]了?$", before):
+        if closed or not re.fullmatch(f"(?:{_CN}|[0-9])块", said) or _SPENDING.search(before):
             return True
         return said != "一块" and not _BEFORE_PIECES.search(before)
     if re.search("[a-z] $", before) and re.match(" (?:[a-z]|.{0,8}[0-9])", after) and amount.fen < 2000:
@@ -174,7 +176,8 @@ def _is_firm(amount: Amount, said: str, before: str, after: str, closed: bool) -
     if "." in said and before:
         return True
     if before and len(said) > 1 and not said.isascii():
-        return True  # A name seldom holds a spoken number such as 四千三.
+        # A name seldom holds a spoken number such as 四千三, but a small one may count anything: 跑了十二单.
+        return bool(re.search("[百千万]", said) or not before.endswith("了") or _SPENDING.search(before))
     if after.startswith("给") and MONEY_VERB.search(before[-3:]):
         return True
     named_before = _VERB_BEFORE.search(before) or MONEY_NOUN.search(before[-4:])

@@ -44,7 +44,7 @@ def is_plainly_a_bill(reading: Reading) -> bool:
     )
     if any(figure.amount.is_money for figure in firm):
         is_priced = noun and (
-            not re.search("[是有]", folded) or re.search("费用?是|^[今昨]天的.{1,4}是", folded)
+            not re.search("[是有]", folded) or re.search("费用?(?:大[约概])?是|^[今昨]天的.{1,4}是", folded)
         )
         return bool(verb or is_priced or (terse and reading.is_settled))
     if not firm:

@@ -11,6 +11,7 @@ from services.ledger.parsing.words import MONEY_NOUN
 
 _DISCOUNT = re.compile(r"([1-9一二三四五六七八九])[.点]?([1-9一二三四五六七八九])?折(?!后)|半价")
 _REDUCING = (Role.OFF, Role.CHANGE)
+_HEADS = ("人", "位")
 _SPENT = re.compile("[花付](?:了|费了?)? ?$")
 
 
@@ -67,6 +68,8 @@ def _sums_up(price: Amount, each: list[Amount], folded: str) -> bool:
     """Whether a price is for the same goods as the unit prices beside it."""
     if price.fen == sum(part.fen for part in each):
         return True
+    if price.fen < each[0].fen and "斤" not in folded:  # Only what is weighed can cost less than its unit.
+        return False
     between = folded[min(price.span[1], each[0].span[1]) : max(price.span[0], each[0].span[0])]
     return not MONEY_NOUN.search(between) and "退" not in between
 
@@ -88,7 +91,7 @@ def _times_count(each: Figure, figures: list[Figure]) -> list[Amount]:
     if not (count := _count(each, figures)):
         return [each.amount]
     # The speaker may have paid for one head or for all.
-    return [*([each.amount] if each.measure == "人" else []), _times(each.amount, count)]
+    return [*([each.amount] if each.measure in _HEADS else []), _times(each.amount, count)]
 
 
 def _count(each: Figure, figures: list[Figure]) -> Amount | None:
@@ -98,7 +101,7 @@ def _count(each: Figure, figures: list[Figure]) -> Amount | None:
         figure.amount
         for figure in figures
         if figure.role is Role.COUNT
-        and each.measure in ("", figure.measure, "人" if figure.measure == "个" else "")
+        and each.measure in ("", figure.measure, *(_HEADS if figure.measure in ("个", *_HEADS) else ()))
         and figure.amount.fen != 100
     ]
     return min(counts, key=lambda c: min(abs(start - c.span[1]), abs(c.span[0] - end)), default=None)

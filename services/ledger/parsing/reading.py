@@ -1,7 +1,7 @@
 """Reads a line as bills, with no model and no database."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from itertools import pairwise
 
@@ -61,6 +61,10 @@ def read_bills(text: str, now: datetime, workdays: Workdays) -> Reading:
         return Reading(bills, figures=tuple(figures), folded=folded)
     if len({price.fen for price in prices}) > 1:
         prices = _likeliest(prices, folded)
+    elif len(prices) > 1 and re.search("[又也再各]|回来", folded[prices[0].span[1] : prices[-1].span[0]]):
+        prices.append(
+            replace(prices[0], fen=sum(price.fen for price in prices))
+        )  # Said twice, or paid twice?
     rivals = tuple(dict.fromkeys(price.fen for price in prices))
     bill = line.bill(prices[0] if len(rivals) == 1 else None, 0, len(text), now.date())
     return Reading((bill,), rivals if len(rivals) > 1 else (), tuple(figures), folded)
