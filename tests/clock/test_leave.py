@@ -12,6 +12,7 @@ import pytest
         ("周四请假 车子年检", "请假：3月5日（周四），共1天（车子年检）"),
         ("明天下午请两个小时假", "请假：明天（3月3日 周二）下午，半天"),
         ("从明天开始请假到周五", "请假：明天（3月3日 周二）至3月6日（周五），共4天"),
+        ("明天我去成都出差", "出差：明天（3月3日 周二），共1天（去成都）"),
         ("明天上午外出办事", "外勤：明天（3月3日 周二）上午，半天"),
     ],
 )
@@ -105,3 +106,8 @@ def test_a_nudge_on_request_mentions_the_missing(boss, zhang, li):
     boss.says("设置考勤名单 @张三 @李四")
     zhang.says("打卡")
     assert zhang.says("催一下没打卡的").at_list == "li"
+
+
+def test_a_weekly_push_about_leave_moves_on_with_the_weeks(bot, zhang):
+    zhang.says("每周一10点发周五谁请假")
+    assert [push.text for push in bot.wait(days=8)] == ["3月6日没有人请假", "3月13日没有人请假"]

@@ -69,7 +69,7 @@ _TODAY = re.compile("今[天日早晚].{0,2}|[早晚]上|[上中下]午")
 @rules.add
 def who_is_in(u: Utterance) -> FunctionCall | None:
     asked = u.match(
-        r"(?:今天)?(?:(?:还?有?谁还?(?:没[来到]|不在)|还差谁)呢?\??|(?:人|大家)?都?(?:[到来]齐|(?<=都)[到来])了(?:[吗没]\??|\?))"
+        r"(?:今天)?(?:(?:还?有?谁还?(?:没[来到]|不在)|还差谁)呢?\??|(?:人|大家)?都?(?:[到来]齐|(?<=都)[到来])了?(?:[吗没]\??|\?))"
     )
     return call("clock_missing") if asked and u.message.chat.is_group else None
 
@@ -114,9 +114,11 @@ def _coming(u: Utterance, time: TimeExpression) -> str:
     today = u.now.date()
     ahead, ago = (future.first - today).days, (today - past.first).days
     is_this_week = today.weekday() + ahead < 7
-    if is_this_week or (ahead < ago and (ago > 7 or "了" not in u.folded)):
-        return f"{future.first}到{future.last}" if future.first != future.last else str(future.first)
-    return ""
+    if not (is_this_week or (ahead < ago and (ago > 7 or "了" not in u.folded))):
+        return ""
+    if re.fullmatch("(?:周|星期|礼拜).", time.text):  # Kept as words, so that a weekly push moves on.
+        return ("这" if is_this_week else "下") + time.text
+    return f"{future.first}到{future.last}" if future.first != future.last else str(future.first)
 
 
 def _about_members(u: Utterance, words: Words, dated: dict[str, str]) -> FunctionCall | None:

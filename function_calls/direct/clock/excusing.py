@@ -25,7 +25,7 @@ _PLACE = r"(?:[去到在](?:(?![不没谁哪吗的])\w){2,8}?)"
 _AWAY = rf"{_PLACE}?(?:出个?差{_PLACE}?|(?:[出跑]?外勤(?:打卡|签到)?|外出(?:办事|公干|打卡|见客户|拜访客户)))"
 _OPENING = (
     "(?:[嗯呃额]|那个|不好意思|所以|我|要|想|得|需要|申请|登记|记一?下|算|补|[给帮替]"
-    "|从|起|开始|全天|整天|都|在|休息|来不了了?|#)*"
+    "|从|起|开始|全天|整天|(?<![^我天])都|在|休息|来不了了?|不来了|#)*"
 )
 _CLOSING = "(?:一下|一趟|和|[了起中]|#|不[来去]了|忘记?了?登记)*"
 _FAMILY = "(?:孩子|小孩|宝宝|娃|儿子|女儿|老人|家人|老[婆公]|我?[爸妈]{1,2})"
@@ -114,6 +114,8 @@ def _only_tells(u: Utterance, words: Words, arguments: dict[str, Any]) -> bool:
         and any(isinstance(value, DayRange) for value in values)
     ):
         return True  # 去年请了十天假
+    if re.search("昨|前天|上周", u.folded) and re.search(f"假{_ERRAND}了$", words.rest):
+        return True  # 昨天请假去看球了
     if not values and "note" in arguments and not re.search(f"我|个|{_TROUBLE}|[天为因]", words.rest):
         return True  # 去医院要请假
     if re.fullmatch("调休了?", words.rest):  # On a weekend or a holiday, it is the calendar's 调休.

@@ -27,7 +27,8 @@ def switch_reader(titles: Iterable[str]) -> Reader:
         match = (
             u.match(rf"(?:[帮给]我们)?{HERE}(?:重新)?(?:(?P<on>{ON})|{OFF})(?:一?下)?[ :]*{HERE}{names}")
             or u.match(
-                rf"[把将]?{HERE}{names} ?[都也先]?(?:给我?|帮我)?(?:(?P<on>开开|开(?=一下)|(?<=都)开|{ON}(?<!(?<!打)开))|{OFF})(?:一下|了)?"
+                rf"先?[把将]?{HERE}{names} ?[都也先]?(?:给我?|帮我)?"
+                rf"(?:(?P<on>开开|开(?=一下)|(?<=都)开|{ON}(?<!(?<!打)开))|{OFF})(?:一下|了)?"
             )
             or u.match(rf"{HERE}(?:(?P<on>恢复)|取消|停止|不要|不用){names}(?<=功能)了?")
             or u.match(rf"(?:本群|这个群|[咱我]们群)不需要{names}了?")
