@@ -4,6 +4,8 @@ import pytest
 
 MEANINGS = {
     "上周一共花了多少": ("ledger_query", {"period": "上周"}),
+    "这几天花了多少": ("ledger_query", {"period": "这几天", "category": None}),
+    "前几天吃饭花了多少": ("ledger_query", {"period": "前几天", "category": "吃饭"}),
     "这个月花了多少钱在吃饭上": ("ledger_query", {"period": "这个月", "category": "吃饭"}),
     "這個月奶茶喝了多少錢": ("ledger_query", {"category": "奶茶"}),
     "这个月交通费多少": ("ledger_query", {"category": "交通费"}),
@@ -33,6 +35,7 @@ MEANINGS = {
 }
 OTHER_TALK = [
     "去北京要花多少钱",
+    "装修花了几天",
     "如何提高收入",
     "收入500",
     "我预算5000买什么手机",
