@@ -9,8 +9,9 @@ from chinese.times import TimeExpression, parse_time
 from chinese.values import Instant, Unclear
 
 _NEAR_HOURS = 6
-_WRONG = r"[, ]*+(?:(?:不对|我?[说搞记打]错了|错了)[, ]*+){1,3}(?:应该是|还是|改成|是)?[, ]*+"
-_AT_ONCE = f"{_WRONG}|[, ]*+(?:不(?!是)|不是(?=[,是]))[, ]*+是?"
+_WRONG = r"[, ]*+(?:(?:不对|我?[说搞记打]错了|错了|我是说)[, ]*+){1,3}(?:应该是|还是|改成|是)?[, ]*+"
+_AT_ONCE = f"{_WRONG}|[, ]*+(?:不{{1,3}}(?!是)|不是(?=[,是])|等一?下|等等)[, ]*+是?"
+_AFTERWARDS = f"(?:{_WRONG}|[, ]*+(?:算了,?还是|算了,?改[成到]|[哦噢]是))$"
 _PIECES = (
     r"(?P<scope>.*?)(?P<day>(?:周|星期|礼拜)[一二三四五六日天1-7]|[\d一二三四五六七八九十]{1,3}[号日])?"
     r"(?P<part>[早晚]上|早晨|[上中下]午|凌晨|傍晚|夜里|[早晚])?(?P<clock>[\d零一二两三四五六七八九十]{1,3}[点:].*)?"
@@ -35,7 +36,7 @@ def corrected(text: str, times: Sequence[TimeExpression], now: datetime) -> str:
             and re.match("提醒|叫|喊", after)
         ):
             kept, start = "", start - 2
-        elif is_last and (wrong := re.search(f"{_WRONG}$", between[-16:])):
+        elif is_last and (wrong := re.search(_AFTERWARDS, between[-16:])):
             kept = text[old.span[1] : new.span[0] - len(wrong[0])]
         else:
             continue

@@ -7,7 +7,7 @@ from chinese.grammar.clocks import CLOCK, HOURS_OF_A_PART, Clock, in_part
 from chinese.grammar.cycles import EVERY, EXCEPT, UNMARKED_WEEKDAYS, WHICH_DAYS, merge, merged
 from chinese.grammar.lengths import EXPECTED_LENGTH, HOUR, LENGTH, MINUTE, WHOLE_DAYS, Length
 from chinese.grammar.moments import MOMENT, NOW, OPEN_START
-from chinese.grammar.ranges import DAYS, RANGE, SPELLED_RANGE
+from chinese.grammar.ranges import DAYS, ONE_DAY_NAMED, RANGE, SPELLED_RANGE
 from chinese.grammar.rules import (
     Rule,
     before,
@@ -171,6 +171,7 @@ _BOUNDED = one_of(
 _SAID = one_of(
     _BOUNDED,
     merged(_as("during", SPELLED_RANGE), GAP, _CLOCKS),
+    merged(_as("during", ONE_DAY_NAMED), GAP, _STEPS),
     merged(seq(several(_BEFORE, maybe(","), most=2), to=_merge_all), GAP, _BOUNDED),
 )
 

@@ -73,11 +73,13 @@ def shrug(u: Utterance) -> list[FunctionCall]:
 
 def _is_about_ringing(u: Utterance, match: re.Match[str]) -> bool:
     """叫 and 催 have other uses: 不用叫车了, 别叫我老王, 狗别叫了."""
+    if "知道" in u.folded[match.end("verb") :]:  # 不用提醒我也知道
+        return False
     if match["verb"].endswith(("提醒", "叫醒")) or re.search(NOUN, match["before"]):
         return True
     rest = u.folded[match.end("me" if match["me"] else "verb") : match.start("end")]
-    if not rest and (talk.is_in_talk(u) or u.times):
-        return True
+    if not rest:
+        return talk.is_in_talk(u) or bool(u.times) or bool(match["me"] and match["before"])
     names_a_thing = u.times_in(*match.span("before")) or rest == "起床" or match[0].endswith("了")
     return bool(match["me"] and names_a_thing) or bool(re.match(PERSON, rest) and match[0].endswith("了"))
 
@@ -96,8 +98,10 @@ def _verb_last(u: Utterance) -> re.Match[str] | None:
 
 
 def _reports(u: Utterance, match: re.Match[str]) -> bool:
-    """Overheard, 取消了 and 关了 tell what happened. 取消了吧 asks for it."""
+    """我把闹钟关了 tells what happened, and so does a bare 取消了 that is overheard. 取消了吧 asks for it."""
     told = match[0].endswith("了") and u.end == len(u.text.rstrip("。.!！ "))
+    if told and re.search("^(?:我|刚才?|我刚)把|被|(?<![给帮])我$", match["which"]):
+        return True
     return told and not u.message.to_bot and not re.search(f"{NOUN}|刚", match[0])
 
 

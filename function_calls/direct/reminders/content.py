@@ -3,8 +3,9 @@
 import re
 
 from chinese import fold
+from function_calls.direct.reminders.kinds import is_offset
 from function_calls.direct.reminders.sentence import TAKEN, Sentence
-from function_calls.direct.reminders.triggers import ALARM, DONT_FORGET, MAKE, Asking
+from function_calls.direct.reminders.triggers import ALARM, DONT_FORGET, MAKE, PLACING, Asking
 
 _WORRY = r"我?(?:怕|担心)我?(?:会|到时候?)?忘[了记]{0,2}|我?记性不好|(?:刚才?|差点)?忘了说了?|(?:要是|万一)我忘了|免得我?忘[了记]{1,2}"
 _ASIDE = "好的?|好吧|行|ok|不对|没事|算了|是这样的?|这样吧?|还有|另外|对了"
@@ -17,12 +18,13 @@ _POLITE = (
     r"|(?:我?(?:想让|想请|需要|要|希望))?你(?!们)|我(?:想|得|需要)?(?=\0)"
 )
 _FILLER = (
-    r"(?:[\0 ]|[都就再也请要能各把先还前给]|分别|之前|以前|一直|定时|倒计时|重复|然后|顺便"
+    r"(?:[\0 ]|[都就再也请要能各把先还前给了]|分别|之前|以前|一直|定时|倒计时|重复|然后|顺便"
     r"|用?闹[钟铃]|响铃|当天|那天|到了|一到|到)*+"
 )
-_OCCASION = "[上下]班|放学|下课|起床|出门|到家|到公司"
-_UPON = rf"(?:的时候|[之以]?[前后]|时|(?<=\0)(?:{_OCCASION})了?)[\0 ]*+$"
-_A_STATEMENT = "[了着呢的要得怕忘睡眯躺\ue000]|^我(?:[在去先想有]|$)"
+_OCCASION = "[上下]班|放学|下课|起床|出门|吃完[早午晚]?饭"
+_UPON = rf"(?:的时候|[之以]?[前后]|时|(?<![^\0,])(?:{_OCCASION})了?)[\0 ]*+$"
+_OF_MYSELF = "^我(?:[在去先想有要得怕睡眯躺\ue000]|[老总]是|$)"
+_UNDER_WAY = "[了着呢]"
 
 _LEADING = (
     r"(?:(?:一下|一声|记得|别忘[了记]|不要忘[了记]{1,2}|关于|有关|让我|(?:标题|内容)[为是]"
@@ -46,7 +48,7 @@ def take_noun_phrase(sentence: Sentence, asking: Asking, *, is_noun: bool) -> No
         sentence.start,
         asking.start,
     )
-    placing = "[定设调][在到为成]|设置[在到为成]|时间是|仅?在"
+    placing = f"{PLACING}(?:一下)?|设置[在到为成]|时间是|仅?在"
     if tail := sentence.at(asking.end, rf"(?:{ALARM}|提醒|响铃|响(?!了))?,?(?:{placing})?"):
         sentence.take(*tail.span())
 
@@ -82,7 +84,8 @@ def take_padding(sentence: Sentence, asking: Asking, *, is_noun: bool) -> bool:
 def _has_a_subject(sentence: Sentence, asking: Asking, clause: str) -> bool:
     """猫每天5点把我叫醒 and 多邻国天天提醒我 say who reminds. 锅里炖着肉半小时后叫我 says why."""
     opening = clause.lstrip().partition(TAKEN)[0]
-    if not opening or (clause.endswith(TAKEN) and re.search(_A_STATEMENT, opening)):
+    waits = any(map(is_offset, sentence.utterance.times)) and re.search(_UNDER_WAY, opening)
+    if not opening or (clause.endswith(TAKEN) and (waits or re.search(_OF_MYSELF, opening))):
         return False
     is_habit = re.search("(?:每天|天天)$", sentence.utterance.folded[: asking.start])
     return asking.trigger.wakes or asking.trigger.needs_person or bool(is_habit)

@@ -21,11 +21,12 @@ _NEGATED = (
 )
 _WONDERING = r"为什么|为啥|怎么|如何|咋|是不是|有没有|是否|谁|什么|啥|哪|几[点个条]|多少"
 _SUPPOSING = r"如果|要是|假如|假设|万一|除非|比如|例如|比方"
-_REPORTING = r"谢谢|感谢|多亏|幸亏|还好|经你|的话$|(?<!忘了)说[,: \"“]*$|[“「『‘][^”」』’]*$|^[\"']"
+_REPORTING = r"谢谢|感谢|多亏|幸亏|还好|经你|(?:(?<!忘了)说[了过]|要我)\ue000*+$|的话$|(?<!忘了)说[,: \"“]*$|[“「『‘][^”」』’]*$|^[\"']"
 _NARRATING = (
     r"^ ?(?:他|她|有人|手机|系统)|上次|刚才|曾经|每次|[总老都]是|经常|一般|通常|已经|居然|竟然|差点|温馨|友情"
 )
 _REPROACHING = rf"倒是|应该|[早就本]该|说好|(?<![想要])[让叫]你|你又|才$|^ ?写(?:一?[个段份])|都{TIME}了"
+_EITHER = f"{TIME_MARK}或者?{TIME_MARK}"
 _MANAGING = (
     "取消|删|撤销|关[掉闭停了]|移除|去[掉除]|清[除空]|查[看询一]|检查|列出|看看|看一?下|显示|告诉我"
     "|改[到成为]|修改|暂停|恢复|跳过|[设定][置过好]?[的了过]"
@@ -50,11 +51,13 @@ _BY_NUMBER = r" ?#?\d{1,3}(?!\d)号? ?(?:不[要用必]|别|先|[改挪换删]|�
 """提醒1不要改到4点 is about a reminder that exists."""
 _RETRACTED = r"(?:[, ]算了|(?:[, ]|算了)不用了|就不[用必]了|就算了|就免了|[, ]开玩笑的?|[, ]逗你的|当我没说)$"
 _COMMENT = (
-    r"响?的(?:时候|话|人|那|不?是|,|$)|[也都]没有?用|一句|那人|想起来|[过了](?:[, ]|$|[我你吗么没好很几]|.次)|[你您]|别人|得[太很真]"
+    r"响?的(?:时候|话|人|那|只|不?是|,|$)|也[不没听]|都没有?用|我没|一句|那人|想起来"
+    r"|[过了](?:[, ]|$|[我你吗么没好很几]|.次)|[你您]|别人|得[太很真]"
     r"|(?:太.{1,2}了|[真好很]?烦(?:死了|人)?|[也都]?没有?用|错了|晚了|也来不及了|不就[行好]了|干[嘛吗])(?:,|$)"
 )
 _GRUMBLING = (
-    r"真[累烦]$|太[难累烦]了$|.的是[^,]{1,4}$|(?:你|结果|却|可是|但是?)[也都并还]?没有?(?:叫|喊|提醒|响)"
+    r"(?:真[累烦好棒准]|真准时|真贴心|太[难累烦]了|我就.|.的是[^,]{1,4})$|简直|烦不烦|是不可能"
+    r"|(?:你|结果|却|可是|但是?)[也都并还]?没有?(?:叫|喊|提醒|响)"
 )
 _LOOKUP = "天气|气温|新闻|时间|结果|答案|总结"
 _TO_FIND_OUT = "问|看|确认|查|想想|打听|核对|记下|考虑|决定"
@@ -91,7 +94,7 @@ def _is_negation(s: _Sides) -> bool:
 
 def _is_question(s: _Sides) -> bool:
     u = s.sentence.utterance
-    if re.search(_WONDERING, s.head) or re.search(_SUPPOSING, s.head):
+    if re.search(f"{_WONDERING}|{_SUPPOSING}|{_EITHER}", s.head):
         return True
     if re.search(_TO_FIND_OUT, s.tail):  # 提醒我问他来不来: the question is the content.
         return False
@@ -128,8 +131,9 @@ def _is_memory(s: _Sides) -> bool:
         re.search(rf"(?:^ ?|{TIME_MARK})(?:我|你?还|我[还只]|永远)$", s.clause)
         or re.match(_LONG_AGO, after)
         or re.search("(?:让我|你也)$", s.clause)
-        or re.search(_GOOD_WISHES, after)
-        or re.match(f"{TIME}是", s.tail)
+        or re.search(f"{_GOOD_WISHES}|所以|从[没来]", after)
+        or re.match(f"{TIME}(?:是|的事)|(?:好像|应该)?是|[^,]{{0,6}}的时候{TIME}|我们", s.tail)
+        or re.match(r"\w{1,3}[年月天]前|每年", after)
         or re.match(_BYGONE, s.sentence.folded[s.sentence.start : s.asking.start])
         or (re.match("[我他她]", after) and TIME_MARK not in s.head + s.tail)
     )

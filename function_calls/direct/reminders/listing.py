@@ -2,6 +2,7 @@
 
 import re
 
+from function_calls.direct.reminders.kinds import has_hour
 from function_calls.direct.reminders.picking import CANCEL, NOUN, read_description, sets_a_reminder
 from function_calls.direct.reminders.sentence import Sentence
 from function_calls.normalize import TIME, Utterance
@@ -61,5 +62,6 @@ def _asks_to_see(sentence: Sentence) -> bool:
         return not re.search("能|可以|会[^的议]|会$|要", words)
     if re.search(f"{_LOOK}|{_WHAT}|[设定]置?[的过]", words):
         return True
-    has_hour = any(getattr(time.value, "hour_said", False) for time in u.times)
-    return not has_hour and bool(re.fullmatch(rf"(?:(?:我|{_SCOPE}|{TIME})的?){{1,3}}", words))
+    return not any(map(has_hour, u.times)) and bool(
+        re.fullmatch(rf"(?:(?:我|{_SCOPE}|{TIME})的?){{1,3}}", words)
+    )

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 
 from chinese import TimeExpression, fold
 from function_calls.direct.reminders import content, kinds, timing
-from function_calls.direct.reminders.clauses import further_errands, split_requests
+from function_calls.direct.reminders.clauses import split_requests
+from function_calls.direct.reminders.errands import further_errands
 from function_calls.direct.reminders.guards import is_talk
 from function_calls.direct.reminders.joining import each_with_its_day
 from function_calls.direct.reminders.options import read_group, read_insistence, read_leads
+from function_calls.direct.reminders.repeating import with_limits
 from function_calls.direct.reminders.sentence import Sentence
 from function_calls.direct.reminders.targets import addressed, antecedent, loose_mentions
 from function_calls.direct.reminders.triggers import ALARM, CUE, Asking, find_asking, is_made
@@ -51,34 +53,48 @@ def request(u: Utterance) -> list[FunctionCall] | None:
     requests: list[_Request] = []
     earlier = None
     for start, end in spans:
-        errands = further_errands(u, start, end)
-        stops = [*(time.span[0] for time in errands), end]
-        found = _read(Sentence(u, start, stops[0]), earlier)
+        found = _with_errands(Sentence(u, start, end), earlier)
         if found and requests and re.search("[再也](?:提醒|叫|喊)", u.folded[start:end]):
             found = _once_more(found, requests[-1], u.times_in(start, end))
-        if found is None:
+        if not found:
             return None
-        requests.append(found)
-        earlier = next(filter(kinds.names_a_day, u.times_in(start, stops[0])), earlier)
-        for time, stop in zip(errands, stops[1:], strict=True):
-            words = content.between(Sentence(u, start, end), time.span[1], stop)
-            requests.append(replace(found, times=each_with_its_day(u, [time], earlier), content=words))
-            earlier = time if kinds.names_a_day(time) else earlier
+        requests += found
+        earlier = next(filter(kinds.names_a_day, u.times_in(start, end)), earlier)
     calls = [each for found in requests for each in found.calls()]
     return calls if len(calls) <= MAX_REMINDERS else None
 
 
-def _once_more(found: _Request, previous: _Request, times: list[TimeExpression]) -> _Request | None:
+def _once_more(found: list[_Request], previous: _Request, times: list[TimeExpression]) -> list[_Request]:
     """9点再提醒一次 is about the same thing. 10分钟后再叫 may count from now or from the first."""
     if any(map(kinds.is_offset, times[:1])):
-        return None
-    if found.content:
-        return found
-    return replace(found, content=previous.content, who=found.who or previous.who)
+        return []
+    return [
+        each if each.content else replace(each, content=previous.content, who=each.who or previous.who)
+        for each in found
+    ]
 
 
-def _read(sentence: Sentence, earlier: TimeExpression | None) -> _Request | None:
-    options = read_insistence(sentence) | read_group(sentence)
+def _with_errands(whole: Sentence, earlier: TimeExpression | None) -> list[_Request]:
+    """The request, and one like it for each further errand. They share its people, options and limits."""
+    u, options = whole.utterance, read_insistence(whole)
+    errands = further_errands(whole)
+    stops = [*(time.span[0] for time in errands), whole.end]
+    first = _read(Sentence(u, whole.start, stops[0]) if errands else whole, earlier, options)
+    if first is None or not errands:
+        return [first] if first else []
+    texts = list(first.times)
+    for time in errands:
+        lender = next(filter(kinds.names_a_day, reversed(u.times_in(whole.start, time.span[0]))), earlier)
+        texts += each_with_its_day(u, [time], lender)
+    texts, own = with_limits(whole, texts), len(first.times)
+    return [replace(first, times=texts[:own])] + [
+        replace(first, times=[text], content=content.between(whole, time.span[1], stop))
+        for text, time, stop in zip(texts[own:], errands, stops[1:], strict=True)
+    ]
+
+
+def _read(sentence: Sentence, earlier: TimeExpression | None, options: dict[str, object]) -> _Request | None:
+    options = options | read_group(sentence)
     asking = find_asking(sentence)
     if asking is None or asking.start - sentence.start > MAX_PREAMBLE:
         return None
@@ -102,7 +118,12 @@ def _read(sentence: Sentence, earlier: TimeExpression | None) -> _Request | None
         return None
 
     head, tail = content.content_around(sentence, asking)
-    if head and not leads and content.hangs_on_an_event(sentence, asking) and not _has_hour(sentence):
+    if (
+        head
+        and not (leads or is_noun)
+        and content.hangs_on_an_event(sentence, asking)
+        and not _has_hour(sentence)
+    ):
         options["ask_hour"] = True
     words = ("" if "ask_hour" in options else "，").join(filter(None, (head, tail)))
     found = _Request(times, words or ("起床" if _wakes(sentence, asking) else ""), who, leads, options)
@@ -124,14 +145,19 @@ def _people(sentence: Sentence, asking: Asking) -> list[str]:
 def _has_the_time_it_needs(sentence: Sentence, asking: Asking) -> bool:
     times = sentence.utterance.times_in(sentence.start, sentence.end)
     if asking.trigger.needs_hour:
-        just_before = sentence.search(rf"{TIME_MARK}(?:的时候|记得|[, 请你])*+$", end=asking.start)
+        just_before = sentence.search(rf"{TIME_MARK}(?:的时候|记得|[, 请你了就])*+$", end=asking.start)
         return bool(just_before) and _has_hour(sentence)
     if asking.trigger.needs_person and not _has_hour(sentence):
         # 领导明天找我，叫我准备材料: a day in another clause is not enough.
         times = [time for time in times if "," not in sentence.shape[time.span[1] + 1 : asking.start]]
     if asking.trigger.needs_time and not _has_hour(sentence):
         if sentence.search(f"{timing.SHORT_LENGTH}$", end=asking.start):
-            return asking.trigger.needs_person
+            # 我睡半小时叫我, and not 半小时催我三次 or 十分钟叫我写完一篇稿子.
+            return bool(
+                re.fullmatch(
+                    r"[叫喊]醒?我(?:一[下声])?[^\0一]{0,4}", sentence.shape[asking.start : sentence.end]
+                )
+            )
         # 今天叫我好等 and 天天催我干活 tell how things are, and so does a day that comes late in the sentence.
         times = [
             time

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from function_calls.direct.reminders.sentence import Sentence
-from function_calls.direct.reminders.targets import read_targets
+from function_calls.direct.reminders.targets import PERSON, read_targets
 from function_calls.normalize import TIME_MARK
 
 CUE = "提醒|提示|[叫喊催]|唤醒|督促|通知|告诉我|我说一[声下]|@我|给我发|闹[钟铃]|记[得着]|忘|计时|定时"
@@ -18,8 +18,9 @@ MAKE = (
     rf"|(?:[设定订加建上调来发弄做要整开]|给我){_HOW_MANY}(?:新的?)?"
     rf"|[设定订](?={TIME_MARK}|[\d\0一两半三五十]|$)"
 )
+PLACING = f"(?:[给帮]我)?(?:[定设调上][在到为成]|[定设](?={TIME_MARK}|一下$))"
 _COMPOUND = "[过了者]|功能|列表|邮件|短信"
-_A_BIT = "(?:一下子?|一声|下(?=我|@|大家|[老小]))?"
+_A_BIT = f"(?:一下子?|一声|下(?={PERSON}))?"
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,4 +86,4 @@ def find_asking(sentence: Sentence) -> Asking | None:
 def is_made(sentence: Sentence, asking: Asking) -> bool:
     """Whether a verb says that an alarm or a reminder is to be made."""
     before = re.sub(ALARM, "", sentence.shape[sentence.start : asking.start])
-    return bool(re.search(MAKE, before) or sentence.at(asking.end, "[定设调][在到为成]"))
+    return bool(re.search(MAKE, before) or sentence.at(asking.end, PLACING))
