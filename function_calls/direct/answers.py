@@ -3,6 +3,7 @@
 import re
 
 from chinese import NUMBER, Day, Instant, Unclear, fold, parse_number, parse_time, whole_minutes
+from function_calls.direct.reminders.options import lead_minutes
 from function_calls.direct.reminders.talk import is_for_a_person
 from function_calls.direct.reminders.timing import SHORT_LENGTH
 from function_calls.normalize import MENTION, TIME, Utterance
@@ -63,10 +64,11 @@ def _clock_said(u: Utterance, earlier: str) -> str:
     return ""
 
 
-def _minutes(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
+def _lead(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
     match = u.spoken.match("(?:那|就|提前|提早){0,3}(?P<length>.{1,12}?)(?:好了|就行|就好)?")
-    minutes = whole_minutes(match["length"]) if match else None
-    return [question.answered(minutes)] if minutes else None
+    if not (match and whole_minutes(match["length"])):
+        return None
+    return [question.answered(lead_minutes(match["length"]) or 0)]  # With 0, it asks again.
 
 
 def _member(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
@@ -130,4 +132,4 @@ def _confirm(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
     return [question.call.given(confirmed=True)] if agreed else None
 
 
-_READERS = {"time": _time, "minutes": _minutes, "member": _member, "choice": _choice, "confirm": _confirm}
+_READERS = {"time": _time, "lead": _lead, "member": _member, "choice": _choice, "confirm": _confirm}

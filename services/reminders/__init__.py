@@ -2,12 +2,13 @@
 
 from services.reminders.firing import Firing
 from services.reminders.insisting import ANSWER_TOPIC, REMINDER_TOPIC, Insisting
-from services.reminders.model import Draft, Insistence, Reminder, Schedule, State
+from services.reminders.model import MAX_LEAD_MINUTES, Draft, Insistence, Reminder, Schedule, State
 from services.reminders.store import MAX_LIVE, Reminders, TooManyReminders
 from services.reminders.timetable import QuietHours, Timetable
 
 __all__ = [
     "ANSWER_TOPIC",
+    "MAX_LEAD_MINUTES",
     "MAX_LIVE",
     "REMINDER_TOPIC",
     "Draft",

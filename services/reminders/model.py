@@ -26,6 +26,7 @@ class State(StrEnum):
 
 
 LIVE = (State.ACTIVE, State.PAUSED, State.SUSPENDED)
+MAX_LEAD_MINUTES = 366 * 1440
 
 
 class Schedule(BaseModel):

@@ -91,6 +91,33 @@ def test_whom_and_what_are_amended(bot, zhang, li, text, at_list, words):
     assert push.text.endswith(words)
 
 
+def test_an_hour_alone_completes_a_day_only_when_said_to_the_bot(zhang, upcoming):
+    zhang.says("下周三提醒我体检")
+    assert zhang.chats("早上七点") is None
+    zhang.says("早上七点")
+    assert upcoming() == {1: "03-11 07:00"}
+
+
+def test_an_anniversary_rings_a_day_early(zhang, upcoming):
+    zhang.says("每年5月1号提醒我结婚纪念日")
+    zhang.chats("提前一天")
+    assert upcoming() == {1: "04-30 09:00"}
+
+
+def test_a_pause_of_some_days_is_ended_early(zhang, upcoming):
+    zhang.says("每天晚上8点提醒我练琴")
+    zhang.says("暂停一周")
+    assert upcoming() == {1: "03-09 20:00"}
+    zhang.says("算了还是恢复吧")
+    assert upcoming() == {1: "03-02 20:00"}
+
+
+def test_a_lead_that_is_too_long_is_asked_about_again(zhang, upcoming):
+    assert "提前多久" in zhang.says("明天十点开会提前9999天提醒我").text
+    assert "提前多久" in zhang.chats("999天").text
+    assert upcoming() == {}
+
+
 def test_ordinary_talk_is_left_alone(bot, zhang, li):
     zhang.says("明天下午3点提醒我开会")
     talk = "好的|算了|继续|取消了|关了|那个会议取消了|订单取消|聚餐改到7点|@李四 改到4点|别叫他了|别叫我小张|1|等会再说"
@@ -146,7 +173,18 @@ def test_insisting_is_bounded_and_then_tells_the_creator(bot, zhang, wang):
 
 
 @pytest.mark.parametrize(
-    "text", ["收到", "吃了", "好的，已经吃过了", "我吃完了", "已吃", "刚吃完", "嗯呐药吃过咯", "别叫了"]
+    "text",
+    [
+        "收到",
+        "吃了",
+        "好的，已经吃过了",
+        "我吃完了",
+        "已吃",
+        "刚吃完",
+        "吃了吃了别叫了",
+        "嗯呐药吃过咯",
+        "别叫了",
+    ],
 )
 def test_an_answer_ends_the_insisting_and_keeps_the_repeat(bot, zhang, wang, upcoming, text):
     zhang.says("每天10点提醒@王建国 吃药，没回就再叫")

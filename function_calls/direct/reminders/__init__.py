@@ -11,4 +11,6 @@ def _as_spoken(rule: Rule) -> Rule:
 _IN_ORDER = Rules.joined(
     snoozing.rules, changing.rules, cancelling.rules, pausing.rules, listing.rules, setting.rules
 )
-rules = Rules(_IN_ORDER.intents, [_as_spoken(rule) for rule in _IN_ORDER.items])
+rules = Rules(
+    _IN_ORDER.intents, [_as_spoken(rule) for rule in (Rule(setting.plain_request), *_IN_ORDER.items)]
+)

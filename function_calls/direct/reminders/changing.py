@@ -4,7 +4,7 @@ import re
 
 from chinese import whole_minutes
 from function_calls.direct.reminders import talk
-from function_calls.direct.reminders.kinds import has_hour
+from function_calls.direct.reminders.kinds import has_hour, is_clock_only
 from function_calls.direct.reminders.picking import NOUN, read_which, sets_a_reminder
 from function_calls.direct.reminders.repeating import LIMIT, limit_words
 from function_calls.direct.reminders.sentence import Sentence
@@ -37,6 +37,12 @@ def move(u: Utterance) -> list[FunctionCall]:
             or u.match(rf"(?:我说的)?是(?P<which>)(?P<time>{TIME}),?不是{TIME}")
             or u.match(rf"(?:(?:算了|要不|那)[, ]*)?(?:还?是|我说的是)(?P<which>)(?P<time>{TIME})(?:好了)?")
         )
+        if (
+            match is None
+            and not talk.follows_a_push(u)
+            and any(is_clock_only(time.value) for time in u.times)
+        ):
+            match = u.match(rf"(?P<which>)(?P<time>{TIME})")  # The hour that a day was confirmed without.
         if match and not u.message.to_bot and not re.search("不|错", match[0]):
             return []
     if match is None:
@@ -156,7 +162,9 @@ def update(
 def _names_one(match: re.Match[str]) -> bool:
     """把开会改到4点 and 接孩子改成四点半."""
     words = match["which"]
-    is_short = 1 < len(words) <= _LONGEST_NAME and not re.search("[我你他她了]|[要能想又被]$", words)
+    is_short = 1 < len(words) <= _LONGEST_NAME and not re.search(
+        "我(?![爸妈])|[你他她了]|[要能想又被]$", words
+    )
     return words.startswith("把") or is_short
 
 

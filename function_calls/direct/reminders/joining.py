@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from chinese import Day, Instant, Repeat, TimeExpression, fold, parse_time
+from chinese import NUMBER, Day, Instant, Repeat, TimeExpression, fold, parse_time
 from function_calls.direct.reminders.kinds import is_clock_only, is_day_only
 from function_calls.normalize import Utterance
 
@@ -20,6 +20,8 @@ def each_with_its_day(
         week = re.match(f"(下+)(?={WEEKDAY})", fold(times[0].text))
         if week and time is last and re.match("周|星期|礼拜", fold(time.text)):
             texts.append(week[1] + time.text)  # 下周二和周四
+        elif lender and (cycle := _in_cycle(u, lender, time)):
+            texts.append(cycle)
         elif lender and is_clock_only(time.value):
             texts.append(joined(u, lender, time))
         elif isinstance(time.value, Day) and isinstance(last.value, Instant) and time is not last:
@@ -28,6 +30,18 @@ def each_with_its_day(
             texts.append(_standalone(u, time))
             lender = time
     return texts
+
+
+def _in_cycle(u: Utterance, lender: TimeExpression, time: TimeExpression) -> str:
+    """After 每月10号 a bare 15号 is every month's too, and after 每周一 a bare 周三 is every week's."""
+    if not isinstance(lender.value, Repeat):
+        return ""
+    every, day = {"month": ("每月", rf"{NUMBER}[号日]"), "week": ("每", "周|星期|礼拜")}.get(
+        lender.value.unit, ("", "")
+    )
+    return (
+        every + time.text if every and re.match(day, fold(time.text)) and u.parse(every + time.text) else ""
+    )
 
 
 def _standalone(u: Utterance, time: TimeExpression) -> str:

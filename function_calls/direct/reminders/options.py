@@ -5,6 +5,7 @@ import re
 from chinese import NUMBER, parse_number, whole_minutes
 from function_calls.direct.reminders.sentence import Sentence
 from function_calls.normalize import Utterance
+from services.reminders import MAX_LEAD_MINUTES
 
 DEFAULT_LEAD_MINUTES = 10
 
@@ -88,10 +89,12 @@ def read_leads(sentence: Sentence, start: int, end: int) -> list[int | None]:
     sentence.take(*match.span())
     if not match["lengths"]:
         return [None if match.groupdict().get("unsure") else DEFAULT_LEAD_MINUTES]
-    return [
-        whole_minutes(length.removeprefix("提前").strip())
-        for length in re.split("[和、跟]", match["lengths"])
-    ]
+    return [lead_minutes(length.removeprefix("提前")) for length in re.split("[和、跟]", match["lengths"])]
+
+
+def lead_minutes(length: str) -> int | None:
+    minutes = whole_minutes(length.strip())
+    return None if (minutes or 0) > MAX_LEAD_MINUTES else minutes
 
 
 def read_group(sentence: Sentence) -> dict[str, object]:

@@ -34,7 +34,7 @@ def pause_for_a_while(u: Utterance) -> list[FunctionCall]:
 @rules.overheard(after_the_bot_spoke)
 def act(u: Utterance) -> list[FunctionCall]:
     for action, verb in _ACTIONS.items():
-        match = u.match(rf"先?(?:{verb})(?P<which>.{{0,40}}?)(?:一次)?") or u.match(
+        match = u.match(rf"(?:算了,?)?(?:还是|先)?(?:{verb})(?P<which>.{{0,40}}?)(?:一次)?") or u.match(
             rf"{WHICH}(?:下一?次|这一?次)?先?(?:{verb})"
         )
         # People say 继续 to each other all day.

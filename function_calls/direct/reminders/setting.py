@@ -1,6 +1,7 @@
 """Requests for a reminder, in any word order. Talk about one sets nothing."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from chinese import TimeExpression, fold
@@ -14,7 +15,7 @@ from function_calls.direct.reminders.repeating import with_limits
 from function_calls.direct.reminders.sentence import Sentence
 from function_calls.direct.reminders.targets import addressed, antecedent, loose_mentions
 from function_calls.direct.reminders.triggers import ALARM, CUE, Asking, find_asking, is_made
-from function_calls.normalize import TIME_MARK, Intent, Utterance
+from function_calls.normalize import TIME, TIME_MARK, Intent, Utterance
 from function_calls.people import PRONOUNS, SELF_WORDS
 from function_calls.rules import Rules
 from function_calls.spec import FunctionCall, call
@@ -43,6 +44,11 @@ class _Request:
             for time in self.times or [""]
             for lead in leads or [{}]
         ]
+
+
+def plain_request(u: Utterance) -> FunctionCall | Sequence[FunctionCall] | None:
+    """The commonest form, which no rule about existing reminders needs to see first."""
+    return request(u) if u.match(f"{TIME}提醒(?:我|大家)[^一的那这什啥]++") else None
 
 
 @rules.add
@@ -84,7 +90,9 @@ def _with_errands(whole: Sentence, earlier: TimeExpression | None) -> list[_Requ
         return [first] if first else []
     texts = list(first.times)
     for time in errands:
-        lender = next(filter(kinds.names_a_day, reversed(u.times_in(whole.start, time.span[0]))), earlier)
+        before = u.times_in(whole.start, time.span[0])
+        lenders = before[:1] if kinds.names_a_day(time) else reversed(before)
+        lender = next(filter(kinds.names_a_day, lenders), earlier)
         texts += each_with_its_day(u, [time], lender)
     texts, own = with_limits(whole, texts), len(first.times)
     return [replace(first, times=texts[:own])] + [

@@ -16,7 +16,7 @@ rules = Rules()
 _HEARD = "收到|好嘞|好滴|好的?|知道|晓得|明白|了解|看到|ok|嗯[呐哪]?|[行中]|要得|马上去?|这就[去吃]|完成|搞定|谢谢|放心|1|👌|\\[ok\\]"
 _DONE = (
     r"我?(?:药|已经?|刚刚?|都){0,2}"
-    r"(?:[吃喝做起交办弄写发到去来量测醒关打][完好过床药来卡]{0,2}(?=[了啦咯喽])|(?<=刚)\w[完过好]|(?<=[已经])\w{1,2})"
+    r"(?:[吃喝做起交办弄写发到去来量测醒关打][完好过床药来卡]{0,2}(?=[了啦咯喽咧])|(?<=刚)\w[完过好]|(?<=[已经])\w{1,2})"
 )
 _EXCUSE = (
     r"(?:(?:好的?|[知晓][道得]了|收到|我?(?:现在)?(?:[正还]?在|正)[^,再\ue000]{1,4}?呢?|忙着呢|还没[^,再\ue000]{1,3}?呢?"
@@ -30,9 +30,13 @@ _PUT_OFF = "推迟|推后|延后|延迟|再睡|再等|再过|再给我|贪睡"
 @rules.overheard(after_the_bot_spoke)
 def answer_a_push(u: Utterance) -> FunctionCall | None:
     expected = u.topic(ANSWER_TOPIC) or (u.message.to_bot and talk.follows_a_push(u))
-    if not expected or u.asks or talk.is_for_a_person(u) or re.search("[没不未]", u.folded):
+    if not expected or u.asks or talk.is_for_a_person(u) or re.search("[没不未](?!用)", u.folded):
         return None
-    return call("reminder_done") if u.match(rf"(?:我?(?:{_DONE}|{_HEARD})[了啦咯喽]?[, ]*){{1,4}}") else None
+    return (
+        call("reminder_done")
+        if u.match(rf"(?:我?(?:{_DONE}|{_HEARD})[了啦咯喽咧]?[, ]*){{1,4}}(?:(?:别|不用)再?[叫喊催]了)?")
+        else None
+    )
 
 
 @rules.overheard(after_the_bot_spoke)

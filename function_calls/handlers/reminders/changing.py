@@ -60,7 +60,7 @@ def reminder_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
         args = args.model_copy(update={"when": args.time_spec, "time_spec": None})
     reminders = visible(ctx)
     if args.action == "resume":
-        reminders = [r for r in reminders if r.state is State.PAUSED or args.number is not None]
+        reminders = [r for r in reminders if _is_resting(ctx, r) or args.number is not None]
     if (args.days or args.until) and not (args.ids or args.quoted or args.keyword or args.number):
         reminders = [r for r in reminders if r.schedule.repeat]
     if args.all and args.action:
@@ -107,8 +107,8 @@ def _revise(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResul
 
 def _act_on_all(ctx: Context, args: UpdateArgs, reminders: list[Reminder]) -> FunctionResult:
     assert args.action is not None
-    state = State.PAUSED if args.action == "resume" else State.ACTIVE
-    own = [r for r in matching(ctx, args, reminders) if r.creator == ctx.sender and r.state is state]
+    states = (State.ACTIVE, State.PAUSED) if args.action == "resume" else (State.ACTIVE,)
+    own = [r for r in matching(ctx, args, reminders) if r.creator == ctx.sender and r.state in states]
     if not own:
         raise Refusal(f"你在这里没有可以{_VERBS[args.action]}的提醒。")
     lines, done = [], False
@@ -178,9 +178,16 @@ def _pause(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResult
     )
 
 
+def _is_resting(ctx: Context, reminder: Reminder) -> bool:
+    skips = reminder.is_live and any(day >= ctx.today for day in reminder.schedule.skipped_days)
+    return reminder.state is State.PAUSED or skips
+
+
 def _resume(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResult:
-    if reminder.state is not State.PAUSED:
+    if not _is_resting(ctx, reminder):
         raise Refusal(f"「{say_content(reminder)}」没有暂停，会照常提醒。")
+    if reminder.state is State.ACTIVE:
+        reminder = replace(reminder, schedule=reminder.schedule.model_copy(update={"skipped_days": ()}))
     if ctx.services.timetable.next_after(reminder, ctx.now, reminder.fired) is None:
         raise Question(
             f"「{say_content(reminder)}」原定的时间已经过了。要改到什么时候？", "time", "time_spec"

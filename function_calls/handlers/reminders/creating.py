@@ -12,7 +12,7 @@ from function_calls.handlers.reminders.scheduling import require_a_firing, requi
 from function_calls.handlers.reminders.wording import confirm
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
 from services.access import Role
-from services.reminders import MAX_LIVE, Draft, Insistence, Reminder, TooManyReminders
+from services.reminders import MAX_LEAD_MINUTES, MAX_LIVE, Draft, Insistence, Reminder, TooManyReminders
 from storage.identity import EVERYONE, Chat
 
 functions = Functions("reminders", "提醒")
@@ -32,7 +32,7 @@ class SetArgs(Args):
     """The request hangs on an event, so a day alone does not settle it."""
     ask_lead: Annotated[bool, Source.CODE] = False
     """It is to come early, by a length that could not be read."""
-    lead_minutes: int = Field(0, ge=0, le=366 * 1440, title="提前的分钟数", description="提前几分钟")
+    lead_minutes: int = Field(0, ge=0, le=MAX_LEAD_MINUTES, title="提前的分钟数", description="提前几分钟")
     insist: bool = Field(False, description="没回就再叫")
     insist_minutes: Annotated[int, Source.CODE] = Field(10, ge=1, le=240, title="再叫的间隔分钟数")
     insist_times: Annotated[int, Source.CODE] = Field(3, ge=1, le=10, title="再叫的次数")
@@ -59,7 +59,7 @@ def reminder_set(ctx: Context, args: SetArgs) -> FunctionResult:
     if args.ask_hour:
         require_an_hour(args.time_spec, "time_spec")
     if args.ask_lead and not args.lead_minutes:
-        raise Question("提前多久提醒？比如：10分钟、1小时、1天", "minutes", "lead_minutes")
+        raise Question("提前多久提醒？最多一年，比如：10分钟、1小时、1天", "lead", "lead_minutes")
     draft = Draft(
         chat=chat,
         creator=ctx.sender,

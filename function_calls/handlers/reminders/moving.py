@@ -13,11 +13,14 @@ from function_calls.spec import Refusal
 from services.reminders import Reminder, Schedule
 
 _BARE_HOUR = re.compile(rf"(?!0){NUMBER} ?[点时:]")
-_HALF_DAY = timedelta(hours=12)
+_DAY = timedelta(days=1)
+_HALF_DAY = _DAY / 2
 
 
 def moved(ctx: Context, reminder: Reminder, when: When | None, shift: timedelta) -> Schedule:
     old = reminder.schedule
+    if when is None and old.repeat and shift <= -_DAY:  # 提前一天 keeps the anniversary, and rings before it.
+        return old.model_copy(update={"lead_s": old.lead_s - int(shift.total_seconds())})
     if when is None:
         value = _shifted(ctx, old, shift)
     elif old.repeat:

@@ -71,7 +71,7 @@ def pick(ctx: Context, which: Which, reminders: Sequence[Reminder], verb: str) -
     if len(found) == 1:
         return found[0]
     if not found:
-        _offer_similar(ctx, which, reminders, verb)
+        _offer_similar(ctx, which, reminders)
         raise Refusal(_nothing_found(which))
     offered = sorted(found[:_OFFERED], key=lambda r: r.number)
     choices = tuple(Choice(words=(str(r.number), r.content), arguments={"ids": [r.id]}) for r in offered)
@@ -79,13 +79,13 @@ def pick(ctx: Context, which: Which, reminders: Sequence[Reminder], verb: str) -
     raise Question("\n".join(lines), "choice", choices=choices)
 
 
-def _offer_similar(ctx: Context, which: Which, reminders: Sequence[Reminder], verb: str) -> None:
+def _offer_similar(ctx: Context, which: Which, reminders: Sequence[Reminder]) -> None:
     others = matching(ctx, which.model_copy(update={"keyword": ""}), reminders) if which.keyword else []
     similar = resembling([r for r in others if r.is_live], which.keyword)
     if len(similar) == 1:
         [reminder] = similar
         yes = Choice(words=(*_YES, str(reminder.number)), arguments={"ids": [reminder.id], "keyword": ""})
-        text = f"要{verb}的是这一条吗？\n{list_line(ctx, reminder)}\n回复「是」或「不是」"
+        text = f"你说的是这一条吗？\n{list_line(ctx, reminder)}\n回复「是」或「不是」"
         raise Question(text, "choice", choices=(yes,))
 
 

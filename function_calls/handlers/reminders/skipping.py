@@ -9,7 +9,7 @@ from function_calls.context import Context
 from function_calls.handlers.reminders.matching import firing_within
 from function_calls.handlers.reminders.wording import say_content, say_next
 from function_calls.spec import Refusal
-from services.reminders import Reminder
+from services.reminders import REMINDER_TOPIC, Reminder
 
 _LONGEST_SKIP = 366
 
@@ -33,6 +33,7 @@ def rest(ctx: Context, reminder: Reminder, days: int, back_on: date | None) -> s
     last = (back_on or first + timedelta(days=min(days, _LONGEST_SKIP + 1))) - timedelta(days=1)
     if last < first:
         raise Refusal(f"那之前它本来就不会响，下一次：{say_next(ctx, reminder.next_at)}")
+    ctx.open_topic(REMINDER_TOPIC, {"ids": [reminder.id]})
     return skip_on(ctx, reminder, When("", DayRange(first, last)))
 
 
