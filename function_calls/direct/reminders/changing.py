@@ -49,7 +49,7 @@ def move(u: Utterance) -> list[FunctionCall]:
         return []
     [time] = u.times_in(*match.span("time"))[:1]
     # A bill or a record is moved to a past day, and never to an hour.
-    lies_ahead = has_hour(time) or bool(re.match("[明后下]|大后", time.text))
+    lies_ahead = has_hour(time) or bool(re.match("[明后下每]|大后", time.text))
     return update(
         u,
         match,
@@ -96,8 +96,8 @@ def once_more(u: Utterance) -> list[FunctionCall]:
     """After a confirmation, 晚上8点也提醒一下 adds a time and keeps the first."""
     match = u.match(
         rf"(?P<which>)(?P<time>{TIME})(?:也要?{_RING}(?:一[下次遍声])?|再{_RING}一[下次遍声])"
-    ) or u.match(rf"(?P<which>)再[加来设定]一?[个次](?P<time>{TIME})的?")
-    is_fresh = match and talk.just_discussed(u) and not talk.follows_a_push(u)
+    ) or u.match(rf"(?P<which>(?:[^,]{{1,30}}{NOUN})?)(?:再[来设定]|再?加)一?[个次](?P<time>{TIME})的?")
+    is_fresh = match and (match["which"] or (talk.just_discussed(u) and not talk.follows_a_push(u)))
     return update(u, match, time_spec=u.said(match, "time"), also=True) if match and is_fresh else []
 
 

@@ -12,7 +12,7 @@ _ASIDE = "好的?|好吧|行|ok|不对|没事|算了|是这样的?|这样吧?|�
 _OPENER = r"那就?|还有|另外|然后|要不然?|顺便|如果(?:可以|方便)的话|\d{1,2}[.、)](?!\d)"
 _POLITE = (
     rf"{_WORRY}|(?<![^, \0])(?:{_ASIDE})(?=[, ])|(?<![^, ])(?:{_OPENER})(?= ?\0)"
-    rf"|{DONT_FORGET}|记[得着]|到时候?|到点|准时|按时|务必|一定要?|麻烦你?|(?<![申邀])请(?![假客])你?|帮忙"
+    rf"|{DONT_FORGET}|记[得着](?:点儿?)?|到时候?|到点|准时|按时|务必|一定要?|麻烦你?|(?<![申邀])请(?![假客])你?|帮忙"
     r"|[帮给替为]我(?![爸妈们])|记一?下(?=\0)|(?<![^, ])(?:记录?(?:一?下)?|备忘录?|待办)(?=[:,])"
     r"|能不能|可不可以|可以|能否|发[个条]?(?:消息|信息)(?=$|\0)"
     r"|(?:我?(?:想让|想请|需要|要|希望))?你(?!们)|我(?:想|得|需要)?(?=\0)"
@@ -24,7 +24,6 @@ _FILLER = (
 _OCCASION = "[上下]班|放学|下课|起床|出门|吃完[早午晚]?饭"
 _UPON = rf"(?:的时候|[之以]?[前后]|时|(?<![^\0,])(?:{_OCCASION})了?)[\0 ]*+$"
 _OF_MYSELF = "^我(?:[在去先想有要得怕睡眯躺\ue000]|[老总]是|$)"
-_UNDER_WAY = "[了着呢]"
 
 _LEADING = (
     r"(?:(?:一下|一声|记得|别忘[了记]|不要忘[了记]{1,2}|关于|有关|让我|(?:标题|内容)[为是]"
@@ -84,7 +83,7 @@ def take_padding(sentence: Sentence, asking: Asking, *, is_noun: bool) -> bool:
 def _has_a_subject(sentence: Sentence, asking: Asking, clause: str) -> bool:
     """猫每天5点把我叫醒 and 多邻国天天提醒我 say who reminds. 锅里炖着肉半小时后叫我 says why."""
     opening = clause.lstrip().partition(TAKEN)[0]
-    waits = any(map(is_offset, sentence.utterance.times)) and re.search(_UNDER_WAY, opening)
+    waits = any(map(is_offset, sentence.utterance.times))
     if not opening or (clause.endswith(TAKEN) and (waits or re.search(_OF_MYSELF, opening))):
         return False
     is_habit = re.search("(?:每天|天天)$", sentence.utterance.folded[: asking.start])

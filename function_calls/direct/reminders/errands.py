@@ -2,7 +2,7 @@
 
 import re
 
-from chinese import Instant, TimeExpression
+from chinese import Instant, Repeat, TimeExpression
 from function_calls.direct.reminders.kinds import has_hour
 from function_calls.direct.reminders.sentence import PUNCTUATION, TAKEN, Sentence
 from function_calls.direct.reminders.targets import PERSON, VERBS
@@ -23,7 +23,7 @@ def further_errands(sentence: Sentence) -> list[TimeExpression]:
     verb = sentence.search("(?:提醒|叫|喊)(?:我|大家)?") if len(times) > 1 else None
     if verb is None:
         return []
-    # After 早上提醒我带电脑, 下午开会 is the reason. After 提醒我早上买菜 it is one more thing.
+    # After 早上提醒我带电脑, a loose 下午开会 is the reason. After 提醒我早上买菜 it is one more thing.
     is_a_list = verb.end() <= times[0].span[0]
     timed = [time for time in times if has_hour(time) or (is_a_list and isinstance(time.value, Instant))]
     found: list[TimeExpression] = []
@@ -40,7 +40,7 @@ def further_errands(sentence: Sentence) -> list[TimeExpression]:
             and re.match(_AN_ERRAND, errand)
             and not re.match(_A_REASON, errand)
             # Days make a list only if their errands are alike: 10号交水费15号交电费.
-            and ((times[0] in timed and time in timed) or previous[0] == errand[0])
+            and ((isinstance(times[0].value, Instant | Repeat) and time in timed) or previous[0] == errand[0])
         ):
             found.append(time)
         opened = time.span[1]

@@ -24,7 +24,7 @@ _SOMETHING_ELSE = f"{CANCEL}(?![于])|[设定加建]一?个|提醒我|怎么|如
 
 @rules.add
 def listing(u: Utterance) -> FunctionCall | None:
-    match = u.match(rf"(?P<which>.{{0,30}}?){NOUN}(?P<after>{_ASKED_AFTER})?[了吗么呢?]*")
+    match = u.match(rf"(?P<which>.{{0,30}}?){NOUN}(?P<after>{_ASKED_AFTER})?(?:来着)?[了吗么呢?]*")
     if match is None or re.search(_SOMETHING_ELSE, match["which"]) or sets_a_reminder(match["which"]):
         return None
     sentence = Sentence(u, *match.span("which"))

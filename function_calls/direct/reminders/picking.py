@@ -15,13 +15,15 @@ _THAT_ONE = "[那这]一?[个条]"
 _LATEST = f"刚[才刚]?(?:[设定说加]置?|创建)?的?(?:{_THAT_ONE})?|上一?[个条]|最后一[个条]|最新的?"
 _ALL = "所有的?|全部的?|全都|一切|统统|[这那]些|[都全]$"
 _PADDING = (
-    r"我们?(?:[设定]置?[过好]?)?的?|给我|帮我|以后|已经?[设定]置?[好过]?|[设定]置?[好过的为]|之前|以前"
+    r"我们?(?:[设定]置?[过好]?)?的?|给我?|帮我|以后|已经?[设定]置?[好过]?|[设定]置?[好过的为]|之前|以前"
     r"|关于|有关|一下|那个|时间|[把将掉的了在先从 ]"
 )
 _ITEM = rf"(?:{NOUN} ?)?(?P<nth>第)?(?:#|编号[为是]?)? ?(?P<number>{NUMBER}) ?(?P<unit>[号个条])?"
 _ANY_ITEM = re.sub(r"\?P<\w+>", "?:", _ITEM)
 _NUMBERED = rf"[把将 :]*(?P<items>{_ANY_ITEM}(?:[ ,、和跟]+{_ANY_ITEM}){{0,19}})(?P<of>的)?{NOUN}?[的都]? ?"
-_ASKS_FOR_ONE = rf"记得|别忘|(?<!的)(?:提醒(?![ #第\d]|{NUMBER}$|[都全先给也的从]|时间|内容)|[叫喊]我)."
+_ASKS_FOR_ONE = (
+    rf"记得|别忘|(?<!的)(?:提醒(?![ #第\d]|{NUMBER}(?:$|[和、])|[都全先给也的从]|时间|内容)|[叫喊]我)."
+)
 
 
 def sets_a_reminder(words: str) -> bool:
@@ -88,10 +90,10 @@ def _each_keyword(found: Arguments) -> list[Arguments]:
 
 
 def _claim(sentence: Sentence, pattern: str) -> bool:
-    match = re.compile(pattern).search(sentence.folded, sentence.start, sentence.end)
-    if match:
+    matches = list(re.compile(pattern).finditer(sentence.folded, sentence.start, sentence.end))
+    for match in matches[:2]:  # 所有提醒都 says it twice.
         sentence.take(*match.span())
-    return match is not None
+    return bool(matches)
 
 
 def _by_number(u: Utterance, numbered: re.Match[str]) -> list[Arguments]:

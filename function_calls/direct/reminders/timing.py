@@ -13,7 +13,7 @@ from function_calls.direct.reminders.sentence import ALSO, Sentence
 from function_calls.normalize import TIME
 
 SHORT_LENGTH = r"[\d半一两二三四五六七八九十][\d半一两二三四五六七八九十个 ]{0,5}(?:秒钟?|分钟|小时|钟头)"
-_AFTERTHOUGHT = re.compile(rf"(?<![^, \0]){TIME}(?=[,。\0]|$)")
+_AFTERTHOUGHT = re.compile(rf"(?<![^, \0]){TIME}(?=[,。\0]|$)|(?<![到至在是为成于改备\ue000]){TIME}$")
 
 
 def read_times(sentence: Sentence, trigger: tuple[int, int], earlier: TimeExpression | None) -> list[str]:
@@ -26,10 +26,12 @@ def read_times(sentence: Sentence, trigger: tuple[int, int], earlier: TimeExpres
 
 
 def _with_afterthoughts(sentence: Sentence, text: str) -> str:
-    """A clause of its own may finish the time: 8点提醒我吃药，每天."""
+    """A last word or a clause of its own may finish the time: 8点提醒我吃药，每天."""
     u = sentence.utterance
     for clause in islice(_AFTERTHOUGHT.finditer(sentence.shape, sentence.start, sentence.end), 5):
         words = u.said(clause)
+        if sentence.shape[clause.start() - 1] not in ", \0" and words not in ("明天", "后天", "每天"):
+            continue  # 约老王周五 is not about the reminder.
         value, extra = u.parse(text), u.parse(words)
         if is_day_only(value) and is_clock_only(extra):
             whole = text + words

@@ -13,6 +13,7 @@ from function_calls.spec import Refusal
 from services.reminders import Reminder, Schedule
 
 _BARE_HOUR = re.compile(rf"(?!0){NUMBER} ?[点时:]")
+_BARE_CYCLE = rf"每?隔?(?:{NUMBER}|半)?个?(?:周|星期|礼拜|月|年)(?:一次)?"
 _DAY = timedelta(days=1)
 _HALF_DAY = _DAY / 2
 
@@ -21,6 +22,7 @@ def moved(ctx: Context, reminder: Reminder, when: When | None, shift: timedelta)
     old = reminder.schedule
     if when is None and old.repeat and shift <= -_DAY:  # 提前一天 keeps the anniversary, and rings before it.
         return old.model_copy(update={"lead_s": old.lead_s - int(shift.total_seconds())})
+    when = when and _counted_from_it(ctx, reminder, when)
     if when is None:
         value = _shifted(ctx, old, shift)
     elif old.repeat:
@@ -45,6 +47,15 @@ def limited(ctx: Context, reminder: Reminder, limit: str) -> When:
             f"「{say_content(reminder)}」没法加上「{limit}」。请直接说新的时间，比如：改到每个工作日9点"
         )
     return When(words, repeat)
+
+
+def _counted_from_it(ctx: Context, reminder: Reminder, when: When) -> When:
+    """改成每周 and 改成两周一次 name no day, so they count from the reminder's own and not from today."""
+    if reminder.next_at is None or not re.fullmatch(_BARE_CYCLE, fold(when.words)):
+        return when
+    day = (reminder.next_at + reminder.schedule.lead).astimezone(ctx.zone).date()
+    value = parse_time(f"从{day}开始，{when.words}", ctx.now, workdays=ctx.services.workdays)
+    return When(when.words, value) if isinstance(value, Repeat) else when
 
 
 def _shifted(ctx: Context, old: Schedule, shift: timedelta) -> When:
