@@ -29,33 +29,29 @@ _LONGEST_NAME = 8
 @rules.overheard(after_the_bot_spoke)
 def move(u: Utterance) -> list[FunctionCall]:
     match = u.match(rf"{_AMEND}(?:修改|更改)?{WHICH}{_TO} ?(?P<time>{TIME})(?:再?{_RING}|好了)?")
-    if match is None and talk.just_discussed(u):
-        match = (
-            u.match(
-                rf"(?:(?:{_MISTAKE}|不是{TIME})[, ]*){{1,2}}(?:应该|我说的)?是?(?P<which>)(?P<time>{TIME})"
-            )
-            or u.match(rf"(?:我说的)?是(?P<which>)(?P<time>{TIME}),?不是{TIME}")
-            or u.match(rf"(?:(?:算了|要不|那)[, ]*)?(?:还?是|我说的是)(?P<which>)(?P<time>{TIME})(?:好了)?")
-        )
-        if (
-            match is None
-            and not talk.follows_a_push(u)
-            and any(is_clock_only(time.value) for time in u.times)
-        ):
-            match = u.match(rf"(?P<which>)(?P<time>{TIME})")  # The hour that a day was confirmed without.
-        if match and not u.message.to_bot and not re.search("不|错", match[0]):
-            return []
-    if match is None:
+    if (match := match or _second_thought(u)) is None:
         return []
-    [time] = u.times_in(*match.span("time"))[:1]
+    time = u.times_in(*match.span("time"))[0]
     # A bill or a record is moved to a past day, and never to an hour.
     lies_ahead = has_hour(time) or bool(re.match("[明后下每]|大后", time.text))
-    return update(
-        u,
-        match,
-        evident=match["which"].startswith("把") or (lies_ahead and _names_one(match)),
-        time_spec=u.said(match, "time"),
-    )
+    evident = match["which"].startswith("把") or (lies_ahead and _names_one(match))
+    return update(u, match, evident=evident, time_spec=u.said(match, "time"))
+
+
+def _second_thought(u: Utterance) -> re.Match[str] | None:
+    """A new time for what was just confirmed. Without a mention of the bot, it must deny the old one."""
+    if not talk.just_discussed(u):
+        return None
+    new = f"(?P<which>)(?P<time>{TIME})"
+    forms = [
+        f"(?:(?:{_MISTAKE}|不是{TIME})[, ]*){{1,2}}(?:应该|我说的)?是?{new}",
+        f"(?:我说的)?是{new},?不是{TIME}",
+    ]
+    if u.message.to_bot:
+        forms.append(f"(?:(?:算了|要不|那)[, ]*)?(?:还?是|我说的是){new}(?:好了)?")
+        if not talk.follows_a_push(u) and any(is_clock_only(time.value) for time in u.times):
+            forms.append(new)
+    return next(filter(None, map(u.match, forms)), None)
 
 
 @rules.overheard(after_the_bot_spoke)
@@ -63,11 +59,7 @@ def shift(u: Utterance) -> list[FunctionCall]:
     match = u.match(
         rf"{_AMEND}{WHICH}(?:改[成为])?再?(?:{_LATER}|(?P<earlier>{_EARLIER}))个?(?P<length>[^,。]{{1,10}}?)(?P<ring>{_RING})?"
     )
-    if (
-        match
-        and match["ring"]
-        and not (re.search(NOUN, match["which"]) or (not match["which"] and talk.just_discussed(u)))
-    ):
+    if match and match["ring"] and not _points_at_one(u, match):
         return []  # 明天开会提前10分钟提醒我 sets one.
     # The bare 晚半小时 and 早十分钟 are also said of people and trains.
     match = match or u.match(
@@ -85,7 +77,7 @@ def retarget(u: Utterance) -> list[FunctionCall]:
     match = u.match(
         rf"{_AMEND}{WHICH}(?:[改换][成为]|(?P<also>也|顺便|同时))(?:提醒|叫上?)(?:一?下)?(?P<who>.{{1,60}}?)(?:一下)?"
     )
-    if match is None or not (re.search(NOUN, match["which"]) or (not match["which"] and talk.is_in_talk(u))):
+    if match is None or not _points_at_one(u, match):
         return []
     who, end = read_targets(Sentence(u, *match.span("who")), match.start("who"))
     return update(u, match, who=who, also=bool(match["also"])) if who and end == match.end("who") else []
@@ -157,6 +149,12 @@ def update(
     if "action" not in changes:
         picks = [pick for pick in picks if "all" not in pick]
     return [call("reminder_update", **pick, **changes) for pick in picks]
+
+
+def _points_at_one(u: Utterance, match: re.Match[str]) -> bool:
+    """By the word 提醒, or by coming straight after one."""
+    which = match["which"]
+    return bool(re.search(NOUN, which) if which else talk.quoted(u) or talk.just_discussed(u))
 
 
 def _names_one(match: re.Match[str]) -> bool:

@@ -75,7 +75,7 @@ def take_padding(sentence: Sentence, asking: Asking, *, is_noun: bool) -> bool:
     runs_on = sentence.rest(asking.end, sentence.end) and not is_fenced and not own.endswith((" ", TAKEN))
     if runs_on or TAKEN not in sentence.shape[sentence.start : start]:
         return False
-    if filler := sentence.search(r"(?<![\0 就再请])[\0 就再请]*+$", clause, start):
+    if filler := sentence.search(r"(?<![\0 就再请也])[\0 就再请也]*+$", clause, start):
         sentence.take(*filler.span())
     return True
 

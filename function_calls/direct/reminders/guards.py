@@ -122,6 +122,8 @@ def _is_story(s: _Sides) -> bool:
     has_an_hour = any(map(has_hour, s.sentence.utterance.times))
     if s.asking.who == ["自己"] and (s.clause.startswith("我") or not has_an_hour):
         return True  # 提醒自己要努力
+    if not s.asking.who and re.search("[那这]个$", s.clause):  # 早上那个提醒吓我一跳
+        return True
     return bool(re.search(_BYGONE, spelled_out) and re.search("[了过的]$|来着|,", s.tail))
 
 

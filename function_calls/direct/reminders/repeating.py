@@ -28,7 +28,8 @@ _LIMITS = {
     rf"(?P<it>{_DAYS_OFF})(?:除外|就?(?:不用|不要|不|别)(?:提醒|叫|喊|响)?我?了?)": "除了{}",
 }
 LIMIT = "|".join(_LIMITS).replace("?P<it>", "?:")
-_LONGEST_LIMIT = 24
+_LONGEST_RUN = 24
+_MOST_PIECES = 9
 
 
 def is_repeat(u: Utterance, text: str) -> bool:
@@ -62,7 +63,7 @@ def _day_of_the_cycle(sentence: Sentence, times: list[TimeExpression]) -> str:
     """奶奶生日九月初九，每年提醒我: a bare 每年, 每月 or 每周 takes the days that are said elsewhere."""
     u = sentence.utterance
     cycles = [(time, bare) for time in times if (bare := re.fullmatch(_BARE_CYCLE, fold(time.text)))]
-    if len(times) == 1 or len(cycles) != 1:
+    if not 1 < len(times) <= _MOST_PIECES or len(cycles) != 1:
         return ""
     [(every, cycle)] = cycles
     clocks = [time for time in times if is_clock_only(time.value) and not cycle["hour"]][:1]
@@ -123,7 +124,7 @@ def _run_of_days(sentence: Sentence, times: list[TimeExpression]) -> str:
     clock = next((time for time in times if is_clock_only(time.value)), None)
     if clock is None:
         return ""
-    start = max(sentence.start, clock.span[0] - _LONGEST_LIMIT)
+    start = max(sentence.start, clock.span[0] - _LONGEST_RUN)
     run = re.search(
         rf"((?:连着|连续|接下来的?|未来|今后|往后|这){DAYS}|[今明][明后]两?天|^(?:以后|今后|往后))的?$",
         sentence.folded[start : clock.span[0]],

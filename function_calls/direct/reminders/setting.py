@@ -84,6 +84,8 @@ def _with_errands(whole: Sentence, earlier: TimeExpression | None) -> list[_Requ
     """The request, and one like it for each further errand. They share its people, options and limits."""
     u, options = whole.utterance, read_insistence(whole)
     errands = further_errands(whole)
+    if len(errands) >= MAX_REMINDERS:
+        return []
     stops = [*(time.span[0] for time in errands), whole.end]
     first = _read(Sentence(u, whole.start, stops[0]) if errands else whole, earlier, options)
     if first is None or not errands:
