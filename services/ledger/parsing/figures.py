@@ -140,7 +140,7 @@ def _figure(amount: Amount, said: str, before: str, after: str) -> Figure | None
             return Figure(replace(amount, fen=amount.fen + part), Role.COUNT, counted[1])
         if re.match("[*×x][0-9]", after):
             return Figure(amount, Role.EACH, "×")
-        if _NAMING.match(after) and not _NOT_NAMING.match(after):
+        if _is_an_hour(amount, before, after) or (_NAMING.match(after) and not _NOT_NAMING.match(after)):
             return None
         in_a_word = len(said) == 1 and not said.isdigit() and not (closed and _VERB_BEFORE.search(before))
         if in_a_word or (re.search("[a-z]$", before) and not (closed and _ends_a_name(before))):
@@ -156,6 +156,13 @@ def _figure(amount: Amount, said: str, before: str, after: str) -> Figure | None
         return Figure(amount, Role.EACH, next(filter(None, each.groups()), ""))
     firm = _is_firm(amount, said, before, after, closed)
     return Figure(amount, Role.PRICE if firm else Role.LOOSE)
+
+
+def _is_an_hour(amount: Amount, before: str, after: str) -> bool:
+    """十二点了 tells the time, while 花了12点了咖啡 and 12点了杯咖啡 order something."""
+    if amount.fen > 2400 or amount.fen % 100 or _SPENDING.search(before):
+        return False
+    return bool(re.match(f"点(?:的(?!外卖)|了(?![一两半]?(?:{MEASURE})|外卖))", after))
 
 
 def _ends_a_name(before: str) -> bool:
