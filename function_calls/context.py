@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
+from platforms.base import Capabilities
 from platforms.messages import Mention, Message
 from services.access import Role
 from services.hub import Services
@@ -29,6 +30,8 @@ class Context:
     """When the request was made, in the member's zone, however late it is handled."""
     mentions: tuple[Mention, ...]
     steps: StepRecorder
+    platform: Capabilities
+    """What this chat's platform can do, so that no reply suggests what it cannot."""
     schedule_id: int | None = None
     """The reminder that made this call, if no member has just asked."""
 

@@ -70,4 +70,5 @@ def _resolve(ctx: Context, name: str, chat: Chat) -> dict[str, str]:
     )
     if not ctx.chat.is_group:
         raise Refusal(f"{problem}。请用对方在群里的昵称再说一次。")
-    raise Question(f"{problem}。请@一下这个人。", "member", about=bare)
+    how = "请@一下这个人" if ctx.platform.mentions else "请打出 @ 和对方的账号（我回复对方时写的那个）"
+    raise Question(f"{problem}。{how}。", "member", about=bare)

@@ -16,6 +16,7 @@ from function_calls.normalize import QUESTION_TOPIC, Utterance, normalize_input
 from function_calls.registry import Registry
 from function_calls.rules import first_calls
 from function_calls.spec import FunctionCall, Via
+from platforms.base import Capabilities
 from platforms.messages import Message
 from services.hub import Services
 from services.steps import StepRecorder
@@ -35,8 +36,12 @@ class Job:
 
 
 class FunctionCallRouter:
-    def __init__(self, services: Services, registry: Registry) -> None:
+    def __init__(
+        self, services: Services, registry: Registry, capabilities: Callable[[str], Capabilities]
+    ) -> None:
+        """`capabilities` takes an account id."""
         self._services = services
+        self._capabilities = capabilities
         self.registry = registry
 
     def normalize(self, message: Message, prefer: Prefer | None = None) -> Utterance:
@@ -156,6 +161,7 @@ class FunctionCallRouter:
             now=message.at.astimezone(self._services.directory.zone(message.sender)),
             mentions=message.mentions,
             steps=StepRecorder(request_id),
+            platform=self._capabilities(message.chat.account),
             schedule_id=schedule_id,
         )
 

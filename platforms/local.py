@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from platforms.base import Capabilities, LinkState
+from platforms.base import LinkState
 from platforms.messages import Attachment
 
 
 class LocalPlatform:
-    capabilities = Capabilities()
     link = LinkState(True)
 
     def stop(self) -> None:

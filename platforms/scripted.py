@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from platforms.base import Listener
+from platforms.base import Capabilities, Listener
 from platforms.local import LocalPlatform
 from platforms.mentions import defuse
 from platforms.messages import Message, Outcome, Outgoing, SendResult
@@ -11,6 +11,8 @@ from storage.identity import Roster
 
 
 class ScriptedPlatform(LocalPlatform):
+    capabilities = Capabilities(files=True)
+
     def __init__(self) -> None:
         self._groups: dict[str, list[str]] = defaultdict(list)
         self._names: dict[str, str] = {}

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
-from platforms.base import Listener
+from platforms.base import Capabilities, Listener
 from platforms.local import LocalPlatform
 from platforms.messages import Message, Outcome, Outgoing, SendResult
 from storage.identity import Member, Roster
@@ -17,6 +17,8 @@ USER = "me"
 
 
 class Terminal(LocalPlatform):
+    capabilities = Capabilities(groups=False)
+
     def __init__(self, account: str, bot_name: str, clock: Callable[[], datetime]) -> None:
         self.ended = False
         """Whether the input has run out."""

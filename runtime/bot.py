@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from function_calls.execution import Entry
 from function_calls.router import FunctionCallRouter
 from function_calls.spec import FunctionCall, Via
-from platforms.base import Platform
+from platforms.base import Capabilities, Platform
 from platforms.messages import Attachment, Message
 from runtime.settings import Settings
 from services.access import AllowList
@@ -54,7 +54,12 @@ class Bot:
         self.services = Services(
             settings, database, clock, _Host(self), admins, allowed, groups_start_full=groups_start_full
         )
-        self.router = FunctionCallRouter(self.services, registry)
+        self.router = FunctionCallRouter(self.services, registry, self.capabilities)
+
+    def capabilities(self, account: str) -> Capabilities:
+        """An account that has left the settings may still have stored reminders."""
+        known = self.accounts.get(account)
+        return known.platform.capabilities if known else Capabilities()
 
     def store(self, message: Message, entries: Collection[Entry] = ()) -> Request | None:
         """Put a message in the inbox, with its calls if they are known. None for a redelivery."""
@@ -68,12 +73,7 @@ class _Host:
         self._bot = bot
 
     def max_text(self, account: str) -> int:
-        known = self._bot.accounts.get(account)
-        return known.platform.capabilities.max_text if known else 2000
-
-    def push_window(self, account: str) -> timedelta | None:
-        known = self._bot.accounts.get(account)
-        return known.platform.capabilities.push_window if known else None
+        return self._bot.capabilities(account).max_text
 
     def roster(self, chat: Chat) -> Roster | None:
         known = self._bot.accounts.get(chat.account)

@@ -1,7 +1,7 @@
 """Builds the services and hands each what it needs."""
 
 from collections.abc import Collection, Mapping
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Protocol
 
 from loguru import logger
@@ -53,8 +53,6 @@ class Host(Protocol):
 
     def max_text(self, account: str) -> int: ...
 
-    def push_window(self, account: str) -> timedelta | None: ...
-
     def roster(self, chat: Chat) -> Roster | None: ...
 
     def fetch(self, chat: Chat, name: str, ref: str, max_bytes: int) -> bytes:
@@ -83,7 +81,6 @@ class Services:
         groups_start_full: bool = False,
     ) -> None:
         self._host = host
-        self.push_window = host.push_window
         self.settings = settings
         self.database = database
         self.clock = clock

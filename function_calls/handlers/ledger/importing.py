@@ -25,6 +25,7 @@ _HOW = (
     "把微信或支付宝导出的账单文件（CSV、XLSX 或 zip）私聊发给我就行，导出时选「用于个人对账」。"
     "压缩包有密码的话，我收到文件后会问你。"
 )
+_NO_FILES = "在这里我收不到文件。请把微信或支付宝导出的账单交给管理员，用 ledger import 命令导入。"
 
 
 class ImportArgs(Args):
@@ -42,7 +43,7 @@ class ImportArgs(Args):
 )
 def ledger_import(ctx: Context, args: ImportArgs) -> FunctionResult:
     if args.file is None:
-        raise Refusal(_HOW)
+        raise Refusal(_HOW if ctx.platform.files else _NO_FILES)
     try:
         report = ctx.services.ledger.importer.run(
             ctx.chat,

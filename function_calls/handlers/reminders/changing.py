@@ -96,7 +96,9 @@ def _revise(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResul
     targets = reminder.targets
     if args.who:
         if not reminder.chat.is_group:
-            raise Refusal("私聊里我只能提醒你本人。要提醒别人，请在群里说。")
+            raise Refusal(
+                "私聊里我只能提醒你本人。" + ("要提醒别人，请在群里说。" if ctx.platform.groups else "")
+            )
         targets = {**(targets if args.also else {}), **resolve_targets(ctx, reminder.chat, args.who)}
         targets = {EVERYONE: targets[EVERYONE]} if EVERYONE in targets else targets
     changed = replace(reminder, content=args.content or reminder.content, targets=targets)

@@ -74,7 +74,9 @@ def reminder_set(ctx: Context, args: SetArgs) -> FunctionResult:
     )
     text = confirm(ctx, add(ctx, draft), place=place)
     if absent:
-        text += "\n私聊里我只能提醒你本人。要提醒别人，请在群里说，或加上「在某某群」。"
+        text += "\n私聊里我只能提醒你本人。"
+        if ctx.platform.groups:
+            text += "要提醒别人，请在群里说，或加上「在某某群」。"
     return FunctionResult.reply(text)
 
 

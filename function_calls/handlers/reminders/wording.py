@@ -65,7 +65,7 @@ def confirm(ctx: Context, reminder: Reminder, opening: str = "好的，", place:
         gap = say_length(timedelta(seconds=insistence.every_s))
         tell = "，还没回就告诉你" if list(reminder.targets) != [ctx.sender.id] else ""
         lines.append(f"没回「收到」就每{gap}再叫，最多{insistence.times}次{tell}")
-    window = ctx.services.push_window(reminder.chat.account)
+    window = ctx.platform.push_window
     if window and (schedule.repeat or reminder.next_at - ctx.now > window):
         lines.append(
             f"注意：你超过{say_length(window)}没给我发消息，平台就可能不让我主动发。那样的话，提醒会等到你下次发消息时补发"
