@@ -23,6 +23,7 @@ class Registry:
         }
         self.rules = [rule for feature in features for rule in feature.rules.items]
         self.listeners = [(f.functions, rule) for f in features for rule in f.rules.items if rule.listens]
+        self.conditions = {rule.listens for rule in self.rules if rule.listens}
         self.intents = [intent for feature in features for intent in feature.rules.intents]
 
     def usable(self, ctx: Context) -> list[Function]:

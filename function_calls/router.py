@@ -66,10 +66,12 @@ class FunctionCallRouter:
         if len(message.text) > MAX_OVERHEARD:
             return []
         services = self._services
+        # Most rules share one condition, which is then asked once.
+        holding = {listens for listens in self.registry.conditions if listens(services, message)}
         rules = [
             rule
             for feature, rule in self.registry.listeners
-            if rule.listens and rule.listens(services, message)
+            if rule.listens in holding
             if services.switches.is_on(message.chat, feature.name, feature.default)
         ]
         return first_calls(rules, self.normalize(message)) if rules else []

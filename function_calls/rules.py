@@ -50,7 +50,7 @@ class Rules:
 
 
 def after_the_bot_spoke(services: Services, message: Message) -> bool:
-    return services.topics.any_open(message.chat, message.at) or bool(
+    return services.topics.any_open(message.chat, message.sender_id, message.at) or bool(
         message.quote and message.quote.from_bot
     )
 

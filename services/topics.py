@@ -18,7 +18,11 @@ REMEMBERED_FOR = timedelta(hours=12)
 """How long after that an addressed 刚才那个 is still understood."""
 
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
-_LAST_CLOSING = select(func.max(TopicRow.open_until)).where(TopicRow.chat == bindparam("chat"))
+_CLOSINGS = (
+    select(TopicRow.member_id, func.max(TopicRow.open_until))
+    .where(TopicRow.chat == bindparam("chat"))
+    .group_by(TopicRow.member_id)
+)
 _CURRENT = (
     select(TopicRow.kind, TopicRow.data, TopicRow.raised_at, TopicRow.open_until)
     .where(
@@ -45,35 +49,39 @@ class Topics:
         self._database = database
         self._clock = clock
         self._latest = _LONG_AGO
-        self._open_until: dict[Chat, datetime] = {}
+        self._open_until: dict[Chat, dict[str, datetime]] = {}
 
     def open(
         self, chat: Chat, kind: str, data: Iterable[tuple[str, Json]], window: timedelta = FOLLOW_UP_WINDOW
     ) -> None:
         """`data` pairs each member's id, or `EVERYONE`, with what their topic holds."""
-        now = self._clock()
+        now, values = self._clock(), dict(data)
         with self._database.write():
             # Topics raised within one tick of the clock must still keep their order.
             tied = now <= self._latest < now + timedelta(seconds=1)
             self._latest = self._latest + timedelta(microseconds=1) if tied else now
             shared = {"chat": chat, "kind": kind, "raised_at": self._latest, "open_until": now + window}
-            if rows := [shared | {"member_id": member_id, "data": value} for member_id, value in data]:
+            if rows := [
+                shared | {"member_id": member_id, "data": value} for member_id, value in values.items()
+            ]:
                 self._database.upsert(TopicRow, rows)
-                self._open_until[chat] = max(self._last_closing(chat), now + window)
+                closings = self._closings(chat)
+                for member_id in values:
+                    closings[member_id] = max(closings.get(member_id, _LONG_AGO), now + window)
 
-    def any_open(self, chat: Chat, now: datetime) -> bool:
+    def any_open(self, chat: Chat, member_id: str, now: datetime) -> bool:
         """From memory, because every message in every group asks. It may err towards true."""
-        return now <= self._last_closing(chat)
+        closings = self._closings(chat)
+        return now <= closings.get(member_id, _LONG_AGO) or now <= closings.get(EVERYONE, _LONG_AGO)
 
     def drop_cache(self) -> None:
         """For when another process may have written."""
         self._open_until = {}
 
-    def _last_closing(self, chat: Chat) -> datetime:
+    def _closings(self, chat: Chat) -> dict[str, datetime]:
         known = self._open_until
         if chat not in known:
-            [(stored,)] = self._database.rows(_LAST_CLOSING, {"chat": chat})
-            known.setdefault(chat, stored or _LONG_AGO)
+            known.setdefault(chat, dict(self._database.rows(_CLOSINGS, {"chat": chat})))
         return known[chat]
 
     def close(self, chat: Chat, member_id: str, kind: str) -> None:
