@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from loguru import logger
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, select, update
 
 from services.clock import Clock
 from services.reminders.model import Insistence, Reminder
@@ -59,15 +59,18 @@ class Insisting:
         if not pushed:
             return
         chat, ids = rows[0].chat, {row.reminder_id for row in rows}
-        with self._database.write() as session:
+        with self._database.unit():
             topics = ((member_id, {"ids": theirs, "pushed": True}) for member_id, theirs in pushed.items())
             self._topics.open(chat, REMINDER_TOPIC, topics)
-            for nag in session.scalars(_NAGS, {"ids": list(ids)}).all():
+            for nag in self._database.rows(_NAGS, {"ids": list(ids)}):
                 if not nag.waiting:  # A retry.
                     continue
                 wait = timedelta(seconds=nag.every_s)
-                nag.next_at = self._clock() + wait
-                self._database.after_commit(partial(self._on_scheduled, nag.next_at))
+                next_at = self._clock() + wait
+                self._database.execute(
+                    update(NagRow).filter_by(reminder_id=nag.reminder_id).values(next_at=next_at)
+                )
+                self._database.after_commit(partial(self._on_scheduled, next_at))
                 self._topics.open(
                     chat, ANSWER_TOPIC, ((key, {}) for key in nag.waiting), wait + FOLLOW_UP_WINDOW
                 )
