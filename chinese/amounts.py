@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
 from chinese.numerals import DIGITS
+from chinese.patterns import lazy_pattern
 from chinese.text import fold
 
 MEASURE = (
@@ -27,7 +28,7 @@ _SCALED = (
 _SPELLED = "[一二三四五六七八九][零一二三四五六七八九]{2,4}(?=[块元])"
 _SMALL = rf"(?:{_DIGIT}|[0-9])"
 _ENDS = rf"(?![0-9十百千万折号点.]|(?!包[邮子]|套餐|支[付出]|晚[饭餐上]){MEASURE}|(?<=一)[共起下])"
-_AMOUNT = re.compile(
+_AMOUNT = lazy_pattern(
     r"(?P<sign>(?<![0-9a-z])[-+−])?(?P<symbol>(?:¥|rmb|cny|人民币):? ?)?(?P<inner_sign>(?<=[¥币by])[-+])?"
     rf"(?:(?P<only_jiao>{_SMALL})[毛角](?![巾衣线毯豆肚])(?:(?P<only_fen>{_SMALL})(?:分|{_ENDS}))?钱?"
     rf"|(?P<cents>{_SMALL})分钱"
@@ -37,7 +38,7 @@ _AMOUNT = re.compile(
     rf"|零?(?P<jiao>{_SMALL})(?:[毛角](?:(?P<fen>{_SMALL})(?:分|{_ENDS}))?"
     rf"|(?P<bare_fen>[0-9一二三四五六七八九])?(?![块元]){_ENDS}))?[钱整]?)?)"
 )
-_PIECE = re.compile(r"[0-9.]+|.")
+_PIECE = lazy_pattern(r"[0-9.]+|.")
 _LONGEST = 24
 
 

@@ -1,6 +1,6 @@
 """Whole numbers as people write and dictate them."""
 
-import re
+from chinese.patterns import lazy_pattern
 
 DIGITS = {
     **{character: value for value, character in enumerate("零一二三四五六七八九")},
@@ -16,8 +16,8 @@ NUMBER = (
     rf"(?:[0-9零〇一二两三四五六七八九十廿卅][0-9零〇一二两三四五六七八九十百千万亿]{{0,{_LONGEST - 1}}})"
 )
 
-_WHOLE = re.compile(NUMBER)
-_PIECE = re.compile(r"[0-9]+|.")
+_WHOLE = lazy_pattern(NUMBER)
+_PIECE = lazy_pattern(r"[0-9]+|.")
 _CONTRACTIONS = str.maketrans({"廿": "二十", "卅": "三十", "〇": "零"})
 
 

@@ -1,20 +1,20 @@
 """Finds the times in a text and says what they mean."""
 
-import re
 from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 
 from chinese.grammar.doubts import with_doubt
 from chinese.grammar.sentences import LENGTHS, TIMES
 from chinese.grammar.setting import Reading, Setting, TimeValue
+from chinese.patterns import lazy_pattern
 from chinese.repeat import Repeat
 from chinese.text import fold
 from chinese.values import Duration, Instant, Prefer, Unclear
 from chinese.wording import say_full_date
 from chinese.workdays import STATUTORY, Workdays
 
-_CLAUSE_END = re.compile(r"[,;。!?\n]")
-_LISTED = re.compile(r" *(?:[、和跟与及或]|或者|以及|还有) *")
+_CLAUSE_END = lazy_pattern(r"[,;。!?\n]")
+_LISTED = lazy_pattern(r" *(?:[、和跟与及或]|或者|以及|还有) *")
 _PADDING = " \t\r\n,.。!?;"
 
 

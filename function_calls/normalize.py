@@ -17,6 +17,7 @@ from chinese import (
     fold,
     parse_time,
 )
+from chinese.patterns import lazy_pattern
 from function_calls.spec import OpenQuestion
 from platforms.messages import Mention, Message
 from services.topics import Topic
@@ -30,24 +31,24 @@ TIME_MARK, MENTION_MARK = "\ue000", "\ue001"
 TIME, MENTION = f"{TIME_MARK}++", f"@{MENTION_MARK}++"
 
 _NOT_TYPED = str.maketrans({TIME_MARK: "\ufffd", MENTION_MARK: "\ufffd"})
-_SPACES = re.compile(r"[^\S\n]+")
-_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
-_SPELLED_OUT = re.compile(r"(?<!\S)\S(?: \S(?!\S)){3,}|提 醒|[闹鬧] [钟鐘]")
-_MISTYPED = re.compile("(?:提[行省星腥]|(?<![问话难身])[题体]醒)(?=我|大家|一下)")
-_IDLE_SPACE = re.compile(r"(?<![0-9A-Za-z０-９]) | (?![0-9A-Za-z０-９])")
-_OPENING = re.compile(
+_SPACES = lazy_pattern(r"[^\S\n]+")
+_INVISIBLE = lazy_pattern("[\u200b\u2060\ufeff]")
+_SPELLED_OUT = lazy_pattern(r"(?<!\S)\S(?: \S(?!\S)){3,}|提 醒|[闹鬧] [钟鐘]")
+_MISTYPED = lazy_pattern("(?:提[行省星腥]|(?<![问话难身])[题体]醒)(?=我|大家|一下)")
+_IDLE_SPACE = lazy_pattern(r"(?<![0-9A-Za-z０-９]) | (?![0-9A-Za-z０-９])")
+_OPENING = lazy_pattern(
     r"(?:[\s,.。!:~、]|请问|请你|请您|请(?!.{0,6}假|客|吃)|麻烦[你您]?|劳驾|拜托[你您]?|辛苦[你您]|帮忙|[帮给替]我(?![们的爸妈])"
     r"|(?P<may>[你您]?(?:能不能|可不可以|能否|可以|能(?=[帮给在]|提醒|叫|告诉|设|定|查)))|我(?:想让|想请|需要|要|希望)你"
     r"|[你您]好(?=[,! ].)|那个(?=[, ]|[今明后每])|(?:嗯呐|哎呀|[嗯呃哎诶喂嘿哦])(?=.)|对了|那就|那你|那么"
     r"|(?:亲|hi|hello|哈喽|嗨|在吗\??|不好意思|打扰一?下)(?=[,! ].)|(?:叮咛|小助手|机器人)(?=[,! ].|[今明后每帮请]))*+"
 )
 # Matched against the text reversed, which keeps it linear.
-_CLOSING = re.compile(
+_CLOSING = lazy_pattern(
     r"(?:[\s,.。!~、…]|\][^\[\]]{1,6}\[|[\U0001f300-\U0001faff\ufe0f]|\??(?:吗好|么好|嘛好|不好(?=[, ])|好不好|吗行|行不行|吗以可|不以可)"
     r"|[你啦了哈]?(?:谢谢|谢多|谢感)(?![说道声句])|[啦了]苦辛(?!说)|了托拜|了你?烦麻(?=[, ])|sknaht|xht|\?ko(?=[, ])"
     r"|吧(?![酒网贴书水氧])|哈(?!哈)|[呗啊呀哦喔噢哟])*+"
 )
-_ASKING = re.compile(r"(?:[吗么嘛呢没?]|没有)\??\Z")
+_ASKING = lazy_pattern(r"(?:[吗么嘛呢没?]|没有)\??\Z")
 
 # The rules have more patterns than `re` keeps, and compiling one costs far more than matching it.
 _compiled = lru_cache(maxsize=2048)(re.compile)

@@ -1,16 +1,18 @@
 """Reads the words that say what to push as the query they would be by themselves."""
 
-import re
 from datetime import datetime
 
 from chinese import Workdays
+from chinese.patterns import lazy_pattern
 from function_calls.normalize import normalize_input
 from function_calls.registry import Registry
 from function_calls.rules import first_calls
 from function_calls.spec import FunctionCall
 from platforms.messages import Message
 
-_SUMMARY = re.compile(r"(?P<when>.{0,8}?)的?(?:群聊|聊天|群消息|群)(?:记录|内容)?的?(?:总结|摘要|小结|汇总)")
+_SUMMARY = lazy_pattern(
+    r"(?P<when>.{0,8}?)的?(?:群聊|聊天|群消息|群)(?:记录|内容)?的?(?:总结|摘要|小结|汇总)"
+)
 
 
 def read_query(

@@ -3,10 +3,12 @@
 import html
 import re
 
+from chinese.patterns import lazy_pattern
+
 _LONGEST_LINK = 300
-_BREAK = re.compile(r"</?(?:br|p|div|li)\b[^<>]*>", re.IGNORECASE)
-_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+_BREAK = lazy_pattern(r"</?(?:br|p|div|li)\b[^<>]*>", re.IGNORECASE)
+_TAG = lazy_pattern(r"</?[A-Za-z][^<>]*>")
+_UNSEEN = lazy_pattern("[\x00-\x08\x0e-\x1f\x7f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 
 
 def shortened(text: str, limit: int) -> str:

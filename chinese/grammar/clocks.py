@@ -1,6 +1,5 @@
 """Times of day: 三点一刻, 15:30, 下午, 8pm. Every public rule means a `Clock`."""
 
-import re
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import NamedTuple
@@ -19,6 +18,7 @@ from chinese.grammar.rules import (
 )
 from chinese.grammar.setting import NoSuchTimeError, Setting
 from chinese.grammar.tokens import ARABIC, GAP, NOT_COUNTING, NUM, NUMERALS, SPACE, number
+from chinese.patterns import lazy_pattern
 
 
 class PartOfDay(NamedTuple):
@@ -44,7 +44,7 @@ AFTER_MIDNIGHT = PartOfDay(24, 26, 30)
 
 # What people do, and the hours in which they do it. An earlier line wins.
 _TELLING = [
-    (re.compile(pattern), hours)
+    (lazy_pattern(pattern), hours)
     for pattern, hours in {
         "午睡|午休|午觉|午饭|午餐|中饭": range(11, 16),
         "起床|晨练|晨跑|晨会|早饭|早餐|早会|早读|早操|早自习|早班": range(3, 12),

@@ -1,21 +1,21 @@
 """Words that a careful listener would ask about."""
 
-import re
 from dataclasses import replace
 
 from chinese.calendars import DAY
 from chinese.grammar.setting import Setting, TimeValue
+from chinese.patterns import lazy_pattern
 from chinese.repeat import Repeat
 from chinese.values import Day, Doubt, Instant
 from chinese.wording import say_clock, say_full_date
 
 _DAY_TURNS_AT = 4
-_TOMORROW = re.compile("明(?![年后])")
-_TONIGHT = re.compile("今天?(?:[晚夜]|半夜)")
-_UNMARKED_DATE = re.compile(
+_TOMORROW = lazy_pattern("明(?![年后])")
+_TONIGHT = lazy_pattern("今天?(?:[晚夜]|半夜)")
+_UNMARKED_DATE = lazy_pattern(
     "(?<![历闰十])[一二三四五六七八九十]{1,2}月[一二三四五六七八九十]{1,3}(?![日号一二三四五六七八九十])"
 )
-_BIRTHDAY = re.compile("生日|生辰|寿辰|大寿|过寿")
+_BIRTHDAY = lazy_pattern("生日|生辰|寿辰|大寿|过寿")
 
 
 def with_doubt(value: TimeValue, words: str, setting: Setting) -> TimeValue:

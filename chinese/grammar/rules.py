@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from chinese.patterns import lazy_pattern
+
 Matches = Sequence[tuple[int, Any]]
 Characters = frozenset[str]
 
@@ -61,7 +63,7 @@ def token(pattern: str, first: str, to: Callable[..., Any] | None = None, *, nee
 
     `first` lists the characters that it can start with, and `needs` some of which it must hold one.
     """
-    regex = re.compile(pattern)
+    regex = lazy_pattern(pattern)
 
     def match(text: str, at: int, memo: Memo) -> Matches:
         matches = memo.get((match, at))
@@ -76,10 +78,10 @@ def token(pattern: str, first: str, to: Callable[..., Any] | None = None, *, nee
 
 def look(pattern: str, *, needs: str = "") -> Rule:
     """A condition on the surroundings, which consumes nothing."""
-    holds = re.compile(pattern).match
+    regex = lazy_pattern(pattern)
 
     def match(text: str, at: int, memo: Memo) -> Matches:
-        return [(at, None)] if holds(text, at) else ()
+        return [(at, None)] if regex.match(text, at) else ()
 
     needed = frozenset({frozenset(needs)} if needs else ())
     return Rule(match, frozenset(), needed, may_be_empty=True, silent=True)

@@ -11,6 +11,7 @@ from chinese.grammar.ranges import DAYS, IN
 from chinese.grammar.repeats import REPEAT
 from chinese.grammar.rules import Memo, Rule, maybe, meaning, not_after, not_before, one_of, seq, token
 from chinese.grammar.tokens import ARABIC, NUM, NUMERALS
+from chinese.patterns import lazy_pattern
 from chinese.values import Unclear
 
 _A_FEW = token("[二三四五]?十[几多来]|好?几十?|一两|两三|三[四五]|四五|五六|七八", "一两二三四五七十好几")
@@ -70,9 +71,9 @@ def _starts(rule: Rule) -> re.Pattern[str]:
 
 _JOINED = f"[a-z{NUMERALS}]"
 # Dictation and typing scatter spaces. Only one between two numbers or Latin words means anything.
-_SPACES = re.compile(r"[ \t\u200b]+")
+_SPACES = lazy_pattern(r"[ \t\u200b]+")
 # 二 十, spaced out character by character, is still one number.
-_NEEDS_SPACE = re.compile(
+_NEEDS_SPACE = lazy_pattern(
     f"(?<={_JOINED})(?!(?<= [一二三四五六七八九十]) [一二三四五六七八九十])[ \t\u200b]+(?={_JOINED})"
 )
 

@@ -3,6 +3,7 @@
 import re
 
 from chinese import Day, DayRange
+from chinese.patterns import lazy_pattern
 from function_calls.handlers.news import LOCAL
 from function_calls.normalize import Intent, Utterance
 from function_calls.rules import Rules
@@ -28,14 +29,14 @@ _KIND = "突发|热门|重要|重大|有趣|有意思|精彩|流行|好玩|主�
 _SOME = "有?关于|有关|(?:有没有|有(?!色|机))(?:什么|啥|哪些|任何)?|任何|一?些|[一几][点条则个篇下]|来自"
 _VERBS = "看|听|读|念|讲|说|查|搜|找|播|报|发|来"
 # A verb of one character goes only where it cannot be the start of a subject such as 发改委.
-_LEAD = re.compile(
+_LEAD = lazy_pattern(
     rf"(?:{_CALLED}|有(?:什么|啥|没有)办法|所以|那个|能(?!源)|可以|得到|{_LATELY}|{_KIND}|{_SOME}|[的 ,:]|"
     r"(?:[给帮为替跟和让]|告[诉訴])?(?:我们|我|大家|咱们?)(?:想要?|要|能)?|给|你|在(?!线)|告[诉訴]|"
     r"(?:新闻联播|新闻网站?)[上里]?|新闻[里中]|想|把|从|知道|了解|获取|显示|打开|播放|"
     r"播报|阅读|发送|推送|推荐|查询|查看|查找|搜索|浏览|[看听读念讲说找]|搜(?!狐)|查(?![尔理])|"
     rf"(?:{_VERBS})(?:[点下个条]|(?=[一几最今昨 ]|{_WIDE}|科技|财经|体育|娱乐|社会|$)))*+"
 )
-_TRAIL = re.compile(
+_TRAIL = lazy_pattern(
     rf"(?:{_LATELY}|{_KIND}|{_SOME}|{_NEWS}|方面|相关|领域|[的 ,:新]|(?<=[界网报政闻际])[上里]|什么|啥|发生了)$"
 )
 _AFTER = (
@@ -43,7 +44,7 @@ _AFTER = (
     rf"有(?:什么|啥|任何)?(?:{_KIND})的|[调找翻]出来|就是|"
     r"发生了什么|发?给我|告诉我|[看听]{2}|[看听]一下|呢|吗|么|没有?|\?)*+"
 )
-_NOT_A_SUBJECT = re.compile(
+_NOT_A_SUBJECT = lazy_pattern(
     r"[我你他她这那该某@了吗是就把给,。?!;\n\ue001]|不|没|别|太|很|真|假|什么|怎么|为啥|如何|办法|调频|频道|如果|一旦|每|"
     r"提醒|通知|订阅|设置|取消|关闭|关掉|开启|停止|删|写|编|翻译|总结|分析|解释|评价|喜欢|讨厌|[爱在去刚]看|"
     r"群|微信|短信|邮件|手机上|收音机|电视上|[好坏]$|[后将]会$|^[上做当]$|\d[元块]"
@@ -54,7 +55,7 @@ _AFFAIRS = (
 )
 """Subjects that are news by themselves, so that asking how they stand is asking for headlines."""
 _STANDING = "情况|结果|进展|近况|动向|信息|事务|的事|的一切|集锦|怎么样|如何|最新|有什么|有啥|发生|预测"
-_COUNT = re.compile(r"前?(\d{1,2}|[两三四五六七八九十])[条则篇]")
+_COUNT = lazy_pattern(r"前?(\d{1,2}|[两三四五六七八九十])[条则篇]")
 
 
 @rules.add

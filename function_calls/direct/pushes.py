@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 from chinese import Day, Instant, Repeat, TimeValue, Unclear, parse_time
+from chinese.patterns import lazy_pattern
 from function_calls.normalize import TIME, TIME_MARK, Utterance
 from function_calls.queries import read_query
 from function_calls.registry import Registry
@@ -44,7 +45,7 @@ _OTHER_ORDERS = (
 )
 """Here a single time belongs to the query, as in 告诉我明早7点的天气, so only a repeat makes a push."""
 _UNTIMED = rf"{_GAP}(?:定时{_GAP}{_VERB}|订阅){_WHAT}"
-_A_REMINDER = re.compile("提醒(?:我|大家|@|一?下)|[叫喊]我|记得|别忘|取消|不[要用]|别再?[发推]")
+_A_REMINDER = lazy_pattern("提醒(?:我|大家|@|一?下)|[叫喊]我|记得|别忘|取消|不[要用]|别再?[发推]")
 
 
 def rules_over(others: Registry) -> Rules:

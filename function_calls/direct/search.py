@@ -2,6 +2,7 @@
 
 import re
 
+from chinese.patterns import lazy_pattern
 from function_calls.normalize import Utterance
 from function_calls.rules import Rules
 from function_calls.spec import FunctionCall, call
@@ -16,15 +17,15 @@ _ON_THE_WEB = (
 _SEARCH = rf"(?:我[想要])?(?:搜索(?!引擎|功能|结果|框|算法|不|到|了|得){_ONCE}|搜(?:一下|一?搜|下(?![周个月午])|(?=[ :])))"
 _QUERY = r"[ ,:]*+(?P<query>[\s\S]*)"
 # What the bot keeps itself, or has a service for. The first kind must not leak to a search engine.
-_OURS = re.compile(
+_OURS = lazy_pattern(
     "提醒|闹钟|日程|待办|推送|打卡|考勤|工时|请假记录|[日周月]报(?![网社])|工作记录|聊天|群里|本群|谁(?:说|提)|"
     "账[单本目]|记账|[花赚]了|支出|开销|消费记录|我们?的|\ue001|"
     "天气|气温|下[雨雪]|多少度|冷不冷|热不热|新闻|头条"
 )
 _LEAD = "(?:你|那个|[帮给]我)*+"
-_GENERAL = re.compile("模板|范文|教程|怎么(?:写|设置|用|算)")
+_GENERAL = lazy_pattern("模板|范文|教程|怎么(?:写|设置|用|算)")
 """With these, 周报 or 打卡 is a subject like any other."""
-_AND_THEN = re.compile("(?:然后|再|并且?|顺便|,)(?:帮我)?(?:提醒|记|发给|告诉@)")
+_AND_THEN = lazy_pattern("(?:然后|再|并且?|顺便|,)(?:帮我)?(?:提醒|记|发给|告诉@)")
 
 
 @rules.add

@@ -3,6 +3,7 @@
 import re
 
 from chinese import NUMBER, parse_number
+from chinese.patterns import lazy_pattern
 from function_calls.direct.spoken import LOOK
 from function_calls.normalize import TIME, Utterance
 from function_calls.rules import Rules
@@ -32,7 +33,7 @@ _LOOK = f"(?:{LOOK}|说说|告诉我|我想知道)?"
 _WHY = "(?:(?:我?(?:刚才?)?(?:在|去)?(?:开会|忙|没看群|不在)(?:去|的时候)?|群?里?消息太多|太长不看)了?[ ,]*(?:[帮给]我)?)?"
 _MENTIONED = "(?:提到|提起|提及|说到|说起|聊到|聊起|谈到)[过了]?|(?:提|说|聊|讨论)(?:[过了]|(?=.*来着))"
 _KEYWORD = r"[ :]*[「“\"']?(?P<keyword>[^,。?!「」“”\"']{1,20}?)[」”\"']?(?:这件事|这事儿?|的事情?|的问题)?"
-_NO_KEYWORD = re.compile("什么|啥|哪|这句|那句|名言|^[我你他她这那]个?$|^[过了话]$")
+_NO_KEYWORD = lazy_pattern("什么|啥|哪|这句|那句|名言|^[我你他她这那]个?$|^[过了话]$")
 
 
 @rules.add

@@ -6,6 +6,7 @@ A request is read by crossing out its times, its place and the words of the trad
 import re
 
 from chinese import NUMBER, Repeat
+from chinese.patterns import lazy_pattern
 from function_calls.direct.reminders.talk import is_for_a_person
 from function_calls.direct.spoken import LOOK
 from function_calls.normalize import Utterance
@@ -29,8 +30,8 @@ _FEEL = (
     "(?:最[高低])?温度|最[高低]温|温差|(?:多少|几)度|湿度|紫外线|风力|风速|风(?=大|多大)|有风|[有起大]雾|"
     f"冷|热(?![搜点门线水])|暖和|和煦|凉快|潮湿?|太阳|晴朗?|阴沉*|晒|天空|天(?=怎|咋|好|$)|{NUMBER} ?度"
 )
-_SUBJECT = re.compile(f"{_FORECAST}|{_FALLING}|{_CLOTHES}|{_GEAR}|穿(?:什么|啥|多少|好?几件)|{_FEEL}")
-_STRONG = re.compile(f"{_FORECAST}|{_FALLING}")
+_SUBJECT = lazy_pattern(f"{_FORECAST}|{_FALLING}|{_CLOTHES}|{_GEAR}|穿(?:什么|啥|多少|好?几件)|{_FEEL}")
+_STRONG = lazy_pattern(f"{_FORECAST}|{_FALLING}")
 _LOOK_UP = (
     "告诉我|告知|想知道|你知道|想问|想看|知道|了解|问问|说说|"
     f"{LOOK}|播报|报告|确认|百度|搜索|[问说报搜]|来[个份]"
@@ -49,21 +50,21 @@ _FILLER = (
     "[ ,.。!~、:]"
 )
 _ERRANDS = "(?:出?去)?(?:购物|逛街|跑步|爬山|徒步|露营|钓鱼|洗车|晒被子|晾衣服|[海沙][边滩]|公园|玩)"
-_WORDS = re.compile(f"{_QUESTION}|{_SUBJECT.pattern}|看起来|可能性|{_LOOK_UP}|{_ERRANDS}|{_FILLER}")
-_ASKS = re.compile(f"(?!多云)(?:{_QUESTION})|{_LOOK_UP}")
-_BARE_REQUEST = re.compile(
+_WORDS = lazy_pattern(f"{_QUESTION}|{_SUBJECT.pattern}|看起来|可能性|{_LOOK_UP}|{_ERRANDS}|{_FILLER}")
+_ASKS = lazy_pattern(f"(?!多云)(?:{_QUESTION})|{_LOOK_UP}")
+_BARE_REQUEST = lazy_pattern(
     "(?:给我|现在|[目当]前|这会儿?|[这那][里儿边]|我们?|本地|当地|外面|未来|最新|实时|最[高低]|[的和跟 ,])*+"
     f"(?:{_FORECAST}|温度|湿度|(?:{_FALLING})预[报测])(?:情况|状况|信息|报告)?[ ,]*"
 )
-_EXCLAIMS = re.compile("(?:怎么|咋)(?:这么|那么|又|还|就|会|能)|什么[鬼破]|多么|多好|[好真太挺].*[是对]吧")
-_DAYS_AHEAD = re.compile(rf"(?<![这本下上个])(?:{NUMBER}) ?(?:天|周|个?星期|个?礼拜)内?(?![前后])")
-_EACH_DAY_OF = re.compile("([这本下]个?(?:周|星期|礼拜))的?每[天晚]都?")
+_EXCLAIMS = lazy_pattern("(?:怎么|咋)(?:这么|那么|又|还|就|会|能)|什么[鬼破]|多么|多好|[好真太挺].*[是对]吧")
+_DAYS_AHEAD = lazy_pattern(rf"(?<![这本下上个])(?:{NUMBER}) ?(?:天|周|个?星期|个?礼拜)内?(?![前后])")
+_EACH_DAY_OF = lazy_pattern("([这本下]个?(?:周|星期|礼拜))的?每[天晚]都?")
 # Where the place is already told, a Latin word set off at either end is what the bot is being called.
-_CALLED = re.compile("^[a-z]+[ ,]|[ ,][a-z]+$")
-_NOT_A_PLACE = re.compile(
+_CALLED = lazy_pattern("^[a-z]+[ ,]|[ ,][a-z]+$")
+_NOT_A_PLACE = lazy_pattern(
     "[我你他她它这那哪的了不没别很真太挺好吗呢啥把给和是有在发推送订写改设关开闭因]|家[乡里园]|老家|什么|怎么|喜欢|讨厌|聊|地震|比赛"
 )
-_BEFORE_SUBJECT = re.compile(f"[一-鿿]{{2,4}}?(?={_GONE}|的?(?:天气|气温))")
+_BEFORE_SUBJECT = lazy_pattern(f"[一-鿿]{{2,4}}?(?={_GONE}|的?(?:天气|气温))")
 _NAME = r"[一-鿿]{2,12}|[a-z][a-z .'-]{2,30}"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from chinese import fold
+from chinese.patterns import lazy_pattern
 
 _STORE = (
     "设置|设定|设[好为在了上]|[定订][好上]|定[在了]|保存|存[好下入进档到]|登记|记录|记[下好上入到在了账进着]|[录写归计]入|写进|收录|入账"
@@ -19,10 +20,10 @@ _FOR_YOU = "[帮给为替](?:[你您]|大家)"
 _ASSENT = (
     r"(?:好[的嘞呀啊哒滴]?|收到|没问题|ok(?:ay)?|行|可以|明白|了解|知道|嗯+|放心|遵命|当然|sure)[了啦吧哦]?"
 )
-_OPENING = rf"^\W*(?:{_ASSENT}\W*)*"
+_OPENING = rf"^\W*(?:{_ASSENT}\W*){{0,5}}"
 _HAVE = r"已经?(?:成功|全部|都|[把将按][^,]{0,24}?)?"
 
-_DONE = re.compile(
+_DONE = lazy_pattern(
     rf"(?:{_FOR_YOU}|我(?:已|这就|马上|刚|[把先都]))[^,]{{0,24}}?{_DEED}[^,]{{0,30}}[了啦]"
     rf"|(?:已经?|成功|这就|马上|现在就?|正在|我来?){_FOR_YOU}[^,]{{0,24}}?{_DEED}"
     rf"|(?:{_OPENING}(?:都|全部)?|我){_HAVE}{_DEED}|[,:]\s*{_HAVE}(?:{_STORE})"
@@ -32,33 +33,33 @@ _DONE = re.compile(
     rf"|{_DEED}(?:成功|完成|完毕)[了啦]?(?:\W|$)|{_OPENING}(?:已经?|都)?(?:搞定|办好|办妥|安排上|done\b)"
     r"|\bi(?:'ve| have)? (?:set|recorded|saved|added|logged|scheduled|cancell?ed|deleted)\b"
 )
-_STATE = re.compile(
+_STATE = lazy_pattern(
     rf"{_RECORD}[^,]{{0,20}}?(?:已经?(?:成功|被)?(?:{_DEED}|生效|就绪|记)|{_DEED}[^,]{{0,10}}[了啦](?:\W|$))"
     rf"|(?<![你您]){_HAVE}{_DEED}[^,]{{0,24}}{_RECORD}|已经?(?:记[录入账下到]|入账|打卡|签[到退])|卡已?经?[打补][好上]"
     r"|\breminder (?:is |has been |was )?(?:set|created|saved)"
 )
-_PROMISE = re.compile(
+_PROMISE = lazy_pattern(
     r"(?:我[^,]{0,12}?(?:会|将|来|就|再|一定|准时|负责)|(?:^|,)\W*(?:会|将|一定|保证)|到时|到点|准时|届时)"
     r"[^,]{0,24}?(?:提醒|叫醒|通知|[叫喊催戳]|艾特)(?:一下)?(?:[你您他她@]|大家)"
     rf"|^\W*{_ASSENT}\W[^。]{{0,24}}(?:提醒|叫醒?|喊)(?:[你您@]|大家)|我(?:会|将)[^,]{{0,20}}提醒"
     r"|[点分后]\s*我?(?:提醒|叫醒?|喊)[你您]|[你您](?:会|将)[^,]{0,20}收到[^,]{0,6}(?:提醒|通知)|包在我身上|交给我[吧了]"
     r"|(?:不会?再|不再会)(?:提醒|叫)[你您]|\bi(?:'ll| will) (?:remind|ping|notify|wake)\b"
 )
-_LOOSE_PROMISE = re.compile(r"(?<!个)(?<!温馨)(?:提醒(?!一下)|闹[钟铃])|记[住着好][了啦呢]|不会[^,]{0,4}忘")
+_LOOSE_PROMISE = lazy_pattern(r"(?<!个)(?<!温馨)(?:提醒(?!一下)|闹[钟铃])|记[住着好][了啦呢]|不会[^,]{0,4}忘")
 """No list of wordings is complete, so after a request with a time in it, any statement with these counts."""
-_INVITATION = re.compile(
+_INVITATION = lazy_pattern(
     r"比如|例如|[你您]可以|(?:如果|要是|若|只要|一旦|等)[^,]{0,12}(?:需要|想|愿意|告诉|说|确[认定]|设|提供)|如需|需要的话"
     r"|告诉我|[跟和对]我说|发给?我|(?:设置|设好|确认|设定)[好完]?[之以]?后|\bif you\b"
 )
 """What follows one of these in a sentence waits for the member."""
-_NO_DEED = re.compile(
+_NO_DEED = lazy_pattern(
     r"(?:以后|今后)我?就叫[你您](?!起)|需要我|要不要|是否|(?:可以|能够?)(?:[帮给为替]|提醒|设|记)|建议|记得(?!住)|(?:^|,)\W*请|[吗么呢?]\W*$"
     rf"|(?:没有?(?!问题)|未|无法|不能|不会(?!再|忘)|不支持)[^,]{{0,10}}(?:{_DEED}|提醒)|不[了上]|失败"
 )
-_EARLIER = re.compile(r"之前|刚才|先前|此前|早先|原[来本]|已有|已经有|[你您](?:今天|昨天)?(?:已经|有|设)")
-_PARTICULARS = re.compile(r"(?:提醒|叫醒?|喊)[你您](?![的哦哈啦呀]|\W*$|[,。!])")
-_EXAMPLE = re.compile(r"(?<=[说发送复如入]):?\s*[「“\"][^」”\"]*[」”\"]")
-_SENTENCE = re.compile(r"[^。！？!?；;\n~～]+[。！？!?；;\n~～]*")
+_EARLIER = lazy_pattern(r"之前|刚才|先前|此前|早先|原[来本]|已有|已经有|[你您](?:今天|昨天)?(?:已经|有|设)")
+_PARTICULARS = lazy_pattern(r"(?:提醒|叫醒?|喊)[你您](?![的哦哈啦呀]|\W*$|[,。!])")
+_EXAMPLE = lazy_pattern(r"(?<=[说发送复如入]):?\s*[「“\"][^」”\"]*[」”\"]")
+_SENTENCE = lazy_pattern(r"[^。！？!?；;\n~～]+[。！？!?；;\n~～]*")
 
 
 @dataclass(frozen=True, slots=True)

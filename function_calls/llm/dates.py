@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
 from chinese import DayRange, Instant, Repeat, TimeExpression, fold
+from chinese.patterns import lazy_pattern
 from function_calls.arguments import Days, When, days_of
 from function_calls.normalize import TIME_MARK, Utterance
 
@@ -12,15 +13,15 @@ _DAY = timedelta(days=1)
 _OFFSET_SLACK = timedelta(seconds=90)
 _COMPARED_FIRINGS = 3
 # With one of these in the message, the time meant is near the one said, and the model has to work it out.
-_DAYS_BEFORE = re.compile(r"(?:提[前早]|[前头早]).{0,3}(?:天|晚|周|星期|月)")
-_DAYS_AFTER = re.compile(
+_DAYS_BEFORE = lazy_pattern(r"(?:提[前早]|[前头早]).{0,3}(?:天|晚|周|星期|月)")
+_DAYS_AFTER = lazy_pattern(
     rf"第二天|次日|隔天|(?:[推延][迟后]|往后|过).{{0,4}}(?:天|周|星期|月)|{TIME_MARK}[之以]后"
 )
-_BEFORE = re.compile(r"提[前早]|[之以]前|前(?![台端面往任])|早一?点|早.{1,3}(?:小时|分钟)")
-_AFTER = re.compile(r"[推延][迟后]|往后|[之以完束]后|晚一?点|[晚过].{1,3}(?:小时|分钟)")
-_RECURRING = re.compile(r"每|天天|[年月周]{2}|都|以后|定期|工作日|生日|纪念")
-_PART_OF_DAY = re.compile("[早上中下傍晚凌夜]|[ap]m|1[3-9][点:]|2[0-3][点:]")
-_TRACE_OF_TIME = re.compile(
+_BEFORE = lazy_pattern(r"提[前早]|[之以]前|前(?![台端面往任])|早一?点|早.{1,3}(?:小时|分钟)")
+_AFTER = lazy_pattern(r"[推延][迟后]|往后|[之以完束]后|晚一?点|[晚过].{1,3}(?:小时|分钟)")
+_RECURRING = lazy_pattern(r"每|天天|[年月周]{2}|都|以后|定期|工作日|生日|纪念")
+_PART_OF_DAY = lazy_pattern("[早上中下傍晚凌夜]|[ap]m|1[3-9][点:]|2[0-3][点:]")
+_TRACE_OF_TIME = lazy_pattern(
     r"[\da-z点时分秒刻天日号周期拜月年早晚晨午夜前后节末初底]|[会下]儿|[一等待过]会|马上|立"
 )
 

@@ -3,30 +3,33 @@
 import re
 
 from chinese import Instant, Repeat
+from chinese.patterns import lazy_pattern
 from function_calls.normalize import Utterance
 from function_calls.spec import Function
 
-_CLAUSE = re.compile(r"[^,;。!?\n]+\??")
-_ANOTHER_TASK = re.compile(r"另外|顺便|并且|[,;。](?:然后|还有|再|同时)")
-_READING = re.compile(
+_CLAUSE = lazy_pattern(r"[^,;。!?\n]+\??")
+_ANOTHER_TASK = lazy_pattern(r"另外|顺便|并且|[,;。](?:然后|还有|再|同时)")
+_READING = lazy_pattern(
     r"什么|啥|怎么|为何|哪|谁|是不是|真的假的|总结|概括|翻译|解释|分析|评价|润色|改[写改]|[讲说看读念]一?[下遍]|看看"
 )
-_PLAIN_REQUEST = re.compile(r"(?:提醒|叫|喊)一?下?(?:我|大家|@)(?!.{0,4}(?:什么|啥))")
-_NEGATED = re.compile(r"(?:不[用要必许]?|别|无需)[再去]?(?:[帮给]我)?$")
-_REQUEST = re.compile(
+_PLAIN_REQUEST = lazy_pattern(r"(?:提醒|叫|喊)一?下?(?:我|大家|@)(?!.{0,4}(?:什么|啥))")
+_NEGATED = lazy_pattern(r"(?:不[用要必许]?|别|无需)[再去]?(?:[帮给]我)?$")
+_REQUEST = lazy_pattern(
     r"[帮给替]我(?![看查])|别忘|别让我|记得(?!.*吗)|记一?[下笔]|[设定]个|能不能|(?:能|可以).*[吗么]|[好行]吗"
 )
-_STATUS_QUESTION = re.compile(
+_STATUS_QUESTION = lazy_pattern(
     r"[吗么没?]\W*$|[了过]没|几|什么|啥|哪|是不是|会不会|有没有|多少|看看|看下|查|来着"
 )
-_SMALL_TALK = re.compile(
+_SMALL_TALK = lazy_pattern(
     r"谢|靠你|放心|安心|踏实|有你|那就好|确定|真的|好的|晚安|再见|辛苦|不错|太好了|\bok\b|thank"
 )
-_WRITING = re.compile(
+_WRITING = lazy_pattern(
     r"润色|翻译|[改续扩缩]写|起草|规划|python|java|sql|写一?[封篇段首]"
     r"|[写拟做].{0,8}(?:文案|作文|邮件|攻略|代码|脚本)|改.{0,4}这[句段篇]|这[句段篇].{0,8}改"
 )
-_KEEPING = re.compile("提醒|闹[钟铃]|[叫喊催记忘存账元块完]|打卡|[日周月]报|取消|删[掉了]|那[条个件笔]|搞定")
+_KEEPING = lazy_pattern(
+    "提醒|闹[钟铃]|[叫喊催记忘存账元块完]|打卡|[日周月]报|取消|删[掉了]|那[条个件笔]|搞定"
+)
 
 
 def asks_for(function: Function, folded_text: str) -> bool:

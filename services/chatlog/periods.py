@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from chinese import Day, DayRange, Instant, Workdays, fold, parse_time
+from chinese.patterns import lazy_pattern
 
 JUST_NOW = "刚才|刚刚|方才"
-_ONWARDS = re.compile(r"\A从|(?:以来|以后|之后|开始|到现在|至今)\Z")
+_ONWARDS = lazy_pattern(r"\A从|(?:以来|以后|之后|开始|到现在|至今)\Z")
 _PARTS_OF_DAY = {
     "凌晨|半夜": (0, 6),
     "早|晨|上午": (0, 12),

@@ -5,10 +5,12 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-_THINK_TAG = re.compile(
+from chinese.patterns import lazy_pattern
+
+_THINK_TAG = lazy_pattern(
     r"[<◁](?P<close>/)?(?:\w+:)?(?:think(?:ing|_never_used\w*)?|thought|reasoning)[>▷]", re.IGNORECASE
 )
-_CALL_TAG = re.compile(
+_CALL_TAG = lazy_pattern(
     r"""
       <(?P<close>/)?
       (?: \s?[|｜]+\s?DSML\s?[|｜]+
@@ -20,18 +22,18 @@ _CALL_TAG = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_JSON_START = re.compile(r'(?:\[\s*)?\{\s*"')
+_JSON_START = lazy_pattern(r'(?:\[\s*)?\{\s*"')
 _NAME_KEYS = ("name", "tool", "tool_name", "function", "action")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "params", "input", "action_input")
 _WRAPPER_KEYS = ("tool_calls", "tool_call", "function_call", "function")
-_BROKEN_CALL = re.compile(
+_BROKEN_CALL = lazy_pattern(
     rf'[^}}]{{0,200}}?"(?:{"|".join(_NAME_KEYS)})"\s*:\s*"[\w.-]+"\s*,\s*"(?:{"|".join(_ARGUMENT_KEYS)})"',
     re.ASCII,
 )
 _LONGEST_JSON = 8000
 # Marks where a call stood, so that the code fence around it can go too.
 _GAP = "\0"
-_FENCED_GAP = re.compile(r"```\w*\s*\0[\s\0,]*(?:```|\Z)|`\0`")
+_FENCED_GAP = lazy_pattern(r"```\w*\s*\0[\s\0,]*(?:```|\Z)|`\0`")
 
 
 def without_thinking(text: str) -> str:

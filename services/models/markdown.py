@@ -6,14 +6,16 @@ out of 3*4*5. So only the marks that models write are removed, and every other c
 
 import re
 
-_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})[\w+#. -]*", re.ASCII)
-_RULE = re.compile(r"\s*([-*_=])(?: ?\1){2,}")
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+")
-_QUOTE = re.compile(r"^ {0,3}(?:>+(?: |$))+")
-_HEADING = re.compile(r"^ {0,3}#{1,6} +| #{2,6}$")
-_BULLET = re.compile(r"^(\s*)[-*+] +")
-_LINK = re.compile(r'!?\[([^\[\]]*)\]\((\w+[.:](?:[^\s()]|\([^\s()]*\))+)(?: "[^"]*")?\)')
-_VERBATIM = re.compile(
+from chinese.patterns import lazy_pattern
+
+_FENCE = lazy_pattern(r"\s*(?:`{3,}|~{3,})[\w+#. -]*", re.ASCII)
+_RULE = lazy_pattern(r"\s*([-*_=])(?: ?\1){2,}")
+_TABLE_RULE = lazy_pattern(r"(?=.*\|)(?=.*-)[\s|:-]+")
+_QUOTE = lazy_pattern(r"^ {0,3}(?:>+(?: |$))+")
+_HEADING = lazy_pattern(r"^ {0,3}#{1,6} +| #{2,6}$")
+_BULLET = lazy_pattern(r"^(\s*)[-*+] +")
+_LINK = lazy_pattern(r'!?\[([^\[\]]*)\]\((\w+[.:](?:[^\s()]|\([^\s()]*\))+)(?: "[^"]*")?\)')
+_VERBATIM = lazy_pattern(
     r"(?P<ticks>`{1,3})(?P<code>[^`]+)(?P=ticks)"
     r"|<(?P<address>https?://[^\s<>]+)>"
     r"|\\(?P<escaped>[*|])(?!\.)"
@@ -21,10 +23,10 @@ _VERBATIM = re.compile(
 )
 # Stars between letters or digits multiply, or mask a number as in 138****5678.
 _EMPHASIS = (
-    re.compile(r"(?<!\*)(\*{2,3})(?![\s*])(?!(?<=[\w)]\*\*)[\w(])(.{1,500}?)(?<![\s*])\1(?!\*)", re.ASCII),
-    re.compile(r"(?<![\w*)])(\*)(?![\s*.^_])(?!(?<=[^\x00-\x7f]\*)\d)([^*]+)(?<!\s)\1(?![\w*])", re.ASCII),
-    re.compile(r"(?<![\w(^])(_{1,2})(?![\s_])(?![a-z]+__)([^_]*[^\W_][.。!！]?)\1(?!\w)"),
-    re.compile(r"(?<!~)(~~)(?![\s~])([^~]+)(?<!\s)\1(?!~)"),
+    lazy_pattern(r"(?<!\*)(\*{2,3})(?![\s*])(?!(?<=[\w)]\*\*)[\w(])(.{1,500}?)(?<![\s*])\1(?!\*)", re.ASCII),
+    lazy_pattern(r"(?<![\w*)])(\*)(?![\s*.^_])(?!(?<=[^\x00-\x7f]\*)\d)([^*]+)(?<!\s)\1(?![\w*])", re.ASCII),
+    lazy_pattern(r"(?<![\w(^])(_{1,2})(?![\s_])(?![a-z]+__)([^_]*[^\W_][.。!！]?)\1(?!\w)"),
+    lazy_pattern(r"(?<!~)(~~)(?![\s~])([^~]+)(?<!\s)\1(?!~)"),
 )
 # Holds the place of a piece that emphasis must not touch.
 _HELD = "\0"

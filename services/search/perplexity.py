@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import SecretStr, field_validator
 
+from chinese.patterns import lazy_pattern
 from services.models.markdown import strip_markdown
 from services.search.findings import MOST_PAGES, Findings, Page
 from services.section import Section
@@ -15,7 +16,7 @@ from services.web_text import link, one_line, shortened
 _SERVICE = "搜索服务 Perplexity "
 _INSTRUCTIONS = "用简体中文纯文本回答，300 字以内，用 [1] 这样的编号标出来源。"
 _LONGEST_ANSWER = 800
-_CITATION = re.compile(r"\[(?:web:)?(\d{1,3})\]")
+_CITATION = lazy_pattern(r"\[(?:web:)?(\d{1,3})\]")
 _REFUSALS = {
     401: "不接受这个密钥或额度已用完，请管理员检查。",
     402: "的额度用完了，请管理员充值。",

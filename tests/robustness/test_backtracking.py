@@ -1,7 +1,9 @@
+import gc
 import re
 
 import pytest
 
+from chinese.patterns import LazyPattern
 from function_calls import normalize
 from function_calls.direct.reminders import content
 from function_calls.explaining import explain
@@ -47,3 +49,12 @@ def test_no_rule_has_a_loop_that_reads_a_word_in_two_ways(bot, monkeypatch):
 @pytest.mark.parametrize("text", ["我的" * 55 + "卡嘿", "考勤设置" * 28 + "嘿", "帮我" * 50 + "假嘿"])
 def test_a_word_said_many_times_is_answered(zhang, text):
     assert not zhang.says(text).ok
+
+
+def test_every_lazy_pattern_compiles_and_none_has_such_a_loop():
+    gc.unfreeze()  # A command that another test ran has hidden the modules from the collector.
+    patterns = {item.pattern for item in gc.get_objects() if type(item) is LazyPattern}
+    assert len(patterns) > 100
+    assert {
+        pattern: words for pattern in patterns if (words := ambiguous_words(re.compile(pattern).pattern))
+    } == {}

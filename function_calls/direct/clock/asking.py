@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from chinese import Day, DayRange, Instant, TimeExpression, parse_time
+from chinese.patterns import lazy_pattern
 from function_calls.arguments import days_of
 from function_calls.direct.clock.words import Words, if_said, words_of
 from function_calls.direct.spoken import LOOK, SHOW_ME
@@ -63,7 +64,7 @@ _MANY_DAYS = "|".join(
 )
 _WHO = rf"(?:{_ALL})?(?:还|都)?有?(?:谁|哪些人|哪几?个人?|哪位|几个人|多少人|(?<=有)(?:没有)?人)"
 _NOT_YET = r"(?:[上下]班)?还?(?:没有?|未|忘了?)(?:[上下]班)?(?:打(?:[上下]班)?卡|签到|签退|到岗|来上班|下班)"
-_TODAY = re.compile("今[天日早晚].{0,2}|[早晚]上|[上中下]午")
+_TODAY = lazy_pattern("今[天日早晚].{0,2}|[早晚]上|[上中下]午")
 
 
 @rules.add

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from chinese import NUMBER, Day, DayRange, Instant, parse_number
+from chinese.patterns import lazy_pattern
 from function_calls.arguments import days_of
 from function_calls.direct.clock.words import Words, if_said, words_of
 from function_calls.direct.spoken import FEELING
@@ -15,7 +16,7 @@ from function_calls.spec import FunctionCall, call
 rules = Rules()
 
 _FRIDAY, _NOON = 4, 12
-_LENGTH = re.compile(
+_LENGTH = lazy_pattern(
     rf"(?P<whole>{NUMBER})(?P<point>\.5)?个?(?:(?P<week>周|星期|礼拜)|天(?P<more>半)?)|半天|(?<![\d十])[1-4一两二三四]个?(?:小时|钟头)"
 )
 # In the patterns below, # stands at the end of a request whose length has been taken out.
@@ -36,8 +37,8 @@ _ERRAND = (
 )
 _WHY = rf"(?:(?:家[里中]|身体|{_FAMILY}|[他她])?{_TROUBLE}(?:[要得]?{_ERRAND})?|{_ERRAND})"
 _REQUEST = rf"(?:(?:老板|领导)(?=我))?{_OPENING}(?P<why>{_WHY})?{_OPENING}(?:{_LEAVE}|{_AWAY}){_CLOSING}(?P<because>{_WHY})?#?"
-_REASON = re.compile(r"[ ,:(]+(?P<named>原因|事由|理由|因为)?[是: ]*(?P<note>[^ ,:()]{2,30})\)?\Z")
-_NO_REASON = re.compile(
+_REASON = lazy_pattern(r"[ ,:(]+(?P<named>原因|事由|理由|因为)?[是: ]*(?P<note>[^ ,:()]{2,30})\)?\Z")
+_NO_REASON = lazy_pattern(
     r"提醒|[叫喊]|记得|别|闹钟|怎么|如何|什么|多少|几|哪|谁|[吗么呢?你]|流程|制度|规定|模板|理由|[写订帮]|(?<![检复])查|取消|算了"
     r"|不(?!太?舒服|适)|没|^的|真|被拒|啥|天气|报销|花了|[\d元块]|记录|统计|名单|假|出差|外勤|[\ue000\ue001]"
     rf"|[回过]来|的话|可能|{FEELING}"

@@ -2,6 +2,7 @@
 
 import re
 
+from chinese.patterns import lazy_pattern
 from function_calls.direct.clock.words import if_said, words_of
 from function_calls.handlers.clock.common import CLOCK_TOPIC
 from function_calls.normalize import Utterance
@@ -36,7 +37,7 @@ _ASIDE = (
 _FREE = "(?:(?![打签不别没吗么明昨点])[一-鿿]|有点)"
 # A clause of its own about the way to work. 跑完了，打卡 is another kind of check-in.
 _EXCUSE = rf"(?<![^ ,。!]){_FREE}{{0,5}}(?:堵|(?:地铁|公交)(?:晚点)?|电梯|下雨|[来起]晚|差点|加油|第一个到){_FREE}{{0,5}}(?![^ ,。!])"
-_PART = re.compile(
+_PART = lazy_pattern(
     rf"(?:(?P<excuse>{_EXCUSE})|{_ME}(?:(?P<in>{_IN})|(?P<arrived>{_ARRIVED})|(?P<out>{_OUT})|(?P<bare>{_PUNCH})|{_ASIDE}))"
     rf"(?:一下)?{_DONE}?[啊呀哈哦]?[\s,.。!~、:]*"
 )

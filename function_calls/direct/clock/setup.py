@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from chinese import NUMBER, Instant, Repeat, parse_number
+from chinese.patterns import lazy_pattern
 from function_calls.direct.wall_clock import CLOCK, read_clock
 from function_calls.normalize import MENTION, TIME, Utterance
 from function_calls.rules import Rules
@@ -15,7 +16,7 @@ rules = Rules()
 _SET = "(?:设置|设定|设|修改|调整|更改|改)(?:一下)?"
 _TO = "(?:(?:设置|设定|设|改|调整|调|定)[为成到在]?|[为是])?[ :]*"
 _LEAD = rf"(?:(?:{_SET}|把|本群|我们|咱们|公司|是|以后|考勤规则|考勤(?!时间)|打卡规则|的)[ :]*)*"
-_GAP = re.compile(r"[ ,;、。\n]*")
+_GAP = lazy_pattern(r"[ ,;、。\n]*")
 _ON, _OFF = "(?:开启|打开|启用|允许|设置)", "(?:关闭|关掉|停用|取消|禁止|停止)"
 _NO_AT = "(?:免|不用|不需要|无需|不)(?:@|艾特|at) ?[你我]?(?:也能|也可以|就能|直接)?"
 
@@ -56,7 +57,7 @@ _CLAUSES: tuple[tuple[str, dict[str, Any]], ...] = (
     (rf"{_ON}?(?:{_NO_AT}打卡|打卡{_NO_AT})了?", {"overhears": True}),
     (r"(?:取消|清除|清空)(?:上下班|上班|考勤)时间", {"no_hours": True}),
 )
-_SOUNDS_LIKE_A_RULE = re.compile(
+_SOUNDS_LIKE_A_RULE = lazy_pattern(
     "设|改|调|时间|考勤|宽限|迟到|补.*卡|打卡|工作[制周]|(?:我们|公司)是|以后|上班.+下班|实行|恢复|[本这]周|弹性"
 )
 

@@ -5,17 +5,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from chinese import TimeExpression, fold
+from chinese.patterns import lazy_pattern
 from function_calls.normalize import MENTION, TIME, Utterance
 from services.attendance import Excuse
 
 MAX_LENGTH = 120
 
-_CUE = re.compile(
+_CUE = lazy_pattern(
     "[卡咔签班勤假差岗]|工[时作]|迟到|早退|调个?休|休[一两三半]天|外出|打[了没上]|[干上来到]了|几点[到来走]的"
 )
-_MARKS = re.compile(rf"{TIME}|{MENTION}")
-_FILLER = re.compile(r"[\s,.。:、!~]")
-_NICKNAME = re.compile(r"(?:\A|(?<=[查看下给帮把正改除销]))[老小阿](?![时组结的是板师])[一-鿿](?=.)")
+_MARKS = lazy_pattern(rf"{TIME}|{MENTION}")
+_FILLER = lazy_pattern(r"[\s,.。:、!~]")
+_NICKNAME = lazy_pattern(r"(?:\A|(?<=[查看下给帮把正改除销]))[老小阿](?![时组结的是板师])[一-鿿](?=.)")
 
 
 @dataclass(frozen=True, slots=True)

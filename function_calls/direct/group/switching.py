@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from chinese import fold
+from chinese.patterns import lazy_pattern
 from function_calls.direct.group.words import BECOMES, HERE, OFF, ON
 from function_calls.direct.spoken import LOOK
 from function_calls.normalize import Utterance
@@ -13,7 +14,7 @@ from services.switches import TITLES
 
 rules = Rules()
 
-_TO_READ = re.compile("天气|新闻|资讯|日报|周报|账本|总结|搜索|记录")
+_TO_READ = lazy_pattern("天气|新闻|资讯|日报|周报|账本|总结|搜索|记录")
 _KINDS = {"work": "工作|公司|办公|团队|同事", "family": "家庭|家人|家族"}
 
 

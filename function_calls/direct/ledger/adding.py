@@ -3,6 +3,7 @@
 import re
 
 from chinese import find_amounts
+from chinese.patterns import lazy_pattern
 from function_calls.direct.reminders.talk import is_for_a_person
 from function_calls.normalize import Utterance
 from function_calls.rules import Rules, after_the_bot_spoke
@@ -15,11 +16,11 @@ rules = Rules()
 
 _BOOK = r"(?:记(?:一?下|一?[个笔])?[账帐](?![本单户号])(?:一下)?|记录?一笔|记笔|(?:添加|新增)一?[笔条个]?账[单目]?)"
 _NOTE = r"(?:记录?一?下|记上|记录|记)"
-_OPENING = re.compile(rf"(?:我要|我想|再|先)?(?:(?P<sure>{_BOOK})|{_NOTE}(?![得住者]))[吧啊]?[\s,:。!、]*")
-_CLOSING = re.compile(
+_OPENING = lazy_pattern(rf"(?:我要|我想|再|先)?(?:(?P<sure>{_BOOK})|{_NOTE}(?![得住者]))[吧啊]?[\s,:。!、]*")
+_CLOSING = lazy_pattern(
     rf"[\s,。]?(?:请|麻烦)?(?:[帮给]我|帮忙)?(?:(?P<sure>{_BOOK}|记[到在进]账[本上]?[上里]?)|{_NOTE})\Z"
 )
-_ABOUT_BOOKKEEPING = re.compile("怎么|如何|功能|软件|是什么|有什么|好处|方法|习惯|[吗?]$")
+_ABOUT_BOOKKEEPING = lazy_pattern("怎么|如何|功能|软件|是什么|有什么|好处|方法|习惯|[吗?]$")
 _ANSWER = r"(?:是|就是|花了|一共|总共|到手|到账|发了|交了|金额|大概|应该是|按|记){0,3}[ :]?(?P<sum>.{1,24}?)(?:左右|的|那个)?"
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from chinese.patterns import lazy_pattern
 from function_calls.normalize import Utterance
 from function_calls.rules import Rules
 from function_calls.spec import FunctionCall, call
@@ -20,11 +21,11 @@ _SUBJECT = (
 )
 _FILED_UNDER = r"(?:归类|分类|归|划)(?:到|为|入|成|进)|归类"
 # One entry is corrected, not taught; and a question, a denial or a remark teaches nothing.
-_NO_KEYWORD = re.compile(
+_NO_KEYWORD = lazy_pattern(
     r"^(?:#|第|编号|账目|记录|[这那它他她我你]|刚|上一?[笔条]|最[后近]|\d{1,4} ?[号笔条]?$)|[这那一][笔条]"
     r"|[不别没][要用再该能有]?[把将]|(?:[不别没][要用再该能有]?|应该|已经|[回终总])$|怎么|为什么|如何|是否|是不是|提醒"
 )
-_NO_CATEGORY = re.compile(r"哪|什么|啥|还是|一起|^一类|[了的]$|\d[元块]")
+_NO_CATEGORY = lazy_pattern(r"哪|什么|啥|还是|一起|^一类|[了的]$|\d[元块]")
 
 
 @rules.add

@@ -2,6 +2,7 @@
 
 import re
 
+from chinese.patterns import lazy_pattern
 from function_calls.handlers.ledger.importing import IMPORT_TOPIC, PASSWORD
 from function_calls.normalize import Utterance
 from function_calls.rules import Rules
@@ -13,8 +14,8 @@ _BILL = "(?:微信|支付宝)?(?:支付)?的?(?:账单|帐单|流水)(?:文件)?
 _UNDO = "(?:撤销|撤消|撤回|取消|删除|删掉)"
 _LATEST = "(?:刚才|刚刚|刚|上一?次|最近一?次?|这次|本次)?的?"
 # Not through `Utterance.match`, which would trim a password's own punctuation.
-_NAMED_PASSWORD = re.compile(r".{0,8}?(?:密码|解压码)[是为]?[:, ]*(?P<it>[!-~]{1,64})[^!-~]{0,6}")
-_BARE_PASSWORD = re.compile(r"(?:[那就]?是 ?)?(?P<it>[!-~]{3,64})[ 。吧]*")
+_NAMED_PASSWORD = lazy_pattern(r".{0,8}?(?:密码|解压码)[是为]?[:, ]*(?P<it>[!-~]{1,64})[^!-~]{0,6}")
+_BARE_PASSWORD = lazy_pattern(r"(?:[那就]?是 ?)?(?P<it>[!-~]{3,64})[ 。吧]*")
 
 
 @rules.add

@@ -2,12 +2,13 @@
 
 import re
 
+from chinese.patterns import lazy_pattern
 from function_calls.direct.reminders.options import insisting_span
 from function_calls.direct.reminders.targets import PERSON
 from function_calls.direct.reminders.triggers import ALARM
 from function_calls.normalize import TIME, TIME_MARK, Utterance
 
-_FIRST = re.compile(f"提醒|[叫喊]我|{ALARM}")
+_FIRST = lazy_pattern(f"提醒|[叫喊]我|{ALARM}")
 _AND = "(?:然后|还有|另外|并且|接着|顺便)"
 _ADVERBS = "(?:再|也|还要|记得|别忘了|请| ){0,3}"
 _CUT = (

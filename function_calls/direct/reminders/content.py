@@ -3,6 +3,7 @@
 import re
 
 from chinese import fold
+from chinese.patterns import lazy_pattern
 from function_calls.direct.reminders.kinds import is_offset
 from function_calls.direct.reminders.sentence import TAKEN, Sentence
 from function_calls.direct.reminders.triggers import ALARM, DONT_FORGET, MAKE, PLACING, Asking
@@ -33,7 +34,7 @@ _TRAILING = (
     rf"(?:,? ?(?:这件事情?|这个?事儿?|的事情?|时间[是在为]?(?<=,时间.)|(?<=[日期间])[是在]|(?<![目好真别吃喝用穿])的|(?<![干拉])[啦嘛])"
     rf"|[, ](?:{DONT_FORGET}|{_WORRY}|时间)|,?然后)+$"
 )
-_QUOTED = re.compile(r"[“「『\"]([^“”「」『』\"]+)[”」』\"]")
+_QUOTED = lazy_pattern(r"[“「『\"]([^“”「」『』\"]+)[”」』\"]")
 
 
 def take_noun_phrase(sentence: Sentence, asking: Asking, *, is_noun: bool) -> None:

@@ -3,6 +3,7 @@
 import re
 
 from chinese import NUMBER, parse_number, whole_minutes
+from chinese.patterns import lazy_pattern
 from function_calls.direct.reminders.sentence import Sentence
 from function_calls.normalize import Utterance
 from services.reminders import MAX_LEAD_MINUTES
@@ -18,22 +19,22 @@ _SILENCE = (
     r"(?:没有?|[叫喊]?不)(?:人?回复?|回应|反应|确认|理|吃|起[来床]?|醒|动静|应)(?:消息|收到)?(?:的话|话)?"
 )
 _CALL = "(?:叫|提醒|喊|催|响)"
-_AGAIN = re.compile(
+_AGAIN = lazy_pattern(
     rf"{_SILENCE}[, ]?你?就?(?:每?隔?过?(?P<gap>{_LENGTH})后?)?[再就]?(?:继续|一直|接着|多)?{_CALL}"
     rf"{_THEM}(?:一下|几[次遍]|(?P<times>{NUMBER})[次遍])?(?:[, ]?直?到{_THEM}(?:回复?|确认)为止)?"
     rf"|(?:(?:一直|(?<=[, ])){_CALL}{_THEM},?)?"
     rf"(?:直?到{_THEM}(?:回复?|确认|起[来床]|醒)(?:收到)?为止|直到{_THEM}(?:回复|确认)(?:收到)?)"
     rf"|(?<=[, ])多{_CALL}{_THEM}几[次遍]"
 )
-_TELL_ME = re.compile(rf"{_SILENCE}[, ]?你?[就再]?(?:告诉我|通知我|[跟和]我说)(?:一下|一声)?")
-_MOST = re.compile(rf"[, ]*(?:最多|一?共){_CALL}?(?P<times>{NUMBER})[次遍]")
+_TELL_ME = lazy_pattern(rf"{_SILENCE}[, ]?你?[就再]?(?:告诉我|通知我|[跟和]我说)(?:一下|一声)?")
+_MOST = lazy_pattern(rf"[, ]*(?:最多|一?共){_CALL}?(?P<times>{NUMBER})[次遍]")
 
 _LENGTHS = rf"(?P<lengths>{_LENGTH}(?:[和、跟](?:提前)?{_LENGTH}){{0,3}})"
-_LEAD_BEFORE = re.compile(
+_LEAD_BEFORE = lazy_pattern(
     rf"(?:提前|提早|(?<![^, ])早|(?:开始)?之?前的?|头(?=一天)){_LENGTHS}|提前$"
     rf"|(?P<unsure>提[前早](?:一?会儿?|一?点儿?|一?些|{_AMOUNT}))$"
 )
-_LEAD_AFTER = re.compile(
+_LEAD_AFTER = lazy_pattern(
     rf"(?:要|请|记得)?提前{_LENGTHS}(?:(?:提醒|叫|通知|告诉)我?(?:一下)?)?(?:就行|就好|即可)?(?=[,。 \0]|$)"
 )
 _GROUP_BEFORE = (

@@ -6,6 +6,7 @@ from datetime import timedelta
 from itertools import islice
 
 from chinese import Day, Instant, Repeat, TimeExpression, find_durations, fold
+from chinese.patterns import lazy_pattern
 from function_calls.direct.reminders.joining import WEEKDAY, both_days, each_with_its_day, joined
 from function_calls.direct.reminders.kinds import is_clock_only, is_day_only, is_vague, names_a_day
 from function_calls.direct.reminders.repeating import read_scattered, with_limits
@@ -13,7 +14,7 @@ from function_calls.direct.reminders.sentence import ALSO, Sentence
 from function_calls.normalize import TIME
 
 SHORT_LENGTH = r"[\d半一两二三四五六七八九十][\d半一两二三四五六七八九十个 ]{0,5}(?:秒钟?|分钟|小时|钟头)"
-_AFTERTHOUGHT = re.compile(rf"(?<![^, \0]){TIME}(?=[,。\0]|$)|(?<![到至在是为成于改备\ue000]){TIME}$")
+_AFTERTHOUGHT = lazy_pattern(rf"(?<![^, \0]){TIME}(?=[,。\0]|$)|(?<![到至在是为成于改备\ue000]){TIME}$")
 
 
 def read_times(sentence: Sentence, trigger: tuple[int, int], earlier: TimeExpression | None) -> list[str]:

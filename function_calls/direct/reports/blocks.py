@@ -4,20 +4,21 @@ import re
 from dataclasses import dataclass
 
 from chinese import fold
+from chinese.patterns import lazy_pattern
 from function_calls.direct.reports.words import DAY, LABELS
 from services.reports import Kind
 
 _LABEL = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in LABELS.items())
-_HEADING = re.compile(
+_HEADING = lazy_pattern(
     r"(?:^|(?<=[\s;。,!】])|(?=【)|(?=[今明][日天][^\n:]{0,6}:(?!\d)))"
     r"(?:[一二三四五六\d][、.] ?|\([一二三四五六\d]\) ?|[^\w\s【\[,;。:]{1,4} ?)?(?P<open>[【\[] ?)?"
     rf"(?=\w)(?P<day>{DAY})?的? ?(?:{_LABEL})?(?<=\w)\**"
     r"(?P<end> ?[】\]] ?:?| ?:(?!//)\**| ?(?=\n)|(?<=计划)(?![的书表了有赶])(?:是|,)?|(?<=完成|问题|工作) )"
 )
-_NUMBER = re.compile(r"(?<![\d.a-z])\(?(\d{1,2})(?:\.(?!\d)|[、)])|(?<![\d.a-z])(\d)\.(?=\d+[个条位家份])")
-_BREAK = re.compile(r"[\n;①-⑳•●▪]|\d\ufe0f?\u20e3")
-_BULLET = re.compile(r"(?:[-*·–—✅☑✔√>]\ufe0f? ?|\[[ x]\] ?|\(?\d{1,2}(?:[.,](?!\d)|[、)]) ?)*")
-_NOTHING = re.compile(
+_NUMBER = lazy_pattern(r"(?<![\d.a-z])\(?(\d{1,2})(?:\.(?!\d)|[、)])|(?<![\d.a-z])(\d)\.(?=\d+[个条位家份])")
+_BREAK = lazy_pattern(r"[\n;①-⑳•●▪]|\d\ufe0f?\u20e3")
+_BULLET = lazy_pattern(r"(?:[-*·–—✅☑✔√>]\ufe0f? ?|\[[ x]\] ?|\(?\d{1,2}(?:[.,](?!\d)|[、)]) ?)*")
+_NOTHING = lazy_pattern(
     r"(?:(?:备注|其[他它]):? ?)?(?:(?:暂时?|目前|都)?(?:无|没有?|木有|没啥|没什么)(?:问题|风险|计划)?了?|none|n/?a|no|\W*)"
 )
 _EDGES = " \n,，。;；、"

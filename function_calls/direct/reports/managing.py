@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from chinese import NUMBER, fold, parse_number
+from chinese.patterns import lazy_pattern
 from function_calls.direct.reports.statements import days_named, is_about_work
 from function_calls.direct.reports.words import DAY, GROUP
 from function_calls.direct.spoken import LOOK, SHOW_ME
@@ -26,7 +27,7 @@ _DELETE = "(?:删除|删掉|删去|删了|撤销|撤回|去掉|清空|清除|取
 _OOPS = "(?:(?:不对|错了|[记写说]错了|算了)[, ]*)?"
 _NUMBERS = rf"(?P<numbers>(?:第|#|编号)? ?{NUMBER} ?[条个号]?(?:[ ,、和]+第?{NUMBER}[条个]?){{0,19}})"
 _LATEST = "(?:刚[才刚]?(?:[记写]的|的)?(?:[那这]一?[条个])?|上一?条|最[后新近]的?一条|[那这]一?条)"
-_OTHER_RECORDS = re.compile(
+_OTHER_RECORDS = lazy_pattern(
     "打卡|考勤|签到|补卡|请假|聊天|群聊|群消息|对话|消费|账|支出|收入|交易|提醒|闹钟|历史|通话|浏览|搜索|播放|[元块]|^ *和"
 )
 

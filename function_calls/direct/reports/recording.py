@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from chinese import fold
+from chinese.patterns import lazy_pattern
 from function_calls.direct.reports import statements
 from function_calls.direct.reports.blocks import Section, split_items, split_sections
 from function_calls.direct.reports.dictation import with_headings
@@ -23,7 +24,7 @@ rules = Rules()
 _NAME = "(?:工作)?[日周月]报"
 _OURS = rf"(?:我的?)?(?:(?P<day>{DAY})的?)?{_NAME}"
 _TO_GROUP = tuple(
-    re.compile(pattern + r"[ ,:\n]*")
+    lazy_pattern(pattern + r"[ ,:\n]*")
     for pattern in (
         rf"把?(?:{_OURS})? ?{SUBMIT}[到给至] ?{GROUP}(?:的?{_NAME})?",
         rf"{SUBMIT}{_OURS} ?[到给至] ?{GROUP}",
@@ -33,23 +34,23 @@ _TO_GROUP = tuple(
         rf"(?!{SUBMIT}|记录|[今明昨]){GROUP}的? ?{_OURS}(?=[:\n])",
     )
 )
-_TO_GROUP_LAST = re.compile(rf"[ ,;。\n](?:请|帮我)?(?:提交|(?<=\n)发)[到给至] ?{GROUP}[。!]?$")
-_COMMAND = re.compile(
+_TO_GROUP_LAST = lazy_pattern(rf"[ ,;。\n](?:请|帮我)?(?:提交|(?<=\n)发)[到给至] ?{GROUP}[。!]?$")
+_COMMAND = lazy_pattern(
     rf"(?!记一?个问题)(?:补充?)?(?:(?P<day>{DAY})的?)?(?P<verb>(?:添加|新增|写|加)一?[条个]?(?:工作)?(?:记录|日志|碎片)|(?:工作)?(?:记录|碎片)|工作日志"
     rf"|(?:[记写加]|记录|添加)[到进入]{_NAME}里?"
     rf"|在?{_NAME}里?[记写加](?:上|(?=一?[下条个]))|补(?:记|录|(?=一条))|记(?=一?[下条个]|:))(?:一?[下条个])?(?:[哈啊哦吧](?=[ ,:]))?"
     rf"(?:工作(?:记录|内容)?(?=[ ,:\n]))?"
     rf"(?: ?(?P<later>{DAY})的?(?:工作)?(?=[:\n]|(?<=的) ))?(?P<gap>[ ,:\n]*)"
 )
-_TITLE = re.compile(
+_TITLE = lazy_pattern(
     rf"(?P<before>[^\n:]{{0,24}}?)(?:{_NAME}|工作汇报|站会)(?P<after>[^\n:]{{0,24}})(?:[:\n]\s*|$)"
 )
-_FIELD = re.compile(r"(?:姓名|日期|时间|部门|汇报人|填写人|岗位|项目) ?:[^\n]{0,24}(?:\n\s*|$)")
-_NOT_A_TITLE = re.compile(
+_FIELD = lazy_pattern(r"(?:姓名|日期|时间|部门|汇报人|填写人|岗位|项目) ?:[^\n]{0,24}(?:\n\s*|$)")
+_NOT_A_TITLE = lazy_pattern(
     "润色|翻译|[改看查催删]|优化|模板|格式|怎么|如何|提醒|通知|生成|推送|大家|例|什么|人民|经济|光明|记得|别忘|明天|[,?]"
 )
-_SETS_A_REMINDER = re.compile(rf"(?:{TIME}|[,:] ?)(?:记得|请)?(?:提醒|叫)一?下?(?:我|大家| ?{MENTION})")
-_COMMAND_LAST = re.compile(rf"[ ,。]+(?:[帮给]我)?(?:记录?一?下|记上|[记写加][到进]{_NAME}里?)$")
+_SETS_A_REMINDER = lazy_pattern(rf"(?:{TIME}|[,:] ?)(?:记得|请)?(?:提醒|叫)一?下?(?:我|大家| ?{MENTION})")
+_COMMAND_LAST = lazy_pattern(rf"[ ,。]+(?:[帮给]我)?(?:记录?一?下|记上|[记写加][到进]{_NAME}里?)$")
 _SHIFTS = {"今": 0, "明": 1, "次": 1, "昨": -1}
 
 

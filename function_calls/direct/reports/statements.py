@@ -5,32 +5,33 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from chinese import Prefer, fold, parse_time
+from chinese.patterns import lazy_pattern
 from function_calls.arguments import Days, days_of
 from function_calls.direct.reports.words import DAY, FINISHING, NOT_WORK, WORK, WORKING
 from function_calls.direct.spoken import FEELING
 from function_calls.normalize import Utterance
 from services.reports import Kind
 
-_LEADING_DAY = re.compile(
+_LEADING_DAY = lazy_pattern(
     rf"我?(?P<day>{DAY})(?:的?工作(?:主要|就)?是)?(?![的到至前版楼机线末年底初报会度]|[之以]前|\d)(?P<gap>[ ,:]*)我?"
 )
 _SUBJECT = (
     rf"我?们?(?:{DAY})?(?:[上下]午|[早晚]上)?[ ,]?我?们?(?:刚[刚才]?|已经?|终于|总算|主要|又|还|也){{0,2}}"
 )
-_NO_OBJECT = re.compile(
+_NO_OBJECT = lazy_pattern(
     r"[ ,:]*(?:$|[吗么嘛没呢啊呀啦吧哦哈就再才也的]|[之以]后|后(?![台端])|明天(?!的)"
     r"|一半|一点|一部分|大半|不少|多少|多久|几[个条项成]?\W*$"
     r"|任务$|打卡|签到|谢|[你请]|记得|告诉|通知|跟我|和我|给我|说|\W+$)"
 )
-_QUESTION = re.compile(
+_QUESTION = lazy_pattern(
     r"(?:[吗么嘛呢?]|[了过]没有?|多少|几|咋办|怎么[办样做]|如何|是谁|哪些|啥|哪[里儿个]?)\W*$|^(?:请问|如何|怎[么样]|为什么|为啥|什么|谁|你|能不能|有没有)"
     r"|^[去到在吃玩买干做找跟和]{1,2}(?:哪|啥|什么|谁)|是不是|你(?P<verb>.)不(?P=verb)|[做干]了?(?:什么|啥)|想问|请教|^几[点号]"
 )
-_REQUEST = re.compile(
+_REQUEST = lazy_pattern(
     r"提醒(?:一?下)?(?:我|大家|@)|[叫喊]醒?我|闹[钟铃]|帮我|告诉我|打个?卡\W*$|(?:下班了|请个?假)\W*$"
 )
 _AMOUNT = r"[¥￥]?[\d.一二两三四五六七八九十百千]+"
-_MONEY = re.compile(
+_MONEY = lazy_pattern(
     rf"(?:花了?|付了|消费|支出|收入|工资|[早午晚中][饭餐]|打车|咖啡|奶茶|买\w{{1,6}}?) ?{_AMOUNT}(?:[元块]|$)"
     rf"|^\D{{0,10}}{_AMOUNT} ?(?:元|块钱?|rmb)\w{{0,4}}$|[¥￥]\d"
 )

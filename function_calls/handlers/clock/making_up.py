@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from chinese import Day, Instant, fold, say_date, say_day
+from chinese.patterns import lazy_pattern
 from function_calls.arguments import PastDay, PastTime, When
 from function_calls.context import Context
 from function_calls.handlers.clock.common import (
@@ -24,7 +25,7 @@ from services.attendance import Kind, Mark, Policy
 
 functions = feature()
 
-_SETTLED_HOUR = re.compile(r"[凌早晨午晚夜]|[ap]m|(?<![\d:])0\d:|\d-\d+[ t]\d")
+_SETTLED_HOUR = lazy_pattern(r"[凌早晨午晚夜]|[ap]m|(?<![\d:])0\d:|\d-\d+[ t]\d")
 
 
 class MakeUpArgs(Args):

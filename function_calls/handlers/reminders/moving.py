@@ -4,6 +4,7 @@ import re
 from datetime import UTC, date, datetime, time, timedelta
 
 from chinese import NUMBER, Day, Instant, Repeat, fold, parse_time
+from chinese.patterns import lazy_pattern
 from function_calls.arguments import When
 from function_calls.context import Context
 from function_calls.handlers.reminders.matching import part_of_day
@@ -12,7 +13,7 @@ from function_calls.handlers.reminders.wording import say_content, say_repeat
 from function_calls.spec import Refusal
 from services.reminders import Reminder, Schedule
 
-_BARE_HOUR = re.compile(rf"(?!0){NUMBER} ?[点时:]")
+_BARE_HOUR = lazy_pattern(rf"(?!0){NUMBER} ?[点时:]")
 _BARE_CYCLE = rf"每?隔?(?:{NUMBER}|半)?个?(?:周|星期|礼拜|月|年)(?:一次)?"
 _DAY = timedelta(days=1)
 _HALF_DAY = _DAY / 2

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field
 
 from chinese import NUMBER, Unclear, fold, parse_number, parse_time, say_date
+from chinese.patterns import lazy_pattern
 from function_calls.arguments import Days, days_of
 from function_calls.context import Context
 from function_calls.handlers.weather.wording import describe
@@ -18,7 +19,7 @@ from services.weather import Place
 functions = Functions("weather", "天气", Default.ON)
 
 # In a forecast, 最近三天 and 七日 lie ahead, though elsewhere they are the past and a date.
-_DAYS_AHEAD = re.compile(rf"(?:最?近|这)?({NUMBER}) ?(?:(?P<weeks>周|个?星期|个?礼拜)|天|(?<=[七7])日)内?")
+_DAYS_AHEAD = lazy_pattern(rf"(?:最?近|这)?({NUMBER}) ?(?:(?P<weeks>周|个?星期|个?礼拜)|天|(?<=[七7])日)内?")
 
 
 class WeatherArgs(Args):

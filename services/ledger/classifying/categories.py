@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from chinese.patterns import lazy_pattern
 from services.ledger.classifying.judge import Judge
 from services.ledger.classifying.keywords import BUILT_IN, SYNONYMS, keyword_category
 from services.ledger.classifying.matching import Matcher, merchant_key, plain
@@ -19,7 +20,7 @@ MAX_RULES = 500
 LONGEST_NAME = 10
 LONGEST_KEYWORD = 30
 
-_NAME = re.compile(rf"(?!\d+\Z)\w[\w/&·+-]{{0,{LONGEST_NAME - 1}}}")
+_NAME = lazy_pattern(rf"(?!\d+\Z)\w[\w/&·+-]{{0,{LONGEST_NAME - 1}}}")
 _RESERVED = ("未分类", "支出", "收入", "不计收支", "分类", "全部")
 _DOUBTS_KEPT = 2000
 

@@ -1,13 +1,13 @@
 """Finds which of many words a text holds, in time that depends only on the text."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from chinese import fold
+from chinese.patterns import lazy_pattern
 
 _LONGEST_TEXT = 80
-_BRANCH = re.compile(r"\([^()]*\)")
+_BRANCH = lazy_pattern(r"\([^()]*\)")
 _NO_NAME = frozenset(["", "/", "-", "支出", "收入", "消费", "付款", "收款", "其他", "记账"])
 
 

@@ -6,32 +6,33 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone
 
+from chinese.patterns import lazy_pattern
 from services.ledger.importing.model import BadBill
 from services.ledger.model import MAX_FEN
 
 BEIJING = timezone(timedelta(hours=8))
 
-_AMOUNT = re.compile(
+_AMOUNT = lazy_pattern(
     r"[-+−]?(?:[¥?]|CNY|RMB)? ?[-+−]?"  # A spreadsheet that saves in GBK writes ? for ¥.
     r"(?:(?P<yuan>\d{0,12}|[1-9]\d{0,2}(?:[, ']\d{3}){1,3})(?:\.(?P<fen>\d{1,2})0*)?"
     r"|(?P<yuan_eu>\d{1,12}|[1-9]\d{0,2}(?:[. ]\d{3}){1,3}),(?P<fen_eu>\d{1,2}))"
     r" ?(?:[元¥]|CNY|RMB)?"
 )
-_TIME = re.compile(
+_TIME = lazy_pattern(
     r"(\d{1,4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,4})日?"
     r"(?:[ ,T]*(上午|下午)? ?(?<!\d)(\d{1,2})[:时点](\d{1,2})分?(?::?(\d{1,2}(?:\.\d+)?)秒?)? ?([AP]M|上午|下午)?)?",
     re.IGNORECASE,
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_NAMED_MONTH = re.compile(
+_NAMED_MONTH = lazy_pattern(
     rf"(?:(\d\d?)[ -])?({'|'.join(_MONTHS)})[a-z]*\.?(?(1)| (\d\d?)),?[ -](?:20)?(\d\d)\b", re.IGNORECASE
 )
-_SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")
+_SERIAL = lazy_pattern(r"[3-6]\d{4}(?:[.,]\d+)?")
 _SERIAL_ZERO = datetime(1899, 12, 30, tzinfo=BEIJING)
-_YEAR_NOT_FIRST = re.compile(r"\d{1,2}[-/.]\d")
+_YEAR_NOT_FIRST = lazy_pattern(r"\d{1,2}[-/.]\d")
 _ORDERS = ((0, 1, 2), (2, 0, 1), (2, 1, 0))
 """Where the year, the month and the day may stand."""
-_ID = re.compile(r"[\w*-]+")
+_ID = lazy_pattern(r"[\w*-]+")
 
 Order = tuple[int, int, int]
 

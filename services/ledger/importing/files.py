@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from chinese.patterns import lazy_pattern
 from services.ledger.importing.model import MAX_BYTES, MAX_ROWS, BadBill, Locked, TooBig, TooLong
 
 Rows = Iterator[tuple[int, list[str]]]
@@ -24,7 +25,7 @@ _OTHER_KINDS = {
 }
 _MAX_LINES = MAX_ROWS + 100  # With room for the notes around the table.
 _MAX_LINES_IN_A_ROW = 20
-_HEADER = re.compile("(?=.*金额)(?=.*收[/／]?支)")
+_HEADER = lazy_pattern("(?=.*金额)(?=.*收[/／]?支)")
 # A sheet is loaded as a full grid, so one value beyond column AZ or row 600,000 could take gigabytes.
 _FAR_CELL = re.compile(rb' r="(?:(?:[B-Z]|[A-Z]{2})[A-Z]\d+|[A-Z]+(?:\d{7}|[6-9]\d{5}))"[^>/]*>')
 

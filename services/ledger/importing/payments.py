@@ -1,9 +1,9 @@
 """What each row of an export means for a ledger: spending, income, a refund, or no money at all."""
 
-import re
 from collections import Counter
 from datetime import date, datetime
 
+from chinese.patterns import lazy_pattern
 from services.ledger.importing.cells import Order, date_order, read_fen, read_id, read_time
 from services.ledger.importing.files import Rows, read_tables
 from services.ledger.importing.layouts import DIRECTIONS, WECHAT, Record, read_records
@@ -11,8 +11,8 @@ from services.ledger.importing.model import MAX_ROWS, BadBill, Payment, Skipped,
 from services.ledger.model import EntryType, yuan
 
 _CLOSED = "交易关闭"
-_NO_MONEY = re.compile("失败|关闭|[待未](?:对方)?(?:付款|支付)|已撤销|已取消|冻结|解冻|免押|信用服务")
-_FEE = re.compile(r"(?:服务|手续)费[:： ]?[¥￥?]?([\d,]+(?:\.\d+)?)")
+_NO_MONEY = lazy_pattern("失败|关闭|[待未](?:对方)?(?:付款|支付)|已撤销|已取消|冻结|解冻|免押|信用服务")
+_FEE = lazy_pattern(r"(?:服务|手续)费[:： ]?[¥￥?]?([\d,]+(?:\.\d+)?)")
 _TYPES = {"支出": EntryType.EXPENSE, "收入": EntryType.INCOME}
 
 

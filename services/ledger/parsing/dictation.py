@@ -5,22 +5,23 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from chinese import find_amounts, fold
+from chinese.patterns import lazy_pattern
 
-_FILLER = re.compile(
+_FILLER = lazy_pattern(
     r"哎[呀哟]?|[嗯呃唉啊呀哦噢嘞](?![0-9一二两三四五六七八九十不])|我跟你[说讲]|就是说|然后呢|那个?啥"
     r"|(?:就是)?那个什么(?:来着)?对?|^(?:[嗯呃啊, ]|那个|就是)+"
 )
 _PAUSE = "[哦噢啊呃嗯哎呀唉 ,。!]"
-_SLIP = re.compile(
+_SLIP = lazy_pattern(
     rf"{_PAUSE}*(?:不对|[说打写]?错了|不不+|(?<=[哦噢啊呃呀])不|不(?=[ ,]))"
     rf"(?:不对|[说打写]?错了|不|{_PAUSE})*(?:应该)?是?"
 )
-_MISHEARD = re.compile(
+_MISHEARD = lazy_pattern(
     r"(?<=[0-9一二两三四五六七八九十百])(?:快(?=[0-9一二三四五六七八九](?:\W|$))|园(?=\W|$))"
     r"|(?<![融溶消变文老恶])化(?=了[0-9一二两三四五六七八九十])"
 )
 _MEANT = {"快": "块", "园": "元", "化": "花"}
-_BEFORE_A_CONTRAST = re.compile("不?是$")
+_BEFORE_A_CONTRAST = lazy_pattern("不?是$")
 
 
 def tidy(text: str) -> str:

@@ -1,7 +1,6 @@
 """Whether money came in or went out, seen from the speaker's side."""
 
-import re
-
+from chinese.patterns import lazy_pattern
 from services.ledger.model import EntryType
 from services.ledger.parsing.words import EARNINGS, PAYING, RECEIVING
 
@@ -19,7 +18,7 @@ _MINE = "(?!们?的?(?:爸|妈|爹|爷|奶奶|姥|外[公婆甥]|舅|叔|姑|姨
 
 # The first that fits decides, so the plainest statements come first.
 _CUES = [
-    (re.compile(pattern), direction)
+    (lazy_pattern(pattern), direction)
     for pattern, direction in (
         (r"(?:^|[ ,:])支出|支出(?:[ ,:(]|人民币|$|#)", _OUT),
         (r"(?:^|[ ,:])收入|收入(?:[ ,:(]|人民币|$|#)", _IN),

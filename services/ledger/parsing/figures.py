@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from chinese import MEASURE, Amount, find_amounts
 from chinese.numerals import DIGITS
+from chinese.patterns import lazy_pattern
 from services.ledger.parsing.words import MONEY_NOUN, MONEY_VERB
 
 
@@ -39,7 +40,7 @@ class Figure:
 _CN = "[一二两三四五六七八九十]"
 _N = rf"(?:[0-9]{{1,2}}|{_CN}{{1,3}})"
 _NO_UNIT = r"(?![0-9.十百千万]{0,9} ?[块元])"
-_NEVER_MONEY = re.compile(
+_NEVER_MONEY = lazy_pattern(
     "|".join(
         (
             r"(?<![0-9])[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|(?<![0-9.])[0-9]{1,2}[-/][0-9]{1,2}(?![0-9.块元])",
@@ -65,21 +66,21 @@ _NEVER_MONEY = re.compile(
     )
 )
 _MEASURE = rf"(?:个半?(?=小时|月|星期|人))?({MEASURE}|[项匹板株棵股勺])"
-_COUNTED = re.compile(rf"[多来几]? ?{_MEASURE}(?:半|(?<=斤)({_CN})两)?")
-_HALF = re.compile(rf"(?<![0-9个斤点])半{_MEASURE}")
+_COUNTED = lazy_pattern(rf"[多来几]? ?{_MEASURE}(?:半|(?<=斤)({_CN})两)?")
+_HALF = lazy_pattern(rf"(?<![0-9个斤点])半{_MEASURE}")
 # These start with a measure word, and yet follow a price: 15包子, 30停车.
-_NOT_COUNTING = re.compile(
+_NOT_COUNTING = lazy_pattern(
     r" ?(?:晚[饭餐上]|支[付出]|包[子邮月年夜]|本月|年[费卡终]|月[卡租供饼]"
     r"|周[边末]|米[线粉饭]|人民币|套餐|天猫|对方|把|台球|串串|对了|把[钱它]|节[日假])"
 )
-_NAMING = re.compile(
+_NAMING = lazy_pattern(
     r" ?号|(?:比[0-9一二三零]| ?房(?![租贷费])|[将号路楼栋室线期届级班折倍成分秒点时日寸码型款版代档集章%℃°*×]"
     r"|单元|公寓|[兆段排座]|大寿|金币|游戏币|豆(?![腐浆角芽皮奶干])|积分|[a-z]|[美欧日港韩澳加][元金币]|刀|英镑|泰铢)"
 )
-_NOT_NAMING = re.compile(r"点[了的外]|路费|分[期给红]|日[用料]|代[驾付]|成交|rmb")
+_NOT_NAMING = lazy_pattern(r"点[了的外]|路费|分[期给红]|日[用料]|代[驾付]|成交|rmb")
 _LEAD = r"[了是为有要才就只约:( ]{0,3}(?:人民币|金额)?[为: ]{0,2}$"
 _ROLES_BEFORE = [
-    (re.compile(f"(?:{words}){_LEAD}"), role)
+    (lazy_pattern(f"(?:{words}){_LEAD}"), role)
     for words, role in (
         (
             "余额|结余|剩余?下?|额度|可用|积分|预算|还差|欠|价值|最低还款额?|本来要|免息|市值|赠送?"
@@ -103,15 +104,15 @@ _ROLES_BEFORE = [
         ("找[零我]|找回来?|找(?=了)|^找|,找", Role.CHANGE),
     )
 ]
-_EACH_BEFORE = re.compile(
+_EACH_BEFORE = lazy_pattern(
     rf"(?:(?:每|(?<![0-9十])(?<!买了)一){_MEASURE}|单价|(人均)|每(人)[花付出交])[是要才各 ]?$"
 )
-_EACH_AFTER = re.compile(rf" ?[一每/]{_MEASURE}")
-_COUPON = re.compile("的?(?:(?:优惠|代金|消费)?券|红包抵)")
-_VERB_BEFORE = re.compile(rf"(?:[了花付费收赚挣卖交充转给还借退扣到入出账款计共价额]|给我|我){_LEAD}")
-_CLOSED = re.compile(r"[多整]?(?:左右)?(?:$|[\s,。;!、~)+]|\.(?![0-9])|[吧呢啊哦呀啦了]|的(?!士))")
-_BEFORE_PIECES = re.compile(r"(?:^|[\W了买吃切来要点拿称割和跟加天午上])$")
-_SPENDING = re.compile("[花付给交充收赚挣卖扣转还借退赢输]了?$")
+_EACH_AFTER = lazy_pattern(rf" ?[一每/]{_MEASURE}")
+_COUPON = lazy_pattern("的?(?:(?:优惠|代金|消费)?券|红包抵)")
+_VERB_BEFORE = lazy_pattern(rf"(?:[了花付费收赚挣卖交充转给还借退扣到入出账款计共价额]|给我|我){_LEAD}")
+_CLOSED = lazy_pattern(r"[多整]?(?:左右)?(?:$|[\s,。;!、~)+]|\.(?![0-9])|[吧呢啊哦呀啦了]|的(?!士))")
+_BEFORE_PIECES = lazy_pattern(r"(?:^|[\W了买吃切来要点拿称割和跟加天午上])$")
+_SPENDING = lazy_pattern("[花付给交充收赚挣卖扣转还借退赢输]了?$")
 _REACH = 14
 
 

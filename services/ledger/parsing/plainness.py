@@ -2,6 +2,7 @@
 
 import re
 
+from chinese.patterns import lazy_pattern
 from services.ledger.classifying.keywords import clear_keyword
 from services.ledger.model import EntryType
 from services.ledger.parsing.figures import Figure, Role
@@ -11,15 +12,15 @@ from services.ledger.parsing.words import BANK_NOTICE, EARNINGS, MONEY_NOUN, MON
 
 _LONGEST_LABEL = 14
 _NO_SUMS = (Role.COUNT, Role.ASIDE, Role.OFF, Role.SAVED)
-_BANK_MOVED = re.compile(
+_BANK_MOVED = lazy_pattern(
     "消费|支[出付取]|收入|[转存汇][入出账]|[到入]账|扣[款费除]|代[发扣]|退款|取[款现]|[还付]款|交易"
 )
-_MOVED = re.compile(
+_MOVED = lazy_pattern(
     r"(?P<done>[花付赚挣卖买交缴充转给还借退扣捐赔亏输赢罚随收领发订]了|"
     rf"(?:{EARNINGS}[到拿]?|钱到)了|[收得]到|借[给走])"
     r"|花费|消费|支出|收入|支付|实付|到账|入账"
 )
-_NO_NOUN = re.compile("[穿戴表部冲调煮做等因箱度率码号长高重宽价的是了]")
+_NO_NOUN = lazy_pattern("[穿戴表部冲调煮做等因箱度率码号长高重宽价的是了]")
 
 
 def is_plainly_a_bill(reading: Reading) -> bool:

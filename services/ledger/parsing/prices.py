@@ -6,13 +6,14 @@ from fractions import Fraction
 
 from chinese import Amount
 from chinese.numerals import DIGITS
+from chinese.patterns import lazy_pattern
 from services.ledger.parsing.figures import Figure, Role
 from services.ledger.parsing.words import MONEY_NOUN
 
-_DISCOUNT = re.compile(r"([1-9一二三四五六七八九])[.点]?([1-9一二三四五六七八九])?折(?!后)|半价")
+_DISCOUNT = lazy_pattern(r"([1-9一二三四五六七八九])[.点]?([1-9一二三四五六七八九])?折(?!后)|半价")
 _REDUCING = (Role.OFF, Role.CHANGE)
 _HEADS = ("人", "位")
-_SPENT = re.compile("[花付](?:了|费了?)? ?$")
+_SPENT = lazy_pattern("[花付](?:了|费了?)? ?$")
 
 
 def choose_prices(figures: list[Figure], folded: str) -> list[Amount]:

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from itertools import pairwise
 
 from chinese import Amount, Day, Instant, Workdays, find_times, fold
+from chinese.patterns import lazy_pattern
 from services.ledger.model import Bill, EntryType
 from services.ledger.parsing.dictation import tidy
 from services.ledger.parsing.direction import direction_of
@@ -16,10 +17,10 @@ from services.ledger.parsing.words import BANK_NOTICE, GOODS, MONEY_NOUN
 
 MAX_ENTRIES = 30
 _MAX_FIGURES = 5 * MAX_ENTRIES
-_BREAK = re.compile(r"[,;。、\n ]")
-_JOINED_AS_DOUBT = re.compile(r"还是|或者?|不是|^\W*[到至~-]\W*$")
-_GOODS = re.compile(GOODS)
-_GRAMMAR = re.compile("[了的是就才又还也都不没比多少到在来回给要加剩找扣收付买共一这那哦啊呃嗯]")
+_BREAK = lazy_pattern(r"[,;。、\n ]")
+_JOINED_AS_DOUBT = lazy_pattern(r"还是|或者?|不是|^\W*[到至~-]\W*$")
+_GOODS = lazy_pattern(GOODS)
+_GRAMMAR = lazy_pattern("[了的是就才又还也都不没比多少到在来回给要加剩找扣收付买共一这那哦啊呃嗯]")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,10 @@
 """The ways in which people speak of money without recording any, as patterns over folded text."""
 
-import re
+from chinese.patterns import lazy_pattern
 
 _OUTSIDER = "(?:隔壁(?:老|小(?![卖店吃区])|家|邻居)|邻居|人家|别人|[他她]|我?(?:同事|同学|朋友)|[老小][张王李刘陈赵明])"
 
-NEVER_A_RECORD = re.compile(
+NEVER_A_RECORD = lazy_pattern(
     "|".join(
         (
             # Questions, suppositions and corrections
@@ -23,7 +23,7 @@ NEVER_A_RECORD = re.compile(
 )
 """It counts anywhere in the line."""
 
-NOT_DONE = re.compile(
+NOT_DONE = lazy_pattern(
     "|".join(
         (
             r"几[个块点号天元]|什么|啥|怎[么样]|为何|哪|谁|如何|是否|(?P<verb>[^\W\d])[不没](?P=verb)",
@@ -46,11 +46,11 @@ NOT_DONE = re.compile(
 )
 """Beside money that has plainly moved, it is only a remark: 买了耳机599打算明天用."""
 
-DESCRIBING = re.compile(
+DESCRIBING = lazy_pattern(
     r"[是有比像叫]|[到在住] ?$|[太很真好挺]贵|排队|排名|得分|评分|[号密件]码|热量|库存|电量"
     r"|车厢|还剩|编号|人数|体重|限速|^(?:iphone|ipad) ?[0-9]{1,2}$|^[我咱]?们[俩仨]?$"
 )
-ANOTHER_NUMBER = re.compile(
+ANOTHER_NUMBER = lazy_pattern(
     "(?:坐(?:地铁|公交)?[0-9]+转|坐|(?:宝宝|娃|孩子).{0,2}[喝吃]了?(?:奶粉?了?)?|(?:奶粉?|药|酒)[喝吃]了) ?[0-9]{1,3}$"
 )
 """A bus route, a baby's millilitres or a dose."""

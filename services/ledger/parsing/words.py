@@ -1,6 +1,6 @@
 """The vocabulary of bills, as patterns over folded text."""
 
-import re
+from chinese.patterns import lazy_pattern
 
 
 def _any(words: str) -> str:
@@ -47,10 +47,10 @@ RECEIVING = _any("""
 打来 打款 发来 借[到来入] 赎回 提现 回血 (?<![存放投])进了
 """)
 
-MONEY_VERB = re.compile(
+MONEY_VERB = lazy_pattern(
     f"{PAYING}|{RECEIVING}|[给转发还借打赔退补]了?[给我]|给.{{1,8}}[转发打]|给了|转了|发了|借了"
 )
-MONEY_NOUN = re.compile(f"{GOODS}|{EARNINGS}|红包|转账|[借欠货捐存]款")
-BANK_NOTICE = re.compile(
+MONEY_NOUN = lazy_pattern(f"{GOODS}|{EARNINGS}|红包|转账|[借欠货捐存]款")
+BANK_NOTICE = lazy_pattern(
     r"尾号|尾数|末四位|[账帐]户.{0,3}[0-9*]{4}|卡\(?\*{0,4}[0-9]{4}\)?[于在,]|[【\[].{2,10}(?:银行|行|支付宝?)[】\]]"
 )
