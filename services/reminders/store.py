@@ -33,6 +33,7 @@ _TALLY = select(
     select(func.max(ReminderRow.number)).where(_BY_CREATOR).scalar_subquery(),
 )
 _LIVE_NUMBERS = select(ReminderRow.number).where(or_(_IN_CHAT, _BY_CREATOR), _IS_LIVE)
+_LIVE_NUMBER = _LIVE_NUMBERS.where(ReminderRow.number == bindparam("number"))
 _INSERT = insert(ReminderRow)
 
 
@@ -73,6 +74,11 @@ class Reminders:
             raise TooManyReminders
         # Counting up keeps an old 取消提醒 3 from hitting a new reminder.
         if (fresh := max(number or 0 for number in highest) + 1) <= _LAST_FRESH_NUMBER:
+            return fresh
+        # Where the short numbers have all been in use at once, a search for a gap would slow every request.
+        if fresh > _LAST_FRESH_NUMBER + 1 and self._database.rows(
+            _LIVE_NUMBER, owners | {"number": fresh - 1}
+        ):
             return fresh
         taken = {row.number for row in self._database.rows(_LIVE_NUMBERS, owners)}
         return next(number for number in count(1) if number not in taken)

@@ -154,3 +154,15 @@ def test_a_paused_reminder_is_silent_until_resumed(bot, zhang, upcoming):
     assert bot.wait_until("2026-03-03 09:00") == []
     zhang.says("恢复吃药的提醒")
     assert upcoming()[2] == "03-04 08:00"
+
+
+def test_numbers_stay_short_unless_all_the_short_ones_are_in_use(zhang, upcoming, monkeypatch):
+    monkeypatch.setattr("services.reminders.store._LAST_FRESH_NUMBER", 3)
+    zhang.says("明天8点提醒我买盐")
+    zhang.says("取消提醒 2")
+    zhang.says("明天8点提醒我买醋")
+    assert set(upcoming()) == {1, 3, 4, 5}
+    zhang.says("取消提醒 4")
+    zhang.says("取消提醒 5")
+    zhang.says("明天8点提醒我买糖")
+    assert set(upcoming()) == {1, 2, 3}
