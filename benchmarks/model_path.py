@@ -29,6 +29,7 @@ HANGING = 50
 REQUESTS = 200
 TARGET_MS = 100
 TARGET_TOKENS = 4000
+TEAM = Chat(TERMINAL, "team", is_group=True)
 
 
 class TimedPlatform(ScriptedPlatform):
@@ -42,9 +43,8 @@ class TimedPlatform(ScriptedPlatform):
 
 
 def message(sender: str, text: str) -> Message:
-    chat = Chat(TERMINAL, "team", is_group=True)
     return Message(
-        id=sender, chat=chat, sender_id=sender, sender_name=sender, at=real_clock(), text=text, to_bot=True
+        id=sender, chat=TEAM, sender_id=sender, sender_name=sender, at=real_clock(), text=text, to_bot=True
     )
 
 
@@ -74,6 +74,8 @@ def main() -> int:
         with stored_database(settings, Path(folder)) as database:
             platform = TimedPlatform()
             daemon = Daemon(Bot(settings, database, real_clock, {TERMINAL: Account(platform)}))
+            features = {feature.functions.name: True for feature in daemon.bot.router.registry.features}
+            daemon.bot.services.switches.set(TEAM, features)
             daemon.start()
             measure(daemon, platform, "idle")
             for asker in askers:

@@ -5,6 +5,7 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
+from function_calls.features import FEATURES
 from services import steps
 from services.models import estimate_tokens
 from tests.llm.scripts import ASK, SET, TALK
@@ -29,7 +30,9 @@ def test_the_system_prompt_and_tools_never_change(server, bot, zhang, li):
 @pytest.mark.parametrize("group", ["team", None])
 def test_the_prompt_is_flat_and_small_with_every_function_on(server, bot, group):
     server.always(says("嗯哼"))
-    bot.member("boss", "王总", group).says(ASK)
+    boss = bot.member("boss", "王总", group)
+    bot.services.switches.set(boss.chat, {feature.functions.name: True for feature in FEATURES})
+    boss.says(ASK)
     body = json.dumps(server.requests[0], ensure_ascii=False, separators=(",", ":"))
     assert estimate_tokens(body) < 4000
     assert not any(f'"{word}"' in body for word in ("anyOf", "$ref", "$defs", "group_id", "tool_choice"))
