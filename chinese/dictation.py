@@ -1,7 +1,8 @@
 """A spoken request about time, as its speaker would have typed it: no fillers, homophones or dialect."""
 
 import re
-from functools import cache
+
+from chinese.patterns import lazy_pattern
 
 _DIGIT = r"[\d一二两三四五六七八九十]"
 _HOUR = rf"{_DIGIT}{{1,3}}[点:：]"
@@ -64,6 +65,10 @@ _FILLERS = {
     "稍微(?=提前)": "",
     "那个(?=那个|把)|(?<=把)那个(?=.{1,12}那个)": "",
 }
+_REPLACEMENTS = [
+    (lazy_pattern(pattern), replacement)
+    for pattern, replacement in (_HOMOPHONES | _DIALECT | _SECOND_THOUGHTS | _FILLERS).items()
+]
 _SIGN_OFF = (
     "(?:[，, 啊呀哈]*(?:[行好中成]不|中不中|成不成|好伐|要得不?|(?:听[到见]|记住|知道|晓得)了?(?:没有?|[吗不])"
     "|谢谢你[了啦]|(?<!谢)谢[了啦]|(?<=[啊呀哈])别忘了|我?怕我?忘了|(?:要?不然|省得|免得)我?[又会就]?忘了)){1,2}[啊呀哈。！!？?]*$"
@@ -72,15 +77,9 @@ _LONGEST_SIGN_OFF = 24
 
 
 def as_typed(text: str) -> str:
-    for pattern, replacement in _replacements():
+    for pattern, replacement in _REPLACEMENTS:
         text = pattern.sub(replacement, text)
     # In 提醒我问他知道了吗 the last words are what to ask.
     if re.search("提醒|[叫喊]我|闹钟", text) and "问" not in text:
         return text[:-_LONGEST_SIGN_OFF] + re.sub(_SIGN_OFF, "", text[-_LONGEST_SIGN_OFF:])
     return text
-
-
-@cache
-def _replacements() -> list[tuple[re.Pattern[str], str]]:
-    table = _HOMOPHONES | _DIALECT | _SECOND_THOUGHTS | _FILLERS
-    return [(re.compile(pattern), replacement) for pattern, replacement in table.items()]

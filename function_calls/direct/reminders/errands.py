@@ -19,7 +19,7 @@ _A_REASON = (
 
 def further_errands(sentence: Sentence) -> list[TimeExpression]:
     """The times that open a further errand. Any other later time is part of the content."""
-    times = [time for time in sentence.utterance.times if sentence.is_free(*time.span)]
+    times = sentence.free_times()
     verb = sentence.search("(?:提醒|叫|喊)(?:我|大家)?") if len(times) > 1 else None
     if verb is None:
         return []

@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 
 from chinese import NUMBER, Day, Instant, Repeat, TimeExpression, TimeValue, fold, parse_number
+from chinese.wording import WEEKDAY_NAMES
 from function_calls.direct.reminders.kinds import is_clock_only
 from function_calls.direct.reminders.sentence import ALSO, TAKEN, Sentence
 from function_calls.normalize import TIME, TIME_MARK, Utterance
@@ -38,7 +39,7 @@ def is_repeat(u: Utterance, text: str) -> bool:
 
 def read_scattered(sentence: Sentence) -> list[str]:
     """The text of a repeat that no one time in the sentence gives whole, if there is one."""
-    times = [time for time in sentence.utterance.times if sentence.is_free(*time.span)]
+    times = sentence.free_times()
     for read in (_doses, _day_of_the_cycle, _from_now, _run_of_days) if times else ():
         if text := read(sentence, times):
             return [text]
@@ -96,7 +97,7 @@ def _by_date(u: Utterance, every: str, value: TimeValue, hour: str) -> str:
         case _:
             return ""
     names = {"年": f"{day.month}月{day.day}日", "月": f"{day.day}号"}
-    name = names.get(every[-1], "一二三四五六日"[day.weekday()])
+    name = names.get(every[-1], WEEKDAY_NAMES[day.weekday()])
     return "" if day < u.now.date() else every + name + hour
 
 

@@ -36,6 +36,9 @@ class Sentence:
     def is_free(self, start: int, end: int) -> bool:
         return self.start <= start and end <= self.end and TAKEN not in self.shape[start:end]
 
+    def free_times(self) -> list[TimeExpression]:
+        return [time for time in self.utterance.times if self.is_free(*time.span)]
+
     def search(self, pattern: str, start: int | None = None, end: int | None = None) -> re.Match[str] | None:
         return re.compile(pattern).search(self.shape, start or self.start, self.end if end is None else end)
 

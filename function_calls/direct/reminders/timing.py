@@ -66,7 +66,7 @@ def _main_times(sentence: Sentence, trigger: tuple[int, int], earlier: TimeExpre
 
 def _exact_times(sentence: Sentence, trigger: int) -> list[TimeExpression]:
     """一会儿3点提醒我 and 以后每天8点 have one real time. A vague one counts only if there is no other."""
-    free = [time for time in sentence.utterance.times if sentence.is_free(*time.span)]
+    free = sentence.free_times()
     if all(map(is_vague, free)):
         return free
     for start, end in (time.span for time in free if is_vague(time)):
