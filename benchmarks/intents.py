@@ -25,9 +25,9 @@ from zoneinfo import ZoneInfo
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from chinese import STATUTORY
-from function_calls.explaining import explain
-from function_calls.features import FEATURES
+from function_calls.catalog import FEATURES
 from function_calls.registry import Registry
+from function_calls.understanding.explaining import explain
 
 NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
 REGISTRY = Registry(FEATURES)

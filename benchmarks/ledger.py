@@ -36,7 +36,7 @@ import sys, threading
 from pathlib import Path
 sys.path.insert(0, sys.argv.pop(1))
 import robot
-from function_calls.handlers.ledger.importing import classify
+from function_calls.features.ledger.handlers.importing import classify
 from runtime.bot import Bot
 from services.steps import StepRecorder
 

@@ -1,9 +1,9 @@
 """All that a plugin may import. These names stay; the rest of the package may change."""
 
 from function_calls.context import Context
-from function_calls.normalize import Utterance
-from function_calls.rules import Rules
 from function_calls.spec import Args, FunctionCall, FunctionResult, Functions, Refusal, call
+from function_calls.understanding.rules import Rules
+from function_calls.understanding.utterance import Utterance
 from services.access import Role
 from services.web import Call, Unavailable
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
+from function_calls.registry import Registry
 from platforms.base import Capabilities
 from platforms.messages import Mention, Message
 from services.access import Role
@@ -15,14 +15,11 @@ from storage.outbox import Letter
 from storage.tables.base import Json
 from storage.tables.queues import Priority
 
-if TYPE_CHECKING:
-    from function_calls.registry import Registry
-
 
 @dataclass(frozen=True, slots=True)
 class Context:
     services: Services
-    registry: "Registry"
+    registry: Registry
     message: Message
     request_id: int
     role: Role
@@ -65,7 +62,10 @@ class Context:
         """Send a word ahead of the result, before the handler's first write. A scheduled call says nothing."""
         if self.schedule_id is None:
             with self.services.database.apart():
-                self.services.outbox.put(self.letter(text, "", None))
+                self.send(text, "", None)
+
+    def send(self, text: str, at_list: str, merge: str | None) -> None:
+        self.services.outbox.put(self.letter(text, at_list, merge))
 
     def letter(self, text: str, at_list: str, merge: str | None) -> Letter:
         in_group = self.chat.is_group

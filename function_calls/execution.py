@@ -10,9 +10,9 @@ from sqlalchemy.exc import OperationalError
 
 from function_calls.context import Context
 from function_calls.gate import BadCall, Check, Repeated, invoke
-from function_calls.normalize import QUESTION_TOPIC
 from function_calls.push_outcomes import settle
 from function_calls.spec import FunctionCall, FunctionResult, OpenQuestion, Question, Refusal, Source, Via
+from function_calls.understanding.utterance import QUESTION_TOPIC
 from services.web import Unavailable
 from storage.tables.base import Json
 from storage.tables.queues import Route

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pydantic import ValidationError
 
 from function_calls.context import Context
-from function_calls.registry import why_not
 from function_calls.spec import Args, Function, FunctionCall, FunctionResult, Refusal
+from services.access import Role
 
 Check = Callable[[Function, Args], None]
 
@@ -42,6 +42,25 @@ def validate(ctx: Context, call: FunctionCall) -> tuple[Function, Args]:
         return function, function.args.model_validate(call.arguments, context=ctx)
     except ValidationError as error:
         raise BadCall(_explain(error, function)) from None
+
+
+def why_not(ctx: Context, function: Function) -> str:
+    """Why this member may not call this function in this chat; empty if they may."""
+    if function.scope == "group" and not ctx.chat.is_group:
+        return "这个只能在群里用。"
+    if function.scope == "private" and ctx.chat.is_group:
+        return "这个请私聊我。"
+    feature = function.feature
+    if not ctx.services.switches.is_on(ctx.chat, feature.name, feature.default):
+        who = "你可以说" if ctx.role >= Role.CHAT_ADMIN else "管理员可以说"
+        return f"这里没有开启{feature.title}，什么都没有做。{who}：开启{feature.title}"
+    if ctx.role < function.role:
+        return "这个只有机器人的管理员能操作。" if function.role is Role.ADMIN else "这个只有管理员能操作。"
+    return ""
+
+
+def usable(ctx: Context) -> list[Function]:
+    return [function for function in ctx.registry.functions.values() if not why_not(ctx, function)]
 
 
 def _explain(error: ValidationError, function: Function) -> str:

@@ -8,10 +8,10 @@ from pathlib import Path
 from traceback import extract_tb
 from types import ModuleType
 
-from function_calls.features import FEATURES, with_plugins
+from function_calls.catalog import FEATURES
 from function_calls.registry import Feature, Registry
-from function_calls.rules import Rules
 from function_calls.spec import Args, Functions
+from function_calls.understanding.rules import Rules
 
 
 class PluginError(Exception):
@@ -28,7 +28,7 @@ def load_registry(names: Sequence[str], folder: Path) -> Registry:
         plugin = _feature(name, _import(name, folder))
         _refuse_clashes(name, plugin.functions, [other.functions for other in (*FEATURES, *plugins)])
         plugins.append(plugin)
-    return Registry(with_plugins(plugins))
+    return Registry([*FEATURES, *plugins])
 
 
 def _import(name: str, folder: Path) -> ModuleType:

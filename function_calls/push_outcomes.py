@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from function_calls.context import Context
-from function_calls.gate import BadCall
-from function_calls.registry import why_not
+from function_calls.gate import BadCall, why_not
 from function_calls.spec import FunctionCall, FunctionResult, Question
 from services.reminders import State
 from services.web import Unavailable

@@ -10,12 +10,12 @@ from sqlalchemy.exc import OperationalError
 from chinese import Prefer
 from function_calls.context import Context
 from function_calls.execution import Entry, Execution
-from function_calls.handlers.help import not_understood
+from function_calls.features.help.handlers import not_understood
 from function_calls.llm import ToolLoop, guard
-from function_calls.normalize import QUESTION_TOPIC, Utterance, normalize_input
 from function_calls.registry import Registry
-from function_calls.rules import first_calls
 from function_calls.spec import FunctionCall, Via
+from function_calls.understanding.rules import first_calls
+from function_calls.understanding.utterance import QUESTION_TOPIC, Utterance, normalize_input
 from platforms.base import Capabilities
 from platforms.messages import Message
 from services.hub import Services
@@ -50,7 +50,7 @@ class FunctionCallRouter:
         return normalize_input(
             message,
             message.at.astimezone(services.directory.zone(message.sender)),
-            self.registry.intents,
+            self.registry,
             services.workdays,
             topics=[topic for topic in topics if message.to_bot or message.at <= topic.open_until],
             known_names=partial(self._known_names, message),
@@ -106,7 +106,7 @@ class FunctionCallRouter:
             return self._run_all(Execution(ctx, entries, question_open=False), Route.SCHEDULE)
         with ctx.steps.step("normalize", input=ctx.message.text) as step:
             utterance = self.normalize(ctx.message)
-            step.output = {"intent": utterance.intent.name, "times": [time.text for time in utterance.times]}
+            step.output = {"intent": utterance.cue.name, "times": [time.text for time in utterance.times]}
         execution = Execution(ctx, entries, question_open=utterance.topic(QUESTION_TOPIC) is not None)
         if entries and entries[0].call.via is Via.MODEL:
             # A resumed request does not ask again after a write. After mere queries it starts afresh.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, Unpack, get_type_hints
+from typing import Any, Literal, Protocol, TypedDict, TypeVar, Unpack, get_type_hints
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
@@ -12,9 +12,6 @@ from platforms.messages import Mention, Message
 from services.access import Role
 from services.hub import Services
 from services.switches import Default
-
-if TYPE_CHECKING:
-    from function_calls.context import Context
 
 
 class Via(StrEnum):
@@ -42,6 +39,12 @@ def call(name: str, /, **arguments: Any) -> FunctionCall:
     return FunctionCall(name=name, arguments=arguments)
 
 
+class Sender(Protocol):
+    """The part of a handler's context by which a reply leaves."""
+
+    def send(self, text: str, at_list: str, merge: str | None) -> None: ...
+
+
 @dataclass(frozen=True, slots=True)
 class FunctionResult:
     text: str
@@ -58,10 +61,10 @@ class FunctionResult:
     def reply(cls, text: str) -> "FunctionResult":
         return cls(text)
 
-    def send_via(self, ctx: "Context") -> None:
+    def send_via(self, ctx: Sender) -> None:
         """Queue the text. It becomes durable together with whatever the handler wrote."""
         if self.text:
-            ctx.services.outbox.put(ctx.letter(self.text, self.at_list, self.merge))
+            ctx.send(self.text, self.at_list, self.merge)
 
 
 class Refusal(Exception):
@@ -140,7 +143,7 @@ class Traits(TypedDict, total=False):
 class Function:
     name: str
     feature: "Functions"
-    handler: Callable[["Context", Any], FunctionResult]
+    handler: Callable[..., FunctionResult]
     args: type[Args]
     description: str
     examples: tuple[str, ...]
@@ -169,10 +172,13 @@ Handler = TypeVar("Handler", bound=Callable[..., FunctionResult])
 
 @dataclass(eq=False)
 class Functions:
-    """The functions of one feature. `name` is stored; `title` is what members call it."""
+    """The functions of one feature. `name` is stored; `title` is what members call it.
 
-    name: str
-    title: str
+    A built-in feature leaves both to its declaration.
+    """
+
+    name: str = ""
+    title: str = ""
     default: Default = Default.ON
     items: list[Function] = field(default_factory=list)
 

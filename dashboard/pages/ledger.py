@@ -12,7 +12,7 @@ from sqlalchemy import func, select
 from dashboard.choosing import chosen_chat, chosen_month, last_day, month_after, today
 from dashboard.paging import paged
 from dashboard.site import Problem, site
-from function_calls.handlers.ledger.importing import classify, say_report, say_skipped
+from function_calls.features.ledger.handlers.importing import classify, say_report, say_skipped
 from services.ledger.book import UNCLASSIFIED, Selection
 from services.ledger.importing import BadBill, Locked
 from services.ledger.model import CategorySource, EntryType, yuan

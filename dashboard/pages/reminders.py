@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from dashboard.paging import paged
 from dashboard.site import site
-from function_calls.handlers.reminders.wording import say_repeat
+from function_calls.timed.wording import say_repeat
 from services.reminders import Schedule, State
 from storage.tables.reminders import ReminderRow
 

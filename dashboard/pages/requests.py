@@ -9,7 +9,7 @@ from dashboard.pages.deliveries import STATES
 from dashboard.paging import paged
 from dashboard.site import site
 from function_calls.addressing import without_name
-from function_calls.explaining import explain
+from function_calls.understanding.explaining import explain
 from storage.inbox import find_request
 from storage.tables.queues import RequestRow, Route
 

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from chinese import DayRange, Instant, Repeat, TimeExpression, fold
 from chinese.patterns import lazy_pattern
 from function_calls.arguments import Days, When, days_of
-from function_calls.normalize import TIME_MARK, Utterance
+from function_calls.understanding.utterance import TIME_MARK, Utterance
 
 _DAY = timedelta(days=1)
 _OFFSET_SLACK = timedelta(seconds=90)

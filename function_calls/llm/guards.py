@@ -7,9 +7,9 @@ from function_calls.gate import BadCall, Check, Repeated
 from function_calls.llm.dates import SaidTimes, may_name_a_time
 from function_calls.llm.prompt import resolved_times
 from function_calls.llm.wishes import asks_for, is_about_reading, names_a_moment
-from function_calls.normalize import Utterance
 from function_calls.people import EVERYONE_WORDS, SELF_WORDS, alias_key
 from function_calls.spec import Args, Function, Source
+from function_calls.understanding.utterance import Utterance
 from services.history import Turn
 
 

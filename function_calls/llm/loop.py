@@ -6,15 +6,15 @@ from loguru import logger
 
 from chinese import fold
 from function_calls.execution import Entry, Execution
-from function_calls.gate import BadCall, Repeated
-from function_calls.handlers.help import not_understood, without_model
+from function_calls.features.help.handlers import not_understood, without_model
+from function_calls.gate import BadCall, Repeated, usable
 from function_calls.llm.claims import Situation, find_claims, is_bare_assent
 from function_calls.llm.guards import Unasked, guard
 from function_calls.llm.prompt import build_messages
 from function_calls.llm.tools import from_model, tool_schema
 from function_calls.llm.wishes import asks_for, count_tasks, names_a_moment, wants_change, wants_text
-from function_calls.normalize import Utterance
 from function_calls.spec import Function, FunctionCall, Functions, Via
+from function_calls.understanding.utterance import Utterance
 from services.assistant import NoAnswer
 from services.models import Completion, ToolCall, Trouble, strip_markdown
 from storage.tables.queues import Route
@@ -32,9 +32,7 @@ class ToolLoop:
         self._execution = execution
         self._ctx = ctx = execution.ctx
         self._utterance = utterance
-        self._offered = {
-            function.name: function for function in ctx.registry.usable(ctx) if function.for_model
-        }
+        self._offered = {function.name: function for function in usable(ctx) if function.for_model}
         self._history = ctx.services.history.recent(ctx.chat, ctx.sender)
         self._check = guard(execution, utterance)
         self._messages = build_messages(ctx, utterance, self._history)

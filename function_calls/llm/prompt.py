@@ -7,7 +7,7 @@ from typing import Any
 from chinese import Day, DayRange, Doubt, Instant, Repeat, TimeValue
 from chinese.wording import WEEKDAY_NAMES
 from function_calls.context import Context
-from function_calls.normalize import Utterance
+from function_calls.understanding.utterance import Utterance
 from services.history import MAX_TURN, Turn
 
 _SYSTEM = """\
@@ -43,7 +43,7 @@ def _facts(ctx: Context, utterance: Utterance) -> str:
         "现在": f"{_day(ctx.today)} {ctx.now:%H:%M}（{ctx.zone.key}）",
         "场合": "群聊" if ctx.chat.is_group else "私聊",
         "发言人": _data(ctx.sender_name),
-        "意图": utterance.intent.name,
+        "意图": utterance.cue.name,
         "时间": resolved_times(utterance),
         "提到": "、".join(_data(mention.name) for mention in ctx.mentions),
     }

@@ -4,8 +4,8 @@ import re
 
 from chinese import Instant, Repeat
 from chinese.patterns import lazy_pattern
-from function_calls.normalize import Utterance
 from function_calls.spec import Function
+from function_calls.understanding.utterance import Utterance
 
 _CLAUSE = lazy_pattern(r"[^,;。!?\n]+\??")
 _ANOTHER_TASK = lazy_pattern(r"另外|顺便|并且|[,;。](?:然后|还有|再|同时)")

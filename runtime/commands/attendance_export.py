@@ -9,7 +9,7 @@ from datetime import date
 
 from chinese import Workdays
 from chinese.wording import WEEKDAY_NAMES
-from function_calls.handlers.clock.wording import say_excuse, say_punch, say_state
+from function_calls.features.clock.handlers.wording import say_excuse, say_punch, say_state
 from runtime.commands.output import write_output
 from runtime.data_folder import existing_database
 from runtime.errors import UsageError

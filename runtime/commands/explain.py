@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from chinese import Prefer, Workdays
 from function_calls.addressing import without_name
-from function_calls.explaining import explain
+from function_calls.understanding.explaining import explain
 from platforms.messages import Text
 from runtime.commands.lines import local_time, print_json, read_lines
 from runtime.errors import UsageError

@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from zoneinfo import ZoneInfo
 
-from function_calls.handlers.ledger.wording import TYPE_NAMES
+from function_calls.features.ledger.handlers.wording import TYPE_NAMES
 from runtime.commands.output import write_output
 from runtime.data_folder import existing_database
 from runtime.errors import UsageError

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from function_calls.handlers.ledger.importing import classify, say_report, say_undone
+from function_calls.features.ledger.handlers.importing import classify, say_report, say_undone
 from runtime.bot import Bot
 from runtime.commands.lines import print_json
 from runtime.data_folder import stored_database

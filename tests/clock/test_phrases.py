@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from chinese import STATUTORY
-from function_calls.explaining import explain
-from function_calls.features import FEATURES
+from function_calls.catalog import FEATURES
 from function_calls.registry import Registry
+from function_calls.understanding.explaining import explain
 
 REGISTRY = Registry(FEATURES)
 NOW = datetime(2026, 3, 4, 10, tzinfo=ZoneInfo("Asia/Shanghai"))

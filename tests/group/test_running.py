@@ -2,8 +2,11 @@ from datetime import time
 
 import pytest
 
-from function_calls.direct.group import rules_with
-from function_calls.rules import first_calls
+from function_calls.catalog import FEATURES
+from function_calls.registry import Feature, Registry
+from function_calls.spec import Functions
+from function_calls.understanding.explaining import explain
+from function_calls.understanding.rules import Rules
 
 
 def decided(person, text):
@@ -75,9 +78,9 @@ def test_look_alikes_change_no_setting(boss, li, text):
 
 
 def test_any_title_can_be_read(bot, boss):
-    utterance = bot.conversation.bot.router.normalize(boss.message("关闭C++周刊"))
-    [switch] = first_calls(rules_with(["C++周刊"]).items, utterance)
-    assert switch.arguments == {"features": ["c++周刊"], "on": False}
+    registry = Registry([*FEATURES, Feature(Functions("weekly", "C++周刊"), Rules())])
+    [switch] = explain("关闭C++周刊", bot.now, registry, bot.services.workdays)["calls"]
+    assert switch["args"] == {"features": ["c++周刊"], "on": False}
 
 
 def test_a_groups_admin_runs_that_group_only(bot, boss, li, zhang):

@@ -7,9 +7,9 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from chinese import STATUTORY
-from function_calls.explaining import explain
-from function_calls.features import FEATURES
+from function_calls.catalog import FEATURES
 from function_calls.registry import Registry
+from function_calls.understanding.explaining import explain
 from services.ledger.parsing import read_bills
 
 NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))

@@ -5,7 +5,7 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from function_calls.features import FEATURES
+from function_calls.catalog import FEATURES
 from services import steps
 from services.models import estimate_tokens
 from tests.llm.scripts import ASK, SET, TALK

@@ -30,7 +30,7 @@ def test_spans_agree_and_times_keep_their_spelling():
     u = utterance("下週三３點提醒我開會")
     assert len(u.text) == len(u.folded) == len(u.shape)
     assert [time.text for time in u.times] == ["下週三３點"]
-    assert u.intent.name == "reminder"
+    assert u.cue.name == "reminder"
 
 
 def test_a_nickname_is_not_read_as_words():

@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from chinese import STATUTORY, Day, Instant, Repeat, parse_time
-from function_calls.features import FEATURES
-from function_calls.normalize import normalize_input
+from function_calls.catalog import FEATURES
 from function_calls.registry import Registry
-from function_calls.rules import first_calls
+from function_calls.understanding.rules import first_calls
+from function_calls.understanding.utterance import normalize_input
 from platforms.messages import Mention, Message
 from storage.identity import Chat
 
@@ -97,7 +97,7 @@ PIECES = """
 def utterance(text, names=()):
     mentions = tuple(Mention(id=name, name=name) for name in names)
     message = Message(id="1", chat=TEAM, sender_id="zhang", at=NOW, text=text, to_bot=True, mentions=mentions)
-    return normalize_input(message, NOW, REGISTRY.intents, STATUTORY)
+    return normalize_input(message, NOW, REGISTRY, STATUTORY)
 
 
 def reminders(text, names=()):

@@ -4,11 +4,11 @@ import re
 import pytest
 
 from chinese.patterns import LazyPattern
-from function_calls import normalize
-from function_calls.direct.reminders import content
-from function_calls.explaining import explain
-from function_calls.features import FEATURES
+from function_calls.catalog import FEATURES
+from function_calls.features.reminders.readings import content
 from function_calls.registry import Registry
+from function_calls.understanding import utterance
+from function_calls.understanding.explaining import explain
 from tests.robustness.backtracking import ambiguous_words
 
 # It is given the last 20 characters only.
@@ -35,7 +35,7 @@ def test_no_rule_has_a_loop_that_reads_a_word_in_two_ways(bot, monkeypatch):
         return lambda pattern, *rest, **options: patterns.add(pattern) or function(pattern, *rest, **options)
 
     with monkeypatch.context() as patch:
-        patch.setattr(normalize, "_compiled", noting(normalize._compiled))
+        patch.setattr(utterance, "_compiled", noting(utterance._compiled))
         for name in ("match", "fullmatch", "search"):
             patch.setattr(re, name, noting(getattr(re, name)))
         for function in registry.functions.values():

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from function_calls.context import Context
-from function_calls.handlers import search
+from function_calls.features.search import handlers as search
 from tests.standins.web import WebServer
 from tests.test_contract import direct_calls
 

@@ -1,1 +1,0 @@
-"""One module per feature: from text to a `FunctionCall`, without a model."""

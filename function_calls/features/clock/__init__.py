@@ -1,0 +1,14 @@
+"""Clocking in and out, and leave."""
+
+from function_calls.features.clock import handlers, readings
+from function_calls.registry import declare
+from services.switches import Default
+
+feature = declare(
+    "clock",
+    "打卡",
+    handlers.functions,
+    readings.rules,
+    default=Default.PRIVATE,
+    aliases=("考勤", "签到", "上下班打卡", "考勤打卡"),
+)

@@ -1,0 +1,18 @@
+"""What each function does, and how it words its reply."""
+
+from function_calls.features.clock.handlers import excusing, making_up, punching, queries, setup, team
+from function_calls.spec import Functions
+
+functions = Functions.joined(
+    *(
+        part.functions
+        for part in (
+            punching,
+            queries,
+            making_up,
+            excusing,
+            team,
+            setup,
+        )
+    )
+)

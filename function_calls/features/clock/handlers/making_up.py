@@ -1,0 +1,138 @@
+"""Punches for a time that has passed: a member's 补卡, and an admin's correction."""
+
+import re
+from datetime import date, datetime, time, timedelta
+from typing import Annotated
+
+from pydantic import Field
+
+from chinese import Day, Instant, fold, say_date, say_day
+from chinese.patterns import lazy_pattern
+from function_calls.arguments import PastDay, PastTime, When
+from function_calls.context import Context
+from function_calls.features.clock.handlers.common import (
+    CLOCK_TOPIC,
+    makeups_used,
+    policy_of,
+    subject,
+    working_day,
+)
+from function_calls.features.clock.handlers.wording import KINDS, clauses, say_hours, say_lapse, say_punch
+from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
+from services.access import Role
+from services.attendance import Kind, Mark, Policy
+
+functions = Functions()
+
+_SETTLED_HOUR = lazy_pattern(r"[凌早晨午晚夜]|[ap]m|(?<![\d:])0\d:|\d-\d+[ t]\d")
+
+
+class MakeUpArgs(Args):
+    date: Annotated[PastDay | None, Source.CODE] = None
+    time_spec: PastTime | None = Field(None, description="哪天几点")
+    kind: Kind | None = Field(None, title="上班或下班")
+
+
+@functions.add(description="补卡：本人漏打的卡", examples=["补卡 昨天上班 9:05"], writes="补|[忘漏]")
+def clock_makeup(ctx: Context, args: MakeUpArgs) -> FunctionResult:
+    policy, records = policy_of(ctx), ctx.services.attendance.records
+    if not policy.makeup_quota:
+        raise Refusal("这里不能补卡，请找管理员更正。")
+    if args.date:
+        _check_window(ctx, args.date)
+    day, kind, at = _punch_meant(ctx, args)
+    _check_window(ctx, day)
+    before = records.on(ctx.chat, ctx.sender.id, day)
+    standing = before.at(kind)
+    if standing and before.mark(kind) != "made_up":
+        improves = at < standing.replace(second=0) if kind == "in" else at > standing
+        if before.mark(kind) == "corrected" or not improves:
+            shown = f"{say_date(day, ctx.today)}已有{KINDS[kind]}卡 {say_punch(before, kind)}"
+            raise Refusal(f"{shown}，没有补。要改请找管理员。")
+    used = makeups_used(ctx, ctx.sender.id, day) + (before.mark(kind) != "made_up")
+    if used > policy.makeup_quota:
+        raise Refusal(f"{day.month}月的 {policy.makeup_quota} 次补卡已经用完了，请找管理员更正。")
+    done = _store(ctx, (ctx.sender.id, ctx.sender_name), day, kind, at, "made_up")
+    ctx.open_topic(CLOCK_TOPIC, {"date": day.isoformat()})
+    return FunctionResult.reply(f"已补卡：{done}。{day.month}月还能补 {policy.makeup_quota - used} 次")
+
+
+class CorrectArgs(MakeUpArgs):
+    who: str | None = Field(None, max_length=50, title="名字")
+
+
+@functions.add(
+    description="更正成员的打卡",
+    examples=["更正@李四 昨天上班 9:00"],
+    writes="更正|改|补",
+    role=Role.CHAT_ADMIN,
+    for_model=False,
+)
+def clock_correct(ctx: Context, args: CorrectArgs) -> FunctionResult:
+    member = subject(ctx, args.who)
+    day, kind, at = _punch_meant(ctx, args)
+    if (ctx.today - day).days > 366:
+        raise Refusal("只能更正一年内的打卡。")
+    at = at.replace(tzinfo=ctx.services.directory.zone(ctx.chat.member(member[0])))
+    return FunctionResult.reply(f"已更正{member[1]}的打卡：{_store(ctx, member, day, kind, at, 'corrected')}")
+
+
+def _check_window(ctx: Context, day: date) -> None:
+    window = policy_of(ctx).makeup_days
+    if day > ctx.today:
+        raise Refusal(f"{say_date(day, ctx.today)}还没到，不能补未来的卡。")
+    if (working_day(ctx) - day).days > window:
+        raise Refusal(f"只能补 {window} 天内的卡，{say_date(day, ctx.today)}的请找管理员更正。")
+
+
+def _store(ctx: Context, member: tuple[str, str], day: date, kind: Kind, at: datetime, mark: Mark) -> str:
+    attendance, (member_id, name) = ctx.services.attendance, member
+    if at > ctx.now:
+        raise Refusal(f"{say_date(at.date(), ctx.today)} {at:%H:%M} 还没到，不能补未来的卡。")
+    before = attendance.records.on(ctx.chat, member_id, day)
+    came, left = (at, before.at("out")) if kind == "in" else (before.at("in"), at)
+    if came and left and left < came:
+        raise Refusal(f"下班（{left:%H:%M}）不能早于上班（{came:%H:%M}），这次没有记。")
+    attendance.records.put(ctx.chat, member_id, day, kind, at, mark)
+    attendance.members.note(ctx.chat, {member_id: name}, since=day)
+    line, old = attendance.line(ctx.chat, member_id, day), say_punch(before, kind)
+    punch = f"{say_day(day, ctx.today)}{KINDS[kind]} {say_punch(line.record, kind)}"
+    return clauses([punch, old and f"原来是 {old}", say_lapse(line, kind), say_hours(line.record.seconds)])
+
+
+def _punch_meant(ctx: Context, args: MakeUpArgs) -> tuple[date, Kind, datetime]:
+    policy, when = policy_of(ctx), args.time_spec
+    if when is None or not isinstance(when.value, Instant) or not when.value.hour_said:
+        about = when.words if when and isinstance(when.value, Day | Instant) else ""
+        which = KINDS[args.kind] if args.kind else ""
+        example = ("18:30" if args.kind == "out" else "9:05") if args.date or about else "昨天9:05"
+        raise Question(f"补几点的{which}卡？比如：{example}", "time", "time_spec", about=about)
+    said = when.value
+    # With the day and the hour in one breath, 昨天凌晨1点 is that very moment; 昨天下班 1:30 is the night after.
+    exact = said.day_said and (args.date is None or said.at.date() != args.date)
+    options = []
+    for clock in _readings(when, said):
+        at = (
+            datetime.combine(said.at.date(), clock, ctx.zone)
+            if exact or said.is_offset
+            else policy.moment(args.date or working_day(ctx), clock, ctx.zone)
+        )
+        options += [(kind, at) for kind in KINDS if args.kind in (None, kind)]
+    kind, at = min(options, key=lambda option: _distance(policy, *option))
+    return policy.day_of(at), kind, at
+
+
+def _readings(when: When, said: Instant) -> list[time]:
+    """A bare 6点 may be either half of the day."""
+    clock, words = said.at.time(), fold(when.words)
+    beyond_twelve = re.search(r"(?<!\d)(?:1[3-9]|2\d)[:点时]|十[三四五六七八九]点|二十.?点", words)
+    if said.is_offset or beyond_twelve or _SETTLED_HOUR.search(words):
+        return [clock]
+    return [clock.replace(hour=clock.hour % 12 + half) for half in (12, 0)]
+
+
+def _distance(policy: Policy, kind: Kind, at: datetime) -> timedelta:
+    """From the time at which such a punch is usually made."""
+    usual = (policy.start or time(9)) if kind == "in" else (policy.end or time(18))
+    assert at.tzinfo is not None
+    return abs(at - policy.moment(policy.day_of(at), usual, at.tzinfo))

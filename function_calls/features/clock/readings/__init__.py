@@ -1,0 +1,17 @@
+"""From what members say to calls."""
+
+from function_calls.features.clock.readings import amending, asking, excusing, punching, setup
+from function_calls.understanding.rules import Rules
+
+rules = Rules.joined(
+    *(
+        part.rules
+        for part in (
+            punching,
+            setup,
+            asking,
+            amending,
+            excusing,
+        )
+    )
+)

@@ -1,0 +1,48 @@
+"""Asking what the bot can do."""
+
+import re
+
+from function_calls.spec import FunctionCall, call
+from function_calls.understanding.rules import Rules
+from function_calls.understanding.utterance import Utterance
+
+rules = Rules()
+
+_TOPICS = "推送|管理员?|群管理|称呼|时区|免打扰|欢迎语|人设|请假|补卡|出差|外勤|上班时间|城市"
+"""Those that are not a feature's name."""
+_DO = "(?:使?用|设置?|操作|取消|修改|开启?|关闭?|[定写弄搞打查看补请交])"
+
+
+@rules.add
+def unreadable(u: Utterance) -> FunctionCall | None:
+    kind = u.message.kind
+    return (
+        call("help", unreadable=kind) if kind != "text" and not u.message.attachment and not u.text else None
+    )
+
+
+@rules.add
+def overview(u: Utterance) -> FunctionCall | None:
+    if u.message.attachment:
+        return None
+    asked = u.match(
+        r"|\?+|/?help|帮助|菜单|功能(?:列表|介绍)?|使用(?:说明|帮助)|(?:你|这个)?[要该]?(?:怎么|如何|咋)使?用你?\??"
+        r"|(?:你?都?(?:能|会|可以)(?:帮我)?[做干][些点]?(?:什么|啥|嘛)(?:事情?)?|你都?会些?(?:什么|啥))呢?\??"
+        r"|你?都?有(?:什么|啥|哪些)(?:功能|本事|用)\??"
+        r"|教教?我(?:怎么|咋)用你?|你是(?:谁|干[啥嘛]的|做什么的)\??|(?:自我)?介绍一?下你?(?:自己)?"
+    )
+    return (
+        call("help") if asked or u.folded.rstrip("?").endswith(("你可以做什么", "你能帮我做什么")) else None
+    )
+
+
+@rules.add
+def topic(u: Utterance) -> FunctionCall | None:
+    topics = "|".join([*map(re.escape, u.catalog.titles), _TOPICS])
+    match = (
+        u.match(r"(?:/?help|帮助)[ :]+(?P<topic>\S{1,12})")
+        or u.match(rf"(?:帮助|怎么用|如何使用)(?P<topic>{topics})(?:功能)?\??")
+        or u.match(rf"(?P<topic>{topics})(?:功能)?的?(?:帮助|用法|[要该]?(?:怎么|咋|如何){_DO})\??")
+        or u.match(rf"(?:怎么|如何|咋){_DO}?(?P<topic>{topics})\??")
+    )
+    return call("help", topic=u.said(match, "topic")) if match else None

@@ -1,0 +1,118 @@
+"""Correcting, deleting and taking back."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from function_calls.arguments import PastDay
+from function_calls.context import Context
+from function_calls.features.ledger.handlers.picking import Pick, pick
+from function_calls.features.ledger.handlers.values import Fen, category_named, guessed
+from function_calls.features.ledger.handlers.wording import (
+    follow_up,
+    say_entry,
+    say_shares,
+    topic_of,
+    warnings,
+)
+from function_calls.spec import Args, FunctionResult, Functions, Refusal, Source
+from services.ledger.book import Entry
+from services.ledger.book.splitting import split
+from services.ledger.model import CategorySource, EntryType
+
+functions = Functions()
+
+_ENTRY = TypeAdapter(Entry)
+
+
+class UpdateArgs(Pick):
+    amount: Fen | None = None
+    category: str | None = Field(None, title="分类", max_length=30)
+    summary: Annotated[str | None, Source.TEXT] = Field(None, title="备注", max_length=100)
+    date: PastDay | None = None
+    type: Literal["expense", "income", "neutral"] | None = None
+
+
+@functions.add(
+    description="改一笔账，默认刚记的",
+    examples=["把上一笔改成35", "第3笔改成交通"],
+    writes="改|错|换|应该|其实|不是|不对|更正|算|归|是",
+)
+def ledger_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
+    if not (args.amount or args.category or args.summary or args.date or args.type):
+        raise Refusal(
+            "要改成什么？可以说「上一笔改成35」「上一笔改成交通」「上一笔改成收入」或「上一笔改成昨天」。"
+        )
+    before = pick(ctx, args)
+    entry = _corrected(ctx, before, args)
+    if entry == before:
+        raise Refusal(f"这笔本来就是 {say_entry(before, ctx.today)}，没有改动。")
+    return save_change(ctx, before, entry)
+
+
+def save_change(ctx: Context, before: Entry, changed: Entry) -> FunctionResult:
+    entry = ctx.services.ledger.books.save(changed)
+    follow_up(ctx, "change", [entry], _ENTRY.dump_python(before, mode="json"))
+    lines = [f"已改为 {say_entry(entry, ctx.today)}", *say_shares(entry), *warnings(ctx, entry, before)]
+    return FunctionResult.reply("\n".join(lines))
+
+
+def _corrected(ctx: Context, before: Entry, args: UpdateArgs) -> Entry:
+    entry = replace(before, summary=args.summary or before.summary, type=EntryType(args.type or before.type))
+    if entry.type is not before.type:
+        if before.shares and (before.type is EntryType.NEUTRAL or set(before.shares) != {before.member_id}):
+            raise Refusal("AA 的账和还款不能改收支类型，请删掉重记。")
+        entry = replace(entry, fen=abs(entry.fen), shares={})
+    if args.amount:
+        fen = -args.amount if entry.fen < 0 else args.amount
+        names = {member: share.name for member, share in entry.shares.items()}
+        entry = replace(entry, fen=fen, shares=split(fen, names, entry.member_id) if names else {})
+    if args.date:
+        if args.date > ctx.today:
+            raise Refusal("那天还没到，不能把账记到以后。")
+        entry = replace(entry, day=args.date, at=entry.at + (args.date - entry.day))
+    if args.category:
+        chosen = category_named(ctx, args.category, entry.type)
+        return replace(entry, category=chosen, category_source=CategorySource.USER)
+    reworded = entry.summary != before.summary and before.category_source != CategorySource.USER
+    if reworded or entry.type is not before.type:
+        category, source = guessed(ctx, entry.summary, entry.type)
+        if category or entry.type is not before.type:
+            return replace(entry, category=category, category_source=source)
+    return entry
+
+
+@functions.add(
+    description="删一笔账，默认刚记的",
+    examples=["删除上一笔", "删除第3笔"],
+    writes="删|撤|去掉|取消|不要|不算|作废|别记|不用记|划掉|记重",
+)
+def ledger_delete(ctx: Context, args: Pick) -> FunctionResult:
+    entry = pick(ctx, args)
+    ctx.services.ledger.books.hide(ctx.chat, [entry.number])
+    follow_up(ctx, "delete", [entry])
+    return FunctionResult.reply(f"已删除 {say_entry(entry, ctx.today)}。回复「撤销」可恢复")
+
+
+@functions.add(
+    description="撤销刚才的记账、修改或删除", examples=["撤销记账"], writes="撤|恢复", for_model=False
+)
+def ledger_undo(ctx: Context, args: Args) -> FunctionResult:
+    books, topic = ctx.services.ledger.books, topic_of(ctx)
+    if not topic:
+        return ledger_delete(ctx, Pick())
+    if topic["did"] == "undo":
+        raise Refusal("刚才那一步已经撤销了。要再删一笔，请说「删除上一笔」。")
+    if topic["did"] == "delete":
+        books.hide(ctx.chat, topic["numbers"], hidden=False)
+    entries = [entry for number in topic["numbers"] if (entry := books.get(ctx.chat, number))]
+    if not entries:
+        raise Refusal("那笔账已经不在账本里了。")
+    if topic["did"] == "add":
+        books.hide(ctx.chat, topic["numbers"])
+    elif topic["did"] == "change":
+        entries = [books.save(_ENTRY.validate_python(topic["before"]))]
+    follow_up(ctx, "undo", entries)
+    done = {"add": "已撤销", "change": "已改回", "delete": "已恢复"}[topic["did"]]
+    return FunctionResult.reply("\n".join(f"{done} {say_entry(entry, ctx.today)}" for entry in entries))

@@ -1,0 +1,122 @@
+"""A bill export sent in a private chat, and taking it back."""
+
+from typing import Annotated
+
+from loguru import logger
+
+from function_calls.context import Context
+from function_calls.features.ledger.handlers.wording import money
+from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
+from platforms.messages import Attachment
+from services.hub import FileUnavailable, Services
+from services.ledger.importing import MAX_BYTES, BadBill, Locked, Report, Undone
+from services.steps import StepRecorder
+from storage.identity import Chat
+
+functions = Functions()
+
+IMPORT_TOPIC = "ledger_import"
+PASSWORD = "bill_password"
+"""What the question for a zip's password expects."""
+
+_LINES_SHOWN = 20
+_REASONS_SHOWN = 10
+_HOW = (
+    "把微信或支付宝导出的账单文件（CSV、XLSX 或 zip）私聊发给我就行，导出时选「用于个人对账」。"
+    "压缩包有密码的话，我收到文件后会问你。"
+)
+_NO_FILES = "在这里我收不到文件。请把微信或支付宝导出的账单交给管理员，用 ledger import 命令导入。"
+
+
+class ImportArgs(Args):
+    file: Annotated[Attachment | None, Source.CODE] = None
+    password: Annotated[str, Source.CODE, Source.SECRET] = ""
+
+
+@functions.add(
+    description="导入微信或支付宝的账单文件",
+    examples=["导入账单"],
+    writes="导入",
+    scope="private",
+    slow=True,
+    for_model=False,
+)
+def ledger_import(ctx: Context, args: ImportArgs) -> FunctionResult:
+    if args.file is None:
+        raise Refusal(_HOW if ctx.platform.files else _NO_FILES)
+    try:
+        report = ctx.services.ledger.importer.run(
+            ctx.chat,
+            ctx.services.fetch_file(ctx.chat, args.file, MAX_BYTES),
+            file_name=args.file.name,
+            member_name=ctx.sender_name,
+            zone=ctx.zone,
+            password=args.password,
+        )
+    except Locked as error:
+        raise Question(f"{error}，请把解压密码发给我。我用完不会保存。", PASSWORD, "password") from None
+    except (BadBill, FileUnavailable) as error:
+        raise Refusal(f"没有导入：{str(error).rstrip('。')}。") from None
+    lines = [say_report(report), *say_skipped(report), classify(ctx.services, ctx.chat, ctx.steps, report)]
+    if report.changed_anything:
+        ctx.open_topic(IMPORT_TOPIC, {})
+        lines.append("导错了可以说「撤销导入」。")
+    return FunctionResult("\n".join(filter(None, lines)))
+
+
+@functions.add(
+    description="撤销最近一次账单导入",
+    examples=["撤销导入"],
+    writes="导入",
+    scope="private",
+    slow=True,
+    for_model=False,
+)
+def ledger_import_undo(ctx: Context, args: Args) -> FunctionResult:
+    if (undone := ctx.services.ledger.importer.undo(ctx.chat)) is None:
+        raise Refusal("没有可以撤销的导入。")
+    ctx.services.topics.close(ctx.chat, ctx.sender.id, IMPORT_TOPIC)
+    return FunctionResult(say_undone(undone))
+
+
+def classify(services: Services, book: Chat, steps: StepRecorder, report: Report) -> str:
+    """The import stands whatever happens here, so a failure must not read as if nothing was done."""
+    if not report.added:
+        return ""
+    try:
+        with services.database.apart():
+            return services.ledger.classifier(steps).run(book).summary
+    except Exception:
+        logger.exception("Classifying after an import failed")
+        return "分类没有做完，可以稍后说「自动分类」。"
+
+
+def say_report(report: Report) -> str:
+    lines = [f"读到 {report.read} 笔，没有新的要导入。"]
+    if report.added:
+        sums = f"支出 {money(report.expense_fen)}（已减去退款），收入 {money(report.income_fen)}"
+        lines = [f"读到 {report.read} 笔，已导入 {report.added} 笔：{sums}。"]
+    notes = {
+        "已经导入过，没有重复记": report.duplicates - report.merged,
+        "你手记过，已合并": report.merged,
+        "更新了交易状态": report.updated - report.cancelled,
+        "以前导入的交易后来没有成功，不再计入": report.cancelled,
+    }
+    return "\n".join(lines + [f"{count} 笔{note}。" for note, count in notes.items() if count])
+
+
+def say_undone(undone: Undone) -> str:
+    return f"已撤销「{undone.file_name}」的导入，去掉了 {undone.removed} 笔。手记的账都还在。"
+
+
+def say_skipped(report: Report) -> list[str]:
+    by_reason: dict[str, list[int]] = {}
+    for line, reason in report.skipped:
+        by_reason.setdefault(reason, []).append(line)
+    said = [f"跳过 {len(report.skipped)} 行："] if report.skipped else []
+    for reason, lines in list(by_reason.items())[:_REASONS_SHOWN]:
+        more = f"等 {len(lines)} 行" if len(lines) > _LINES_SHOWN else ""
+        said.append(f"第 {'、'.join(map(str, lines[:_LINES_SHOWN]))} 行{more}：{reason}")
+    if rest := sum(map(len, list(by_reason.values())[_REASONS_SHOWN:])):
+        said.append(f"还有 {rest} 行没有列出。")
+    return said

@@ -1,0 +1,17 @@
+"""What each function does, and how it words its reply."""
+
+from function_calls.features.reminders.handlers import changing, creating, ending, listing, snoozing
+from function_calls.spec import Functions
+
+functions = Functions.joined(
+    *(
+        part.functions
+        for part in (
+            creating,
+            listing,
+            changing,
+            snoozing,
+            ending,
+        )
+    )
+)

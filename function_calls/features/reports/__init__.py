@@ -1,0 +1,12 @@
+"""Work fragments, and the reports built from them."""
+
+from function_calls.features.reports import handlers, readings
+from function_calls.registry import declare
+
+feature = declare(
+    "reports",
+    "日报",
+    handlers.functions,
+    readings.rules,
+    aliases=("周报", "日报周报", "工作日报", "工作汇报", "工作记录"),
+)

@@ -1,1 +1,0 @@
-"""One module per feature: argument models, handlers and the wording of replies."""

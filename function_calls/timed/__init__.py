@@ -1,0 +1,1 @@
+"""What every feature that puts something on a schedule shares."""

@@ -1,0 +1,1 @@
+"""From a message to calls, without a model: spans, readings and the judge."""

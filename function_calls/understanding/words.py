@@ -1,0 +1,24 @@
+"""Turns of speech that several features meet around a request."""
+
+from function_calls.people import alias_key
+from function_calls.understanding.utterance import Utterance
+
+LOOK = "(?:查看|查询|显示|看看|查查|瞅瞅|瞧瞧|[查看瞅])(?:一?下(?![班周午个雨雪])|一眼)?"
+SHOW_ME = "(?:(?:发给?|给)我(?:看看|看一?下|瞅瞅|一下)?|[发看查]一?下|看看|发出来|来一?份)"
+"""It follows the thing asked for: 考勤表发我一下."""
+FEELING = (
+    "[好真太超很挺][累烦爽难惨忙困开]|[累烦困气忙][死坏人]|头都?[大秃]|辛苦|崩溃|无语|开心|不满意|[被挨]骂"
+    "|哈哈|呵呵|开玩笑|恭喜"
+)
+"""With one of these, a sentence is a remark and not a record."""
+
+
+def is_member(u: Utterance, who: str) -> bool:
+    """A mention, a nickname in this group, or what the sender calls someone."""
+    return who.startswith("@") or any(name in (who, alias_key(who)) for name in u.known_names())
+
+
+def is_for_a_person(u: Utterance) -> bool:
+    """Without a mention of the bot, a message that quotes someone or opens with their name is to them."""
+    quote = u.message.quote
+    return not u.message.to_bot and (bool(quote and not quote.from_bot) or u.text.startswith("@"))
