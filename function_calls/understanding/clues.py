@@ -1,0 +1,88 @@
+"""What the reader's two models look at. A change here makes the weights stale."""
+
+import re
+from collections.abc import Sequence
+
+from chinese.patterns import lazy_pattern
+from function_calls.understanding.spans import Token
+
+_TIMES = frozenset("ABDHLORTV")
+_ANY_TIME = str.maketrans(dict.fromkeys("ADHORT", "Z"))
+_PIVOT = lazy_pattern("提醒|[叫喊催]|闹[钟铃]|日程|备忘|记得|别忘|通知|[改换挪调]|取消|删")
+"""Words around which a request turns. What a word means depends on which side of them it stands."""
+_ASKING = lazy_pattern("(?:提醒|[叫喊催])(?:一?下)?(?:我|大家|M)")
+
+
+def message_clues(tokens: Sequence[Token]) -> list[str]:
+    """For the intent."""
+    keys = "^" + "".join(token.key for token in tokens) + "$"
+    loose = keys.translate(_ANY_TIME)
+    # What follows 提醒我 is the member's own text, whose words say little of the intent.
+    asking = _ASKING.search(keys)
+    text = range(asking.end() + 1, len(keys) - 3) if asking else range(0)
+    clues = {"bias", f"length:{min(len(tokens).bit_length(), 7)}"}
+    for at in range(len(keys)):
+        side = ">" if at in text else ""
+        clues.update(side + words[at : at + size] for words in (keys, loose) for size in (1, 2, 3))
+        if not side and at + 2 < len(keys):
+            clues.add(f"{loose[at]}_{loose[at + 2]}")
+    clues.update(
+        f"{token.key}={token.words}" for token in tokens if token.key in "WNVD" and len(token.words) < 9
+    )
+    kinds = {key for key in keys + loose if key in _TIMES or key in "ZN"} or {"-"}
+    clues.update(f"{kind}&{pivot}" for kind in kinds for pivot in _PIVOT.findall(keys) or ["-"])
+    clues.update(f"{kind}&{edge}" for kind in kinds for edge in (loose[:2], loose[-2:]))
+    return sorted(clues)
+
+
+def token_clues(tokens: Sequence[Token], intent: str) -> list[list[str]]:
+    """For the part that each token plays."""
+    keys = "".join(token.key for token in tokens)
+    padded = f"^^^{keys.translate(_ANY_TIME)}$$$"
+    pivot = _ASKING.search(keys) or _PIVOT.search(keys)
+    has_a_lead = bool(re.search("提[前早]|前L", keys))
+    found = []
+    for at, token in enumerate(tokens):
+        here, key = at + 3, token.key
+        side = "-" if pivot is None else "<" if at < pivot.start() else ">" if at >= pivot.end() else "="
+        gap = min(max(pivot.start() - at, at - pivot.end() + 1), 6) if pivot else 0
+        clues = [intent, f"key:{key}", f"{side}{key}", f"{side}{gap}", f"{intent}{side}"]
+        clues += [f"{first}:{padded[here + first : here + last]}" for first, last in _WINDOWS]
+        clues += [f"{side}0:{padded[here : here + 2]}", f"end:{min(len(keys) - at, 5)}"]
+        if key in _TIMES:
+            before, after = ("".join(k for k in part if k in _TIMES) for part in (keys[:at], keys[at + 1 :]))
+            traits = (
+                f"first:{token.words[0]}",
+                f"last:{token.words[-1]}",
+                f"{intent}{side}",
+                f"{side}{gap}",
+                f"{side}{has_a_lead}{bool(before)}{bool(after)}",
+                f"{side}after:{before[-1:]}",
+                f"{side}before:{after[:1]}",
+                f"next:{padded[here + 1]}",
+                f"previous:{padded[here - 1]}",
+            )
+            clues += [f"{kind}|{trait}" for kind in (key, "Z") for trait in traits]
+            clues += [f"Z|soon:{word}" for word in padded[here + 1 : here + 6]]
+            clues += [f"Z|lately:{word}" for word in padded[max(here - 5, 0) : here]]
+        elif key in "WN":
+            clues.append(f"words:{token.words[:9]}")
+        found.append(clues)
+    return found
+
+
+_WINDOWS = (
+    (-2, -1),
+    (-1, 0),
+    (1, 2),
+    (2, 3),
+    (-2, 0),
+    (-1, 1),
+    (0, 2),
+    (1, 3),
+    (-2, 1),
+    (-1, 2),
+    (0, 3),
+    (-3, 0),
+    (1, 4),
+)

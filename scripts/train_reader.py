@@ -1,0 +1,159 @@
+"""Builds the reader's weights from the features' labelled sentences. The same data gives the same weights.
+
+    python -m scripts.train_reader [--hold-out] [MODEL ...]
+
+A model is `intents`, or the word before the dot of some intents, for their tagger. `--hold-out` trains without
+a tenth of the sentences and prints the mistakes made on those; build the weights again afterwards.
+"""
+
+import lzma
+import re
+from argparse import ArgumentParser
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from datetime import datetime
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from zlib import crc32
+from zoneinfo import ZoneInfo
+
+from pycrfsuite import Trainer
+
+from chinese import find_times, fold
+from function_calls.understanding import sentences
+from function_calls.understanding.clues import message_clues, token_clues
+from function_calls.understanding.reader import INTENTS, UNTAGGED, WEIGHTS, intents_of, parts_of
+from function_calls.understanding.sentences import Sentence
+from function_calls.understanding.spans import MENTION_MARK, Token, tokenize
+
+NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
+COPIES = 3
+"""So many variants of each tagged sentence teach that the frame matters, and not what fills it."""
+PENALTIES = {
+    "intents": {"c1": 0.02, "c2": 0.1, "max_iterations": 80},
+    "tagger": {"c1": 0.08, "c2": 0.3, "max_iterations": 80},
+}
+_OPENINGS = ("那个", "嗯", "哎", "叮咛", "对了，", "那个啥", "就是", "呃，", "诶 ", "好的，", "那")
+_CLOSINGS = ("。", "啊", "哈", "！", "～", "😊", "哦", "呀", "[捂脸]")
+
+
+def labelled(sentence: Sentence) -> tuple[list[Token], list[str]]:
+    """A capital opens a part. A span of the grammar's takes the tag of its last character."""
+    folded = re.sub(r"(?<=@)[^\s,。、@]{1,4}", lambda name: MENTION_MARK * len(name[0]), fold(sentence.text))
+    tokens = tokenize(folded, find_times(folded, NOW))
+    owners = [index for index, (_, words) in enumerate(sentence.parts) for _ in words]
+    labels, previous = [], None
+    for token in tokens:
+        owner = owners[token.end - 1]
+        tag = sentence.parts[owner][0]
+        labels.append(tag if owner == previous else tag.upper())
+        previous = owner
+    return tokens, labels
+
+
+def varied(originals: Sequence[Sentence]) -> Iterator[Sentence]:
+    chance, fillings = Random(0), defaultdict(list)
+    for sentence in originals:
+        for tag, words in sentence.parts:
+            if _is_swappable(tag, words):
+                fillings[sentence.intent.partition(".")[0], tag, _has_a_time(words)].append(words)
+    for sentence in originals:
+        yield sentence
+        family = sentence.intent.partition(".")[0]
+        for _ in range(COPIES if _is_tagged(sentence) else 1):
+            parts = [
+                (
+                    tag,
+                    chance.choice(fillings[family, tag, _has_a_time(words)])
+                    if _is_swappable(tag, words)
+                    else words,
+                )
+                for tag, words in sentence.parts
+            ]
+            if (roll := chance.random()) < 0.4:  # Dictation has spaces for commas, or nothing.
+                parts = [(tag, re.sub("[，。]", " " * (roll < 0.12), words)) for tag, words in parts]
+            if chance.random() < 0.15:
+                parts.insert(0, (UNTAGGED, chance.choice(_OPENINGS)))
+            if chance.random() < 0.25:
+                parts.append((UNTAGGED, chance.choice(_CLOSINGS)))
+            yield Sentence(sentence.intent, tuple(part for part in parts if part[1]))
+
+
+def _is_swappable(tag: str, words: str) -> bool:
+    return tag in "cr" and len(words) <= 14
+
+
+@cache
+def _has_a_time(words: str) -> bool:
+    return bool(find_times(words, NOW) or re.match(r"[第\d]|所有|全", words))
+
+
+def _is_tagged(sentence: Sentence) -> bool:
+    return any(tag != UNTAGGED for tag, _ in sentence.parts)
+
+
+def _of(model: str, known: Iterable[Sentence]) -> list[Sentence]:
+    return [sentence for sentence in known if model in (INTENTS, sentence.intent.partition(".")[0])]
+
+
+def train(known: Sequence[Sentence], model: str) -> None:
+    trainer = Trainer(params=PENALTIES.get(model, PENALTIES["tagger"]), verbose=False)
+    for sentence in varied(_of(model, known)):
+        tokens, labels = labelled(sentence)
+        if model == INTENTS:
+            trainer.append([message_clues(tokens)], [sentence.intent])
+        else:
+            trainer.append(token_clues(tokens, sentence.intent), labels)
+    # Words also learn which intents they speak against.
+    trainer.set_params({"feature.possible_transitions": True, "feature.possible_states": model == INTENTS})
+    with TemporaryDirectory() as folder:
+        trainer.train(str(path := Path(folder, model)))
+        (WEIGHTS / f"{model}.xz").write_bytes(lzma.compress(path.read_bytes(), preset=2))
+
+
+def show_mistakes(held_out: Sequence[Sentence], model: str) -> None:
+    right = 0
+    for sentence in (own := _of(model, held_out)):
+        tokens, labels = labelled(sentence)
+        if model == INTENTS:
+            intent, confidence = next(iter(intents_of(tokens).items()))
+            is_right, got = intent == sentence.intent, f"{intent} {confidence:.2f} {sentence.text!r}"
+        else:
+            parts = parts_of(tokens, sentence.intent)
+            tags = [part.tag for token in tokens for part in parts if part.start <= token.start < part.end]
+            is_right = all(
+                t == label.lower() or token.key in "P "
+                for t, label, token in zip(tags, labels, tokens, strict=True)
+            )
+            got = repr("".join(f"[{part.tag} {sentence.text[part.start : part.end]}]" for part in parts))
+        right += is_right
+        if not is_right:
+            print(f"{sentence.intent}: {got}")
+    print(f"{model}: {right} of {len(own)} held-out sentences are right")
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("models", nargs="*")
+    parser.add_argument("--hold-out", action="store_true")
+    options = parser.parse_args()
+    known = list(dict.fromkeys(sentence for path in sentences.files() for sentence in sentences.read(path)))
+    held_out = {s for s in known if options.hold_out and crc32(s.text.encode()) % 10 == 0}
+    models = options.models or [
+        INTENTS,
+        *sorted({s.intent.partition(".")[0] for s in known if _is_tagged(s)}),
+    ]
+    WEIGHTS.mkdir(exist_ok=True)
+    with ProcessPoolExecutor(2) as pool:
+        list(pool.map(partial(train, [sentence for sentence in known if sentence not in held_out]), models))
+    for model in models if held_out else ():
+        show_mistakes(sorted(held_out), model)
+    if not (held_out or options.models):
+        sentences.DIGEST.write_text(sentences.digest() + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
