@@ -10,8 +10,18 @@ from sqlalchemy.exc import OperationalError
 
 from function_calls.context import Context
 from function_calls.gate import BadCall, Check, Repeated, invoke
+from function_calls.misses import say_unread
 from function_calls.push_outcomes import settle
-from function_calls.spec import FunctionCall, FunctionResult, OpenQuestion, Question, Refusal, Source, Via
+from function_calls.spec import (
+    OFFER,
+    FunctionCall,
+    FunctionResult,
+    OpenQuestion,
+    Question,
+    Refusal,
+    Source,
+    Via,
+)
 from function_calls.understanding.utterance import QUESTION_TOPIC
 from services.web import Unavailable
 from storage.tables.base import Json
@@ -90,6 +100,16 @@ class Execution:
             text = f"抱歉，我这边出错了，这件事没有办成（请求编号 {self.ctx.request_id}）。"
             return self._conclude(entry, FunctionResult(text, ok=False), ending, speak=speak)
 
+    def offer(self, gist: str) -> None:
+        """Ask whether the entries are what the member meant. None of them runs before a yes."""
+        unread = say_unread([words for entry in self.entries for words in entry.call.unread])
+        question = Question(f"是要{gist}吗？{unread}\n回复「好」我就办", OFFER)
+        for entry in self.entries:
+            entry.ok = False
+        self._conclude(
+            self.entries[0], FunctionResult(str(question), ok=False), Route.DIRECT, failure=question
+        )
+
     def finish(self, route: Route, text: str = "") -> None:
         """End the request, with last words if there are any."""
         with self._database.write():
@@ -123,7 +143,7 @@ class Execution:
                 refused = error
             else:
                 step.output = result.text
-                return result
+                return replace(result, text=result.text + say_unread(call.unread if result.ok else ()))
         raise refused
 
     def _conclude(
@@ -161,14 +181,15 @@ class Execution:
             result.send_via(self.ctx)
 
     def _ask(self, call: FunctionCall, question: Question) -> None:
-        kept = {name: value for name, value in call.arguments.items() if name not in self._secrets(call)}
-        origin = {
-            "arguments": kept,
-            "said_at": call.said_at or self.ctx.now,
-            "mentions": call.mentions + self.ctx.mentions,
-        }
-        stored = OpenQuestion(call=call.model_copy(update=origin | {"via": Via.DIRECT}), **vars(question))
+        others = self.entries[1:] if question.expects == OFFER else []
+        further = tuple(self._postponed(entry.call) for entry in others)
+        stored = OpenQuestion(call=self._postponed(call), further=further, **vars(question))
         self.ctx.open_topic(QUESTION_TOPIC, stored.model_dump(mode="json"))
+
+    def _postponed(self, call: FunctionCall) -> FunctionCall:
+        kept = {name: value for name, value in call.arguments.items() if name not in self._secrets(call)}
+        origin = {"said_at": call.said_at or self.ctx.now, "mentions": call.mentions + self.ctx.mentions}
+        return call.model_copy(update=origin | {"arguments": kept, "via": Via.DIRECT})
 
     def _close_question(self) -> None:
         """Whatever the member says next settles the open question, or drops it."""

@@ -1,13 +1,19 @@
 """The features of a running bot."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from chinese import fold
 from function_calls.spec import FunctionCall, Functions
-from function_calls.understanding.rules import Rules, first_calls
+from function_calls.understanding.judge import Judge
+from function_calls.understanding.references import Item
+from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
+from platforms.messages import Message
+from services.hub import Services
 from services.switches import Default
+
+Items = Callable[[Services, Message], Sequence[Item]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +22,8 @@ class Feature:
     rules: Rules
     aliases: tuple[str, ...] = ()
     """What members call it besides its title."""
+    items: Items | None = None
+    """The sender's things that a loose reference may mean."""
 
 
 def declare(
@@ -26,11 +34,12 @@ def declare(
     *,
     default: Default = Default.ON,
     aliases: tuple[str, ...] = (),
+    items: Items | None = None,
 ) -> Feature:
     """A function that already names a feature keeps it, and with it that feature's switch."""
     whole = Functions(name, title, default)
     whole.items = [f if f.feature.name else replace(f, feature=whole) for f in functions.items]
-    return Feature(whole, rules, aliases)
+    return Feature(whole, rules, aliases, items)
 
 
 class Registry:
@@ -39,9 +48,8 @@ class Registry:
         self.functions = {
             function.name: function for feature in features for function in feature.functions.items
         }
-        self.rules = [rule for feature in features for rule in feature.rules.items]
-        self.listeners = [(f.functions, rule) for f in features for rule in f.rules.items if rule.listens]
-        self.conditions = {rule.listens for rule in self.rules if rule.listens}
+        self.judge = Judge([feature.rules.items for feature in features], self.functions)
+        self.conditions = {rule.listens for f in features for rule in f.rules.items if rule.listens}
         self.cues = [cue for feature in features for cue in feature.rules.cues]
         self.titles = {
             fold(word): feature.functions
@@ -50,7 +58,8 @@ class Registry:
         }
 
     def query(self, utterance: Utterance) -> FunctionCall | None:
-        calls = first_calls(self.rules, utterance)
+        verdict = self.judge.decide(utterance)
+        calls = verdict.calls if verdict.is_settled else []
         return (
             calls[0]
             if len(calls) == 1 and (f := self.functions.get(calls[0].name)) and not f.writes

@@ -1,8 +1,8 @@
-"""The only way in: a stored request becomes calls, by a direct rule or by the model."""
+"""The only way in: a stored request becomes calls, by the judge or by the model."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from loguru import logger
 from sqlalchemy.exc import OperationalError
@@ -10,11 +10,13 @@ from sqlalchemy.exc import OperationalError
 from chinese import Prefer
 from function_calls.context import Context
 from function_calls.execution import Entry, Execution
-from function_calls.features.help.handlers import not_understood
+from function_calls.gate import why_not
 from function_calls.llm import ToolLoop, guard
+from function_calls.misses import not_understood
 from function_calls.registry import Registry
 from function_calls.spec import FunctionCall, Via
-from function_calls.understanding.rules import first_calls
+from function_calls.understanding.judge import Verdict
+from function_calls.understanding.references import Item
 from function_calls.understanding.utterance import QUESTION_TOPIC, Utterance, normalize_input
 from platforms.base import Capabilities
 from platforms.messages import Message
@@ -54,12 +56,14 @@ class FunctionCallRouter:
             services.workdays,
             topics=[topic for topic in topics if message.to_bot or message.at <= topic.open_until],
             known_names=partial(self._known_names, message),
+            items=cache(partial(self._items, message)),
             prefer=prefer,
         )
 
     def decide(self, utterance: Utterance) -> list[FunctionCall]:
-        """Empty when the message is left to the model."""
-        return first_calls(self.registry.rules, utterance)
+        """The calls that would run at once if there were no model."""
+        verdict = self.registry.judge.decide(utterance)
+        return [] if verdict.offer else list(verdict.calls)
 
     def overhear(self, message: Message) -> list[FunctionCall]:
         """The calls for a message that does not mention the bot. Such a message never reaches the model."""
@@ -68,13 +72,15 @@ class FunctionCallRouter:
         services = self._services
         # Most rules share one condition, which is then asked once.
         holding = {listens for listens in self.registry.conditions if listens(services, message)}
-        rules = [
-            rule
-            for feature, rule in self.registry.listeners
-            if rule.listens in holding
-            if services.switches.is_on(message.chat, feature.name, feature.default)
+        features = [
+            rules
+            for feature in (self.registry.features if holding else ())
+            if (rules := [rule for rule in feature.rules.items if rule.listens in holding])
+            if services.switches.is_on(message.chat, feature.functions.name, feature.functions.default)
         ]
-        return first_calls(rules, self.normalize(message)) if rules else []
+        if not features:
+            return []
+        return list(replace(self.registry.judge, features=features).decide(self.normalize(message)).calls)
 
     def knock(self, message: Message) -> list[FunctionCall]:
         """The calls for a message from a chat that is not allowed: only those that would let it in."""
@@ -116,15 +122,28 @@ class FunctionCallRouter:
             ):
                 return self._run_all(execution, Route.MODEL, utterance)
             entries.clear()
-        with ctx.steps.step("decide") as step:
-            entries += [] if entries else [Entry(call=call) for call in self.decide(utterance)]
-            step.output = [entry.call.name for entry in entries] or "no direct rule applies"
         if entries:
             return self._run_all(execution, Route.DIRECT)
-        if not self._services.assistant.models:
-            logger.info("No direct rule applies, and no model is configured")
-            return self._job(ctx, partial(execution.finish, Route.UNANSWERED, not_understood(ctx)))
-        return self._job(ctx, ToolLoop(execution, utterance).run, slow=True)
+        with ctx.steps.step("decide") as step:
+            verdict = self.registry.judge.decide(utterance)
+            step.output = {"decision": verdict.decision.value, "calls": [call.name for call in verdict.calls]}
+        if verdict.offer and any(why_not(ctx, self.registry.functions[call.name]) for call in verdict.calls):
+            verdict = Verdict()
+        by_itself = partial(self._without_model, execution, utterance, verdict)
+        if verdict.is_settled or not self._services.assistant.models:
+            return by_itself()
+        loop = ToolLoop(execution, utterance, verdict, fall_back=lambda: by_itself().run())
+        return self._job(ctx, loop.run, slow=True)
+
+    def _without_model(self, execution: Execution, utterance: Utterance, verdict: Verdict) -> Job:
+        ctx = execution.ctx
+        if not verdict.calls:
+            logger.info("No reading applies, and no model is configured")
+            return self._job(ctx, partial(execution.finish, Route.UNANSWERED, not_understood(ctx, utterance)))
+        execution.entries[:] = [Entry(call=call) for call in verdict.calls]
+        if verdict.offer:
+            return self._job(ctx, partial(execution.offer, verdict.offer))
+        return self._run_all(execution, Route.DIRECT)
 
     def _run_all(self, execution: Execution, route: Route, said_to_model: Utterance | None = None) -> Job:
         functions = [self.registry.functions.get(entry.call.name) for entry in execution.entries]
@@ -166,6 +185,10 @@ class FunctionCallRouter:
             platform=self._capabilities(message.chat.account),
             schedule_id=schedule_id,
         )
+
+    def _items(self, message: Message) -> list[Item]:
+        hooks = (feature.items for feature in self.registry.features if feature.items)
+        return [item for hook in hooks for item in hook(self._services, message)]
 
     def _known_names(self, message: Message) -> Collection[str]:
         directory = self._services.directory

@@ -30,6 +30,8 @@ class FunctionCall(BaseModel):
     """For a call that an answer completes: when it was first asked for, which its time words count from."""
     mentions: tuple[Mention, ...] = ()
     """Likewise, whom that first message mentioned."""
+    unread: tuple[str, ...] = ()
+    """The member's words that should have had an effect on it, and had none. Its reply says so."""
 
     def given(self, **arguments: Any) -> "FunctionCall":
         return self.model_copy(update={"arguments": self.arguments | arguments})
@@ -74,6 +76,10 @@ class Refusal(Exception):
     """As `FunctionResult.merge`."""
 
 
+OFFER = "offer"
+"""What a `Question` expects when the judge asks whether a reading is right."""
+
+
 class Choice(BaseModel):
     words: tuple[str, ...]
     """Any of these picks it."""
@@ -83,7 +89,7 @@ class Choice(BaseModel):
 class Question(Refusal):
     """A refusal that the member's next message can settle. The call then runs again with the answer.
 
-    `expects` picks the reader of the answer: `time`, `member`, `choice`, `confirm`, or a feature's own.
+    `expects` picks the reader of the answer: `time`, `member`, `choice`, `confirm`, `offer`, or a feature's own.
     The answer goes into `argument`. `about` is the day already said, or the unknown name.
     """
 
@@ -108,6 +114,8 @@ class OpenQuestion(BaseModel):
     argument: str
     about: str
     choices: tuple[Choice, ...]
+    further: tuple[FunctionCall, ...] = ()
+    """The other calls of an offer."""
 
     def answered(self, value: object) -> FunctionCall:
         return self.call.given(**{self.argument: value})
@@ -131,6 +139,7 @@ class Traits(TypedDict, total=False):
     """The optional fields of `Function`."""
 
     writes: str
+    only_adds: bool
     scope: Literal["any", "group", "private"]
     role: Role
     slow: bool
@@ -150,6 +159,8 @@ class Function:
     """Sentences that reach it without a model. With none, it stays out of the help."""
     writes: str = ""
     """For a function that changes anything: a pattern for the words with which people ask for it."""
+    only_adds: bool = False
+    """Its write books no money and changes nothing that exists, so it may go ahead without some words."""
     scope: Literal["any", "group", "private"] = "any"
     role: Role = Role.MEMBER
     slow: bool = False
@@ -159,6 +170,11 @@ class Function:
     for_model: bool = True
     opens_door: Callable[[Services, Message], bool] | None = None
     """Says when it may be called from a chat that is not allowed."""
+
+    @property
+    def title(self) -> str:
+        """A description's first clause is for members; the rest is for the model."""
+        return re.split("[。（]", self.description)[0]
 
     def is_asked_for(self, folded_text: str) -> bool:
         return bool(self.writes and re.search(self.writes, folded_text))

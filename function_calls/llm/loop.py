@@ -1,19 +1,21 @@
 """The tool loop. It ends, within a few rounds, in a reply that is true."""
 
 import json
+from collections.abc import Callable
 
 from loguru import logger
 
 from chinese import fold
 from function_calls.execution import Entry, Execution
-from function_calls.features.help.handlers import not_understood, without_model
 from function_calls.gate import BadCall, Repeated, usable
 from function_calls.llm.claims import Situation, find_claims, is_bare_assent
 from function_calls.llm.guards import Unasked, guard
 from function_calls.llm.prompt import build_messages
 from function_calls.llm.tools import from_model, tool_schema
 from function_calls.llm.wishes import asks_for, count_tasks, names_a_moment, wants_change, wants_text
+from function_calls.misses import not_understood, without_model
 from function_calls.spec import Function, FunctionCall, Functions, Via
+from function_calls.understanding.judge import Verdict
 from function_calls.understanding.utterance import Utterance
 from services.assistant import NoAnswer
 from services.models import Completion, ToolCall, Trouble, strip_markdown
@@ -28,14 +30,18 @@ _NOTHING_STORED = "抱歉，这件事我没有办成，什么都没有保存。"
 
 
 class ToolLoop:
-    def __init__(self, execution: Execution, utterance: Utterance) -> None:
+    def __init__(
+        self, execution: Execution, utterance: Utterance, verdict: Verdict, fall_back: Callable[[], None]
+    ) -> None:
+        """`verdict` is the judge's doubtful reading, if any. `fall_back` follows it, should the model fail."""
+        self._fall_back = fall_back if verdict.calls else None
         self._execution = execution
         self._ctx = ctx = execution.ctx
         self._utterance = utterance
         self._offered = {function.name: function for function in usable(ctx) if function.for_model}
         self._history = ctx.services.history.recent(ctx.chat, ctx.sender)
         self._check = guard(execution, utterance)
-        self._messages = build_messages(ctx, utterance, self._history)
+        self._messages = build_messages(ctx, utterance, self._history, verdict)
         self._findings: dict[str, Functions] = {}
         """What queries found, and in which feature, for when the model does not put it into words."""
         self._failed: list[str] = []
@@ -181,8 +187,10 @@ class ToolLoop:
             lines.append("（这次什么都没有保存）")
         elif undone or (self._failed and not text):
             lines.append(self._hint())
+        if not lines and not spoken and self._fall_back:
+            return self._fall_back()
         if not lines and not spoken:
-            return self._execution.finish(Route.UNANSWERED, not_understood(self._ctx))
+            return self._execution.finish(Route.UNANSWERED, not_understood(self._ctx, self._utterance))
         return self._execution.finish(Route.MODEL, "\n".join(lines))
 
     def _hint(self) -> str:
@@ -198,12 +206,14 @@ class ToolLoop:
         if error.trouble is Trouble.FILTER:
             # The offending words may be in the history, where they would fail every later request.
             self._ctx.services.history.clear(self._ctx.chat, self._ctx.sender, self._ctx.request_id)
-        if self._findings or self._failed or self._owed or self._owes_a_call:
+        if self._fall_back and not (self._findings or self._execution.has_spoken):
+            self._fall_back()
+        elif self._findings or self._failed or self._owed or self._owes_a_call:
             self._end("")
         elif self._execution.has_spoken:
             self._execution.finish(Route.MODEL, f"{error}。如果还有别的事，请再说一次。")
         else:
-            self._execution.finish(Route.UNANSWERED, without_model(self._ctx, str(error)))
+            self._execution.finish(Route.UNANSWERED, without_model(str(error)))
 
 
 def _without(text: str, sentences: list[str]) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from chinese import Day, DayRange, Doubt, Instant, Repeat, TimeValue
 from chinese.wording import WEEKDAY_NAMES
 from function_calls.context import Context
+from function_calls.understanding.judge import Verdict
 from function_calls.understanding.utterance import Utterance
 from services.history import MAX_TURN, Turn
 
@@ -23,14 +24,16 @@ def system_prompt(name: str, persona: str) -> str:
     return _SYSTEM.format(name=name) + (f"\n你的风格：{persona}" if persona else "")
 
 
-def build_messages(ctx: Context, utterance: Utterance, history: list[Turn]) -> list[dict[str, Any]]:
+def build_messages(
+    ctx: Context, utterance: Utterance, history: list[Turn], verdict: Verdict
+) -> list[dict[str, Any]]:
     system = system_prompt(ctx.services.settings.name, ctx.services.assistant.persona(ctx.chat))
     messages = [{"role": "system", "content": system}]
     for turn in history:
         messages.append({"role": "user", "content": _with_quote(turn.asked, turn.quote)})
         messages.append({"role": "assistant", "content": turn.answered})
     quote = ctx.message.quote.text[:MAX_TURN] if ctx.message.quote else ""
-    request = f"【事实】\n{_facts(ctx, utterance)}\n【消息】\n{_with_quote(utterance.text, quote)}"
+    request = f"【事实】\n{_facts(ctx, utterance, verdict)}\n【消息】\n{_with_quote(utterance.text, quote)}"
     return [*messages, {"role": "user", "content": request}]
 
 
@@ -38,7 +41,7 @@ def resolved_times(utterance: Utterance) -> str:
     return "；".join(f"「{time.text}」= {_iso(time.value)}" for time in utterance.times[:10])
 
 
-def _facts(ctx: Context, utterance: Utterance) -> str:
+def _facts(ctx: Context, utterance: Utterance, verdict: Verdict) -> str:
     facts = {
         "现在": f"{_day(ctx.today)} {ctx.now:%H:%M}（{ctx.zone.key}）",
         "场合": "群聊" if ctx.chat.is_group else "私聊",
@@ -46,6 +49,8 @@ def _facts(ctx: Context, utterance: Utterance) -> str:
         "意图": utterance.cue.name,
         "时间": resolved_times(utterance),
         "提到": "、".join(_data(mention.name) for mention in ctx.mentions),
+        "程序的猜测（可能不对）": "；".join(f"{call.name} {_data(call.arguments)}" for call in verdict.calls),
+        "猜测里没用上的话": "、".join(map(_data, verdict.unread)),
     }
     return "\n".join(f"{name}：{fact}" for name, fact in facts.items() if fact)
 
@@ -54,7 +59,7 @@ def _with_quote(text: str, quote: str) -> str:
     return f"{text}\n（引用的资料：{_data(quote)}）" if quote else text
 
 
-def _data(text: str) -> str:
+def _data(text: object) -> str:
     """As a JSON string, another person's words cannot pose as a line of the prompt."""
     return json.dumps(text, ensure_ascii=False)
 

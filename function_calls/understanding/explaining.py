@@ -4,7 +4,6 @@ from datetime import datetime
 
 from chinese import Day, DayRange, Instant, Prefer, Repeat, TimeExpression, Workdays
 from function_calls.registry import Registry
-from function_calls.understanding.rules import first_calls
 from function_calls.understanding.utterance import normalize_input
 from platforms.messages import Message
 from storage.identity import Chat
@@ -18,7 +17,8 @@ def explain(
 ) -> Json:
     message = Message(id="", chat=_NOWHERE, sender_id=_NOWHERE.id, at=now, text=text, to_bot=True)
     utterance = normalize_input(message, now, registry, workdays, prefer=prefer)
-    calls = [{"name": call.name, "args": call.arguments} for call in first_calls(registry.rules, utterance)]
+    verdict = registry.judge.decide(utterance)
+    calls = [{"name": call.name, "args": call.arguments} for call in verdict.calls]
     times = (_time(time, now, workdays) for time in utterance.times)
     return {
         "text": text,
@@ -26,6 +26,8 @@ def explain(
         "times": [time for time in times if time],
         "call": next(iter(calls), None),
         "calls": calls,
+        "decision": verdict.decision.value,
+        "unread": verdict.unread,
     }
 
 

@@ -20,6 +20,9 @@ from chinese import (
 )
 from chinese.patterns import lazy_pattern
 from function_calls.spec import FunctionCall, Functions, OpenQuestion
+from function_calls.understanding.reader import intents_of
+from function_calls.understanding.references import Item
+from function_calls.understanding.spans import MENTION_MARK, Token, tokenize
 from platforms.messages import Mention, Message
 from services.topics import Topic
 
@@ -28,7 +31,7 @@ _QUESTION_LIFE = timedelta(minutes=30)
 _MOST_CORRECTIONS = 3
 
 # Characters for private use stand in for times and mentions, so that a rule is one small pattern.
-TIME_MARK, MENTION_MARK = "\ue000", "\ue001"
+TIME_MARK = "\ue000"
 TIME, MENTION = f"{TIME_MARK}++", f"@{MENTION_MARK}++"
 
 _NOT_TYPED = str.maketrans({TIME_MARK: "\ufffd", MENTION_MARK: "\ufffd"})
@@ -87,6 +90,17 @@ class Utterance:
     catalog: "Catalog"
     known_names: Callable[[], Collection[str]]
     """Group nicknames and the sender's aliases. It may ask the platform."""
+    items: Callable[[], Sequence[Item]]
+    """The sender's own things in every feature. It asks the database."""
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return tokenize(self.folded, self.times)
+
+    @cached_property
+    def intents(self) -> dict[str, float]:
+        """The reader's probability for each, the likeliest first."""
+        return intents_of(self.tokens)
 
     @cached_property
     def shape(self) -> str:
@@ -135,8 +149,11 @@ class Utterance:
 
     def alone(self, words: str) -> "Utterance":
         """The words as a message of their own, from the same member at the same moment."""
-        message = self.message.model_copy(update={"text": words, "quote": None})
-        return normalize_input(message, self.now, self.catalog, self.workdays, known_names=self.known_names)
+        mentions = tuple(mention for mention in self.message.mentions if mention.name in words)
+        message = self.message.model_copy(update={"text": words, "quote": None, "mentions": mentions})
+        return normalize_input(
+            message, self.now, self.catalog, self.workdays, known_names=self.known_names, items=self.items
+        )
 
     def times_in(self, start: int, end: int) -> list[TimeExpression]:
         return [time for time in self.times if start <= time.span[0] and time.span[1] <= end]
@@ -177,6 +194,7 @@ def normalize_input(
     *,
     topics: Sequence[Topic] = (),
     known_names: Callable[[], Collection[str]] = tuple,
+    items: Callable[[], Sequence[Item]] = tuple,
     prefer: Prefer | None = None,
 ) -> Utterance:
     text = _clean(message.text)
@@ -189,7 +207,20 @@ def normalize_input(
     times = _times(text, folded, now, prefer or cue.prefer, workdays)
     start, end = _unpadded(folded)
     return Utterance(
-        message, now, text, folded, start, end, cue, times, mentions, topics, workdays, catalog, known_names
+        message,
+        now,
+        text,
+        folded,
+        start,
+        end,
+        cue,
+        times,
+        mentions,
+        topics,
+        workdays,
+        catalog,
+        known_names,
+        items,
     )
 
 

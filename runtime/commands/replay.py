@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from platforms.messages import Attachment, Mention, Message, Quote, Text
 from runtime.commands.lines import iso, local_time, print_json, read_lines, source_name
-from runtime.conversation import Said, temporary_conversation
+from runtime.conversation import Conversation, Said, temporary_conversation
 from runtime.errors import UsageError
 from runtime.settings import Settings
 from storage.identity import Chat
@@ -61,9 +61,9 @@ def run(options: Namespace, settings: Settings) -> None:
         return
     with temporary_conversation(settings, first[1]) as conversation:
         for number, at, line in chain([first], lines):
-            _show(conversation.advance(at), None, settings)
+            _show(conversation.advance(at), None, conversation)
             if line.text is not None or line.file:
-                _show(conversation.hear(line.message(conversation.account, number, at)), number, settings)
+                _show(conversation.hear(line.message(conversation.account, number, at)), number, conversation)
 
 
 def _in_order(source: str, zone: ZoneInfo) -> Iterator[tuple[int, datetime, Line]]:
@@ -80,14 +80,17 @@ def _in_order(source: str, zone: ZoneInfo) -> Iterator[tuple[int, datetime, Line
         yield number, at, line
 
 
-def _show(messages: Iterable[Said], number: int | None, settings: Settings) -> None:
+def _show(messages: Iterable[Said], number: int | None, conversation: Conversation) -> None:
+    functions, settings = conversation.bot.router.registry.functions, conversation.bot.services.settings
     for said in messages:
         calls = [
             {
                 "name": entry["call"]["name"],
                 "via": entry["call"].get("via", "direct"),
                 "ok": bool(entry.get("ok")),
+                "writes": bool((function := functions.get(entry["call"]["name"])) and function.writes),
             }
+            | ({"unread": unread} if entry.get("ok") and (unread := entry["call"].get("unread")) else {})
             for entry in said.calls
         ]
         print_json(

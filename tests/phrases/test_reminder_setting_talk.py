@@ -9,7 +9,6 @@ import pytest
 from chinese import STATUTORY, Day, Instant, Repeat, parse_time
 from function_calls.catalog import FEATURES
 from function_calls.registry import Registry
-from function_calls.understanding.rules import first_calls
 from function_calls.understanding.utterance import normalize_input
 from platforms.messages import Mention, Message
 from storage.identity import Chat
@@ -101,7 +100,8 @@ def utterance(text, names=()):
 
 
 def reminders(text, names=()):
-    calls = first_calls(REGISTRY.rules, utterance(text, names))
+    verdict = REGISTRY.judge.decide(utterance(text, names))
+    calls = [] if verdict.offer else verdict.calls
     return [call.arguments for call in calls if call.name == "reminder_set"]
 
 

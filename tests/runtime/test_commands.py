@@ -44,7 +44,7 @@ def test_replay_reads_and_writes_utf8_in_any_locale_and_stores_nothing(tmp_path)
 
     assert "开会" in reply.pop("text")
     assert "开会" in push.pop("text")
-    calls = [{"name": "reminder_set", "via": "direct", "ok": True}]
+    calls = [{"name": "reminder_set", "via": "direct", "ok": True, "writes": True}]
     assert reply == {"at": NOW, "line": 1, "chat": "team", "at_list": "zhang", "calls": calls}
     assert push == {"at": "2026-03-03T15:00:00", "line": None, "chat": "team", "at_list": "li", "calls": []}
     assert not list(tmp_path.iterdir())

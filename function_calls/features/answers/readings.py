@@ -6,7 +6,7 @@ from chinese import NUMBER, Day, Instant, Unclear, fold, parse_number, parse_tim
 from function_calls.features.reminders.readings.options import lead_minutes
 from function_calls.features.reminders.readings.timing import SHORT_LENGTH
 from function_calls.people import PRONOUNS
-from function_calls.spec import Choice, FunctionCall, OpenQuestion, call
+from function_calls.spec import OFFER, Choice, FunctionCall, OpenQuestion, call
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import MENTION, TIME, Utterance
 from function_calls.understanding.words import is_for_a_person
@@ -132,4 +132,16 @@ def _confirm(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
     return [question.call.given(confirmed=True)] if agreed else None
 
 
-_READERS = {"time": _time, "lead": _lead, "member": _member, "choice": _choice, "confirm": _confirm}
+def _offer(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
+    """An offer is made in answer to the member, so their 好 needs no mention."""
+    return [question.call, *question.further] if u.match(_YES) else None
+
+
+_READERS = {
+    OFFER: _offer,
+    "time": _time,
+    "lead": _lead,
+    "member": _member,
+    "choice": _choice,
+    "confirm": _confirm,
+}

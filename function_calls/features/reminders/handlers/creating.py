@@ -49,6 +49,7 @@ class SetArgs(Args):
         "每年农历八月十五提醒我给家里打电话",
     ],
     writes="提醒|[叫喊催]|通知|闹[钟铃]|记得|别忘|倒计时|定时|告诉我|说一声|日程",
+    only_adds=True,
 )
 def reminder_set(ctx: Context, args: SetArgs) -> FunctionResult:
     chat, place = groups.resolve(ctx, args.group, args.group_id, doing="设提醒", undone="提醒没有设")

@@ -1,7 +1,6 @@
 """Requests for a reminder, in any word order. Talk about one sets nothing."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from chinese import TimeExpression, fold
@@ -17,7 +16,7 @@ from function_calls.features.reminders.readings.targets import addressed, antece
 from function_calls.features.reminders.readings.triggers import ALARM, CUE, Asking, find_asking, is_made
 from function_calls.people import PRONOUNS, SELF_WORDS
 from function_calls.spec import FunctionCall, call
-from function_calls.understanding.rules import Rules
+from function_calls.understanding.rules import Proposal, Rules
 from function_calls.understanding.utterance import TIME, TIME_MARK, Cue, Utterance
 
 rules = Rules([Cue("reminder", "提醒|闹[钟铃]|[叫喊]醒?我|别忘|倒计时")])
@@ -46,7 +45,7 @@ class _Request:
         ]
 
 
-def plain_request(u: Utterance) -> FunctionCall | Sequence[FunctionCall] | None:
+def plain_request(u: Utterance) -> Proposal:
     """The commonest form, which no rule about existing reminders needs to see first."""
     return request(u) if u.match(f"{TIME}提醒(?:我|大家)[^一的那这什啥]++") else None
 

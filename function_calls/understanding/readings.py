@@ -1,0 +1,43 @@
+"""A reading is one way to take a message. It proposes, and the judge decides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from function_calls.spec import FunctionCall
+from function_calls.understanding.reader import Part, parts_of
+from function_calls.understanding.utterance import Utterance
+
+
+@dataclass(frozen=True)
+class Reading:
+    calls: Sequence[FunctionCall]
+    """Each lists in `unread` the words that should have had an effect on it, and had none."""
+    gist: str = ""
+    """What it would do, to go between 是要 and 吗. Without one, its function's description stands there."""
+    parts: Sequence[Part] = ()
+    is_grounded: bool = False
+    """It is about something that the member has, or was just talking of, and so is likelier than its words."""
+    is_guess: bool = False
+    """Nothing was asked for outright, or the thing meant is uncertain, so it can only be offered."""
+    lacks_a_slot: bool = False
+    """Its handler will ask for something before it writes."""
+
+
+@dataclass(frozen=True)
+class Heard:
+    """An intent that the reader finds likely. The words are tagged only if a feature asks for them."""
+
+    utterance: Utterance
+    intent: str
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return parts_of(self.utterance.tokens, self.intent)
+
+    def tagged(self, tag: str) -> list[Part]:
+        return [part for part in self.parts if part.tag == tag]
+
+    def words(self, tag: str) -> list[str]:
+        """In the member's own spelling."""
+        return [self.utterance.text[part.start : part.end].strip() for part in self.tagged(tag)]
