@@ -5,7 +5,7 @@ from datetime import datetime, time, timedelta
 
 from chinese.grammar.doubts import with_doubt
 from chinese.grammar.sentences import LENGTHS, TIMES
-from chinese.grammar.setting import Reading, Setting, TimeValue
+from chinese.grammar.setting import Reading, Setting, TimeValue, VagueTimeError
 from chinese.patterns import lazy_pattern
 from chinese.repeat import Repeat
 from chinese.text import fold
@@ -79,6 +79,8 @@ def _parse(words: str, setting: Setting) -> TimeValue | None:
 def _read(reading: Reading, words: str, setting: Setting) -> TimeValue:
     try:
         return with_doubt(reading(setting), words, setting)
+    except VagueTimeError:
+        return Unclear("vague")
     except (ValueError, OverflowError):
         # The calendar has the last word on 2月30号, 每月32号 and a year beyond its end.
         return Unclear("impossible")

@@ -11,7 +11,7 @@ Prefer = Literal["future", "past"]
 class Doubt:
     """Two ways to read the words, the default first. `parse_time` reads each without doubt."""
 
-    kind: Literal["small_hours", "solar_or_lunar", "interval"]
+    kind: Literal["small_hours", "solar_or_lunar", "interval", "odd_week"]
     readings: tuple[str, str]
 
 

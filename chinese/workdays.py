@@ -6,6 +6,8 @@ from datetime import date
 from functools import cache, cached_property
 from hashlib import sha256
 
+from chinese.calendars import DAY, Span
+
 
 @dataclass(frozen=True)
 class Workdays:
@@ -18,6 +20,17 @@ class Workdays:
             return self.overrides[day]
         days_off, weekends_worked = _statute(day.year)
         return day in weekends_worked or (day.weekday() < 5 and day not in days_off)
+
+    def nearest(self, day: date, direction: int) -> date:
+        """The day itself if it is worked, or else the first workday after it (1) or before it (-1)."""
+        while not self.is_workday(day):
+            day += DAY * direction
+        return day
+
+    def holiday_around(self, day: date) -> Span | None:
+        """The run of days off that holds `day`, unless it is an ordinary weekend."""
+        run = Span(self.nearest(day, -1) + DAY, self.nearest(day, 1) - DAY)
+        return run if any(each.weekday() < 5 or each in _statute(each.year)[0] for each in run.days) else None
 
     def knows(self, year: int) -> bool:
         """Whether the year's 调休 is published, or the operator has entered a worked weekend for it."""

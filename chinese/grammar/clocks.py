@@ -112,13 +112,13 @@ def _meridiem(clock: Clock, afternoon: bool) -> Clock:
 PART = words(  # means a PartOfDay
     {
         "凌晨 黎明 拂晓": DAWN,
-        "早上 早晨 清晨 清早 一早 一大早 大清早 早间 朝早": MORNING,
-        "上午 午前 上昼 头晌 前晌": FORENOON,
-        "中午 正午 晌午 午间": NOON,
-        "下午 午后 下昼 晏昼 后晌 下晌": AFTERNOON,
-        "傍晚 黄昏": DUSK,
-        "晚上 晚间 夜晚": EVENING,
-        "夜里 夜间 深夜": NIGHT,
+        "早上 早晨 清晨 清早 一早 一大早 大清早 早间 朝早 朝头早 早起 早清 清早八晨 大早上 大早 一清早 早上头 早晨头 早起来": MORNING,
+        "上午 午前 上昼 头晌 前晌 头午 头晌午 上半天 前半晌": FORENOON,
+        "中午 正午 晌午 午间 晌午头 中晌 中午头 大中午": NOON,
+        "下午 午后 下昼 晏昼 后晌 下晌 下半天 后半晌 过晌 过午 下半晌": AFTERNOON,
+        "傍晚 黄昏 傍黑 傍黑儿 擦黑 擦黑儿 挨晚 挨黑 夜快": DUSK,
+        "晚上 晚间 夜晚 下晚 下晚儿 晚上头 晚黑 夜晚黑 黑夜 黑间 夜到 夜里向 晚夕": EVENING,
+        "夜里 夜间 深夜 夜里头 夜头": NIGHT,
         "半夜 午夜 子夜": MIDNIGHT,
         "后半夜 下半夜": AFTER_MIDNIGHT,
     }
@@ -139,6 +139,7 @@ _MINUTES = one_of(  # means seconds
         not_before("[点月日年:] 字路 分"),
         to=lambda minutes: minutes * 60,
     ),
+    seq(number(1, 11), "个字", to=lambda marks: marks * 300),
     seq("零", number(1, 9), NOT_COUNTING, to=lambda minutes: minutes * 60),
     seq("过", words({"半": 1800, "一刻": 900})),
 )
@@ -152,6 +153,8 @@ _NOT_A_POINT = not_before(
     "点 儿 都[不没] 也[不没] 建议 意见 要求 原因 理由 看法 想法 说明 内容 注意事项 体会 经验 好处 "
     f"[{NUMERALS}]{{1,2}}(?:[倍米斤克吨度元块万亿折%]|公[里斤]|版本|\\Z)(?<![十0-9][0-9一二三四五六七八九])(?<!十)"
 )
+# The 半 of these words is not half past.
+_HALF_WORDS = "[个刻价岛径票糖]|会儿|小时|导体|决赛|成品|年[报度]|月[谈板]|自动|马拉松|程马|身裙|挂车"
 _DIGITAL = token(
     "([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:\\.[0-9]{1,6})?)?(?![0-9])", ARABIC, _digital, needs=":"
 )
@@ -161,7 +164,7 @@ _FULL = one_of(
         _HOUR,
         "点 时",
         _MINUTES,
-        not_before("(?<=半)(?:[个刻]|会儿|小时) (?<=分)之"),
+        not_before(f"(?<=半)(?:{_HALF_WORDS}) (?<=分)之"),
         maybe("钟 整"),
         to=Clock,
     ),
@@ -178,13 +181,16 @@ _WESTERN = one_of(
 )
 _HOURS = one_of(_FULL, _ON_THE_HOUR, _FORMAL_HOUR, _WESTERN)
 ABOUT = "大约 大概 约 差不多"
-_DOTTED = token(
-    r"([0-9]{1,2})\.([0-5][0-9])()(?![0-9])", ARABIC, lambda h, m, _: _digital(h, m, None), needs="."
+DOTTED = seq(
+    token(
+        r"([01]?[0-9]|2[0-3])\.([0-5][0-9])(?![0-9])", ARABIC, lambda h, m: _digital(h, m, None), needs="."
+    ),
+    NOT_COUNTING,
 )
 # After a part of the day, 下午5 and 晚上8.30 are clear enough.
 HOURS_OF_A_PART = one_of(
     seq(maybe(ABOUT), _HOURS),
-    seq(_DOTTED, NOT_COUNTING),
+    DOTTED,
     seq(number(1, 12), before(r"\Z [,。!] 提醒 叫我"), to=Clock),
 )
 _WITH_PART = one_of(
@@ -192,6 +198,8 @@ _WITH_PART = one_of(
     seq(SHORT_PART, not_before("[一1]点(?![半钟0-9十二三四五])"), _HOURS, to=in_part),
 )
 HOUR_WITH_PART = one_of(_WITH_PART, seq(PART, _WITH_PART, to=in_part))
+# These are also ordinary words, so they need an hour or a day beside them.
+_EVERYDAY_WORD = "早起 大早 早清 黑夜 过午 夜到 夜快 夜头 晚黑 下晚"
 JUST_A_PART = seq(
     PART, not_before("好(?![好像多]) 茶 安(?![排装静]) 模式 (?<=间)新闻"), to=lambda part: Clock(part=part)
 )
@@ -218,5 +226,5 @@ _BARE = one_of(
 LONE_CLOCK = one_of(
     HOUR_WITH_PART,
     seq(not_after("第"), _BARE, to=lambda clock: clock if clock.hour < 30 else None),
-    JUST_A_PART,
+    seq(not_before(_EVERYDAY_WORD), JUST_A_PART),
 )

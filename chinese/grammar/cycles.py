@@ -11,7 +11,9 @@ from chinese.grammar.periods import (
 )
 from chinese.grammar.rules import (
     Rule,
+    alone,
     before,
+    look,
     maybe,
     meaning,
     not_after,
@@ -47,7 +49,12 @@ _LONGEST_CYCLE = 3660  # days
 
 
 def merge(*pieces: Said | None) -> Said:
-    return {name: value for piece in pieces if piece for name, value in piece.items()}
+    """A later piece overrides an earlier one, but what they leave out adds up."""
+    said: Said = {}
+    for piece in filter(None, pieces):
+        for name, value in piece.items():
+            said[name] = said.get(name, ()) + value if name.startswith("not_") else value
+    return said
 
 
 def merged(*parts: Rule | str) -> Rule:
@@ -85,7 +92,7 @@ def _annual(month: int, day: int) -> Said:
 
 
 # How often.
-EVERY = one_of("每 每个 每一 每一个 每逢 每到 逢")
+EVERY = one_of("每 每个 每一 每一个 每逢 每到 逢 个个")
 _SKIP = "每隔 每间隔 隔"
 
 
@@ -97,16 +104,37 @@ def _every(unit: str, names: str) -> Rule:
     )
 
 
+_ODD_WEEKS = {"unit": "week", "every": 2, "odd_week": True}
 _WEEKS = one_of(
     meaning({"unit": "week"}, EVERY, WEEK),
     meaning({"unit": "week", "every": 2, "or_every": 1}, "每隔", "一 1 一个 1个", WEEK),
-    meaning({"unit": "week", "every": 2}, "隔周 每隔周 每双周"),
+    meaning({"unit": "week", "every": 2}, "隔周 每隔周 每双周 隔个周 隔星期 隔个星期 隔礼拜 隔个礼拜"),
+    # Without a second 周, 账单周五 would be an odd week's Friday.
+    meaning(_ODD_WEEKS, maybe("每逢 逢"), "单周 双周 单数周 双数周", before("的?[周星礼]")),
+    meaning(_ODD_WEEKS, "每单周 每个单周 每个双周 逢单周 逢双周 每逢单周 每逢双周"),
+    seq(
+        number(1, 52),
+        maybe("个"),
+        WEEK,
+        "一次 1次",
+        GAP,
+        before("[周星礼]"),
+        to=lambda count: {"unit": "week", "every": count},
+    ),
     seq("每 每隔 每过", number(1, 520), maybe("个"), WEEK, to=lambda count: {"unit": "week", "every": count}),
 )
-_MONTHS = one_of(_every("month", "月"), meaning({"unit": "month", "every": 3}, EVERY, "季度"))
-_YEARS = one_of(_every("year", "年"))
+_MONTHS = one_of(
+    _every("month", "月"),
+    meaning({"unit": "month"}, "月月", not_before("[红舒]")),
+    meaning({"unit": "month", "every": 3}, EVERY, "季度"),
+)
+_YEARS = one_of(_every("year", "年"), meaning({"unit": "year"}, "年年", not_before("有 岁")))
 _DAILY = one_of(
-    meaning({"unit": "day"}, "每天 每日 每一天 天天", not_before("向上 酷跑 新闻 快报 坚果 优鲜 邮报")),
+    meaning(
+        {"unit": "day"},
+        "每天 每日 每一天 天天 日日 见天",
+        not_before("夜夜 向上 酷跑 新闻 快报 坚果 优鲜 邮报"),
+    ),
     seq(_SKIP, before("[^周星礼]{1,5}[天日]"), WHOLE_DAYS, to=lambda length: _cycle(length, True)),
     meaning({"unit": "day", "every": 2}, "每隔天 隔日"),
     _every("day", "天"),
@@ -128,7 +156,7 @@ _MORE_WEEKDAYS = one_of(
     _WEEKEND,
 )
 # What follows the 周 of 周一三五, 周一到周五 or 周二和周四.
-_WEEKDAYS = one_of(
+WEEKDAYS = one_of(
     seq(
         several(_FIRST_WEEKDAYS, maybe(AND), most=7, then=_MORE_WEEKDAYS),
         to=lambda runs: {"weekdays": _ordered(runs)},
@@ -136,8 +164,31 @@ _WEEKDAYS = one_of(
     words({"135": {"weekdays": (0, 2, 4)}, "246": {"weekdays": (1, 3, 5)}}),
 )
 _KIND_OF_DAY = words(
-    {"工作日 上班日 法定工作日": {"only": "workdays"}, "休息日 非工作日": {"only": "days_off"}}
+    {
+        "工作日 上班日 法定工作日 上学日 返工日 上班的日子 上学的日子 上课的日子": {"only": "workdays"},
+        "休息日 非工作日 休息的日子 不上班的日子 不上学的日子 放假的日子": {"only": "days_off"},
+    }
 )
+# Exchanges stay shut on a weekend that is worked.
+_DAYS_OF_A_KIND = one_of(
+    _KIND_OF_DAY, meaning({"unit": "week", "weekdays": (0, 1, 2, 3, 4), "only": "workdays"}, "交易日")
+)
+_ODD_OR_EVEN = words(
+    {
+        "单号 单日 单数日 单日子": {"endings": (1, 3, 5, 7, 9)},
+        "双号 双日 双数日 双日子": {"endings": (0, 2, 4, 6, 8)},
+    }
+)
+_ENDING = seq(
+    words({name: (index + 1) % 10 for index, name in enumerate("一二三四五六七八九十")}),
+    not_before("[点号月]"),
+)
+_ENDINGS = seq(
+    "逢 每逢",
+    several(_ENDING, maybe(one_of("逢 、逢 ,逢 、")), most=5),
+    to=lambda digits: {"endings": _ordered([digits])} if len(digits) > 1 else None,
+)
+_A_CLOCK_FOLLOWS = before("的?(?:[早晚上下中凌傍每]|[0-9一二两三四五六七八九十]{1,3}[点:])")
 _NTH = merged(
     seq(ORDINAL, to=lambda nth: {"nth": nth} if abs(nth) <= 23 else None),
     maybe("个"),
@@ -156,7 +207,7 @@ _LUNAR_DAY = seq(
     one_of(ONLY_LUNAR_DAY, seq(number(1, 30), NOT_COUNTING, not_before("[点:]"))), maybe("日 号")
 )
 _LUNAR_DAYS = seq(
-    several(_LUNAR_DAY, maybe(AND), most=6), to=lambda days: {"lunar": True, "monthdays": _ordered([days])}
+    several(_LUNAR_DAY, maybe(AND), most=15), to=lambda days: {"lunar": True, "monthdays": _ordered([days])}
 )
 _IN_A_MONTH = one_of(_NTH, _MONTHDAYS)
 _IN_A_YEAR = one_of(
@@ -193,9 +244,25 @@ _QUARTERLY = seq(
 )
 _MONTHLY = meaning({"unit": "month"}, EVERY, "月")
 WHICH_DAYS = one_of(
-    merged(_WEEKS, one_of(_WEEKDAYS, seq(OF, WEEK, _WEEKDAYS), seq(OF, _NTH))),
-    merged(one_of(meaning({}, EVERY), meaning({}, "每天 每周", OF)), _KIND_OF_DAY, maybe(seq(OF, "每天"))),
-    merged(not_after("是个"), _KIND_OF_DAY, not_before("[程志报历]"), maybe(seq(OF, "每天"))),
+    merged(_WEEKS, one_of(WEEKDAYS, seq(OF, WEEK, WEEKDAYS), seq(OF, _NTH))),
+    merged(one_of(meaning({}, EVERY), meaning({}, "每天 每周", OF)), _DAYS_OF_A_KIND, maybe(seq(OF, "每天"))),
+    merged(not_after("是个"), _DAYS_OF_A_KIND, not_before("[程志报历期]"), maybe(seq(OF, "每天"))),
+    # In 定一个工作日六点半的闹钟, the 个 counts alarms.
+    seq(look("(?<=个)(?<![0-9二两三四五六七八九十几]个)(?<![第后]一个)"), _DAYS_OF_A_KIND, _A_CLOCK_FOLLOWS),
+    seq(one_of(EVERY, "每月 每个月"), _ODD_OR_EVEN),
+    seq(not_after("递订运账工流的"), _ODD_OR_EVEN, _A_CLOCK_FOLLOWS),
+    alone(_ODD_OR_EVEN),
+    seq(maybe("每月"), _ENDINGS),
+    seq(
+        LUNAR,
+        _ENDINGS,
+        to=lambda said: {
+            "unit": "month",
+            "lunar": True,
+            "monthdays": tuple(day for day in range(1, 31) if day % 10 in said["endings"]),
+        },
+    ),
+    merged(meaning({"unit": "month"}, "每逢 逢 每到"), before("[^月点]{1,9}号 月[底末初]"), _MONTHDAYS),
     merged(
         _MONTHLY, OF, one_of(seq(LUNAR, _LUNAR_DAYS), seq(before("初[一二三四五六七八九十]"), _LUNAR_DAYS))
     ),
@@ -215,25 +282,13 @@ WHICH_DAYS = one_of(
     seq("每逢 每个 每到", FESTIVAL_NAME, to=lambda name: {"unit": "year", "festival": USUAL_NAMES[name]}),
     _WEEKS,
     _DAILY,
-    seq(WHOLE_DAYS, before("[一1]次"), to=lambda length: _cycle(length, False)),
+    seq(WHOLE_DAYS, before("[一1][次回]"), to=lambda length: _cycle(length, False)),
 )
 # Without 每, 周一到周五 is a repeat only if a time follows, and 周一和周三 is two days.
 UNMARKED_WEEKDAYS = seq(
     maybe("每天"),
     WEEK,
-    _WEEKDAYS,
+    WEEKDAYS,
     maybe(seq(GAP, "每天")),
     to=lambda said: {"unit": "week", **said} if len(said["weekdays"]) > 2 else None,
 )
-
-_LEFT_OUT = one_of(
-    seq(WEEK, _WEEKDAYS, to=lambda said: {"not_on": said["weekdays"]}),
-    words(
-        {
-            "双休日": {"not_on": (5, 6)},
-            "节假日 法定节假日 休息日 周末和节假日": {"only": "workdays"},
-            "工作日": {"only": "days_off"},
-        }
-    ),
-)
-EXCEPT = one_of(seq("除 除了 除去", _LEFT_OUT, maybe("外 以外 之外")), seq(_LEFT_OUT, "除外"))

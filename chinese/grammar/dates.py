@@ -38,6 +38,7 @@ from chinese.grammar.tokens import (
     GAP,
     NOT_COUNTING,
     NUM,
+    NUMERALS,
     OF,
     ORDINAL,
     SPACE,
@@ -45,7 +46,7 @@ from chinese.grammar.tokens import (
     WEEKDAY,
     number,
 )
-from chinese.grammar.traditional import FESTIVAL_DATE, LUNAR_DATE
+from chinese.grammar.traditional import FESTIVAL_DATE, HOLIDAY, LUNAR_DATE
 
 TODAY = from_today(0)
 _MARKS = "-/.·"
@@ -106,17 +107,21 @@ DIGIT_MONTH = _in_digits(rf"{_Y}[-/.]{_M}(?![0-9]|[/.][0-9])")
 NEAR_DAY = one_of(  # means a number of days from today
     words(
         {
-            "今天 今日 本日 即日 今儿 今儿个 今个儿": 0,
-            "明天 明日 明儿 明儿个 明个 明个儿 听日": 1,
+            "今天 今日 本日 即日 今儿 今儿个 今个儿 今个 今朝": 0,
+            "明天 明日 明儿 明儿个 明个 明个儿 听日 明朝": 1,
             "昨天 昨日 昨儿 昨儿个 昨个 寻日 琴日": -1,
         }
     ),
     seq(
         not_after("以之然最提目此"),
-        words({"后天 后日 后儿个": 2, "前天 前日 前儿个": -2}),
-        not_before("气(?!温)"),
+        words({"后天 后日 后儿 后儿个 后个儿": 2, "前天 前日 前儿个": -2}),
+        not_before("气(?!温) (?<=儿)[子童科歌媳女]"),
     ),
-    token("(大{1,4})([前后])[天日]", "大", lambda run, side: (len(run) + 2) * (1 if side == "后" else -1)),
+    token(
+        "(大{1,4})([前后])(?:[天日]|儿个?)",
+        "大",
+        lambda run, side: (len(run) + 2) * (1 if side == "后" else -1),
+    ),
 )
 NOT_A_LABEL = not_before(
     "[楼线床房馆厅桌位机口院栋球键码台店仓窗池站] 门(?!诊) 车[厢间位] 电[池梯] 选手 "
@@ -133,7 +138,13 @@ DAY_KIND = one_of(  # means a DayTest
 )
 _SAME_DAY = "今天 今日 这一天 这天"
 DAY = one_of(
-    seq(look("(?!(?<=[光发文])明日)"), NEAR_DAY, not_before("头条 (?<=明日)之[后子] 方舟"), to=from_today),
+    seq(
+        look("(?!(?<=[光发文])明日)"),
+        NEAR_DAY,
+        not_before("头条 (?<=明日)之[后子] 方舟 (?<=今个)[月星礼]"),
+        look(f"(?<!明朝)|(?=[早上中下夜晚提叫喊{NUMERALS}]|\\Z)"),
+        to=from_today,
+    ),
     LUNAR_DATE,
     seq(MONTH, OF, seq(DAY_NUMBER, to=days.monthday), to=within),
     of_a_year(seq(number(13, 19), "月", NUM, "日 号", to=lambda month, day: _written(None, month, day))),
@@ -141,7 +152,7 @@ DAY = one_of(
     seq(SOLAR, _DIGIT_DATE, maybe("日 号")),
     FESTIVAL_DATE,
     seq(
-        one_of(LONG_PERIOD, WEEK_RANGE, meaning(days.current("month"), "月")),
+        one_of(LONG_PERIOD, WEEK_RANGE, HOLIDAY, meaning(days.current("month"), "月")),
         OF,
         seq(ORDINAL, DAY_KIND, to=days.nth_day),
         to=part_of,

@@ -7,7 +7,7 @@ from datetime import date
 from chinese.calendars import DAY, Span, Unit, lunar_day, lunar_month, nth_of, period, shift
 from chinese.festivals import FESTIVALS, YEAR_CLOSING
 from chinese.grammar.lengths import Length
-from chinese.grammar.setting import NoSuchTimeError, Setting
+from chinese.grammar.setting import NoSuchTimeError, Setting, VagueTimeError
 from chinese.values import Day, DayRange, Prefer
 
 # Picks days out of a period, as 最后一天 or 上旬 does.
@@ -110,6 +110,17 @@ def weekday(number: int) -> Days:
 def festival(name: str) -> Days:
     locate = FESTIVALS[name]
     return Days(lambda base, _: single(locate(base.year)), "year", closes_lunar_year=name in YEAR_CLOSING)
+
+
+def holiday(name: str) -> Days:
+    """The days off around a statutory festival."""
+    return part_of(
+        festival(name), lambda day, setting: setting.workdays.holiday_around(day.first) or day, True
+    )
+
+
+def unknown(base: date, setting: Setting) -> Span:
+    raise VagueTimeError
 
 
 def lunar(month: int, day: int | None = None, leap: bool = False) -> Days:

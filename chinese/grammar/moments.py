@@ -87,6 +87,10 @@ class Moment:
 def stretches(start: Clock, end: Clock, setting: Setting) -> list[tuple[timedelta, timedelta]]:
     """The readings of A到B as (start, length). 9点到18点 has one, since its end leaves no choice."""
     found = [(reading, _length_until(end, reading, setting)) for reading in start.readings(setting)]
+    if (end.hour or 0) > 12 or (
+        end.part and end.part.usual >= 12 and (end.hour or 0) < 12
+    ):  # Whoever marks only the end, as in 8点到22点, starts in the morning.
+        return found[:1]
     return [each for each in found if each[1] <= _HALF_DAY] or found[:1]
 
 
@@ -105,6 +109,8 @@ def _offset(length: Length, setting: Setting) -> Instant:
     if length.months or length.days:
         now = on_wall_clock(datetime.combine(length.after(setting.today), now.time()), now.tzinfo)
     at = now.astimezone(UTC) + timedelta(seconds=length.seconds)
+    if length.roughly >= timedelta(hours=1) and not length.seconds % 60:
+        at = at.replace(second=0, microsecond=0)  # Only a short timer is meant to the second.
     return Instant(at.astimezone(now.tzinfo), is_offset=True)
 
 
@@ -136,14 +142,15 @@ def _shifted(moment: Moment, sign: int, length: Length) -> Reading | None:
 
 
 # 今晚 and 明早 are a day and a part of it in one word.
-_DAY_AND_PART = one_of(
+DAY_AND_PART = one_of(
     seq(words({"今": 0, "明": 1, "昨": -1}), SHORT_PART, not_before("(?<=早)一点(?![半钟])")),
     words(
         {
             "前晚": (-2, clocks.EVENING),
             "后晚": (2, clocks.EVENING),
-            "今朝": (0, clocks.MORNING),
-            "听朝": (1, clocks.MORNING),
+            "今黑 今黑儿 今儿黑 今晚黑": (0, clocks.EVENING),
+            "明黑 明儿黑 听晚": (1, clocks.EVENING),
+            "听朝 听朝早 听早": (1, clocks.MORNING),
             "寻晚 琴晚": (-1, clocks.EVENING),
         }
     ),
@@ -151,8 +158,11 @@ _DAY_AND_PART = one_of(
 )
 _CLOCK_IN_PART = maybe(seq(GAP, one_of(HOUR_WITH_PART, HOURS_OF_A_PART)))
 _ON_A_DAY = one_of(
-    seq(_DAY_AND_PART, _CLOCK_IN_PART, to=lambda said, c: Moment(from_today(said[0]), in_part(said[1], c))),
+    seq(DAY_AND_PART, _CLOCK_IN_PART, to=lambda said, c: Moment(from_today(said[0]), in_part(said[1], c))),
     seq(one_of(ONE_DAY_NAMED, WEEKEND), maybe("那天 当天 这天"), GAP, CLOCK, to=Moment),
+    # Elsewhere 昨天12.50 is a sum of money.
+    seq(ONE_DAY_NAMED, GAP, clocks.DOTTED, before("提醒 [叫喊]我 的?闹钟"), to=Moment),
+    alone(not_before("[今昨前]"), ONE_DAY_NAMED, GAP, clocks.DOTTED, to=Moment),
     seq(
         ONE_DAY_NAMED,
         SHORT_PART,
@@ -182,7 +192,7 @@ _START = one_of(
     seq(MOMENT, "从", CLOCK, to=_narrowed),
     seq(ONE_DAY_NAMED, "从", CLOCK, to=Moment),
     seq(maybe(seq(ONE_DAY_NAMED, GAP)), OPEN_START, to=Moment),
-    seq(_DAY_AND_PART, OPEN_START, to=lambda said, c: Moment(from_today(said[0]), in_part(said[1], c))),
+    seq(DAY_AND_PART, OPEN_START, to=lambda said, c: Moment(from_today(said[0]), in_part(said[1], c))),
 )
 _END = one_of(_ON_A_DAY, seq(maybe("次日 第二天"), CLOCK, to=lambda clock: Moment(None, clock)))
 _STRETCH = seq(maybe("从 自"), _START, TO, _END, maybe("之间 止 为止"), to=lambda a, b: replace(a, end=b))
@@ -220,6 +230,11 @@ INSTANT = one_of(  # means a Reading
     seq(one_of(MOMENT, _STRETCH, _DAY_LAST), to=lambda moment: moment.read),
     seq(_OFFSET, to=lambda length: partial(_offset, length)),
     seq("最近 近 过去 过去的", _CLOCK_LENGTH, maybe("内 以内 之内"), to=_up_to_now),
-    seq(ONE_DAY_NAMED, OF, "这个时候 这时候 这个时间 这个点 此时 同一时间 这会儿", to=_same_time_on),
+    seq(
+        ONE_DAY_NAMED,
+        OF,
+        "这个时候 这时候 这个时间 这个点 此时 这个点儿 这点儿 这个时间点 同一时间 这会儿 这会",
+        to=_same_time_on,
+    ),
     seq(MOMENT, OF, AGO_OR_HENCE, OF, LENGTH, to=_shifted),
 )

@@ -22,9 +22,7 @@ from chinese.grammar.periods import (
 from chinese.grammar.rules import alone, before, maybe, meaning, not_after, not_before, one_of, seq, words
 from chinese.grammar.setting import Setting
 from chinese.grammar.tokens import NOT_COUNTING, OF, TO, WEEKDAY_NAME, number
-from chinese.grammar.traditional import (
-    LUNAR_MONTH,
-)
+from chinese.grammar.traditional import HOLIDAY, LUNAR_MONTH
 
 _NOW = Length()
 
@@ -134,6 +132,7 @@ _ERA = one_of(
 )
 _PERIOD = one_of(
     _ERA,
+    HOLIDAY,
     LUNAR_MONTH,
     MONTH,
     SEASON,
@@ -146,7 +145,7 @@ _PERIOD = one_of(
         _PART_OF_MONTH,
         to=lambda part: part_of(days.current("month"), part, True),
     ),
-    seq(one_of(MONTH, SEASON, YEAR), OF, _EDGE, to=lambda outer, part: part_of(outer, part, True)),
+    seq(one_of(MONTH, SEASON, YEAR, HOLIDAY), OF, _EDGE, to=lambda outer, part: part_of(outer, part, True)),
     seq(DIGIT_MONTH, before("月"), "月 月份"),
     alone(DIGIT_MONTH),
 )

@@ -4,13 +4,14 @@ from functools import partial
 
 from chinese.grammar import clocks
 from chinese.grammar.clocks import CLOCK, HOURS_OF_A_PART, Clock, in_part
-from chinese.grammar.cycles import EVERY, EXCEPT, UNMARKED_WEEKDAYS, WHICH_DAYS, merge, merged
-from chinese.grammar.lengths import EXPECTED_LENGTH, HOUR, LENGTH, MINUTE, WHOLE_DAYS, Length
-from chinese.grammar.moments import MOMENT, NOW, OPEN_START
-from chinese.grammar.ranges import DAYS, ONE_DAY_NAMED, RANGE, SPELLED_RANGE
+from chinese.grammar.cycles import EVERY, UNMARKED_WEEKDAYS, WHICH_DAYS, merged
+from chinese.grammar.lengths import EXPECTED_LENGTH, HOUR, LENGTH, MINUTE, Length
+from chinese.grammar.limits import EXCEPT, LEADING_LIMITS, TRAILING_LIMITS, said_as
+from chinese.grammar.moments import OPEN_START
+from chinese.grammar.ranges import ONE_DAY_NAMED, SPELLED_RANGE
 from chinese.grammar.rules import (
-    Rule,
     before,
+    look,
     maybe,
     meaning,
     not_before,
@@ -30,14 +31,6 @@ from chinese.grammar.tokens import (
     number,
 )
 from chinese.values import Unclear
-
-
-def _merge_all(pieces: tuple[Said, ...]) -> Said:
-    return merge(*pieces)
-
-
-def _as(name: str, *parts: Rule | str) -> Rule:
-    return seq(*parts, to=lambda value: {name: value})
 
 
 def _spread_parts(said: tuple[Clock, ...]) -> Said:
@@ -63,10 +56,11 @@ _CLOCKS = one_of(
     seq(
         several(number(0, 24), "、 , /", most=12), "点", to=lambda hours: {"clocks": tuple(map(Clock, hours))}
     ),
+    seq(clocks.DOTTED, to=lambda clock: {"clocks": (clock,)}),
     seq(_PARTS, maybe("各"), maybe(HOURS_OF_A_PART), to=_at_each_part),
 )
 _STRETCH = one_of(
-    _as(
+    said_as(
         "stretch",
         seq(maybe("从"), one_of(CLOCK, OPEN_START), TO, maybe("次日 第二天"), CLOCK, maybe("之间 期间")),
     ),
@@ -87,7 +81,7 @@ _STEP_LENGTH = one_of(
     seq(
         maybe("隔"),
         LENGTH,
-        before("(?:提醒我?)?[一1]次"),
+        before("(?:提醒我?)?[一1][次回]"),
         to=lambda length: length if length.seconds else None,
     ),
     seq(one_of("每 每过 每隔 每间隔"), EXPECTED_LENGTH, to=lambda length: length if length.seconds else None),
@@ -124,13 +118,23 @@ _WHEN = one_of(
     # 每天9点到10点 fires when the stretch begins.
     seq(one_of(CLOCK, OPEN_START), TO, CLOCK, to=lambda start, _: {"clocks": (start,)}),
 )
+_ONCE = maybe(seq(maybe("各"), "一次 1次 一回"))
 _CORE = one_of(
-    merged(one_of(WHICH_DAYS, UNMARKED_WEEKDAYS), maybe(seq(maybe(","), EXCEPT)), GAP, _WHEN),
+    merged(
+        one_of(WHICH_DAYS, UNMARKED_WEEKDAYS),
+        _ONCE,
+        maybe(seq(maybe(","), EXCEPT, look("(?<![午里间夜点])"))),
+        GAP,
+        _WHEN,
+    ),
     WHICH_DAYS,
     seq(before("[周星礼期拜]{1,2}(?:一三五|二四六|.{3,5}每天)"), UNMARKED_WEEKDAYS),
     seq(
-        "每",
-        one_of(clocks.PART, clocks.SHORT_PART, seq("个", clocks.PART)),
+        one_of(
+            seq("每 每个 每到 每逢", clocks.PART),
+            seq("每", clocks.SHORT_PART),
+            words({"晚晚": clocks.EVENING, "朝朝": clocks.MORNING}),
+        ),
         maybe(HOURS_OF_A_PART),
         to=lambda part, clock: {"clocks": (in_part(part, clock),)},
     ),
@@ -141,38 +145,12 @@ _CORE = one_of(
     ),
 )
 
-# From when, and for how long.
-_START = one_of(
-    _as("start", maybe("从 自"), one_of(MOMENT, DAYS), "开始 起"),
-    meaning({}, maybe("从"), NOW, "开始 起"),
-    meaning({}, "以后 今后 往后"),
-)
-_LIMIT = one_of(
-    EXCEPT,
-    _as(
-        "end",
-        "到 至 直到 一直到 截止到 截至 截止 持续到",
-        DAYS,
-        maybe("为止 止 结束 截止"),
-        not_before("[的前]"),
-    ),
-    _as("end", DAYS, "为止 截止 结束"),
-    _as("count", "共 一共 总共 重复 连续 共计 只", maybe("提醒"), number(1, 9999), "次 遍"),
-    _as("lasting", "共 一共 总共 连续 持续 坚持 连着 为期", WHOLE_DAYS),
-)
-# The days to come begin with the first firing, which may be today's.
-_COMING = _as("lasting", "接下来 接下来的 未来 未来的 今后 往后", WHOLE_DAYS, maybe("内"))
-_BEFORE = one_of(_START, _LIMIT, _COMING, _as("during", RANGE), _as("end", DAYS, "之前 以前 前"))
-_AFTER = one_of(_LIMIT, seq(before("从"), _START), seq(before("从"), _as("during", RANGE)))
-_ONCE = maybe(seq(maybe("各"), "一次 1次"))
-_BOUNDED = one_of(
-    merged(_CORE, _ONCE, maybe(seq(maybe(","), several(_AFTER, maybe(","), most=3), to=_merge_all)))
-)
+_BOUNDED = one_of(merged(_CORE, _ONCE, maybe(TRAILING_LIMITS)))
 _SAID = one_of(
     _BOUNDED,
-    merged(_as("during", SPELLED_RANGE), GAP, _CLOCKS),
-    merged(_as("during", ONE_DAY_NAMED), GAP, _STEPS),
-    merged(seq(several(_BEFORE, maybe(","), most=2), to=_merge_all), GAP, _BOUNDED),
+    merged(said_as("during", SPELLED_RANGE), GAP, _CLOCKS),
+    merged(said_as("during", ONE_DAY_NAMED), GAP, _STEPS),
+    merged(LEADING_LIMITS, GAP, _BOUNDED),
 )
 
 REPEAT = one_of(  # means a Reading

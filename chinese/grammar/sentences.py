@@ -4,13 +4,27 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from chinese.grammar.clocks import ABOUT, PART
+from chinese.grammar.clocks import ABOUT, PART, SHORT_PART
+from chinese.grammar.cycles import WHICH_DAYS
 from chinese.grammar.lengths import BARE_LENGTH
-from chinese.grammar.moments import INSTANT
+from chinese.grammar.moments import DAY_AND_PART, INSTANT
 from chinese.grammar.ranges import DAYS, IN
 from chinese.grammar.repeats import REPEAT
-from chinese.grammar.rules import Memo, Rule, maybe, meaning, not_after, not_before, one_of, seq, token
-from chinese.grammar.tokens import ARABIC, NUM, NUMERALS
+from chinese.grammar.rules import (
+    Memo,
+    Rule,
+    alone,
+    before,
+    maybe,
+    meaning,
+    not_after,
+    not_before,
+    one_of,
+    seq,
+    token,
+)
+from chinese.grammar.tokens import ARABIC, GAP, NUM, NUMERALS
+from chinese.grammar.traditional import SCHOOL_HOLIDAY
 from chinese.patterns import lazy_pattern
 from chinese.values import Unclear
 
@@ -31,13 +45,16 @@ _VAGUE = one_of(
     seq(IN, _SOME_UNITS),
     seq(maybe(NUM), "个多 半个多", "小时 钟头 星期 月", "后 以后 之后", to=lambda _: True),
     seq(
-        maybe(DAYS),
-        maybe(PART),
-        "一两 两三 三四 四五 五六 六七 七八 八九 九十",
-        "点",
+        maybe(seq(one_of(DAYS, DAY_AND_PART, WHICH_DAYS), GAP)),
+        maybe(one_of(PART, SHORT_PART)),
+        maybe(ABOUT),
+        "一两 两三 三四 四五 五六 六七 七八 八九 九十 十一二",
+        "点 点钟 点多",
         not_before(f"[{NUMERALS}]"),
         to=lambda *_: True,
     ),
+    alone(SCHOOL_HOLIDAY),
+    seq(SCHOOL_HOLIDAY, before("提醒 [叫喊]我")),
 )
 _READING = one_of(
     INSTANT,

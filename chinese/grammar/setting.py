@@ -32,5 +32,9 @@ class NoSuchTimeError(ValueError):
     """The words are a time, but no calendar or clock has it."""
 
 
+class VagueTimeError(Exception):
+    """The words are a time, but only the speaker knows which."""
+
+
 # The meaning of a whole expression.
 Reading = Callable[[Setting], TimeValue]

@@ -1,6 +1,6 @@
 """Lunar dates and festivals. Every public rule means a `Days`, unless a comment says otherwise."""
 
-from chinese.festivals import AMBIGUOUS, FESTIVALS
+from chinese.festivals import AMBIGUOUS, FESTIVALS, USUAL_NAMES
 from chinese.grammar import days
 from chinese.grammar.days import Days, within
 from chinese.grammar.periods import ANY_YEAR, FOUR_DIGIT_YEAR, MONTH_NUMBER, NEAR_YEAR, OFFSET, of_a_year
@@ -9,6 +9,7 @@ from chinese.grammar.rules import (
     before,
     look,
     maybe,
+    meaning,
     not_before,
     one_of,
     seq,
@@ -26,9 +27,8 @@ from chinese.numerals import parse_number
 
 # Lunar dates. The first three rules mean numbers; a leap month is negative.
 LUNAR = "农历 阴历 旧历"
-_ONLY_LUNAR_MONTH = one_of(
-    words({"正月": 1, "冬月": 11, "腊月": 12}), seq("闰", MONTH_NUMBER, to=lambda month: -month)
-)
+_MONTH_NAME = words({"正月": 1, "冬月": 11, "腊月": 12})
+_ONLY_LUNAR_MONTH = one_of(_MONTH_NAME, seq("闰", one_of(_MONTH_NAME, MONTH_NUMBER), to=lambda month: -month))
 LUNAR_MONTH_NUMBER = one_of(_ONLY_LUNAR_MONTH, MONTH_NUMBER)
 ONLY_LUNAR_DAY = one_of(
     seq(token("初(10|[1-9](?![0-9])|[一二三四五六七八九十])", "初", parse_number), NOT_COUNTING),
@@ -101,3 +101,12 @@ FESTIVAL_DATE = one_of(
     seq(words({"上个 上一个 上次": -1, "下个 下一个 下次": 1}), _FESTIVAL, to=days.adjacent),
     alone(_FESTIVAL),
 )
+_DAYS_OFF = ("元旦", "春节", "清明", "劳动节", "端午节", "中秋节", "国庆节")
+HOLIDAY = of_a_year(
+    seq(
+        words({name: days.holiday(name) for name, usual in USUAL_NAMES.items() if usual in _DAYS_OFF}),
+        one_of("期间 放假期间 放假那几天 那几天", seq("假期 长假 小长假 黄金周 七天", maybe("期间 里"))),
+    )
+)
+# Every school has its own dates.
+SCHOOL_HOLIDAY = meaning(Days(days.unknown), maybe("放"), "寒假 暑假 寒暑假", maybe("期间 里 的时候"))
