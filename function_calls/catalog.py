@@ -6,6 +6,7 @@ from function_calls.registry import Feature
 
 _NAMES = (
     "answers",
+    "undo",
     "help",
     "privacy",
     "group",

@@ -1,15 +1,16 @@
 """One request being carried out. Its journal makes each call take effect exactly once."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
 from loguru import logger
-from pydantic import BaseModel
 from sqlalchemy.exc import OperationalError
 
 from function_calls.context import Context
 from function_calls.gate import BadCall, Check, Repeated, invoke
+from function_calls.journal import Entry, Inverse, dump
 from function_calls.misses import say_unread
 from function_calls.push_outcomes import settle
 from function_calls.spec import (
@@ -24,19 +25,7 @@ from function_calls.spec import (
 )
 from function_calls.understanding.utterance import QUESTION_TOPIC
 from services.web import Unavailable
-from storage.tables.base import Json
 from storage.tables.queues import Route
-
-
-class Entry(BaseModel):
-    """A call in the journal."""
-
-    call: FunctionCall
-    ok: bool | None = None
-    """None until it has run."""
-    said: str = ""
-    foreign: bool = False
-    schedule_id: int | None = None
 
 
 class Execution:
@@ -54,7 +43,7 @@ class Execution:
         """Store the model's calls before any of them runs."""
         planned = [Entry(call=call) for call in calls]
         self.entries += planned
-        self.ctx.services.inbox.save_calls(self.ctx.request_id, self._journal())
+        self.ctx.services.inbox.save_calls(self.ctx.request_id, dump(self.entries))
         return planned
 
     def drop(self, entry: Entry) -> None:
@@ -84,8 +73,8 @@ class Execution:
         """The effect, the reply and the mark that it ran commit together. `BadCall` is left to the caller."""
         try:
             with self._database.unit():
-                result = self._invoke(entry.call, check)
-                return self._conclude(entry, result, ending, speak=speak)
+                result, inverse = self._invoke(entry.call, check)
+                return self._conclude(entry, result, ending, speak=speak, inverse=inverse)
         except (BadCall, OperationalError):  # With the database away, the request waits and is resumed.
             raise
         except Unavailable as failure:
@@ -120,7 +109,7 @@ class Execution:
             reply = "\n".join(filter(None, [*(entry.said for entry in self.entries), text]))
             self.ctx.services.inbox.finish(
                 self.ctx.request_id,
-                calls=self._journal(),
+                calls=dump(self.entries),
                 route=route,
                 reply=reply,
                 steps=self.ctx.steps.dump(),
@@ -134,7 +123,16 @@ class Execution:
         names = function.arguments_from(Source.SECRET) if function else []
         return {name: value for name in names if isinstance(value := call.arguments.get(name), str) and value}
 
-    def _invoke(self, call: FunctionCall, check: Check | None) -> FunctionResult:
+    def _invoke(self, call: FunctionCall, check: Check | None) -> tuple[FunctionResult, Inverse | None]:
+        ctx, function = self.ctx, self.ctx.registry.functions.get(call.name)
+        undoable = function and function.writes and not function.no_undo and ctx.schedule_id is None
+        with ctx.services.changes.noting() if undoable else nullcontext([]) as changes:
+            result = self._traced(call, check)
+        if not (undoable and result.ok and (result.inverse or changes)):
+            return result, None
+        return result, Inverse(call=result.inverse, changes=[] if result.inverse else changes, role=ctx.role)
+
+    def _traced(self, call: FunctionCall, check: Check | None) -> FunctionResult:
         with self.ctx.steps.step("function", call.name, call.arguments) as step:
             try:
                 result = invoke(self.ctx, call, check)
@@ -154,11 +152,13 @@ class Execution:
         *,
         speak: bool = True,
         failure: Exception | None = None,
+        inverse: Inverse | None = None,
     ) -> FunctionResult:
         with self._database.write():
             if self.ctx.schedule_id is not None:
                 result = settle(self.ctx, entry.call, result, failure)
             entry.ok, entry.foreign, entry.said = result.ok, result.foreign, result.text if speak else ""
+            entry.inverse = inverse
             if speak:
                 self._send(result)
             self._close_question()
@@ -167,7 +167,7 @@ class Execution:
             if ending:
                 self.finish(ending)
             else:
-                self.ctx.services.inbox.save_calls(self.ctx.request_id, self._journal())
+                self.ctx.services.inbox.save_calls(self.ctx.request_id, dump(self.entries))
             outcome = "ok" if result.ok else "did nothing"
             self._database.after_commit(
                 partial(logger.info, "{} via {}: {}", entry.call.name, entry.call.via, outcome)
@@ -196,6 +196,3 @@ class Execution:
         if self._question_open:
             self.ctx.services.topics.close(self.ctx.chat, self.ctx.sender.id, QUESTION_TOPIC)
             self._question_open = False
-
-    def _journal(self) -> list[Json]:
-        return [entry.model_dump(mode="json", exclude_defaults=True) for entry in self.entries]

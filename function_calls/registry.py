@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from chinese import fold
 from function_calls.spec import FunctionCall, Functions
@@ -12,8 +13,10 @@ from function_calls.understanding.utterance import Utterance
 from platforms.messages import Message
 from services.hub import Services
 from services.switches import Default
+from storage.changes import Change
 
 Items = Callable[[Services, Message], Sequence[Item]]
+Restored = Callable[[Any, Sequence[Change]], Sequence[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,8 @@ class Feature:
     """What members call it besides its title."""
     items: Items | None = None
     """The sender's things that a loose reference may mean."""
+    restored: Restored | None = None
+    """Given the context and the rows that 撤销 has put back, it says what now holds in its own tables."""
 
 
 def declare(
@@ -35,11 +40,12 @@ def declare(
     default: Default = Default.ON,
     aliases: tuple[str, ...] = (),
     items: Items | None = None,
+    restored: Restored | None = None,
 ) -> Feature:
     """A function that already names a feature keeps it, and with it that feature's switch."""
     whole = Functions(name, title, default)
     whole.items = [f if f.feature.name else replace(f, feature=whole) for f in functions.items]
-    return Feature(whole, rules, aliases, items)
+    return Feature(whole, rules, aliases, items, restored)
 
 
 class Registry:

@@ -9,8 +9,9 @@ from sqlalchemy.exc import OperationalError
 
 from chinese import Prefer
 from function_calls.context import Context
-from function_calls.execution import Entry, Execution
+from function_calls.execution import Execution
 from function_calls.gate import why_not
+from function_calls.journal import Entry
 from function_calls.llm import ToolLoop, guard
 from function_calls.misses import not_understood
 from function_calls.registry import Registry

@@ -58,6 +58,8 @@ class FunctionResult:
     """Replies that wait in one chat with the same value here go as one message."""
     foreign: bool = False
     """Whether the text holds words from other members or from the web."""
+    inverse: FunctionCall | None = None
+    """The call that takes this write back. Without one, 撤销 puts back the rows that the handler changed."""
 
     @classmethod
     def reply(cls, text: str) -> "FunctionResult":
@@ -140,6 +142,8 @@ class Traits(TypedDict, total=False):
 
     writes: str
     only_adds: bool
+    no_undo: str
+    shown_by: str
     scope: Literal["any", "group", "private"]
     role: Role
     slow: bool
@@ -161,6 +165,10 @@ class Function:
     """For a function that changes anything: a pattern for the words with which people ask for it."""
     only_adds: bool = False
     """Its write books no money and changes nothing that exists, so it may go ahead without some words."""
+    no_undo: str = ""
+    """For a write that cannot be taken back: the reply to 撤销, which says why."""
+    shown_by: str = ""
+    """For a write to a setting: the query whose reply shows, after 撤销, what now holds."""
     scope: Literal["any", "group", "private"] = "any"
     role: Role = Role.MEMBER
     slow: bool = False

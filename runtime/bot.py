@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from function_calls.execution import Entry
+from function_calls.journal import Entry
 from function_calls.router import FunctionCallRouter
 from function_calls.spec import FunctionCall, Via
 from platforms.base import Capabilities, Platform

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from loguru import logger
 
 from function_calls.addressing import after_name
-from function_calls.execution import Entry
+from function_calls.journal import Entry
 from function_calls.spec import FunctionCall
 from platforms.messages import Message
 from runtime.bot import Bot

@@ -30,6 +30,7 @@ from services.topics import Topics
 from services.weather import Weather
 from services.web import Web
 from services.welcome import Welcome
+from storage.changes import Changes
 from storage.database import Database
 from storage.identity import Chat, Member, Roster
 from storage.inbox import Inbox
@@ -86,6 +87,7 @@ class Services:
         self.clock = clock
         self.workdays = Workdays(settings.workdays)
 
+        self.changes = Changes(database)
         self.inbox = Inbox(database, clock)
         self.outbox = Outbox(database, clock, host.max_text, host.on_queued)
         self.preferences = Preferences(database)

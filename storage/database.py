@@ -101,8 +101,7 @@ class Database:
             unit = self._thread.unit = _Unit(cleanup)
             try:
                 yield unit
-                if unit.session is not None:
-                    unit.session.flush()
+                self.flush()
                 if unit.connection is not None:
                     unit.connection.commit()
             finally:
@@ -176,6 +175,11 @@ class Database:
         elif unit.session is not None:
             unit.session.flush()
         return unit.connection
+
+    def flush(self) -> None:
+        """Send what the open session still holds back."""
+        if (unit := self._thread.unit) and unit.session:
+            unit.session.flush()
 
     def after_commit(self, callback: Callable[[], object]) -> None:
         """Run `callback` once what has been written so far is durable; never, if it is rolled back."""

@@ -13,6 +13,7 @@ from storage.tables.base import Json
 from storage.tables.queues import OutboxRow, RequestRow
 
 _MASKED_REQUESTS = 20
+_LATEST_REQUESTS = 100
 _SEEN = select(RequestRow.id).where(
     RequestRow.chat == bindparam("chat"), RequestRow.message_id == bindparam("message_id")
 )
@@ -51,6 +52,15 @@ class Inbox:
         with self._database.read() as session:
             return [_request(row) for row in session.scalars(query)]
 
+    def latest(self, chat: Chat, sender: Member, since: datetime) -> Sequence[Any]:
+        """The `id`, `received_at` and `calls` of what a member has asked for in a chat, newest first."""
+        query = (
+            select(RequestRow.id, RequestRow.received_at, RequestRow.calls)
+            .filter_by(chat=chat, sender=sender)
+            .where(RequestRow.received_at >= since, RequestRow.calls[0]["schedule_id"].as_string().is_(None))
+        )
+        return self._database.rows(query.order_by(RequestRow.id.desc()).limit(_LATEST_REQUESTS))
+
     def retry(self, request_id: int, *, counted: bool = True) -> Request | None:
         """Count another attempt before it is made, so that a message that kills the process cannot loop."""
         with self._database.write() as session:
@@ -79,7 +89,10 @@ class Inbox:
             for row in session.scalars(latest.order_by(RequestRow.id.desc()).limit(_MASKED_REQUESTS)).all():
                 words = {key: row.message[key] for key in ("text", "quote") if key in row.message}
                 row.message = row.message | _masked(words, secret)
-                row.calls, row.steps, row.reply = _masked([row.calls, row.steps, row.reply], secret)
+                # A masked inverse would put the mask into the member's data.
+                spoilt = any(_masked(c.get("inverse"), secret) != c.get("inverse") for c in row.calls)
+                calls = without(row.calls, "inverse") if spoilt else row.calls
+                row.calls, row.steps, row.reply = _masked([calls, row.steps, row.reply], secret)
             self._database.after_commit(self._database.drop_old_pages)
 
     def get(self, request_id: int) -> RequestRow | None:
@@ -96,6 +109,10 @@ def find_request(database: Database, request_id: int) -> tuple[RequestRow, list[
         row = session.get(RequestRow, request_id) if 0 < request_id < 2**63 else None
         replies = select(OutboxRow).filter_by(request_id=request_id).order_by(OutboxRow.id)
         return (row, list(session.scalars(replies))) if row else None
+
+
+def without(calls: Sequence[Json], field: str) -> list[Json]:
+    return [{key: value for key, value in entry.items() if key != field} for entry in calls]
 
 
 def _masked(value: Any, secret: str) -> Any:

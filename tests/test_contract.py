@@ -7,7 +7,7 @@ import pytest
 
 from chinese import fold
 from function_calls.catalog import FEATURES
-from function_calls.execution import Entry
+from function_calls.journal import Entry
 from function_calls.registry import Registry
 from function_calls.spec import FunctionCall
 from services.access import Role

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from loguru import logger
 
 from chinese import fold
-from function_calls.execution import Entry, Execution
+from function_calls.execution import Execution
 from function_calls.gate import BadCall, Repeated, usable
+from function_calls.journal import Entry
 from function_calls.llm.claims import Situation, find_claims, is_bare_assent
 from function_calls.llm.guards import Unasked, guard
 from function_calls.llm.prompt import build_messages

@@ -9,7 +9,7 @@ from typing import Any
 
 from chinese import Instant, Repeat, fold, parse_time
 from function_calls.arguments import days_of
-from function_calls.execution import Entry
+from function_calls.journal import Entry
 from function_calls.spec import FunctionCall
 from platforms.messages import Message, Quote
 from runtime.conversation import Conversation, Said, temporary_conversation

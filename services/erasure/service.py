@@ -135,7 +135,7 @@ class Erasure:
         delete_in_chunks(database, TokenUseRow, (TokenUseRow.chat == private) & (TokenUseRow.day < today))
 
     def _erase_topics(self, member: Member, names: set[str], groups: set[Chat]) -> None:
-        """Also others' that name them: an undo would write the name back."""
+        """Also others' that name them: a follow-up would write the name back."""
         words = [json.dumps(word, ensure_ascii=False) for word in (member.id, *names)]
         theirs: ColumnElement[bool] = TopicRow.member_id == member.id
         for word in words:

@@ -1,5 +1,6 @@
 """A member's words in requests, replies and kept messages, including where the bot repeated them to others."""
 
+import json
 from collections.abc import Collection
 
 from sqlalchemy import delete, false, or_, select, update
@@ -7,6 +8,7 @@ from sqlalchemy import delete, false, or_, select, update
 from services.erasure.rows import id_chunks, in_account
 from storage.database import Database
 from storage.identity import Chat, Member
+from storage.inbox import without
 from storage.pruning import delete_in_chunks
 from storage.tables.chatlog import ChatLineRow
 from storage.tables.queues import Delivery, OutboxRow, RequestRow
@@ -43,10 +45,15 @@ def erase_echoes(
     for chunk in id_chunks(database, RequestRow, *others):
         with database.write() as session:
             rows = session.scalars(select(RequestRow).where(chunk)).all()
+            for row in rows:
+                # An inverse in their group can hold their words without their name.
+                inverses = json.dumps([entry.get("inverse") for entry in row.calls], ensure_ascii=False)
+                if row.chat in groups or any(word in inverses for word in (member.id, *names)):
+                    row.calls = without(row.calls, "inverse")
             echoes = [row for row in rows if _echoes(row, names, groups)]
             for row in echoes:
                 row.message = {key: value for key, value in row.message.items() if key != "quote"}
-                row.calls = [{key: value for key, value in c.items() if key != "said"} for c in row.calls]
+                row.calls = without(row.calls, "said")
                 row.steps, row.reply = [], ""
             session.execute(delete(OutboxRow).where(_GONE, OutboxRow.request_id.in_([r.id for r in echoes])))
     named = or_(false(), *(OutboxRow.text.contains(name, autoescape=True) for name in names))

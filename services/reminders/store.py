@@ -148,6 +148,13 @@ class Reminders:
         """Also for a row that can no longer be read as a reminder."""
         self._stop(ids, State.CANCELLED)
 
+    def rearm(self, ids: Collection[int]) -> list[Reminder]:
+        """For rows that were put back as they had been. One whose time came meanwhile is sent late."""
+        reminders = self._select(ReminderRow.id.in_(ids))
+        if due := [reminder.next_at for reminder in reminders if reminder.next_at]:
+            self._database.after_commit(partial(self._on_scheduled, min(due)))
+        return reminders
+
     def suspend_chat(self, chat: Chat) -> int:
         with self._database.write():
             reminders = self.in_chat(chat)

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from function_calls.addressing import after_name
-from function_calls.execution import Entry
+from function_calls.journal import Entry
 from function_calls.router import Job
 from function_calls.spec import FunctionCall, Via
 from runtime.intake import Intake

@@ -31,6 +31,7 @@ class BindArgs(Args):
     scope="private",
     for_model=False,
     opens_door=_awaits_code,
+    no_undo="绑定管理员没法撤销。",
 )
 def admin_bind(ctx: Context, args: BindArgs) -> FunctionResult:
     if ctx.role is Role.ADMIN:
@@ -64,6 +65,7 @@ def group_enable(ctx: Context, args: Args) -> FunctionResult:
     scope="group",
     role=Role.ADMIN,
     for_model=False,
+    no_undo="要恢复，请管理员说「启用本群」。",
 )
 def group_disable(ctx: Context, args: Args) -> FunctionResult:
     ctx.services.access.switch_group(ctx.chat, on=False)

@@ -56,6 +56,7 @@ class ModelArgs(Args):
     writes="模型",
     role=Role.ADMIN,
     for_model=False,
+    shown_by="chat_usage",
 )
 def chat_model(ctx: Context, args: ModelArgs) -> FunctionResult:
     models, wanted = ctx.services.assistant.models, fold(args.name)

@@ -1,6 +1,7 @@
 """Clocking in and out, and leave."""
 
 from function_calls.features.clock import handlers, readings
+from function_calls.features.clock.handlers.restoring import restored
 from function_calls.registry import declare
 from services.switches import Default
 
@@ -11,4 +12,5 @@ feature = declare(
     readings.rules,
     default=Default.PRIVATE,
     aliases=("考勤", "签到", "上下班打卡", "考勤打卡"),
+    restored=restored,
 )

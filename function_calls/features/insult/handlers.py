@@ -27,6 +27,7 @@ class InsultArgs(Args):
     writes="骂|吐槽|怼|损|调侃|喷|嘲|挖苦|数落|开涮|毒舌|roast|diss",
     scope="group",
     verbatim=True,
+    no_undo="说出去的话收不回来，没法撤销。",
 )
 def insult(ctx: Context, args: InsultArgs) -> FunctionResult:
     if not args.target_user:

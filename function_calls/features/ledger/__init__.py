@@ -1,6 +1,7 @@
 """Bookkeeping by chat."""
 
 from function_calls.features.ledger import handlers, readings
+from function_calls.features.ledger.handlers.correcting import restored
 from function_calls.registry import declare
 from services.switches import Default
 
@@ -11,4 +12,5 @@ feature = declare(
     readings.rules,
     default=Default.PRIVATE,
     aliases=("账本", "记帐", "记账本"),
+    restored=restored,
 )

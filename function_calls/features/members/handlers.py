@@ -48,6 +48,7 @@ class ZoneArgs(Args):
     examples=["我的时区是纽约", "设置时区 Europe/London"],
     writes="时区",
     for_model=False,
+    shown_by="zone_set",
 )
 def zone_set(ctx: Context, args: ZoneArgs) -> FunctionResult:
     directory = ctx.services.directory

@@ -30,6 +30,7 @@ class EraseArgs(Args):
     writes="删|清|忘|抹|销",
     slow=True,
     for_model=False,
+    no_undo="删除的数据不能恢复，没法撤销。",
 )
 def privacy_erase(ctx: Context, args: EraseArgs) -> FunctionResult:
     if not args.confirmed:

@@ -1,6 +1,7 @@
 """Work fragments, and the reports built from them."""
 
 from function_calls.features.reports import handlers, readings
+from function_calls.features.reports.handlers.managing import restored
 from function_calls.registry import declare
 
 feature = declare(
@@ -9,4 +10,5 @@ feature = declare(
     handlers.functions,
     readings.rules,
     aliases=("周报", "日报周报", "工作日报", "工作汇报", "工作记录"),
+    restored=restored,
 )

@@ -132,6 +132,7 @@ class KeepArgs(Args):
     scope="group",
     role=Role.CHAT_ADMIN,
     for_model=False,
+    no_undo="这一步没法撤销，删除的群聊记录也不能恢复。要改可以说：开启群聊记录、关闭群聊记录",
 )
 def chatlog_set(ctx: Context, args: KeepArgs) -> FunctionResult:
     log = ctx.services.chatlog
@@ -161,6 +162,7 @@ def _terms(ctx: Context, days: int) -> str:
     scope="group",
     role=Role.CHAT_ADMIN,
     for_model=False,
+    no_undo="删除的群聊记录不能恢复，没法撤销。",
 )
 def chatlog_clear(ctx: Context, args: Args) -> FunctionResult:
     log = ctx.services.chatlog

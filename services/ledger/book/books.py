@@ -66,15 +66,21 @@ class Books:
             session.flush()
             return Entry.of(row)
 
-    def hide(self, book: Chat, numbers: Collection[int], *, hidden: bool = True) -> None:
+    def hide(self, book: Chat, numbers: Collection[int]) -> None:
         with self._database.write() as session:
             chosen = update(EntryRow).filter_by(book=book).where(EntryRow.number.in_(numbers))
-            session.execute(chosen.values(hidden=hidden))
+            session.execute(chosen.values(hidden=True))
 
     def get(self, book: Chat, number: int) -> Entry | None:
         with self._database.read() as session:
             row = session.scalar(select(EntryRow).filter_by(book=book, number=number).where(COUNTED))
             return Entry.of(row) if row else None
+
+    def with_ids(self, ids: Collection[int]) -> list[Entry]:
+        """Hidden ones too."""
+        with self._database.read() as session:
+            query = select(EntryRow).where(EntryRow.id.in_(ids)).order_by(EntryRow.id)
+            return [Entry.of(row) for row in session.scalars(query)]
 
     def last_typed(self, book: Chat, member_id: str) -> Entry | None:
         conditions = Selection(book, member_id=member_id).conditions()

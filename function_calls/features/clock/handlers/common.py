@@ -54,7 +54,7 @@ def private_note(ctx: Context) -> str:
 
 
 def end_topic(ctx: Context) -> None:
-    """It stays the latest, though empty, so that a second 撤销 does not reach whatever came before."""
+    """It stays the latest, though empty, so that a follow-up does not reach whatever came before."""
     ctx.open_topic(CLOCK_TOPIC, {})
 
 

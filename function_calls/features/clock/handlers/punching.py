@@ -17,6 +17,7 @@ from function_calls.features.clock.handlers.common import (
 )
 from function_calls.features.clock.handlers.wording import KINDS, clauses, say_hours, say_lapse, say_punch
 from function_calls.spec import Args, FunctionResult, Functions, Refusal
+from function_calls.undo import NOTHING_MORE
 from services.access import Role
 from services.attendance import Kind, Record
 
@@ -94,7 +95,13 @@ class UndoArgs(Args):
     who: str | None = Field(None, max_length=50, title="名字")
 
 
-@functions.add(description="撤销打错的卡", examples=["撤销打卡"], writes="撤|删|取消|错", for_model=False)
+@functions.add(
+    description="撤销打错的卡",
+    examples=["撤销打卡"],
+    writes="撤|删|取消|错",
+    for_model=False,
+    no_undo=NOTHING_MORE,
+)
 def clock_undo(ctx: Context, args: UndoArgs) -> FunctionResult:
     records, policy, today = ctx.services.attendance.records, policy_of(ctx), working_day(ctx)
     member_id, name = subject(ctx, args.who)

@@ -47,6 +47,7 @@ class SetupArgs(Args):
     writes="设|宽限|开启|关闭|改",
     role=Role.CHAT_ADMIN,
     for_model=False,
+    shown_by="clock_rules",
 )
 def clock_setup(ctx: Context, args: SetupArgs) -> FunctionResult:
     changes = args.model_dump(exclude_none=True, exclude={"saturday_worked", "no_hours"})
@@ -102,6 +103,7 @@ class RosterArgs(Args):
     scope="group",
     role=Role.CHAT_ADMIN,
     for_model=False,
+    shown_by="clock_roster",
 )
 def clock_roster_set(ctx: Context, args: RosterArgs) -> FunctionResult:
     attendance, named = ctx.services.attendance, people.resolve(ctx, args.who)

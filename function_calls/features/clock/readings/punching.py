@@ -6,7 +6,7 @@ from chinese.patterns import lazy_pattern
 from function_calls.features.clock.handlers.common import CLOCK_TOPIC
 from function_calls.features.clock.readings.words import if_said, words_of
 from function_calls.spec import FunctionCall, call
-from function_calls.understanding.rules import Rules, after_the_bot_spoke
+from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Cue, Utterance
 from platforms.messages import Message
 from services.hub import Services
@@ -109,15 +109,9 @@ def undo(u: Utterance) -> FunctionCall | None:
     return call("clock_undo", **if_said("date", times), **words.whose, **words.kind)
 
 
-@rules.overheard(after_the_bot_spoke)
+@rules.add
 def take_back(u: Utterance) -> FunctionCall | None:
-    """A bare 撤销, straight after a confirmation."""
+    """Straight after a confirmation, 打错了 and 取消 need no object."""
     topic = u.latest_topic(CLOCK_TOPIC)
-    if topic is None or not topic.data or u.now > topic.open_until:
-        return None
-    plain = u.match(r"(?:打错了[, ]?)?撤销(?:一下)?|撤销打卡")
-    if not plain and not (u.message.to_bot and u.match(rf"(?:打错了[, ]?)?{_UNDO}|打错了{_NOT_YET}?")):
-        return None
-    if "date" in topic.data:
-        return call("clock_undo", **topic.data)
-    return None if "打卡" in u.folded else call("clock_excuse_cancel", **topic.data["span"])
+    is_fresh = topic and topic.data and u.now <= topic.open_until
+    return call("undo") if is_fresh and u.match(rf"(?:打错了[, ]?)?{_UNDO}|打错了{_NOT_YET}?") else None

@@ -38,6 +38,7 @@ def group_admins(ctx: Context, args: Args) -> FunctionResult:
     scope="group",
     role=Role.ADMIN,
     for_model=False,
+    shown_by="group_admins",
 )
 def group_admin_add(ctx: Context, args: AdminArgs) -> FunctionResult:
     chosen, access = people.resolve(ctx, args.who), ctx.services.access
@@ -56,6 +57,7 @@ def group_admin_add(ctx: Context, args: AdminArgs) -> FunctionResult:
     scope="group",
     role=Role.ADMIN,
     for_model=False,
+    shown_by="group_admins",
 )
 def group_admin_remove(ctx: Context, args: AdminArgs) -> FunctionResult:
     access = ctx.services.access

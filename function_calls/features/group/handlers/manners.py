@@ -34,6 +34,7 @@ class QuietArgs(Args):
     writes="扰|静|休息",
     role=Role.CHAT_ADMIN,
     for_model=False,
+    shown_by="group_settings",
 )
 def quiet_hours_set(ctx: Context, args: QuietArgs) -> FunctionResult:
     services, hours = ctx.services, None
@@ -65,6 +66,7 @@ class WelcomeArgs(Args):
     scope="group",
     role=Role.CHAT_ADMIN,
     for_model=False,
+    shown_by="group_settings",
 )
 def welcome_set(ctx: Context, args: WelcomeArgs) -> FunctionResult:
     welcome = ctx.services.welcome

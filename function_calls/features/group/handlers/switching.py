@@ -47,6 +47,7 @@ class SwitchArgs(Args):
     writes="开|关|启|停|禁",
     role=Role.CHAT_ADMIN,
     for_model=False,
+    shown_by="group_settings",
 )
 def feature_switch(ctx: Context, args: SwitchArgs) -> FunctionResult:
     chosen = list(dict.fromkeys(_named(ctx, word) for word in args.features))
@@ -75,6 +76,7 @@ class KindArgs(Args):
     scope="group",
     role=Role.CHAT_ADMIN,
     for_model=False,
+    shown_by="group_settings",
 )
 def group_kind(ctx: Context, args: KindArgs) -> FunctionResult:
     label, choices = _KINDS[args.kind]

@@ -33,6 +33,7 @@ class DeleteArgs(BudgetArgs):
     examples=["每月预算3000", "餐饮预算1500"],
     writes="预算",
     for_model=False,
+    shown_by="ledger_budget_query",
 )
 def ledger_budget_set(ctx: Context, args: SetArgs) -> FunctionResult:
     books, category = ctx.services.ledger.books, _category(ctx, args)
@@ -58,7 +59,13 @@ def ledger_budget_query(ctx: Context, args: BudgetArgs) -> FunctionResult:
     return FunctionResult.reply("\n".join(lines) or _say_none(category))
 
 
-@functions.add(description="取消预算", examples=["取消餐饮预算"], writes="预算", for_model=False)
+@functions.add(
+    description="取消预算",
+    examples=["取消餐饮预算"],
+    writes="预算",
+    for_model=False,
+    shown_by="ledger_budget_query",
+)
 def ledger_budget_delete(ctx: Context, args: DeleteArgs) -> FunctionResult:
     books, category = ctx.services.ledger.books, _category(ctx, args)
     limits = books.limits(ctx.chat)

@@ -44,6 +44,7 @@ class TeachArgs(Args):
     examples=["星巴克归到咖啡"],
     writes="归|类|算|记|划",
     for_model=False,
+    shown_by="ledger_categories",
 )
 def ledger_teach(ctx: Context, args: TeachArgs) -> FunctionResult:
     with _refusing(), ctx.services.database.apart():
@@ -61,7 +62,11 @@ class RuleArgs(Args):
 
 
 @functions.add(
-    description="删除一条分类规则", examples=["删除分类规则 星巴克"], writes="规则", for_model=False
+    description="删除一条分类规则",
+    examples=["删除分类规则 星巴克"],
+    writes="规则",
+    for_model=False,
+    shown_by="ledger_categories",
 )
 def ledger_rule_forget(ctx: Context, args: RuleArgs) -> FunctionResult:
     category = ctx.services.ledger.categories.forget(ctx.chat, args.keyword)
@@ -93,6 +98,7 @@ class AddArgs(Args):
     examples=["添加分类 咖啡", "添加收入分类 稿费"],
     writes="分类|类别",
     for_model=False,
+    shown_by="ledger_categories",
 )
 def ledger_category_add(ctx: Context, args: AddArgs) -> FunctionResult:
     categories, type = ctx.services.ledger.categories, EntryType(args.type)
@@ -111,7 +117,13 @@ class RemoveArgs(Args):
     name: str = Field(min_length=1, max_length=30, title="分类名")
 
 
-@functions.add(description="删除自己的分类", examples=["删除分类 咖啡"], writes="分类|类别", for_model=False)
+@functions.add(
+    description="删除自己的分类",
+    examples=["删除分类 咖啡"],
+    writes="分类|类别",
+    for_model=False,
+    shown_by="ledger_categories",
+)
 def ledger_category_remove(ctx: Context, args: RemoveArgs) -> FunctionResult:
     ledger = ctx.services.ledger
     name = ledger.categories.resolve(ctx.chat, args.name)

@@ -1,9 +1,10 @@
 """Correcting, deleting and taking back."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field
 
 from function_calls.arguments import PastDay
 from function_calls.context import Context
@@ -13,17 +14,21 @@ from function_calls.features.ledger.handlers.wording import (
     follow_up,
     say_entry,
     say_shares,
-    topic_of,
     warnings,
 )
 from function_calls.spec import Args, FunctionResult, Functions, Refusal, Source
+from function_calls.undo import NOTHING_MORE, last_write, take_back
 from services.ledger.book import Entry
 from services.ledger.book.splitting import split
 from services.ledger.model import CategorySource, EntryType
+from storage.changes import Change
 
 functions = Functions()
 
-_ENTRY = TypeAdapter(Entry)
+_ENTRY_WRITES = [
+    f"ledger_{verb}" for verb in ("add", "read", "update", "delete", "split", "repay", "settle_all")
+]
+_MOST_FOLLOWED = 20
 
 
 class UpdateArgs(Pick):
@@ -53,7 +58,7 @@ def ledger_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
 
 def save_change(ctx: Context, before: Entry, changed: Entry) -> FunctionResult:
     entry = ctx.services.ledger.books.save(changed)
-    follow_up(ctx, "change", [entry], _ENTRY.dump_python(before, mode="json"))
+    follow_up(ctx, "change", [entry])
     lines = [f"已改为 {say_entry(entry, ctx.today)}", *say_shares(entry), *warnings(ctx, entry, before)]
     return FunctionResult.reply("\n".join(lines))
 
@@ -96,23 +101,25 @@ def ledger_delete(ctx: Context, args: Pick) -> FunctionResult:
 
 
 @functions.add(
-    description="撤销刚才的记账、修改或删除", examples=["撤销记账"], writes="撤|恢复", for_model=False
+    description="撤销刚才的记账、修改或删除",
+    examples=["撤销记账"],
+    writes="撤|恢复",
+    for_model=False,
+    no_undo=NOTHING_MORE,
 )
 def ledger_undo(ctx: Context, args: Args) -> FunctionResult:
-    books, topic = ctx.services.ledger.books, topic_of(ctx)
-    if not topic:
-        return ledger_delete(ctx, Pick())
-    if topic["did"] == "undo":
-        raise Refusal("刚才那一步已经撤销了。要再删一笔，请说「删除上一笔」。")
-    if topic["did"] == "delete":
-        books.hide(ctx.chat, topic["numbers"], hidden=False)
-    entries = [entry for number in topic["numbers"] if (entry := books.get(ctx.chat, number))]
-    if not entries:
-        raise Refusal("那笔账已经不在账本里了。")
-    if topic["did"] == "add":
-        books.hide(ctx.chat, topic["numbers"])
-    elif topic["did"] == "change":
-        entries = [books.save(_ENTRY.validate_python(topic["before"]))]
-    follow_up(ctx, "undo", entries)
-    done = {"add": "已撤销", "change": "已改回", "delete": "已恢复"}[topic["did"]]
-    return FunctionResult.reply("\n".join(f"{done} {say_entry(entry, ctx.today)}" for entry in entries))
+    write = last_write(ctx, among=_ENTRY_WRITES)
+    return take_back(ctx, write, confirmed=True) if write else ledger_delete(ctx, Pick())
+
+
+def restored(ctx: Context, changes: Sequence[Change]) -> list[str]:
+    changed = {change.key[0]: change for change in changes if change.table == "ledger_entries"}
+    if not changed:
+        return []
+    entries = ctx.services.ledger.books.with_ids(changed)
+    follow_up(ctx, "undo", entries[-_MOST_FOLLOWED:])
+    return [f"{_say_undone(changed[entry.id])} {say_entry(entry, ctx.today)}" for entry in entries]
+
+
+def _say_undone(change: Change) -> str:
+    return "已撤销" if change.before is None else "已恢复" if "hidden" in change.before else "已改回"

@@ -6,7 +6,8 @@ from loguru import logger
 
 from function_calls.context import Context
 from function_calls.features.ledger.handlers.wording import money
-from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
+from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source, call
+from function_calls.undo import NOTHING_MORE
 from platforms.messages import Attachment
 from services.hub import FileUnavailable, Services
 from services.ledger.importing import MAX_BYTES, BadBill, Locked, Report, Undone
@@ -15,7 +16,6 @@ from storage.identity import Chat
 
 functions = Functions()
 
-IMPORT_TOPIC = "ledger_import"
 PASSWORD = "bill_password"
 """What the question for a zip's password expects."""
 
@@ -59,9 +59,14 @@ def ledger_import(ctx: Context, args: ImportArgs) -> FunctionResult:
         raise Refusal(f"没有导入：{str(error).rstrip('。')}。") from None
     lines = [say_report(report), *say_skipped(report), classify(ctx.services, ctx.chat, ctx.steps, report)]
     if report.changed_anything:
-        ctx.open_topic(IMPORT_TOPIC, {})
         lines.append("导错了可以说「撤销导入」。")
-    return FunctionResult("\n".join(filter(None, lines)))
+    inverse = call("ledger_import_undo", only=args.file.name) if report.changed_anything else None
+    return FunctionResult("\n".join(filter(None, lines)), inverse=inverse)
+
+
+class WithdrawArgs(Args):
+    only: Annotated[str, Source.CODE] = ""
+    """The name of the file that is meant, since the dashboard may have imported another since."""
 
 
 @functions.add(
@@ -71,11 +76,13 @@ def ledger_import(ctx: Context, args: ImportArgs) -> FunctionResult:
     scope="private",
     slow=True,
     for_model=False,
+    no_undo=NOTHING_MORE,
 )
-def ledger_import_undo(ctx: Context, args: Args) -> FunctionResult:
+def ledger_import_undo(ctx: Context, args: WithdrawArgs) -> FunctionResult:
     if (undone := ctx.services.ledger.importer.undo(ctx.chat)) is None:
         raise Refusal("没有可以撤销的导入。")
-    ctx.services.topics.close(ctx.chat, ctx.sender.id, IMPORT_TOPIC)
+    if args.only and args.only != undone.file_name.strip():
+        raise Refusal(f"没有撤销：最近一次导入的是「{undone.file_name}」。要去掉它请说「撤销导入」。")
     return FunctionResult(say_undone(undone))
 
 

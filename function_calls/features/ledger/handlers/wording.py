@@ -9,7 +9,7 @@ from services.ledger.model import EntryType, yuan
 from storage.tables.base import Json
 
 TOPIC = "ledger"
-"""Its data has `numbers`, `summaries`, `did` (add, change, delete or undo) and, for a change, `before`."""
+"""Its data has `numbers`, `summaries` and `did` (add, change, delete or undo)."""
 LIST_TOPIC = "ledger_list"
 """Its data has the `numbers` of the lines."""
 TYPE_NAMES = {EntryType.EXPENSE: "支出", EntryType.INCOME: "收入", EntryType.NEUTRAL: "不计收支"}
@@ -23,13 +23,13 @@ def confirm(ctx: Context, entry: Entry) -> str:
     return "\n".join([f"已记账 {say_entry(entry, ctx.today)}", *say_shares(entry), *warnings(ctx, entry)])
 
 
-def follow_up(ctx: Context, did: str, entries: list[Entry], before: Json | None = None) -> None:
-    """What one message did is one topic, so that 撤销 takes all of it back."""
+def follow_up(ctx: Context, did: str, entries: list[Entry]) -> None:
+    """What one message did is one topic, so that a follow-up can name any of it."""
     data: Json = {"numbers": [e.number for e in entries], "summaries": [e.summary for e in entries]}
     earlier = topic_of(ctx)
     if earlier.get("request") == ctx.request_id and earlier["did"] == did != "change":
         data = {key: earlier[key] + values for key, values in data.items()}
-    ctx.open_topic(TOPIC, data | {"request": ctx.request_id, "did": did, "before": before})
+    ctx.open_topic(TOPIC, data | {"request": ctx.request_id, "did": did})
 
 
 def topic_of(ctx: Context) -> Json:

@@ -101,10 +101,8 @@ def delete(u: Utterance) -> FunctionCall | list[FunctionCall] | None:
         return None
     topic = talk(u)
     if u.match(rf"{_OOPS}(?:撤销|撤回|取消)(?:刚才的?)?记账") or (
-        topic and u.match("撤销(?:修改|删除)|改回去")
+        topic and topic.data["did"] == "delete" and u.match("恢复(?:一下)?")
     ):
-        return call("ledger_undo")
-    if topic and topic.data["did"] == "delete" and u.match("(?:删错了[, ]?)?(?:恢复(?:一下)?|撤销)|删错了"):
         return call("ledger_undo")
     match = u.match(rf"{_OOPS}(?:帮我)?{_DELETE} ?(?P<what>.*)") or u.match(
         rf"{_OOPS}[把将]?(?P<what>.*?)[, ]?{_OOPS}(?:帮我|给我|都|全部)?(?:{_UNWANTED}[, ]?)?(?:{_DELETE}|{_UNWANTED})"
@@ -112,6 +110,8 @@ def delete(u: Utterance) -> FunctionCall | list[FunctionCall] | None:
     if match is None:
         return None
     what = match["what"]
+    if not what and re.search("撤[销回]", match[0]):
+        return None  # It takes back the last step, in whichever feature.
     if not (u.message.to_bot or what or re.search("[撤删记]|^取消$", match[0])):
         return None  # 不要了 may be said to anyone.
     several = [target(u, part) for part in re.split("[和、,]|(?<=[0-9笔]) (?=[#第0-9])", what)]
@@ -129,9 +129,7 @@ def delete(u: Utterance) -> FunctionCall | list[FunctionCall] | None:
     if found is None:
         return None
     if not found and topic:
-        if not what and "撤" in match[0]:
-            return call("ledger_undo")
-        if topic.data["did"] == "add" and not what:
+        if not what and (topic.data["did"] == "add" or "撤" in match[0]):
             return call("ledger_undo")
         if topic.data["did"] in ("delete", "undo") and "笔" not in what:
             return None

@@ -3,7 +3,7 @@
 import re
 
 from chinese.patterns import lazy_pattern
-from function_calls.features.ledger.handlers.importing import IMPORT_TOPIC, PASSWORD
+from function_calls.features.ledger.handlers.importing import PASSWORD
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
@@ -42,8 +42,7 @@ def undo(u: Utterance) -> FunctionCall | None:
         rf"{_UNDO}(?:一下)?{_LATEST}(?:{_BILL})?导入(?:的?(?:{_BILL}|账|记录))?"
         rf"|把?{_LATEST}导入(?:的?(?:{_BILL}|账|记录))?{_UNDO}[了掉]?"
     )
-    just_now = u.latest_topic(IMPORT_TOPIC) and u.match("撤销|撤消|撤回|导错了(?:,?撤销)?")
-    return call("ledger_import_undo") if named or just_now else None
+    return call("ledger_import_undo") if named else None
 
 
 @rules.add

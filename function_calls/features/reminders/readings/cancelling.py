@@ -50,6 +50,8 @@ def cancel(u: Utterance) -> list[FunctionCall]:
     ) or _verb_last(u)
     if match is None or u.asks or _reports(u, match):
         return []
+    if match["verb"] in ("撤销", "撤回") and not match["which"]:  # It takes back a step, and not a reminder.
+        return []
     sentence = Sentence(u, *match.span("which"))
     if group := sentence.search(_WHOLE_GROUP):
         sentence.take(*group.span())

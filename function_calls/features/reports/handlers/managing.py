@@ -1,5 +1,6 @@
 """Listing, correcting and deleting one's own fragments."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated
@@ -14,6 +15,7 @@ from function_calls.features.reports.handlers.recording import FRAGMENT_TOPIC, M
 from function_calls.features.reports.handlers.wording import HOW_TO_RECORD, KINDS, list_line
 from function_calls.spec import Args, Choice, FunctionResult, Functions, Question, Refusal, Source
 from services.reports import MAX_PER_DAY, Fragment, Kind
+from storage.changes import Change
 
 functions = Functions()
 
@@ -160,3 +162,14 @@ def _one(ctx: Context, found: list[Fragment], verb: str) -> Fragment:
     choices = tuple(Choice(words=(str(f.number),), arguments={"chosen": f.id}) for f in offered)
     lines = (list_line(fragment, ctx.today) for fragment in offered)
     raise Question("\n".join([f"要{verb}哪一条？回复编号：", *lines]), "choice", choices=choices)
+
+
+def restored(ctx: Context, changes: Sequence[Change]) -> list[str]:
+    if not (ids := [change.key[0] for change in changes if change.table == "fragments"]):
+        return []
+    standing = ctx.services.fragments.with_ids(ctx.sender, ids)
+    if not standing:
+        ctx.services.topics.close(ctx.chat, ctx.sender.id, FRAGMENT_TOPIC)
+        return [f"已撤销，刚记的 {len(ids)} 条记录去掉了。已经发出的消息撤不回。"]
+    ctx.open_topic(FRAGMENT_TOPIC, {"ids": [fragment.id for fragment in standing]})
+    return [f"已恢复记录 {list_line(fragment, ctx.today)}" for fragment in standing]

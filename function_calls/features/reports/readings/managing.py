@@ -62,6 +62,8 @@ def delete(u: Utterance) -> FunctionCall | None:
     )
     if match is None or u.asks or (which := _which(u, u.said(match, "which"))) is None:
         return None
+    if match["verb"] in ("撤销", "撤回") and not match["which"]:  # It takes back a step, and not a record.
+        return None
     everything = re.search("清|[全都]|所有", match["verb"] + match["which"]) or set(which) == {"date"}
     if everything and not {"numbers", "latest"} & set(which):
         which = {name: value for name, value in which.items() if name != "ids"} | {"all": True}
@@ -95,7 +97,7 @@ def _which(u: Utterance, said: str) -> dict[str, Any] | None:
         return None
     named = re.search(_NOUN, fold(said))
     words = re.sub(rf"的?{_NOUN}|^我的?|所有的?|全部的?", " ", fold(said)).strip()
-    if not said and topic and u.now > topic.open_until:  # A bare 撤销 is about what has just happened.
+    if not said and topic and u.now > topic.open_until:  # A bare 删除 is about what has just happened.
         return None
     if not (named or topic) or _OTHER_RECORDS.search(words):
         return None
