@@ -1,7 +1,6 @@
 """One request being carried out. Its journal makes each call take effect exactly once."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -126,7 +125,7 @@ class Execution:
     def _invoke(self, call: FunctionCall, check: Check | None) -> tuple[FunctionResult, Inverse | None]:
         ctx, function = self.ctx, self.ctx.registry.functions.get(call.name)
         undoable = function and function.writes and not function.no_undo and ctx.schedule_id is None
-        with ctx.services.changes.noting() if undoable else nullcontext([]) as changes:
+        with ctx.services.changes.noting(wanted=bool(undoable)) as changes:
             result = self._traced(call, check)
         if not (undoable and result.ok and (result.inverse or changes)):
             return result, None

@@ -74,10 +74,10 @@ class Changes:
         event.listen(database.engine, "after_execute", self._after)
 
     @contextmanager
-    def noting(self) -> Iterator[list[Change]]:
+    def noting(self, *, wanted: bool) -> Iterator[list[Change]]:
         """The list is filled on leaving. It stays empty if not every change could be noted."""
         changes: list[Change] = []
-        notes = self._thread.notes = _Notes()
+        notes = self._thread.notes = _Notes(is_whole=wanted)
         try:
             yield changes
             self._database.flush()
@@ -192,7 +192,7 @@ def _among(table: Table, keys: Sequence[Key]) -> ColumnElement[bool]:
     columns = list(table.primary_key)
     typed = [tuple(map(_parsed, columns, key)) for key in keys]
     # The condition on each column lets SQLite use the index, which it does not for a list of tuples.
-    narrowed = tuple_(*columns).in_(typed)
+    narrowed: ColumnElement[bool] = tuple_(*columns).in_(typed)
     for at, column in enumerate(columns):
         narrowed &= column.in_({key[at] for key in typed})
     return narrowed

@@ -56,6 +56,7 @@ class Erasure:
         with database.apart():
             names, groups = self._known_as(member)
             traces.erase_echoes(database, member, names, groups)
+            traces.erase_inverses(database, member, names)
             self._erase_reminders(member)
             self._leave_others_reminders(member)
             self._erase_records(member)

@@ -10,6 +10,7 @@ from storage.database import Database
 from storage.identity import Chat, Member
 from storage.inbox import without
 from storage.pruning import delete_in_chunks
+from storage.tables.base import Json
 from storage.tables.chatlog import ChatLineRow
 from storage.tables.queues import Delivery, OutboxRow, RequestRow
 from storage.tables.reminders import ReminderRow
@@ -45,11 +46,6 @@ def erase_echoes(
     for chunk in id_chunks(database, RequestRow, *others):
         with database.write() as session:
             rows = session.scalars(select(RequestRow).where(chunk)).all()
-            for row in rows:
-                # An inverse in their group can hold their words without their name.
-                inverses = json.dumps([entry.get("inverse") for entry in row.calls], ensure_ascii=False)
-                if row.chat in groups or any(word in inverses for word in (member.id, *names)):
-                    row.calls = without(row.calls, "inverse")
             echoes = [row for row in rows if _echoes(row, names, groups)]
             for row in echoes:
                 row.message = {key: value for key, value in row.message.items() if key != "quote"}
@@ -62,6 +58,24 @@ def erase_echoes(
     in_groups = OutboxRow.chat.in_(groups) & (named | mentioned | compiled)
     in_private = (OutboxRow.account == member.account) & named & compiled
     delete_in_chunks(database, OutboxRow, _GONE & (in_groups | in_private))
+
+
+def erase_inverses(database: Database, member: Member, names: Collection[str]) -> None:
+    """Others can no longer undo what they did to this member's things. Call it while those still exist."""
+    reminders = database.rows(select(ReminderRow.id).filter_by(creator=member))
+    theirs = {("reminders", row.id) for row in reminders}
+    words = [f'"{member.id}"', f':{member.id}"', *(json.dumps(n, ensure_ascii=False)[1:-1] for n in names)]
+
+    def holds_them(inverse: Json) -> bool:
+        text = json.dumps(inverse, ensure_ascii=False)
+        touched = {(change["table"], change["key"][0]) for change in inverse.get("changes", ())}
+        return bool(touched & theirs) or any(word in text for word in words)
+
+    for chunk in id_chunks(database, RequestRow, in_account(RequestRow.chat, member.account), _FINISHED):
+        with database.write() as session:
+            for row in session.scalars(select(RequestRow).where(chunk)).all():
+                if any(holds_them(entry.get("inverse", {})) for entry in row.calls):
+                    row.calls = without(row.calls, "inverse")
 
 
 def _echoes(row: RequestRow, names: Collection[str], groups: Collection[Chat]) -> bool:

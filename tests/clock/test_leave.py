@@ -94,7 +94,7 @@ def test_a_private_record_says_that_it_is_not_the_groups(bot, zhang):
 def test_a_second_undo_does_not_reach_an_older_record(bot, zhang):
     zhang.says("记录：联调")
     zhang.says("下班打卡")
-    assert zhang.says("撤销").calls == [("clock_undo", True)]
+    assert zhang.says("撤销").calls == [("undo", True)]
     assert not zhang.says("撤销").ok
     zhang.says("记录：发版")
     bot.wait(hours=2)

@@ -54,7 +54,7 @@ def test_undoing_restores_the_punch_before_and_stops_at_today(bot, zhang, li):
         bot.wait_until(f"2026-03-02 {hour}:00")
         zhang.says("下班打卡")
     assert li.chats("撤销") is None
-    assert "恢复为 18:00" in zhang.chats("撤销").text
+    assert "下班 18:00" in zhang.chats("撤销").text
     bot.wait_until("2026-03-03 09:00")
     assert not zhang.says("撤销打卡").ok
     assert zhang.says("撤销昨天的下班卡").ok
@@ -118,7 +118,7 @@ def test_only_an_admin_changes_anothers_record(zhang, li, boss):
 )
 def test_an_excuse_covers_what_was_said_and_can_be_taken_back(zhang, request_text, span):
     assert zhang.says(request_text).text == f"已记下{span}"
-    assert zhang.says("撤销").text == f"已取消{span}"
+    assert zhang.says("撤销").text.endswith("现在没有考勤记录")
     assert not zhang.says("销假").ok
 
 

@@ -115,7 +115,7 @@ def test_undo_takes_back_the_last_thing_only(zhang):
     zhang.says("明天9点提醒我开会")
     zhang.says("记录：写文档")
     zhang.says(BLOCK)
-    assert zhang.chats("撤销").calls == [("fragment_delete", True)]
+    assert zhang.chats("撤销").calls == [("undo", True)]
     assert zhang.says("我的记录").text.splitlines()[1:] == ["1. 完成：写文档"]
     assert "开会" in zhang.says("我的提醒").text
 
