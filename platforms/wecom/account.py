@@ -12,9 +12,8 @@ from platforms.messages import Attachment, Outcome, Outgoing, SendResult
 from platforms.state import AccountState
 from platforms.wecom import markdown
 from platforms.wecom.incoming import Reader
-from platforms.wecom.link import BUSY, NOT_SUBSCRIBED, Frame, Link, NotSentError, Timing
+from platforms.wecom.link import BUSY, NOT_SUBSCRIBED, Frame, Link, Login, NotSentError, Timing
 from platforms.wecom.quota import Quota
-from platforms.wecom.settings import WeComSettings
 from storage.identity import Chat, Roster
 
 REPLY_WINDOW = timedelta(hours=24)
@@ -27,12 +26,12 @@ class WeComAccount:
     # Pushes have no documented window, but groups are known to refuse them, and then only a reply gets through.
     capabilities = Capabilities(markdown.MAX_TEXT, mentions=False, files=True)
 
-    def __init__(self, settings: WeComSettings, folder: Path, timing: Timing | None = None) -> None:
-        self._settings = settings
+    def __init__(self, login: Login, folder: Path, timing: Timing | None = None) -> None:
+        self._login = login
         self._state = AccountState(folder)
-        self._reader = Reader(settings.id)
+        self._reader = Reader(login.account)
         self._quota = Quota()
-        self._connection = Link(settings, timing or Timing(), self._on_callback)
+        self._connection = Link(login, timing or Timing(), self._on_callback)
 
     @property
     def link(self) -> LinkState:
@@ -79,7 +78,7 @@ class WeComAccount:
     def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
         from platforms.wecom import files
 
-        return files.fetch(attachment.ref, max_bytes, local=self._settings.url.startswith("ws:"))
+        return files.fetch(attachment.ref, max_bytes, local=self._login.url.startswith("ws:"))
 
     def _judge(self, chat: Chat, answer: Frame | None) -> SendResult:
         if answer is None:
@@ -106,7 +105,7 @@ class WeComAccount:
         try:
             message = self._reader.read(frame.body or {}, names)
         except ValueError:
-            logger.warning("{} got a message that it cannot read", self._settings.id)
+            logger.warning("{} got a message that it cannot read", self._login.account)
             return
         if message is None:
             return
@@ -115,5 +114,5 @@ class WeComAccount:
         try:  # First, because the listener may release held messages that need this window.
             self._state.update(windows=windows, names=names | {message.sender_id: message.sender_name})
         except OSError as error:
-            logger.warning("{} cannot save its reply windows: {}", self._settings.id, error)
+            logger.warning("{} cannot save its reply windows: {}", self._login.account, error)
         self._listener.on_message(message)

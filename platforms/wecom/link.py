@@ -12,14 +12,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from loguru import logger
-from pydantic import BaseModel
+from pydantic import BaseModel, SecretStr
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 from websockets.sync.connection import Connection
 
 from platforms.base import Listener
 from platforms.network import LinkReporter
-from platforms.wecom.settings import WeComSettings
 
 NOT_SUBSCRIBED = 846609
 BUSY = -1
@@ -69,10 +68,18 @@ class _Request:
     abandoned: bool = False
 
 
+@dataclass(frozen=True)
+class Login:
+    account: str
+    url: str
+    bot_id: str
+    secret: SecretStr
+
+
 class Link(LinkReporter):
-    def __init__(self, settings: WeComSettings, timing: Timing, on_callback: Callable[[Frame], None]) -> None:
+    def __init__(self, login: Login, timing: Timing, on_callback: Callable[[Frame], None]) -> None:
         super().__init__()
-        self._settings = settings
+        self._login = login
         self._timing = timing
         self._on_callback = on_callback
         self._lock = threading.Lock()
@@ -81,7 +88,7 @@ class Link(LinkReporter):
 
     def start(self, listener: Listener) -> None:
         self._listener = listener
-        threading.Thread(target=self._run, name=f"wecom-{self._settings.id}", daemon=True).start()
+        threading.Thread(target=self._run, name=f"wecom-{self._login.account}", daemon=True).start()
 
     def stop(self) -> None:
         self._mark_stopped()
@@ -123,7 +130,7 @@ class Link(LinkReporter):
             except (OSError, WebSocketException) as error:
                 detail = f"no connection to WeCom ({type(error).__name__})"
             except Exception as error:
-                logger.exception("The link of {} broke", self._settings.id)
+                logger.exception("The link of {} broke", self._login.account)
                 detail = type(error).__name__
             if self.link.up and time.monotonic() - began > self._timing.heartbeat_s:
                 retry_s = self._timing.first_retry_s
@@ -137,7 +144,7 @@ class Link(LinkReporter):
             retry_s = min(retry_s * 2, self._timing.last_retry_s)
 
     def _serve(self) -> None:
-        url = self._settings.url
+        url = self._login.url
         with connect(
             url,
             proxy=True if url.startswith("wss:") else None,
@@ -154,7 +161,7 @@ class Link(LinkReporter):
         raise _LinkError("stopped")
 
     def _log_in(self, connection: Connection) -> None:
-        credentials = {"bot_id": self._settings.bot_id, "secret": self._settings.secret.get_secret_value()}
+        credentials = {"bot_id": self._login.bot_id, "secret": self._login.secret.get_secret_value()}
         answer = self._exchange(connection, "aibot_subscribe", credentials)
         if answer is None or answer.errcode == BUSY:
             raise _LinkError("WeCom is busy or does not answer")
@@ -186,7 +193,7 @@ class Link(LinkReporter):
             except TimeoutError:
                 break
             except (ValueError, RecursionError):
-                logger.warning("{} got a frame that it cannot read", self._settings.id)
+                logger.warning("{} got a frame that it cannot read", self._login.account)
                 continue
             if frame.cmd == "aibot_msg_callback":
                 began = time.monotonic()

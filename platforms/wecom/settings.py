@@ -35,8 +35,9 @@ class WeComSettings(AccountSettings):
 
     def connect(self, folder: Path) -> Platform:
         from platforms.wecom.account import WeComAccount
+        from platforms.wecom.link import Login
 
-        return WeComAccount(self, folder)
+        return WeComAccount(Login(self.id, self.url, self.bot_id, self.secret), folder)
 
     def check(self, folder: Path) -> str:
         return f"{reach_site(self.url)}; the credentials are checked at start"

@@ -10,7 +10,7 @@ from platforms.messages import Outcome, Outgoing
 from platforms.state import AccountState
 from platforms.wecom import markdown
 from platforms.wecom.account import WeComAccount
-from platforms.wecom.link import Timing
+from platforms.wecom.link import Login, Timing
 from platforms.wecom.quota import Quota
 from platforms.wecom.settings import WeComSettings
 from storage.identity import EVERYONE, Chat
@@ -24,7 +24,10 @@ QUICK = Timing(answer_s=5, first_retry_s=0.01)
 class Client:
     def __init__(self, wire, folder, timing):
         self.wire, self.messages, self.late = wire, [], []
-        self.platform = WeComAccount(WeComSettings(platform="wecom", **wire.account(folder)), folder, timing)
+        settings = WeComSettings(platform="wecom", **wire.account(folder))
+        self.platform = WeComAccount(
+            Login(settings.id, settings.url, settings.bot_id, settings.secret), folder, timing
+        )
         self.platform.start(self)
         wait_until(lambda: self.platform.link.up)
 
