@@ -73,3 +73,8 @@ def test_the_calendar_libraries_wait_until_they_are_needed():
         "sys.exit('holidays' in sys.modules or 'tyme4py' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2]).returncode == 0
+
+
+def test_traditional_characters_fold_unless_simplified_text_uses_them():
+    assert fold("輪流打掃廚房衛生，於週五") == "轮流打扫厨房卫生,于周五"
+    assert fold("乾隆的名著") == "乾隆的名著"
