@@ -62,7 +62,9 @@ def _overnight(clock: time) -> str:
 def _days(repeat: RepeatFields) -> str:
     if repeat.endings:
         digits = sorted(digit or 10 for digit in repeat.endings)
-        return _ENDINGS.get(repeat.endings) or "".join(f"逢{'一二三四五六七八九十'[n - 1]}" for n in digits)
+        return _ENDINGS.get(repeat.endings) or "每月" + "".join(
+            f"逢{'一二三四五六七八九十'[n - 1]}" for n in digits
+        )
     if repeat.unit == "day" and repeat.every == 1 and repeat.only:
         return f"每个{_ONLY[repeat.only]}"
     number = "" if repeat.every == 1 else f"{repeat.every}{'个' if repeat.unit == 'month' else ''}"

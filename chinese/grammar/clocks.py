@@ -112,15 +112,24 @@ def _meridiem(clock: Clock, afternoon: bool) -> Clock:
 PART = words(  # means a PartOfDay
     {
         "凌晨 黎明 拂晓": DAWN,
-        "早上 早晨 清晨 清早 一早 一大早 大清早 早间 朝早 朝头早 早起 早清 清早八晨 大早上 大早 一清早 早上头 早晨头 早起来": MORNING,
-        "上午 午前 上昼 头晌 前晌 头午 头晌午 上半天 前半晌": FORENOON,
+        "早上 早晨 清晨 清早 一早 一大早 大清早 早间 朝早 朝头早 早起 大早上 一清早 一早儿 早浪 早浪向": MORNING,
+        "上午 午前 上昼 头晌 前晌 头午 头晌午 半晌午 前半晌": FORENOON,
         "中午 正午 晌午 午间 晌午头 中晌 中午头 大中午": NOON,
-        "下午 午后 下昼 晏昼 后晌 下晌 下半天 后半晌 过晌 过午 下半晌": AFTERNOON,
-        "傍晚 黄昏 傍黑 傍黑儿 擦黑 擦黑儿 挨晚 挨黑 夜快": DUSK,
-        "晚上 晚间 夜晚 下晚 下晚儿 晚上头 晚黑 夜晚黑 黑夜 黑间 夜到 夜里向 晚夕": EVENING,
-        "夜里 夜间 深夜 夜里头 夜头": NIGHT,
+        "下午 午后 下昼 晏昼 后晌 下晌 下半日 后半晌 下半晌": AFTERNOON,
+        "傍晚 黄昏 傍黑 傍黑儿 擦黑儿 挨晚 挨黑 晚么晌儿": DUSK,
+        "晚上 晚间 夜晚 下晚 下晚儿 夜晚黑 黑夜 黑间 夜里向 晚夕": EVENING,
+        "夜里 夜间 深夜 夜里头": NIGHT,
         "半夜 午夜 子夜": MIDNIGHT,
         "后半夜 下半夜": AFTER_MIDNIGHT,
+    }
+)
+# These begin or end other words, as in 擦黑板 and 吃过午饭, so they need an hour after them.
+_PART_BEFORE_AN_HOUR = words(
+    {
+        "大早 早清 赶早 早上头 早起来 天亮": MORNING,
+        "过晌 过午 下半天": AFTERNOON,
+        "擦黑": DUSK,
+        "晚黑 黑了 黑喽 夜到 夜头 晚上头": EVENING,
     }
 )
 # These need a day before them or an hour after them.
@@ -191,21 +200,32 @@ DOTTED = seq(
 HOURS_OF_A_PART = one_of(
     seq(maybe(ABOUT), _HOURS),
     DOTTED,
+    seq(number(1, 12), "半", not_before(_HALF_WORDS), to=lambda hour: Clock(hour, 1800)),
     seq(number(1, 12), before(r"\Z [,。!] 提醒 叫我"), to=Clock),
 )
 _WITH_PART = one_of(
     seq(PART, GAP, HOURS_OF_A_PART, to=in_part),
+    seq(_PART_BEFORE_AN_HOUR, not_before("[一1]点(?![半钟])"), _HOURS, to=in_part),
     seq(SHORT_PART, not_before("[一1]点(?![半钟0-9十二三四五])"), _HOURS, to=in_part),
 )
 HOUR_WITH_PART = one_of(_WITH_PART, seq(PART, _WITH_PART, to=in_part))
-# These are also ordinary words, so they need an hour or a day beside them.
-_EVERYDAY_WORD = "早起 大早 早清 黑夜 过午 夜到 夜快 夜头 晚黑 下晚"
+# The 早八 of students, and the 晚9 of a notice.
+_CLIPPED = seq(
+    words({"早": MORNING, "晚": EVENING}),
+    number(5, 11),
+    NOT_COUNTING,
+    not_before(f"[点时:分秒周月年课的{NUMERALS}]"),
+    to=lambda part, hour: Clock(hour, part=part),
+)
 JUST_A_PART = seq(
-    PART, not_before("好(?![好像多]) 茶 安(?![排装静]) 模式 (?<=间)新闻"), to=lambda part: Clock(part=part)
+    PART,
+    not_before("好(?![好像多]) 茶 安(?![排装静]) 模式 (?<=间)新闻"),
+    not_before("(?<=头)[疼痛晕发孢] (?<=下晚)[自班课] (?<=[天日]早起)(?!提醒|[叫喊])"),
+    to=lambda part: Clock(part=part),
 )
 
 # Beside a day or a repeat, any hour is a time.
-CLOCK = one_of(HOUR_WITH_PART, seq(maybe(ABOUT), _HOURS), JUST_A_PART)
+CLOCK = one_of(HOUR_WITH_PART, seq(maybe(ABOUT), _HOURS), JUST_A_PART, _CLIPPED)
 
 # On its own, an hour has to look like one: not 快一点, 第三点 or 涨了50点.
 _ONE_OCLOCK = seq(
@@ -226,5 +246,8 @@ _BARE = one_of(
 LONE_CLOCK = one_of(
     HOUR_WITH_PART,
     seq(not_after("第"), _BARE, to=lambda clock: clock if clock.hour < 30 else None),
-    seq(not_before(_EVERYDAY_WORD), JUST_A_PART),
+    # These are also ordinary words, so they need an hour or a day beside them.
+    seq(not_before("早起 黑夜 下晚"), JUST_A_PART),
+    seq(_CLIPPED, before("提醒 [叫喊]我")),
+    alone(_CLIPPED),
 )

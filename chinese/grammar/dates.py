@@ -107,7 +107,7 @@ DIGIT_MONTH = _in_digits(rf"{_Y}[-/.]{_M}(?![0-9]|[/.][0-9])")
 NEAR_DAY = one_of(  # means a number of days from today
     words(
         {
-            "今天 今日 本日 即日 今儿 今儿个 今个儿 今个 今朝": 0,
+            "今天 今日 本日 即日 今儿 今儿个 今个儿 今个 今朝 今门儿": 0,
             "明天 明日 明儿 明儿个 明个 明个儿 听日 明朝": 1,
             "昨天 昨日 昨儿 昨儿个 昨个 寻日 琴日": -1,
         }
@@ -152,7 +152,7 @@ DAY = one_of(
     seq(SOLAR, _DIGIT_DATE, maybe("日 号")),
     FESTIVAL_DATE,
     seq(
-        one_of(LONG_PERIOD, WEEK_RANGE, HOLIDAY, meaning(days.current("month"), "月")),
+        one_of(LONG_PERIOD, WEEK_RANGE, HOLIDAY, meaning(days.current("month"), "月 月初 月底 月末")),
         OF,
         seq(ORDINAL, DAY_KIND, to=days.nth_day),
         to=part_of,

@@ -65,7 +65,7 @@ _UNIT = one_of(
             "秒 秒钟": Length(seconds=1),
             "分钟": MINUTE,
             "刻钟": Length(seconds=900),
-            "小时 钟头 个小时 个钟头 个钟": HOUR,
+            "小时 钟头 个小时 个钟头 个钟 个点儿": HOUR,
             "天": Length(days=1),
             "周 星期 礼拜 个星期 个礼拜 个周": Length(days=7),
             "个月": Length(months=1),
@@ -89,7 +89,8 @@ _TERM = one_of(
     seq(NUM, "分半 分半钟", to=lambda count: MINUTE.times(count + 0.5)),
     seq(NUM, "分", NUM, "秒 秒钟", to=lambda minutes, seconds: Length(seconds=minutes * 60 + seconds)),
     seq(_YEARS, maybe(words({"半": 0.5}), 0), to=lambda count, half: Length(months=12).times(count + half)),
-    meaning(Length(days=15), "半月"),
+    words({"半月 半拉月": Length(days=15), "俩月": Length(months=2), "仨月": Length(months=3)}),
+    meaning(MINUTE.times(30), "半拉", "小时 钟头 点儿"),
 )
 _TERMS = seq(several(_TERM, maybe(one_of("零 又 加", SPACE)), most=4), to=_sum)
 _BARE_MINUTES = seq(NUM, "分", not_before("钟 之[0-9一二三四五六七八九]"), to=MINUTE.times)

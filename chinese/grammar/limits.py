@@ -1,11 +1,11 @@
 """The limits of a repeat: its start, its end and what it leaves out. Each rule means part of a `Said`."""
 
 from chinese.grammar.clocks import CLOCK, Clock
-from chinese.grammar.cycles import WEEKDAYS, merge, merged
 from chinese.grammar.lengths import WHOLE_DAYS
 from chinese.grammar.moments import MOMENT, NOW, OPEN_START
 from chinese.grammar.ranges import DAYS, RANGE
 from chinese.grammar.rules import Rule, before, maybe, meaning, not_before, one_of, seq, several, words
+from chinese.grammar.selections import WEEKDAYS, merge, merged
 from chinese.grammar.tokens import TO, WEEK, number
 from chinese.grammar.traditional import SCHOOL_HOLIDAY
 

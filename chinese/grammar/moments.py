@@ -122,6 +122,15 @@ def _same_time_on(day: Days) -> Reading:
     return read
 
 
+def _next_on(minute: int) -> Reading:
+    def read(setting: Setting) -> Instant:
+        now = setting.now.replace(second=0, microsecond=0)
+        at = now.astimezone(UTC) + timedelta(minutes=(minute - now.minute) % 60 or 60)
+        return Instant(at.astimezone(now.tzinfo), is_offset=True)
+
+    return read
+
+
 def _narrowed(moment: Moment, clock: Clock) -> Moment | None:
     """明天晚上从7点: the hour comes after the part of the day."""
     part = moment.clock.part
@@ -227,6 +236,14 @@ _ISO = token(
 
 INSTANT = one_of(  # means a Reading
     _ISO,
+    seq("下个 下一个", words({"整点": 0, "半点": 30}), to=_next_on),
+    # In 等下三点, the first word only says that three o'clock is near.
+    seq(
+        "一会 过会 待会 等会 过一会 等下 等一下 等哈",
+        maybe("儿"),
+        LONE_CLOCK,
+        to=lambda clock: Moment(None, clock).read,
+    ),
     seq(one_of(MOMENT, _STRETCH, _DAY_LAST), to=lambda moment: moment.read),
     seq(_OFFSET, to=lambda length: partial(_offset, length)),
     seq("最近 近 过去 过去的", _CLOCK_LENGTH, maybe("内 以内 之内"), to=_up_to_now),

@@ -41,7 +41,7 @@ def full_year(digits: str) -> int | None:
 # This one, the next, the one before last: a number of periods from now.
 # The 下 of 提醒一下周五 and the 上 of 晚上周会 belong to the word before.
 WHICH = one_of(
-    seq(not_after("晚早马网路线"), token("(上{1,4})(?:一?个|一)?", "上", lambda ups: -len(ups))),
+    seq(not_after("晚早马网路线碰撞遇赶"), token("(上{1,4})(?:一?个|一)?", "上", lambda ups: -len(ups))),
     seq(look("(?<![一以])|(?<=[周期拜]一)"), token("(下{1,4})(?:一?个|一)?", "下", len)),
     words({"上个 上一个": -1, "下个 下一个": 1}),
     words({"这 这个 这一 这一个 本 今个": 0}),
@@ -168,7 +168,7 @@ WEEKEND = one_of(
     seq(
         LONG_PERIOD, OF, ORDINAL, maybe("个"), "周末", to=lambda o, n: part_of(o, days.nth_run(n, 5, 2), True)
     ),
-    meaning(_WEEKEND, "周末 周六日 周六周日"),
+    meaning(_WEEKEND, "周末 周六日 周六周日 双休日"),
 )
 DAY_OF_WEEK = one_of(
     seq(WEEK_RANGE, one_of(WEEKDAY_NAME, seq(OF, WEEKDAY)), to=lambda week, n: within(week, days.weekday(n))),

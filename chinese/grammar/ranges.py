@@ -180,7 +180,7 @@ ONE_DAY_NAMED = one_of(
 
 # A到B, where either end may leave out what the other says: 3到5月, 4月12-19日, 周一到五.
 _BARE_YEAR = seq(FOUR_DIGIT_YEAR, to=days.year)
-_BARE_MONTH = seq(number(1, 12), to=days.months)
+_BARE_MONTH = seq(not_before("一直"), number(1, 12), to=days.months)
 _END = one_of(ONE_DAY_NAMED, _PERIOD, seq(DIGIT_MONTH, NOT_COUNTING))
 _A_TO_B = one_of(
     seq(_END, TO, _END, to=between),
@@ -202,7 +202,14 @@ _A_TO_B = one_of(
         seq(MONTH_NUMBER, to=days.months),
         to=between,
     ),
-    seq(seq(number(1, 31), to=days.monthday), TO, before("[^月]{1,3}号"), ONE_DAY_NAMED, to=between),
+    seq(
+        not_before("一直"),
+        seq(number(1, 31), to=days.monthday),
+        TO,
+        before("[^月]{1,3}号"),
+        ONE_DAY_NAMED,
+        to=between,
+    ),
     seq(
         LUNAR_MONTH, maybe("初"), number(1, 29), TO, maybe("初"), number(2, 29), NOT_COUNTING, to=_lunar_range
     ),

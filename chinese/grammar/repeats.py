@@ -4,7 +4,7 @@ from functools import partial
 
 from chinese.grammar import clocks
 from chinese.grammar.clocks import CLOCK, HOURS_OF_A_PART, Clock, in_part
-from chinese.grammar.cycles import EVERY, UNMARKED_WEEKDAYS, WHICH_DAYS, merged
+from chinese.grammar.cycles import EACH_TIME, UNMARKED_WEEKDAYS, WHICH_DAYS
 from chinese.grammar.lengths import EXPECTED_LENGTH, HOUR, LENGTH, MINUTE, Length
 from chinese.grammar.limits import EXCEPT, LEADING_LIMITS, TRAILING_LIMITS, said_as
 from chinese.grammar.moments import OPEN_START
@@ -21,6 +21,7 @@ from chinese.grammar.rules import (
     words,
 )
 from chinese.grammar.schedules import Said, schedule
+from chinese.grammar.selections import EVERY, merged
 from chinese.grammar.tokens import (
     AND,
     GAP,
@@ -49,7 +50,10 @@ def _at_each_part(parts: tuple[clocks.PartOfDay, ...], clock: Clock | None) -> S
 
 # When on those days.
 _PARTS = words(
-    {"早晚": (clocks.MORNING, clocks.EVENING), "早中晚": (clocks.MORNING, clocks.NOON, clocks.EVENING)}
+    {
+        "早晚 一早一晚": (clocks.MORNING, clocks.EVENING),
+        "早中晚": (clocks.MORNING, clocks.NOON, clocks.EVENING),
+    }
 )
 _CLOCKS = one_of(
     seq(several(CLOCK, maybe(AND), most=24), to=_spread_parts),
@@ -81,7 +85,7 @@ _STEP_LENGTH = one_of(
     seq(
         maybe("隔"),
         LENGTH,
-        before("(?:提醒我?)?[一1][次回]"),
+        before(f"{EACH_TIME} 提醒我?[一1]次"),
         to=lambda length: length if length.seconds else None,
     ),
     seq(one_of("每 每过 每隔 每间隔"), EXPECTED_LENGTH, to=lambda length: length if length.seconds else None),
@@ -90,7 +94,7 @@ _STEP_LENGTH = one_of(
         words({"小时 钟头": HOUR, "分钟": MINUTE, "秒 秒钟": Length(seconds=1), "刻钟": MINUTE.times(15)}),
     ),
 )
-_ON_MINUTE = one_of(words({"整点": 0, "半点": 30}), seq(maybe("第"), number(0, 59), "分 分钟"))
+_ON_MINUTE = one_of(words({"整点": 0, "半点": 30}), seq(maybe("第 过"), number(0, 59), "分 分钟"))
 _STEP = one_of(
     seq(_STEP_LENGTH, to=lambda length: {"step_seconds": int(length.roughly.total_seconds())}),
     seq(
@@ -101,7 +105,12 @@ _STEP = one_of(
             None if step.seconds % 3600 else {"step_seconds": int(step.seconds), "minute": at}
         ),
     ),
-    seq(EVERY, words({"整点": 0, "半点": 30}), to=lambda minute: {"step_seconds": 3600, "minute": minute}),
+    seq(EVERY, "整点过", _ON_MINUTE, to=lambda minute: {"step_seconds": 3600, "minute": minute}),
+    seq(
+        one_of(EVERY, "一到"),
+        words({"整点": 0, "半点": 30}),
+        to=lambda minute: {"step_seconds": 3600, "minute": minute},
+    ),
     seq(words({"每0分钟 每0秒 每0小时": 0}), to=lambda _: {"step_seconds": 0}),
 )
 _STEPS = one_of(
@@ -118,7 +127,7 @@ _WHEN = one_of(
     # 每天9点到10点 fires when the stretch begins.
     seq(one_of(CLOCK, OPEN_START), TO, CLOCK, to=lambda start, _: {"clocks": (start,)}),
 )
-_ONCE = maybe(seq(maybe("各"), "一次 1次 一回"))
+_ONCE = maybe(seq(maybe("各"), EACH_TIME))
 _CORE = one_of(
     merged(
         one_of(WHICH_DAYS, UNMARKED_WEEKDAYS),
@@ -128,12 +137,21 @@ _CORE = one_of(
         _WHEN,
     ),
     WHICH_DAYS,
+    merged(
+        WHICH_DAYS,
+        seq(
+            words({"早": clocks.MORNING, "晚": clocks.EVENING}),
+            before(r"\Z [,。] 提醒"),
+            to=lambda part: {"clocks": (Clock(part=part),)},
+        ),
+    ),
+    seq("每", before("[早晚]"), _WHEN),
     seq(before("[周星礼期拜]{1,2}(?:一三五|二四六|.{3,5}每天)"), UNMARKED_WEEKDAYS),
     seq(
         one_of(
             seq("每 每个 每到 每逢", clocks.PART),
             seq("每", clocks.SHORT_PART),
-            words({"晚晚": clocks.EVENING, "朝朝": clocks.MORNING}),
+            words({"晚晚 每黑儿": clocks.EVENING, "朝朝": clocks.MORNING}),
         ),
         maybe(HOURS_OF_A_PART),
         to=lambda part, clock: {"clocks": (in_part(part, clock),)},
@@ -157,9 +175,9 @@ REPEAT = one_of(  # means a Reading
     seq(_SAID, to=lambda said: partial(schedule, said)),
     # 每天三次 does not say when.
     seq(
-        one_of("每天 每日 一天 一日", seq(EVERY, f"{WEEK} 月")),
+        one_of("每天 每日 一天 一日", seq(one_of(EVERY, "一 一个"), f"{WEEK} 月 年")),
         NUM,
-        "次",
+        "次 回 遍 顿",
         to=lambda n: (lambda _: Unclear("vague")) if n > 1 else None,
     ),
 )

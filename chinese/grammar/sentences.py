@@ -43,7 +43,7 @@ _VAGUE = one_of(
     ),
     seq(_SOME_UNITS, "后 以后 之后 前 以前 之前"),
     seq(IN, _SOME_UNITS),
-    seq(maybe(NUM), "个多 半个多", "小时 钟头 星期 月", "后 以后 之后", to=lambda _: True),
+    seq(maybe(NUM), "个多 半个多 个把", "小时 钟头 星期 月", "后 以后 之后", to=lambda _: True),
     seq(
         maybe(seq(one_of(DAYS, DAY_AND_PART, WHICH_DAYS), GAP)),
         maybe(one_of(PART, SHORT_PART)),
@@ -95,6 +95,13 @@ _NEEDS_SPACE = lazy_pattern(
 )
 
 
+# A request is short, or closes a pasted text. So the search reads from the start, and then the last clauses,
+# each until it has found so many matches or tried so many rules.
+_BUDGETS = ((60, 7000), (30, 2500))
+_TAIL = 80
+_CLAUSE_END = lazy_pattern(r"[,。;!?\n]")
+
+
 class Search:
     def __init__(self, rule: Rule) -> None:
         self._rule = rule
@@ -104,15 +111,21 @@ class Search:
         """The longest match at each place, left to right, as (start, end, meaning)."""
         text, places = _squeeze(folded)
         at, memo = 0, None
-        while found := self._starts.search(text, at):
-            start = found.start()
-            memo = Memo(text) if memo is None else memo
-            memo.clear()
-            matches = self._rule.match(text, start, memo)
-            at = start + 1
-            if matches:
-                at, meant = max(matches, key=lambda match: match[0])
-                yield places[start], places[at - 1] + 1, meant
+        for matches_left, tries_left in _BUDGETS:
+            while matches_left and tries_left > 0:
+                if not (found := self._starts.search(text, at)):
+                    return
+                start = found.start()
+                memo = Memo(text) if memo is None else memo
+                memo.clear()
+                matches = self._rule.match(text, start, memo)
+                at, tries_left = start + 1, tries_left - len(memo)
+                if matches:
+                    at, meant = max(matches, key=lambda match: match[0])
+                    matches_left -= 1
+                    yield places[start], places[at - 1] + 1, meant
+            last = _CLAUSE_END.search(text, max(0, len(text) - _TAIL))
+            at = max(at, last.end() if last else len(text))
 
 
 def _squeeze(folded: str) -> tuple[str, list[int] | range]:

@@ -55,6 +55,6 @@ _WEEKDAY_NAME = one_of(
 )
 # The 三 of 周三, but not of 每周三次 or 这周三点半.
 WEEKDAY_NAME = seq(
-    _WEEKDAY_NAME, not_before(r"[次遍篇] 个(?!人) 小时 天[,。]?\Z 点(?:[钟半整叫起的到0-9]|提醒|\Z)")
+    _WEEKDAY_NAME, not_before(r"[次遍篇趟] 个(?!人) 小时 天[,。]?\Z 点(?:[钟半整叫起的到0-9]|提醒|\Z)")
 )
 WEEKDAY = seq(WEEK, WEEKDAY_NAME)
