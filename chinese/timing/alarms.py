@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from chinese.patterns import lazy_pattern
 from chinese.repeat import Repeat
-from chinese.timing.atoms import CLOCKS, DAY_MINUTES, HEADS, LIMITS, Atom, atoms_of, of, respelled
+from chinese.timing.atoms import CLOCKS, DAY_MINUTES, LIMITS, Atom, atoms_of, glued, of, respelled
 from chinese.timing.borrowing import event_in, lent_by_event, lent_by_previous
-from chinese.timing.groups import MONTHDAY, Group, Reader, continued, days_of, following, grouped, with_parts
-from chinese.timing.repeats import BARE_CYCLE, DAILY, repeat_specs
-from chinese.timing.words import MARKED, NUMERAL, WEEKDAY
+from chinese.timing.company import relative_days, settled
+from chinese.timing.groups import Group, Reader, continued, days_of, following, grouped, with_parts
+from chinese.timing.repeats import BARE_CYCLE, repeat_specs
+from chinese.timing.words import MARKED
 from chinese.values import Day, Instant
-from chinese.wording import say_clock, say_full_date
+from chinese.wording import say_full_date
 from chinese.workdays import STATUTORY, Workdays
 
-_RUN_OF_DAYS = f"(?:{NUMERAL}|几|明后)天|{NUMERAL}个?(?:周|星期|礼拜)|[到至~假]|期间"
+_NEEDS_CUTTING = lazy_pattern("^以后|^[今往]后|、")
 
 
 @dataclass(frozen=True)
@@ -43,15 +45,24 @@ def read_timing(
 ) -> Timing:
     """`about` holds the times in the reminder's content, and `after` the spec of the reminder before it."""
     r = Reader(now, workdays, context)
-    if len(pieces) == 1 and not (about or after):
-        text = respelled(pieces[0])
-        if not (MARKED.search(text) or re.search("以后|[今往]后|、", text)) and r.parse(text):
-            return Timing((Alarm(text),), ())
-    return Timing(tuple(alarms_of(r, atoms_of(pieces, now), about, after)), tuple(r.unread))
+    if (
+        len(pieces) == 1
+        and not _NEEDS_CUTTING.search(text := respelled(pieces[0]))
+        and not MARKED.search(text)
+    ):
+        value = r.parse(text)
+        is_whole = (isinstance(value, Repeat) and value.time_said) or (
+            isinstance(value, Instant) and re.match("[今明后]天", text)
+        )
+        if value and (is_whole or not (about or after)):
+            return Timing(
+                (Alarm(pieces[0] if text == pieces[0] or r.parse(pieces[0]) == value else text),), ()
+            )
+    return Timing(tuple(alarms_of(r, atoms_of(pieces, now), about, after)), r.left_over(pieces))
 
 
 def alarms_of(r: Reader, atoms: list[Atom], about: Sequence[str] = (), after: str = "") -> list[Alarm]:
-    atoms, relatives = _relative_days(_settled(r, atoms, after))
+    atoms, relatives = relative_days(settled(r, atoms, after))
     leads, groups = [atom.amount for atom in of(atoms, "lead")], grouped(atoms)
     first, event = groups[0], event_in(r, about)
     is_bare = not (first.heads or first.clocks or of(atoms, "offset", "step"))
@@ -61,112 +72,21 @@ def alarms_of(r: Reader, atoms: list[Atom], about: Sequence[str] = (), after: st
         first.heads += of(event.heads, "day")
     elif first.clocks and not first.heads and not of(atoms, "step"):
         groups[0] = lent_by_event(r, first, event, bool(leads)) or first
-    elif leads and not first.clocks and first.heads and event.clocks and not event.heads:
+    elif any((lead or 0) % DAY_MINUTES for lead in leads) and not (first.clocks or event.heads):
         first.clocks = event.clocks
     earlier, since = lent_by_previous(r, groups[0], atoms, after) if groups[0] is first else ("", None)
     specs = _specs(r, groups, atoms, earlier, since)
     for offset in of(atoms, "offset"):
-        specs.append(_offset(r, offset, specs[-1] if specs else after))
+        specs.append(_offset(r, offset, specs[-1] if specs else after, first_of_all=not specs))
     if not specs and (vague := of(atoms, "vague")):
         specs = [vague[0].text]
     rings_itself = not relatives or any(days > 0 for days, _ in relatives)
     alarms = [Alarm(spec, lead) for spec in specs or [""] for lead in leads or [0] * rings_itself]
-    for days, clocks in relatives:
-        alarms += _beside(r, groups[0], specs[0] if specs else "", days, clocks, atoms)
+    for spec in specs or [""]:
+        alarms += [
+            each for days, clocks in relatives for each in _beside(r, groups[0], spec, days, clocks, atoms)
+        ]
     return _checked(r, alarms, atoms)
-
-
-def _settled(r: Reader, atoms: list[Atom], after: str) -> list[Atom]:
-    """Atoms whose part depends on their company get it here."""
-    has_hour = bool(of(atoms, *CLOCKS, "window"))
-    repeats = bool(of(atoms, "cycle", "step", "doses"))
-    if not repeats and _implies_a_cycle(atoms):
-        days = of(atoms, "day")
-        monthly = days and all(re.fullmatch(MONTHDAY, day.text) for day in days)
-        atoms, repeats = [replace(DAILY, text="每月") if monthly else DAILY, *atoms], True
-    settled: list[Atom] = []
-    for atom in atoms:
-        match atom.kind:
-            case "start" | "end" if not repeats:
-                settled += atom.inner
-            case "window" if not of(atoms, "step"):
-                settled.append(atom.inner[0])
-            case "doses" if not of(atoms, "step"):
-                unit = next((each for each in "周月年" if each in re.sub("星期|礼拜", "周", atom.text)), "天")
-                settled += [Atom("cycle", f"每{unit}", atom.said), atom]
-            case "length" if repeats:
-                settled.append(replace(atom, kind="lasting"))
-            case "length" | "lasting" if not (repeats or has_hour or of(atoms, *HEADS)):
-                text = f"{atom.text}后"
-                settled.append(replace(atom, kind="offset", text=text))
-            case "same" if not (has_hour or of(atoms, "lead", "relative")):
-                settled += of(atoms_of([after], r.now), "hour") or atoms_of(
-                    [say_clock(r.now.time().replace(second=0))], r.now
-                )
-            case "offset" if len(atoms) > 1 and r.at(atom.text) == r.now:
-                pass
-            case "offset" if of(atoms, "step"):
-                settled.append(replace(atom, kind="start", inner=(atom,)))
-            case "count" if atom.amount == 1 or (
-                atom.amount == len(of(atoms, *CLOCKS)) and "共" not in atom.text
-            ):
-                pass
-            case _:
-                settled.append(atom)
-    return settled
-
-
-def _implies_a_cycle(atoms: list[Atom]) -> bool:
-    """以后七点, 这三天晚上 and 八点，周末别叫 are daily, though no word says so."""
-    days, has_hour = of(atoms, "day"), bool(of(atoms, *CLOCKS))
-    if of(atoms, "henceforth") and (has_hour or days):
-        return all(re.fullmatch(f"{WEEKDAY}|{MONTHDAY}", day.text) for day in days)
-    if len(days) > 2 and all(re.fullmatch(WEEKDAY, day.text) for day in days):
-        return True
-    if of(atoms, "lasting"):
-        return has_hour or bool(days) or bool(of(atoms, "start")) or "连" in of(atoms, "lasting")[0].said
-    return (has_hour and not days) and any(
-        atom.kind == "except"
-        or (atom.kind == "length" and (atom.amount or 0) > DAY_MINUTES)
-        or (atom.kind == "range" and re.search(_RUN_OF_DAYS, atom.text))
-        or (
-            atom.kind in ("start", "end")
-            and not of(atom.inner, *CLOCKS)
-            and re.search("[从起到始]|为止", atom.said)
-        )
-        for atom in atoms
-    )
-
-
-def _relative_days(atoms: list[Atom]) -> tuple[list[Atom], list[tuple[int, list[Atom]]]]:
-    """Takes out each 当天 or 提前两天 that has hours of its own, as the days from the event and those hours."""
-    rest: list[Atom] = []
-    relatives: list[tuple[int, list[Atom]]] = []
-    taking: list[Atom] | None = None
-    for atom in atoms:
-        if atom.kind in CLOCKS and taking is None and rest and rest[-1].kind in ("lead", "relative"):
-            taking, event_has_hour = [], bool(of(rest, "hour"))
-            while rest and (days := _days_away(rest[-1])) is not None:
-                relatives.append((days, taking))
-                rest.pop()
-                if event_has_hour:
-                    break
-            if not any(clocks is taking for _, clocks in relatives):
-                relatives += [(0, taking)] * event_has_hour
-                taking = taking if event_has_hour else None
-        taking = taking if atom.kind in CLOCKS else None
-        (rest if taking is None else taking).append(atom)
-    relatives += [(1, []) for atom in of(rest, "relative") if atom.amount]
-    rest = [
-        replace(atom, kind="lead") if atom.kind == "relative" and not atom.amount else atom for atom in rest
-    ]
-    return rest, sorted(relatives, key=lambda each: each[0])
-
-
-def _days_away(atom: Atom) -> int | None:
-    if atom.kind == "lead" and atom.amount and not atom.amount % DAY_MINUTES:
-        return -atom.amount // DAY_MINUTES
-    return atom.amount if atom.kind == "relative" else None
 
 
 def _specs(
@@ -178,10 +98,15 @@ def _specs(
         goes_on = any(continued(earlier, day.text).startswith("每") for day in group.heads)
         if of(group.heads, "cycle") or of(atoms, "step") or goes_on:
             specs += repeat_specs(r, group, others, earlier)
-            earlier, repeats = re.sub("^从.*?，", "", specs[-1]), True
+            value, repeats = r.parse(specs[-1]), True
+            earlier = re.sub("^从.*?，", "", value.describe()) if isinstance(value, Repeat) else ""
             continue
         for day in days_of(r, group.heads, earlier) or [""] * bool(group.clocks):
-            last = since
+            last, date = (
+                since,
+                r.day(day) if group.clocks and not r.parse(glued(day, group.clocks[0].text)) else None,
+            )
+            day = say_full_date(date) if date else day
             for clock in group.clocks:
                 if r.parse(spec := following(r, day, clock, last)) is None:
                     r.skip(clock)
@@ -203,10 +128,13 @@ def _specs(
     return specs
 
 
-def _offset(r: Reader, offset: Atom, previous: str) -> str:
+def _offset(r: Reader, offset: Atom, previous: str, *, first_of_all: bool) -> str:
     """再过十分钟 counts from the time before it."""
     words = re.escape(offset.said.removesuffix("后"))
-    again = "再" in offset.said or re.search(f"(?:再|然后)[过等隔]?{words}|{words}[之以]?后?再", r.context)
+    is_listed = not first_of_all and previous.endswith("后")
+    again = re.search("[再隔]", offset.said) or re.search(
+        f"(?:再|然后)[过等隔]?{words}" + ("" if is_listed else f"|{words}[之以]?后?再"), r.context
+    )
     since, at = r.at(previous) if again else None, r.at(offset.text)
     return f"{since + (at - r.now):%Y-%m-%d %H:%M:%S}" if since and at else offset.text
 
@@ -245,20 +173,23 @@ def _checked(r: Reader, alarms: list[Alarm], atoms: list[Atom]) -> list[Alarm]:
         if atom.kind == "doses" and repeat and not repeat.step_seconds:
             days = max(len(repeat.weekdays), len(repeat.monthdays) * max(len(repeat.months), 1), 1)
             is_daily = atom.text[1] in "天日"
-            if (len(repeat.times + repeat.overnight) if is_daily else days) == atom.amount:
+            if atom.amount in (len(alarms), len(repeat.times + repeat.overnight) if is_daily else days):
                 continue
-            if not (repeat.time_said if is_daily else days > 1):
+            if "年" not in atom.text and not (repeat.time_said if is_daily else days > 1):
                 r.skip(*of(atoms, *LIMITS, *CLOCKS, "range"))
-                alarms = [
-                    Alarm(f"{'每天' if is_daily else '每月' if '月' in atom.text else '每周'}{atom.amount}次")
-                ]
+                alarms = [Alarm(atom.text)]
                 continue
         agrees = {
             "doses": repeat and (repeat.step_seconds or 0) * (atom.amount or 0) == DAY_MINUTES * 60,
             "also": repeat and (of(atom.inner, "off") or (repeat.unit == "day" and not repeat.only)),
             "routine": of(atoms, *CLOCKS, "window") and not of(atoms, "length"),
+            "off": atom.text == "午休" and of(atoms, "hour", "except"),
             "vague": of(atoms, "hour", "offset") or alarms[0].spec == atom.text,
         }
         if not agrees.get(atom.kind):
             r.skip(atom)
+    if r.unread and re.match("每个?[月年](?:$|[早晚上中下])", alarms[0].spec):
+        # The unread words most likely named the day, and today's would be a wrong guess.
+        r.skip(*of(atoms, *HEADS, *CLOCKS))
+        return [Alarm("", alarms[0].lead_minutes)]
     return alarms

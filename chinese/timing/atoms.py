@@ -23,6 +23,7 @@ HEADS, CLOCKS = ("day", "range", "cycle"), ("hour", "part")
 LIMITS = ("start", "end", "lasting", "count", "except", "move")
 
 _DEFAULT_LEAD, _LONGEST_LEAD = 10, 366 * DAY_MINUTES
+_LONGEST_LOOSE, _LONGEST_STRAY = 4, 2
 _CLOCK_SEARCH = Search(CLOCK)
 
 
@@ -37,6 +38,8 @@ class Atom:
     # Minutes of a length or a lead, days of a relative day, or a number of times.
     amount: int | None = None
     inner: tuple["Atom", ...] = ()
+    # Words that we do not know followed it.
+    stray: bool = False
 
 
 def of(atoms: Sequence[Atom], *kinds: str) -> list[Atom]:
@@ -53,7 +56,7 @@ def role_of(piece: str, now: datetime) -> Literal["hour", "day", "cycle", "lead"
     atoms = atoms_of([piece], now)
     if of(atoms, "lead", "relative"):
         return "lead"
-    if of(atoms, *CLOCKS, "offset", "length", "window", "vague"):
+    if of(atoms, *CLOCKS, "offset", "length", "window", "vague", "routine"):
         return "hour"
     if of(atoms, "cycle", "step", "doses", "henceforth"):
         return "cycle"
@@ -66,26 +69,33 @@ def atoms_of(pieces: Sequence[str], now: datetime) -> list[Atom]:
     for clause in (
         each.strip() for piece in pieces for each in re.split("[,，;；。\n]", piece) if each.strip()
     ):
+        month = re.fullmatch(f"(.*月)初?{words.NUMERAL}+[号日]?", clauses[-1]) if clauses else None
+        if month and re.fullmatch(f"{words.NUMERAL}+", clause):
+            clauses.append(month[1] + clause)
+            continue
         if clauses and (_is_loose(clauses[-1], now) or _is_loose(clause, now)):
             orders = [clauses[-1] + clause, *[clause + clauses[-1]] * clause.endswith("历")]
             apart = len(_cut(clauses[-1], now)) + max(len(_cut(clause, now)), 1)
             if whole := [
-                each for each in orders if len(cut := _cut(each, now)) < apart and not of(cut, "unread")
+                each
+                for each in orders
+                if len(cut := _cut(each, now)) < apart and not of(cut, "unread", "verb")
             ]:
                 clauses[-1] = whole[0]
                 continue
         clauses.append(clause)
-    return [atom for clause in clauses for atom in _cut(clause, now)]
+    return [atom for clause in clauses for atom in _cut(clause, now) if atom.kind != "verb"]
 
 
 def _is_loose(clause: str, now: datetime) -> bool:
-    return clause == "提前" or all(atom.kind in ("unread", "count") for atom in _cut(clause, now))
+    atoms = _cut(clause, now) if len(clause) <= _LONGEST_LOOSE else None
+    return clause == "提前" or (atoms is not None and all(atom.kind in ("unread", "count") for atom in atoms))
 
 
 def respelled(piece: str) -> str:
     text = fold(piece)
     for pattern, replacement in words.RESPELLED:
-        text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+        text = pattern.sub(replacement, text)
     return text
 
 
@@ -102,29 +112,41 @@ def _cut(clause: str, now: datetime) -> tuple[Atom, ...]:
         at = found.end()
     atoms += cells[at:]
     runs = "".join(atom.text if atom.kind == "word" else "\0" for atom in atoms).split("\0")
-    left = [run for run in runs if not words.PADDING.fullmatch(run)]
+    left = {run: rest for run in runs if (rest := words.PADDING.sub("", run))}
     atoms = [atom for atom in atoms if atom.kind not in ("word", "first", "last")]
     if (left and not atoms) or any(map(words.DENYING.search, left)):
         return (Atom("unread", clause, clause),)
-    atoms += [Atom("unread", run, run.strip("的 、")) for run in left if words.TELLING.search(run)]
-    return (replace(atoms[0], said=clause),) if len(atoms) == 1 else tuple(atoms)
+    telling = [
+        run
+        for run, rest in left.items()
+        if len(rest) > _LONGEST_STRAY or run[-1] == "的" or words.TELLING.search(rest)
+    ]
+    atoms = (
+        [replace(atom, stray=runs[-1] in left or (atom.kind == "length" and bool(left))) for atom in atoms]
+        if left
+        else atoms
+    )
+    if len(atoms) == 1 and not telling:
+        atoms = [replace(atoms[0], said=clause)]
+    return (*atoms, *(Atom("unread" if run in telling else "verb", run, run.strip("的 、")) for run in left))
 
 
 def _with_role(role: str, cells: list[Atom]) -> list[Atom]:
     said, inner = "".join(cell.said for cell in cells), [cell for cell in cells if cell.kind != "word"]
-    if role == "leads":
+    if role in ("leads", "idle"):
         return [replace(atom, kind="lead") for atom in inner]
-    if role == "lasting":
+    if role in ("lasting", "length"):
         return [
             replace(inner[0], kind=role if (inner[0].amount or 0) >= DAY_MINUTES else "length", said=said)
         ]
     inner = of(inner, *HEADS, *CLOCKS, "offset", "off")
-    is_stretch = role == "window" or (
-        role == "except" and len(of(inner, *CLOCKS)) == 2 and re.search("[到至~-]", said)
-    )
+    if role == "until" and inner[0].kind == "hour":
+        return [Atom("except", f"{inner[0].text}到早上6点", said)]
     texts = [atom.text for atom in (of(inner, *CLOCKS) or inner if role == "except" else inner)]
-    text = "到".join(texts) if is_stretch else "、".join(texts) if role == "except" else glued(*texts)
-    return [Atom(role, text, said, inner=tuple(inner))]
+    if role == "window" or (role == "except" and of(inner, *CLOCKS) and re.search("[到至~-]", said)):
+        return [Atom(role, "到".join(texts), said, inner=tuple(inner))]
+    text = "、".join(texts) if role == "except" else glued(*texts)
+    return [Atom("end" if role == "until" else role, text, said, inner=tuple(inner))]
 
 
 def _scan(text: str, pattern: re.Pattern[str], rest: Callable[[str], Iterator[Atom]]) -> Iterator[Atom]:
@@ -146,7 +168,7 @@ def _amount(kind: str, text: str) -> int | None:
     if length := re.search(words.LENGTH, text):
         minutes = whole_minutes(length[0])
         return None if (minutes or 0) > _LONGEST_LEAD else minutes
-    return _DEFAULT_LEAD if text in ("提前", "提早") else None if text[0] == "提" else 0
+    return _DEFAULT_LEAD if text in ("提前", "提早") else None if re.search("[提早]", text) else 0
 
 
 def _times(text: str, now: datetime) -> Iterator[Atom]:
@@ -159,10 +181,13 @@ def _times(text: str, now: datetime) -> Iterator[Atom]:
 
 
 def _day_and_hours(text: str, value: TimeValue, now: datetime) -> list[Atom]:
+    if value == Unclear("vague") and "假" in text:
+        return [Atom("off", text, text)]
     if value == Unclear("vague") or (isinstance(value, Instant) and value.is_offset):
         return [Atom("offset" if isinstance(value, Instant) else "vague", text, text, value)]
     atoms, at = [], 0
-    for start, end, clock in _CLOCK_SEARCH.matches(text):
+    # The weekday is hidden, or 周四十点 and 周一早上 would lose theirs to the clock.
+    for start, end, clock in _CLOCK_SEARCH.matches(re.sub("(?<=[周期拜])[一二三四五六](?!点)", "日", text)):
         hour = text[start:end]
         atoms += [
             *_times(text[at:start], now),
@@ -173,14 +198,18 @@ def _day_and_hours(text: str, value: TimeValue, now: datetime) -> list[Atom]:
     if isinstance(value, Instant) and value.day_said and not (of(atoms, *HEADS) and of(atoms, *CLOCKS)):
         # One word holds both the day and the hour, so they are spelled out.
         day, hour = value.at.date(), say_clock(value.at.time())
-        clock = Clock(value.at.hour, value.at.minute * 60, exact=True)
-        return [Atom("day", say_full_date(day), text, Day(day)), Atom("hour", hour, text, clock=clock)]
+        return [
+            Atom("day", say_full_date(day), text, Day(day)),
+            *_times(hour if value.hour_said else hour[:2], now),
+        ]
     if atoms:
         return atoms
     if isinstance(value, Repeat):
         return [Atom("step" if value.step_seconds else "cycle", text, text, value)]
     if re.fullmatch(f"{words.WEEKDAY}[到至~-]{words.WEEK}?.", text):
         return [Atom("cycle", f"每{text}", text)]
+    if isinstance(value, DayRange) and (until := re.match("(?:一?直|截止?)?[到至]", text)):
+        return [*_lengths(until[0]), *_times(text[until.end() :], now)]
     return [Atom("range" if isinstance(value, DayRange) else "day", text, text, value)]
 
 

@@ -32,7 +32,7 @@ def lent_by_event(r: Reader, own: Group, event: Group, surely: bool) -> Group | 
         return None
     at = r.at(glued(day, event.clocks[0].text)) if of(event.clocks, "hour") else None
     message = fold(r.context)
-    comes_later = bool(day) and 0 <= message.find(hour.said) < message.find(
+    comes_later = bool(day) and 0 <= message.find(fold(hour.said)) < message.find(
         day[:1] if day[0] in "今明每" else day
     )
     alone = r.at(hour.text)

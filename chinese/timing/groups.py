@@ -8,14 +8,14 @@ from datetime import date, datetime
 
 from chinese.grammar.setting import TimeValue
 from chinese.times import parse_time
-from chinese.timing.atoms import CLOCKS, HEADS, Atom, glued, of
+from chinese.timing.atoms import CLOCKS, HEADS, Atom, glued, of, respelled
 from chinese.timing.words import NUMERAL, WEEKDAY
 from chinese.values import Day, Instant
 from chinese.wording import WEEKDAY_NAMES
 from chinese.workdays import Workdays
 
 MONTHDAY = f"{NUMERAL}+[号日]"
-_LONGEST_SPEC = 100
+_SHORTEST_TIME, _LONGEST_SPEC = 2, 100
 
 
 @dataclass
@@ -42,8 +42,19 @@ class Reader:
             value.day if isinstance(value, Day) else value.at.date() if isinstance(value, Instant) else None
         )
 
+    def left_over(self, pieces: Sequence[str]) -> tuple[str, ...]:
+        """The unread words, as whole pieces where none of a piece was used or it was respelled."""
+        found = dict.fromkeys(self.unread)
+        for piece in pieces if found else ():
+            text = respelled(piece)
+            parts = [each for each in found if each in text]
+            rest = re.sub("|".join(map(re.escape, parts)), "", text)
+            if len(rest) < _SHORTEST_TIME or not all(each in "|".join(pieces) for each in parts):
+                found = {piece if each in parts else each: None for each in found}
+        return tuple(found)
+
     def skip(self, *atoms: Atom) -> None:
-        self.unread += [atom.said for atom in atoms if atom.said not in self.unread]
+        self.unread += [atom.said for atom in atoms]
 
 
 @dataclass
@@ -63,10 +74,23 @@ def grouped(atoms: Sequence[Atom]) -> list[Group]:
     if len(groups) > 1 and not groups[0].heads and not of(last.clocks, "hour"):
         groups = [Group(late.heads, early.clocks) for early, late in itertools.pairwise(groups)]
         groups[-1].clocks += last.clocks
-    elif len(groups) > 1 and not last.clocks:
+    elif (
+        len(groups) > 1
+        and not last.clocks
+        and (of(groups[-2].clocks, "hour") or any(of(each.heads, "cycle") for each in groups))
+    ):
         groups.pop()
         for group in groups if of(last.heads, "cycle") else groups[-1:]:
             group.heads += last.heads
+    for group in groups[:-1]:
+        # In 今晚和明晚十点, the hour is that of both evenings.
+        if (
+            len(group.clocks) == 1
+            and group.clocks[0].kind == "part"
+            and last.clocks[1:]
+            and group.clocks[0].text == last.clocks[0].text
+        ):
+            group.clocks = last.clocks
     return [Group(group.heads, with_parts(group.clocks)) for group in groups]
 
 
@@ -114,11 +138,16 @@ def following(r: Reader, day: str, hour: Atom, earlier: datetime | None) -> str:
         seconds, text = readings[earlier.hour >= 12]
         if seconds > earlier.hour * 3600 + earlier.minute * 60 and r.at(day + text) != r.at(own):
             return day + text
-    return own
+    has_passed = earlier and earlier.date() > r.now.date() and (r.at(own) or earlier) < r.now
+    return hour.text if has_passed else own
 
 
 def continued(earlier: str, day: str) -> str:
     """After 下周二 a bare 周四 is next week's too, and after 每月10号 a bare 15号 is every month's."""
+    if day == "周末" and re.match("每|工作日", earlier):
+        return "每周末"
+    if re.fullmatch(f"再下个?{WEEKDAY}", day) and earlier.startswith("下"):
+        return f"下{day[1:]}"
     for bare, before in ((WEEKDAY, "(?![这本]).*?"), (MONTHDAY, ".*?月")):
         if re.fullmatch(bare, day) and (prefix := re.match(f"({before})的?{bare}", earlier)):
             return prefix[1] + day

@@ -4,14 +4,15 @@ import re
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from chinese.grammar.setting import TimeValue
 from chinese.repeat import Repeat
-from chinese.timing.atoms import CLOCKS, DAY_MINUTES, HEADS, LIMITS, Atom, glued, of
+from chinese.times import parse_time
+from chinese.timing.atoms import CLOCKS, HEADS, LIMITS, Atom, glued, of
 from chinese.timing.groups import Group, Reader, continued
-from chinese.timing.words import WEEK, WEEKDAY
-from chinese.values import Day, DayRange
+from chinese.timing.words import DAYS_OFF, WEEK, WEEKDAY
+from chinese.values import Day, DayRange, Instant
 
 BARE_CYCLE = f"(?:每|隔|每隔)[^的]{{0,3}}?(?:{WEEK}|[月年]|季度)"
-DAILY = Atom("cycle", "每天", "每天")
 _WEEKLY = f"{WEEKDAY}|周末"
 _MOST_FIRINGS = 300
 _FORMS = {"start": "从{}开始", "end": "到{}为止", "lasting": "连续{}", "length": "连续{}", "except": "除了{}"}
@@ -19,11 +20,13 @@ _FORMS = {"start": "从{}开始", "end": "到{}为止", "lasting": "连续{}", "
 
 def limit_text(limit: Atom) -> str:
     if limit.kind == "move":
-        return "遇节假日提前" if re.search("提[前早]|往前", limit.text) else "遇节假日顺延"
+        days = "节假日" if re.search("[假节休非]", limit.text) else "周末"
+        return f"遇{days}{'提前' if re.search('提[前早]|往前', limit.text) else '顺延'}"
     if limit.kind == "count":
         return f"共{limit.amount}次"
-    text = re.sub("(?:法定|国定|国家)?(?:节?假日|节日|放假|过节|(?<![^、])假期)", "节假日", limit.text)
-    return _FORMS[limit.kind].format(re.sub("^每个?", "", text))
+    return _FORMS[limit.kind].format(
+        re.sub(f"^每个?(?={WEEK}|[工休])", "", re.sub(DAYS_OFF, "节假日", limit.text))
+    )
 
 
 def repeat_specs(r: Reader, group: Group, others: list[Atom], earlier: str) -> list[str]:
@@ -71,10 +74,14 @@ def _cycles(r: Reader, heads: list[Atom], limits: list[Atom], earlier: str, *, s
         heads, key=lambda each: (not re.fullmatch(BARE_CYCLE, each.text), each.kind != "cycle")
     ):
         last = texts[-1] if texts else ""
+        if re.fullmatch(BARE_CYCLE, last) and atom.text.replace("个", "").startswith(last.replace("个", "")):
+            last = texts[-1] = atom.text
         if atom.text == last:
             continue
-        joined = [f"{last}、{atom.text}", last + atom.text.removeprefix("每"), last + atom.text] * bool(last)
-        if whole := next((text for text in joined if isinstance(r.parse(text), Repeat)), ""):
+        joined = [f"{last}、{atom.text}", last + re.sub("^[每月]", "", atom.text), last + atom.text] * bool(
+            last
+        )
+        if whole := next((text for text in joined if _is_endless(r.parse(text))), ""):
             texts[-1] = whole
         elif atom.kind == "cycle":
             texts.append(atom.text)
@@ -86,7 +93,9 @@ def _cycles(r: Reader, heads: list[Atom], limits: list[Atom], earlier: str, *, s
             and not (stepping and atom.kind == "day")
         ):
             texts.append(f"每{atom.text}")
-        elif last.startswith("每年") and isinstance(atom.value, Day):
+        elif isinstance(atom.value, Day) and (
+            last == "每年" or (last.startswith("每年") and r.parse(f"每年{atom.text}"))
+        ):
             own = isinstance(r.parse(f"每年{atom.text}"), Repeat)
             text = "每年" + (atom.text if own else f"{atom.value.day.month}月{atom.value.day.day}日")
             texts[-1:] = [text] if last == "每年" else [last, text]
@@ -97,6 +106,10 @@ def _cycles(r: Reader, heads: list[Atom], limits: list[Atom], earlier: str, *, s
     if dates:
         texts[-1] = _by_example(r, texts[-1], dates, limits)
     return texts
+
+
+def _is_endless(value: TimeValue | None) -> bool:
+    return isinstance(value, Repeat) and not (value.until or value.anchor_said)
 
 
 def _by_example(r: Reader, cycle: str, dates: list[Atom], limits: list[Atom]) -> str:
@@ -140,11 +153,7 @@ def _stepping(
 
 def _limited(r: Reader, spec: str, limits: list[Atom]) -> str:
     """Each limit that the grammar accepts is added. A second one of a kind may only agree with the first."""
-    left_out, seen = of(limits, "except"), set()
-    if len(left_out) > 1:
-        whole = replace(left_out[0], text="、".join(each.text for each in left_out))
-        if isinstance(r.parse(f"{spec}，{limit_text(whole)}"), Repeat):
-            limits = [*(each for each in limits if each not in left_out), whole]
+    seen = set()
     for limit in sorted(limits, key=lambda each: (each.kind != "start", each.kind != "range")):
         before = r.parse(spec)
         if not isinstance(before, Repeat):
@@ -174,17 +183,31 @@ def _with_limit(r: Reader, spec: str, repeat: Repeat, limit: Atom) -> list[str]:
     """Ways to say it, the best first."""
     if limit.kind == "range":
         days = limit.value
+        if repeat.unit == "week" and repeat.every > 1 and re.fullmatch(f"[这本下]+个?{WEEK}", limit.text):
+            return [f"从{limit.text}开始，{spec}"]
         ends = [f"{spec}，从{days.first}开始，到{days.last}为止"] if isinstance(days, DayRange) else []
         return [glued(limit.text, spec), *ends]
+    if limit.kind == "start" and re.match("上一?[次回顿针趟]", limit.said):
+        last = parse_time(limit.text, r.now, "past")
+        since = (
+            last.day
+            if isinstance(last, Day)
+            else f"{last.at:%Y-%m-%d %H:%M}"
+            if isinstance(last, Instant)
+            else ""
+        )
+        return [f"从{since}开始，{spec}"]
     if limit.kind == "start" and of(limit.inner, "offset"):
         at = r.at(limit.text)
         return [spec if at == r.now else f"从{at:%Y-%m-%d %H:%M}开始，{spec}"] if at else []
-    if repeat.step_seconds and limit.kind == "lasting" and (limit.amount or 0) < DAY_MINUTES:
+    if repeat.step_seconds and limit.kind == "lasting" and not re.search("[天周期拜月年]", limit.text):
         return [f"{spec}，共{(limit.amount or 0) * 60 // repeat.step_seconds}次"]
     if limit.kind == "end" and of(limit.inner, *CLOCKS, "offset"):
         if not repeat.step_seconds:
             return [f"{spec}，{limit_text(_day_only(limit))}"]
         # A repeat cannot end at an hour, but it can after so many times.
+        counted = r.parse(f"{spec}，共2次")
+        repeat = counted if isinstance(counted, Repeat) else repeat
         end, count, at = r.at(limit.text), 0, repeat.next_after(r.now, workdays=r.workdays)
         if end and at and end < at and not of(limit.inner, *HEADS):
             end = r.at(glued(str(at.date()), limit.text))

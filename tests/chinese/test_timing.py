@@ -4,6 +4,7 @@ A row is: pieces → alarms. | parts the pieces, @ gives a time in the content, 
 In a result, -N is a lead, ? is a time to ask for, and ! lists what was left unread.
 """
 
+import random
 import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -37,6 +38,10 @@ ONCE = """
 明天|25点 → ?
 下雨天 → ? !下雨天
 上夜班那天|下午五点 → 03-02 17:00 !上夜班那天
+下雨|8点 → 03-02 20:00 !下雨
+周四十点|周五十点 → 03-05 10:00 + 03-06 10:00
+今晚|明晚|十点 → 03-02 22:00 + 03-03 22:00
+周一|周二|周四|下午3点 → 03-02 15:00 + 03-03 15:00 + 03-05 15:00
 明天下班的时候 → 03-03 !下班的时候
 """
 LEADS = """
@@ -52,6 +57,9 @@ LEADS = """
 周五2点|头天晚上和当天早上 → 03-05 20:00 + 03-06 08:00
 下周三3点|当天 → 03-11 15:00
 明天3点|提前半小时|2点半 → 03-03 15:00 -30
+下周二|下周四|头天晚上 → 03-09 20:00 + 03-11 20:00
+十一点|还剩十分钟 → 03-02 11:00 -10
+明天十点|提前个把小时 → 03-03 10:00 -None
 每月9号|提前两天 → 每月9号 -2880
 提前半小时 → ? -30
 """
@@ -97,6 +105,17 @@ REPEATS = """
 每天这个点 → 每天上午9:00
 以后|七点 → 每天早上7:00
 每小时|到下午六点 → 每小时，共9次
+9点到18点|每小时|午休别叫 → 每天上午9:00到傍晚6:00每小时，除了中午12:00到下午2:00
+每月15号|碰上节假日就提前一天 → 每月15号，遇节假日提前
+每天7点|周末关掉 → 每周一到周五早上7:00
+每天7点|周末随意 → 每天早上7:00 !周末随意
+每天7点|下雨就算了 → 每天早上7:00 !下雨就算了
+每天7点|到月底|到下周五为止 → 每天早上7:00，到3月31日为止 !到下周五为止
+每天|起床后六点|睡前十点 → 每天早上6:00、晚上10:00
+周一周四|七点|到4月底 → 每周一、周四早上7:00，到4月30日为止
+连续五个工作日|早上九点 → 每个工作日上午9:00，共5次
+半年一回|上次是10月10号 → 从2025年10月10日开始，每6个月的10号
+每个月第二个和第四个周三 → ? !每个月第二个和第四个周三
 两小时一次|早8到晚10 → 每天早上8:00到晚上10:00每2小时
 """
 
@@ -136,6 +155,10 @@ def test_pieces(words, expected):
         ("晚一天", Change(shift_minutes=1440)),
         ("再睡五分钟", Change(shift_minutes=5)),
         ("提前十分钟", Change(shift_minutes=-10)),
+        ("推迟|二十分钟", Change(shift_minutes=20)),
+        ("每月最后一天", Change("每月最后一天")),
+        ("只有明天|晚半小时", Change(shift_minutes=30, unread=("只有明天",))),
+        ("往后挪挪", Change(unread=("往后挪挪",))),
         ("20分钟", Change("20分钟后")),
         ("四点", Change("四点")),
         ("提前到后天|时间不变", Change("后天")),
@@ -164,3 +187,24 @@ def test_change(words, expected):
 )
 def test_role(role, pieces):
     assert {role_of(piece, NOW) for piece in pieces.split()} == {role}
+
+
+def test_a_bare_hour_takes_no_day_from_an_errand_that_follows_it():
+    timing = read_timing(["3点"], NOW, about=["周六"], context="3点提醒我订周六的票")
+    assert said(timing.alarms[0].spec) == "03-02 15:00"
+
+
+def test_any_pieces_give_specs_that_the_grammar_reads():
+    chance = random.Random(5)
+    words = re.findall(r"[^|\s@<]+", re.sub(" → .*", "", ONCE + LEADS + BORROWED + REPEATS))
+    for _ in range(200):
+        pieces = ["".join(chance.choices(words, k=chance.randint(1, 2))) for _ in range(chance.randint(0, 4))]
+        timing = read_timing(
+            pieces,
+            NOW,
+            about=chance.choices(words, k=chance.randint(0, 1)),
+            after=chance.choice(["", "明天8点", "每天8点"]),
+        )
+        specs = [*(alarm.spec for alarm in timing.alarms), read_change(pieces, NOW).spec]
+        assert timing.alarms, pieces
+        assert all(parse_time(spec, NOW) for spec in specs if spec), pieces
