@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from chinese.patterns import lazy_pattern
 from chinese.repeat import Repeat
-from chinese.timing.atoms import CLOCKS, DAY_MINUTES, LIMITS, Atom, atoms_of, glued, of, respelled
+from chinese.timing.atoms import CLOCKS, DAY_MINUTES, HEADS, LIMITS, Atom, atoms_of, glued, of, respelled
 from chinese.timing.borrowing import event_in, lent_by_event, lent_by_previous
 from chinese.timing.company import relative_days, settled
 from chinese.timing.groups import Group, Reader, continued, days_of, following, grouped, with_parts
@@ -17,6 +17,7 @@ from chinese.values import Day, Instant
 from chinese.wording import say_full_date
 from chinese.workdays import STATUTORY, Workdays
 
+_MORNING = range(3, 13)
 _NEEDS_CUTTING = lazy_pattern("^以后|^[今往]后|、")
 
 
@@ -78,9 +79,9 @@ def alarms_of(r: Reader, atoms: list[Atom], about: Sequence[str] = (), after: st
     specs = _specs(r, groups, atoms, earlier, since)
     for offset in of(atoms, "offset"):
         specs.append(_offset(r, offset, specs[-1] if specs else after, first_of_all=not specs))
-    if not specs and (vague := of(atoms, "vague")):
-        specs = [vague[0].text]
-    rings_itself = not relatives or any(days > 0 for days, _ in relatives)
+    if (vague := of(atoms, "vague")) and not of(atoms, "hour", "offset"):
+        specs = [text if r.parse(text := glued(spec, vague[0].text)) else spec for spec in specs or [""]]
+    rings_itself = not relatives or (not is_bare and any(days > 0 for days, _ in relatives))
     alarms = [Alarm(spec, lead) for spec in specs or [""] for lead in leads or [0] * rings_itself]
     for spec in specs or [""]:
         alarms += [
@@ -160,6 +161,18 @@ def _beside(
     ]
 
 
+def _fits(r: Reader, routine: Atom, alarms: list[Alarm]) -> bool:
+    """下班前 beside a morning hour is a second time, and no description of that one."""
+    if not re.search("下班|放学|晚[饭餐]|睡", routine.text):
+        return True
+    values = [r.parse(alarm.spec) for alarm in alarms]
+    hours = [value.at.hour for value in values if isinstance(value, Instant)]
+    hours += [
+        each.hour for value in values if isinstance(value, Repeat) for each in value.times + value.overnight
+    ]
+    return not hours or any(hour not in _MORNING for hour in hours)
+
+
 def _checked(r: Reader, alarms: list[Alarm], atoms: list[Atom]) -> list[Alarm]:
     """Drops doubles, and lists the atoms that neither made nor agree with what is left."""
     rings: dict[object, Alarm] = {}
@@ -182,9 +195,9 @@ def _checked(r: Reader, alarms: list[Alarm], atoms: list[Atom]) -> list[Alarm]:
         agrees = {
             "doses": repeat and (repeat.step_seconds or 0) * (atom.amount or 0) == DAY_MINUTES * 60,
             "also": repeat and (of(atom.inner, "off") or (repeat.unit == "day" and not repeat.only)),
-            "routine": of(atoms, *CLOCKS, "window") and not of(atoms, "length"),
+            "routine": of(atoms, *CLOCKS, "window") and not of(atoms, "length") and _fits(r, atom, alarms),
             "off": atom.text == "午休" and of(atoms, "hour", "except"),
-            "vague": of(atoms, "hour", "offset") or alarms[0].spec == atom.text,
+            "vague": of(atoms, "hour", "offset") or alarms[0].spec.endswith(atom.text),
         }
         if not agrees.get(atom.kind):
             r.skip(atom)

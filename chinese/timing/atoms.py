@@ -195,13 +195,13 @@ def _day_and_hours(text: str, value: TimeValue, now: datetime) -> list[Atom]:
         ]
         at = end
     atoms += _times(text[at:], now) if atoms else ()
-    if isinstance(value, Instant) and value.day_said and not (of(atoms, *HEADS) and of(atoms, *CLOCKS)):
+    if isinstance(value, Instant) and (
+        not atoms or (value.day_said and of(atoms, "word") and not of(atoms, *HEADS))
+    ):
         # One word holds both the day and the hour, so they are spelled out.
         day, hour = value.at.date(), say_clock(value.at.time())
-        return [
-            Atom("day", say_full_date(day), text, Day(day)),
-            *_times(hour if value.hour_said else hour[:2], now),
-        ]
+        days = [Atom("day", say_full_date(day), text, Day(day))] * value.day_said
+        return [*days, *_times(hour if value.hour_said else hour[:2], now)]
     if atoms:
         return atoms
     if isinstance(value, Repeat):

@@ -41,7 +41,7 @@ def read_change(
         words = respelled(piece)
         # The verb that gives a length its direction may lie outside its piece.
         if re.fullmatch(LENGTH, words) and (
-            verb := re.search(f"({_VERB})[了个 ,，]?{re.escape(piece)}", context or "".join(pieces))
+            verb := re.search(f"({_VERB})[了个 ,，]?{re.escape(piece)}", f"{context}|{''.join(pieces)}")
         ):
             words, rest = verb[1] + words, [each for each in rest if each != verb[1]]
             piece = words
@@ -64,7 +64,7 @@ def read_change(
         atom for atom in of(atoms, "count") if re.search("[这那]一", atom.said) and not of(atoms, *HEADS)
     ]
     if (shift or leads) and not of(atoms, "hour") and any(map(_ONLY_ONCE.search, pieces)):
-        idle += of(atoms, "day", "range", "part")
+        idle += of(atoms, "day", "range", "part", "length")
     r.skip(*idle)
     atoms = [atom for atom in atoms if atom not in (*limits, *leads, *idle)]
     first, *others = alarms_of(r, atoms)

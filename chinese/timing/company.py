@@ -12,6 +12,8 @@ _RUN_OF_DAYS = f"(?:{NUMERAL}|几|明后)天|{NUMERAL}个?(?:周|星期|礼拜)|
 
 
 def settled(r: Reader, atoms: list[Atom], after: str) -> list[Atom]:
+    if of(atoms, "window", "cycle"):
+        atoms = [atoms_of(["每个整点"], r.now)[0] if atom.text == "整点" else atom for atom in atoms]
     has_a_next = not of(atoms, "cycle", "step", "doses") and any(
         re.search("[次回]", each.said) for each in of(atoms, "start")
     )

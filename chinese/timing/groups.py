@@ -146,8 +146,6 @@ def continued(earlier: str, day: str) -> str:
     """After 下周二 a bare 周四 is next week's too, and after 每月10号 a bare 15号 is every month's."""
     if day == "周末" and re.match("每|工作日", earlier):
         return "每周末"
-    if re.fullmatch(f"再下个?{WEEKDAY}", day) and earlier.startswith("下"):
-        return f"下{day[1:]}"
     for bare, before in ((WEEKDAY, "(?![这本]).*?"), (MONTHDAY, ".*?月")):
         if re.fullmatch(bare, day) and (prefix := re.match(f"({before})的?{bare}", earlier)):
             return prefix[1] + day
