@@ -5,6 +5,7 @@ from function_calls.spec import Args, FunctionCall, FunctionResult, Functions, R
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
 from services.access import Role
+from services.records import Record, Records
 from services.web import Call, Unavailable
 
 __all__ = [
@@ -14,6 +15,8 @@ __all__ = [
     "FunctionCall",
     "FunctionResult",
     "Functions",
+    "Record",
+    "Records",
     "Refusal",
     "Role",
     "Rules",

@@ -5,10 +5,12 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from function_calls.registry import Registry
+from function_calls.spec import Function
 from platforms.base import Capabilities
 from platforms.messages import Mention, Message
 from services.access import Role
 from services.hub import Services
+from services.records import Item, Records
 from services.steps import StepRecorder
 from storage.identity import Chat, Member, fallback_name
 from storage.outbox import Letter
@@ -31,6 +33,8 @@ class Context:
     """What this chat's platform can do, so that no reply suggests what it cannot."""
     schedule_id: int | None = None
     """The reminder that made this call, if no member has just asked."""
+    function: Function | None = None
+    """The one whose handler is running."""
 
     @property
     def chat(self) -> Chat:
@@ -52,6 +56,21 @@ class Context:
     def zone(self) -> ZoneInfo:
         assert isinstance(self.now.tzinfo, ZoneInfo)
         return self.now.tzinfo
+
+    def records(self, model: type[Item]) -> Records[Item]:
+        """This feature's items of one model in this chat. Writes join the handler's transaction."""
+        assert self.function is not None
+        services, feature, writes = self.services, self.function.feature.name, bool(self.function.writes)
+        return Records(
+            services.database,
+            services.clock,
+            model,
+            feature,
+            self.chat,
+            self.sender,
+            self.sender_name,
+            writes,
+        )
 
     def open_topic(self, kind: str, data: Json) -> None:
         """Let the sender follow up on this, for a few minutes without mentioning the bot."""

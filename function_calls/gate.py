@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from function_calls.context import Context
 from function_calls.spec import Args, Function, FunctionCall, FunctionResult, Refusal
 from services.access import Role
+from services.records import RecordError
 
 Check = Callable[[Function, Args], None]
 
@@ -29,7 +30,10 @@ def invoke(ctx: Context, call: FunctionCall, check: Check | None = None) -> Func
     function, args = validate(ctx, call)
     if check:
         check(function, args)
-    return function.handler(ctx, args)
+    try:
+        return function.handler(replace(ctx, function=function), args)
+    except RecordError as error:
+        raise Refusal(str(error)) from None
 
 
 def validate(ctx: Context, call: FunctionCall) -> tuple[Function, Args]:

@@ -3,15 +3,24 @@
 import re
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from importlib import import_module, invalidate_caches
 from pathlib import Path
 from traceback import extract_tb
 from types import ModuleType
 
+from loguru import logger
+
 from function_calls.catalog import FEATURES
 from function_calls.registry import Feature, Registry
 from function_calls.spec import Args, Functions
-from function_calls.understanding.rules import Rules
+from function_calls.understanding.proposing import as_reading
+from function_calls.understanding.readings import Reading
+from function_calls.understanding.rules import Rule, Rules
+
+_IRREPLACEABLE = ("answers", "help", "privacy", "group", "admin", "reminders", "pushes")
+"""The bot cannot be run without these. Their names are as old as plugins, so no working plugin has one."""
 
 
 class PluginError(Exception):
@@ -26,9 +35,49 @@ def load_registry(names: Sequence[str], folder: Path) -> Registry:
     plugins: list[Feature] = []
     for name in dict.fromkeys(name.removesuffix(".py") for name in names):
         plugin = _feature(name, _import(name, folder))
-        _refuse_clashes(name, plugin.functions, [other.functions for other in (*FEATURES, *plugins)])
+        _refuse_clashes(name, plugin.functions, [other.functions for other in plugins])
         plugins.append(plugin)
-    return Registry([*FEATURES, *plugins])
+    return Registry([*_giving_way(plugins), *plugins])
+
+
+def _giving_way(plugins: Sequence[Feature]) -> list[Feature]:
+    """The built-in features, without whatever has a plugin's name. An upgrade must not stop a plugin."""
+    taken = {function.name for plugin in plugins for function in plugin.functions.items}
+    kept, gone = [], set()
+    for feature in FEATURES:
+        own = feature.functions
+        names = {function.name for function in own.items}
+        rival = next((p.functions for p in plugins if _is_namesake(p.functions, own)), None)
+        if rival and own.name in _IRREPLACEABLE:
+            raise PluginError(f"plugin `{rival.name}`: there is already a feature {own.name} ({own.title})")
+        if lost := names if rival else names & taken:
+            logger.warning(
+                "A plugin replaces {} of the built-in feature {}", ", ".join(sorted(lost)), own.name
+            )
+            gone |= lost
+        if lost != names:
+            kept.append(feature)
+    return [_without(feature, gone) for feature in kept] if gone else kept
+
+
+def _without(feature: Feature, gone: set[str]) -> Feature:
+    """Its rules no longer reach those names, since a plugin's function has other arguments."""
+
+    def read(rule: Rule, *heard: object) -> Reading | None:
+        reading = as_reading(rule.read(*heard))
+        return None if reading and any(call.name in gone for call in reading.calls) else reading
+
+    functions = [function for function in feature.functions.items if function.name not in gone]
+    rules = [replace(rule, read=partial(read, rule)) for rule in feature.rules.items]
+    return replace(
+        feature,
+        functions=replace(feature.functions, items=functions),
+        rules=replace(feature.rules, items=rules),
+    )
+
+
+def _is_namesake(one: Functions, other: Functions) -> bool:
+    return one.name == other.name or one.title == other.title
 
 
 def _import(name: str, folder: Path) -> ModuleType:
@@ -66,7 +115,7 @@ def _feature(name: str, module: ModuleType) -> Feature:
 
 def _refuse_clashes(name: str, new: Functions, others: Sequence[Functions]) -> None:
     for other in others:
-        if new.name == other.name or new.title == other.title:
+        if _is_namesake(new, other):
             raise PluginError(f"plugin `{name}`: there is already a feature {other.name} ({other.title})")
     owners = {function.name: other.name for other in others for function in other.items}
     for function in new.items:

@@ -1,7 +1,7 @@
 """Takes back a member's last writing request, from the inverses in its journal."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from function_calls.context import Context
@@ -56,7 +56,8 @@ def take_back(ctx: Context, write: Write, *, confirmed: bool) -> FunctionResult:
         lines = [_gist(ctx, entry) for entry in entries[:_MOST_LINES]]
         raise Question("\n".join(["要撤销之前的这一步吗？", *lines, "回复「确认」或「算了」"]), "confirm")
     said = [_reverse(ctx, entry) for entry in reversed(entries)]
-    said += _what_holds(ctx, entries)
+    zone = ctx.services.directory.zone(ctx.sender)  # It may be among what was put back.
+    said += _what_holds(replace(ctx, now=ctx.now.astimezone(zone)), entries)
     for entry in entries:
         entry.inverse, entry.undone = None, True
     ctx.services.inbox.save_calls(write.request_id, dump(write.journal))
@@ -94,7 +95,7 @@ def _is_plainly_meant(ctx: Context, write: Write) -> bool:
 def _gist(ctx: Context, entry: Entry) -> str:
     words = " ".join(line for line in entry.said.splitlines() if "回复「" not in line) or entry.said
     function = ctx.registry.functions.get(entry.call.name)
-    words = words or (function.title if function else entry.call.name)
+    words = words.partition("。")[0] or (function.title if function else entry.call.name)
     return words[:_LONGEST_QUOTE] + "…" * (len(words) > _LONGEST_QUOTE)
 
 
@@ -120,21 +121,25 @@ def _reverse(ctx: Context, entry: Entry) -> str:
 
 def _what_holds(ctx: Context, entries: list[Entry]) -> list[str]:
     """Rows are worded by the feature that owns their table, and settings by the query that shows them."""
-    changes: dict[tuple[str, object], Change] = {}
+    put_back = [
+        (entry, entry.inverse.changes) for entry in entries if entry.inverse and entry.inverse.changes
+    ]
+    # Of several changes to one row, the earliest is the one whose `before` now holds.
+    changes: dict[object, Change] = {}
     settings = []
-    for entry in entries:
-        if entry.inverse and entry.inverse.changes:
-            for change in entry.inverse.changes:
-                changes.setdefault((change.table, change.key), change)
-            function = ctx.registry.functions[entry.call.name]
-            if function.shown_by:
-                settings += [f"已撤销「{function.title}」。现在：", _shown(ctx, function.shown_by)]
+    for entry, its_changes in put_back:
+        for change in its_changes:
+            changes.setdefault((change.table, change.key), change)
+        if (function := ctx.registry.functions[entry.call.name]).shown_by:
+            settings += [
+                f"已撤销「{function.title.partition('，')[0]}」。现在：",
+                _shown(ctx, function.shown_by),
+            ]
     hooks = [feature.restored for feature in ctx.registry.features if feature.restored]
     rows = [line for hook in hooks for line in hook(ctx, list(changes.values()))] if changes else []
     if len(rows) > _MOST_LINES:
         rows[_MOST_LINES:] = [f"……共 {len(rows)} 条"]
-    unworded = [entry for entry in entries if entry.inverse and entry.inverse.changes]
-    return settings + rows or [f"已撤销这一步：{_gist(ctx, entry)}" for entry in unworded]
+    return settings + rows or [f"已撤销这一步：{_gist(ctx, entry)}" for entry, _ in put_back]
 
 
 def _shown(ctx: Context, query: str) -> str:

@@ -10,9 +10,12 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from runtime.data_folder import temporary_database
 from runtime.logs import configure_logs
 from runtime.settings import Settings
+from services.records import Records
 from storage.migrate import known_revisions
 from storage.tables.base import Base
 from tests.dialogue import TestBot
@@ -56,6 +59,10 @@ _BILL = (
 )
 
 
+class _Wish(BaseModel):
+    text: str
+
+
 def _fill(bot: TestBot) -> None:
     boss, zhang, li = (
         bot.member(key, name, "team") for key, name in [("boss", "王总"), ("zhang", "张三"), ("li", "李四")]
@@ -68,6 +75,8 @@ def _fill(bot: TestBot) -> None:
     bot.services.ledger.importer.run(
         alone.chat, _BILL.encode(), file_name="微信账单.csv", member_name="张三", zone=bot.zone
     )
+    services, owner = bot.services, (zhang.chat, zhang.chat.member(zhang.id), zhang.name)
+    Records(services.database, services.clock, _Wish, "wishes", *owner, True).add(_Wish(text="去看海"))
     alone.says("讲个笑话")
     boss.chats("报销单周五前交给我")
     bot.wait(minutes=2)

@@ -9,6 +9,7 @@ from storage.outbox import GOES_AGAIN
 from storage.tables.base import Base
 from storage.tables.chats import TokenUseRow, TopicRow
 from storage.tables.queues import Delivery, OutboxRow, Priority, RequestRow
+from storage.tables.records import RecordRow
 from storage.tables.reminders import NagRow, ReminderRow
 
 _CHUNK = 500
@@ -27,6 +28,7 @@ def prune(database: Database, before: datetime) -> None:
     stale = (OutboxRow.priority == Priority.REPLY) & (OutboxRow.queued_at < before - _GRACE)
     delete_in_chunks(database, OutboxRow, stale & OutboxRow.reminder_id.is_(None))
     delete_in_chunks(database, NagRow, NagRow.reminder_id.not_in(select(ReminderRow.id)))
+    delete_in_chunks(database, RecordRow, RecordRow.data.is_(None) & (RecordRow.changed_at < before))
     delete_in_chunks(database, TopicRow, TopicRow.open_until < before)
     delete_in_chunks(database, TokenUseRow, TokenUseRow.day < before.date().isoformat())
 

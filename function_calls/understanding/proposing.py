@@ -27,7 +27,7 @@ def candidates(u: Utterance, features: Sequence[Sequence[Rule]]) -> list[Candida
     found: list[Candidate] = []
     for intent, odds in list(u.intents.items())[:_MOST_INTENTS]:
         rules = (rule for rules in features for rule in rules if intent in rule.intents)
-        readings = (_as_reading(rule.read(u, Heard(u, intent))) for rule in rules)
+        readings = (as_reading(rule.read(u, Heard(u, intent))) for rule in rules)
         if odds < _WORTH_READING or (reading := next(filter(None, readings), None)) is None:
             continue
         # Two intents that come to the same calls are no rivals.
@@ -42,12 +42,12 @@ def candidates(u: Utterance, features: Sequence[Sequence[Rule]]) -> list[Candida
 def _command(u: Utterance, features: Sequence[Sequence[Rule]]) -> Reading | None:
     for rules in features:
         for rule in rules:
-            if not rule.intents and (reading := _as_reading(rule.read(u))):
+            if not rule.intents and (reading := as_reading(rule.read(u))):
                 return reading
     return None
 
 
-def _as_reading(proposal: Proposal) -> Reading | None:
+def as_reading(proposal: Proposal) -> Reading | None:
     if isinstance(proposal, Reading):
         return replace(proposal, calls=list(proposal.calls)) if proposal.calls else None
     return Reading([proposal] if isinstance(proposal, FunctionCall) else list(proposal)) if proposal else None

@@ -23,6 +23,7 @@ from storage.tables.chatlog import ChatLineRow
 from storage.tables.chats import TokenUseRow, TopicRow
 from storage.tables.ledger import BatchRow, EntryRow
 from storage.tables.queues import OutboxRow, Priority, RequestRow
+from storage.tables.records import RecordRow
 from storage.tables.reminders import NagRow, ReminderRow
 from storage.tables.reports import FragmentRow
 
@@ -78,6 +79,7 @@ class Erasure:
         queries: tuple[Select[Any, Any], ...] = (
             select(RequestRow.chat, RequestRow.message["sender_name"].as_string()).filter_by(sender=member),
             select(ReminderRow.chat, ReminderRow.creator_name).filter_by(creator=member),
+            select(RecordRow.chat, RecordRow.member_name).filter_by(member=member),
             *(
                 select(chat, name).filter_by(member_id=member.id).where(in_account(chat, member.account))
                 for chat, name in (
@@ -129,6 +131,7 @@ class Erasure:
         for table in (AttendanceDayRow, AttendanceMemberRow, FragmentRow):
             theirs = in_account(table.chat, member.account) & (table.member_id == member.id)
             delete_in_chunks(database, table, theirs)
+        delete_in_chunks(database, RecordRow, RecordRow.member == member)
         delete_in_chunks(database, EntryRow, EntryRow.book == private)
         delete_in_chunks(database, BatchRow, BatchRow.book == private)
         # Today's count stays, or erasing would reset the daily limit.

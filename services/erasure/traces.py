@@ -13,6 +13,7 @@ from storage.pruning import delete_in_chunks
 from storage.tables.base import Json
 from storage.tables.chatlog import ChatLineRow
 from storage.tables.queues import Delivery, OutboxRow, RequestRow
+from storage.tables.records import RecordRow
 from storage.tables.reminders import ReminderRow
 
 _FINISHED = RequestRow.finished_at.is_not(None)
@@ -63,7 +64,8 @@ def erase_echoes(
 def erase_inverses(database: Database, member: Member, names: Collection[str]) -> None:
     """Others can no longer undo what they did to this member's things. Call it while those still exist."""
     reminders = database.rows(select(ReminderRow.id).filter_by(creator=member))
-    theirs = {("reminders", row.id) for row in reminders}
+    records = database.rows(select(RecordRow.id).filter_by(member=member))
+    theirs = {("reminders", row.id) for row in reminders} | {("records", row.id) for row in records}
     words = [f'"{member.id}"', f':{member.id}"', *(json.dumps(n, ensure_ascii=False)[1:-1] for n in names)]
 
     def holds_them(inverse: Json) -> bool:

@@ -3,12 +3,15 @@ import re
 import sys
 
 import pytest
+from loguru import logger
 
 from runtime.errors import UsageError
 from runtime.settings_file import load_settings
 from tests.daemon import ROOT, run_robot
 
-[DICE] = re.findall(r"```python\n(.+?)```", (ROOT / "docs" / "functions.md").read_text("utf-8"), re.DOTALL)
+DICE, WISHES = re.findall(
+    r"```python\n(.+?)```", (ROOT / "docs" / "functions.md").read_text("utf-8"), re.DOTALL
+)
 
 
 @pytest.fixture
@@ -62,15 +65,50 @@ def test_a_bad_plugin_ends_the_command_with_status_2(install, tmp_path):
         (DICE + "rules = []", "dice", "`rules` must be"),
         (DICE.replace("args: Roll", "args: dict"), "dice", "`Args` class"),
         (DICE.replace("def dice_roll", "def 掷"), "dice", "ASCII"),
-        (
-            DICE.replace("dice_roll", "reminder_list"),
-            "dice",
-            "reminders already has a function reminder_list",
-        ),
-        (DICE.replace('"dice"', '"weather"'), "dice", "already a feature weather"),
+        (DICE + DICE[DICE.index("@functions") :], "dice", "dice already has a function dice_roll"),
+        (DICE.replace('"dice"', '"reminders"'), "dice", "already a feature reminders"),
     ],
     ids=range(10),
 )
 def test_a_mistake_is_named(install, source, name, cause):
     with pytest.raises(UsageError, match=cause):
         load_settings(install(source, name)).registry()
+
+
+def test_two_plugins_that_clash_are_an_error(install, tmp_path):
+    (tmp_path / "dice_twin.py").write_text(DICE.replace('"dice"', '"twin"'), encoding="utf-8")
+    with pytest.raises(UsageError, match="already a feature dice"):
+        load_settings(install(DICE, "dice, dice_twin")).registry()
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "lost"),
+    [
+        ('"dice"', '"undo"', "撤销"),
+        ('"骰子")', '"撤销")', "撤销"),
+        ("dice_roll", "undo", "撤销"),
+        ('"dice"', '"ledger"', "记账 午饭25"),
+        ("dice_roll", "reminder_set", "明天9点提醒我开会"),
+    ],
+)
+def test_a_plugin_replaces_the_built_in_that_has_its_name(install, make_bot, monkeypatch, ours, theirs, lost):
+    monkeypatch.chdir(install(DICE.replace(ours, theirs)).parent)
+    warnings = []
+    sink = logger.add(warnings.append, level="WARNING")
+    zhang = make_bot(plugins=["dice"]).member("zhang", "张三")
+    logger.remove(sink)
+    assert any("A plugin replaces" in warning for warning in warnings)
+    assert "掷出了" in zhang.says("掷骰子").text
+    assert zhang.says("打卡").ok
+    assert "没听懂" in zhang.says(lost).text
+    assert zhang.says("我的提醒").calls[0][0] == "reminder_list"
+    assert "掷骰子" in zhang.says("帮助").text
+
+
+def test_the_records_plugin_in_the_docs_stores_and_undoes(install, make_bot, monkeypatch):
+    monkeypatch.chdir(install(WISHES).parent)
+    zhang = make_bot(plugins=["dice"]).member("zhang", "张三")
+    assert zhang.says("许愿 去看海").text == "记下了心愿 1：去看海"
+    zhang.says("许愿 学游泳")
+    assert zhang.says("撤销").text == "已撤销「许愿」。现在：\n1. 张三：去看海"
+    assert make_bot(plugins=["dice"]).member("zhang", "张三").says("心愿墙").text == "1. 张三：去看海"

@@ -1,9 +1,11 @@
 from contextlib import closing
 
 import pytest
+from pydantic import RootModel
 from sqlalchemy import inspect, select, text
 
 from runtime.settings import Settings
+from services.records import Records
 from storage.copying import copy_database
 from storage.database import StorageError, sqlite_url
 from storage.migrate import open_database
@@ -22,6 +24,11 @@ def source(tmp_path):
         bot = TestBot(Settings(), database, START, True)
         for words in ("每天9点提醒我站会", "上班打卡", "记账 午饭 35", "明天9点提醒我交周报"):
             bot.member("zhang", "张三", group="team").says(words)
+        chat = bot.member("zhang", "张三").chat
+        owner = (chat, chat.member("zhang"), "张三")
+        Records(database, bot.services.clock, RootModel[list[str]], "notes", *owner, True).add(
+            RootModel(["看海"])
+        )
         bot.services.close()
         with database.write() as session:
             session.execute(text("DELETE FROM reminders WHERE id = 2"))
@@ -45,7 +52,7 @@ def test_every_row_and_counter_is_copied_and_only_into_an_empty_database(source,
     with closing(open_database(url)) as target, target.read() as session:
         copied = contents(target)
         assert copied == contents(source)
-        assert len(copied["reminders"]) == 1
+        assert len(copied["reminders"]) == len(copied["records"]) == 1
         assert {*copied, "alembic_version"} == set(inspect(target.engine).get_table_names())
         assert session.scalar(text("SELECT nextval('reminders_id_seq')")) == 3
 

@@ -1,6 +1,7 @@
 from importlib import import_module
 
 import pytest
+from pydantic import RootModel
 from sqlalchemy import select
 from sqlalchemy.exc import OperationalError
 
@@ -8,6 +9,7 @@ import runtime.daemon  # noqa: F401  (Its chores declare preferences.)
 from platforms.messages import Attachment
 from services.erasure import rows, traces
 from services.preferences import Preference
+from services.records import Records
 from storage import pruning
 from storage.identity import Chat
 from storage.tables.base import Base
@@ -16,7 +18,7 @@ from storage.tables.reports import FragmentRow
 
 ERASED_TABLES = {
     *("attendance_days", "attendance_members", "chat_lines", "fragments", "inbox", "ledger_batches"),
-    *("ledger_entries", "nags", "outbox", "preferences", "reminders", "token_use", "topics"),
+    *("ledger_entries", "nags", "outbox", "preferences", "records", "reminders", "token_use", "topics"),
 }
 ERASED_WITH_THEIR_OWNER = {
     *("aliases", "attendance", "budgets", "categories", "features", "history", "home", "quiet", "voice"),
@@ -72,6 +74,11 @@ def seed(bot, person, word, folder):
     bill = folder / f"{word}.csv"
     bill.write_text(BILL.format(word), encoding="utf-8")
     assert private.says("", kind="file", attachment=Attachment(name=bill.name, ref=str(bill))).ok
+    services = bot.services
+    owner = (person.chat, person.chat.member(person.id), person.name)
+    Records(services.database, services.clock, RootModel[list[str]], "notes", *owner, True).add(
+        RootModel([word])
+    )
     bot.services.database.upsert(TokenUseRow, [{"chat": private.chat, "day": "2026-03-01", "tokens": 5}])
 
 

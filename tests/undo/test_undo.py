@@ -1,6 +1,11 @@
 """撤销 takes back the last write, and nothing else."""
 
+from contextlib import nullcontext
+
 import pytest
+from sqlalchemy import event
+
+from storage import changes
 
 
 @pytest.fixture
@@ -20,6 +25,15 @@ def test_a_restored_reminder_rings_as_it_was_set(bot, me, change):
     assert reply.calls == [("undo", True)]
     assert "8:00 取快递" in reply.text
     assert times_rung(bot, "2026-03-05 00:00") == [("03 08:00", "⏰ 取快递")]
+
+
+@pytest.mark.parametrize(
+    "words", ["撤回", "错了，撤销一下", "撤销刚才那个", "把上一条撤销", "撤销刚才的修改", "改回去"]
+)
+def test_words_that_only_point_back_undo_an_edit_and_keep_the_thing(me, words):
+    me.says("晚饭48")
+    me.says("改成84")
+    assert "已改回 #1 今天 晚饭 支出 48.00" in me.says(words).text
 
 
 def test_a_restored_reminder_can_be_followed_up(bot, me):
@@ -142,6 +156,7 @@ def test_it_is_overheard_only_just_after_the_members_own_write(bot, zhang, li):
     zhang.says("每月预算2000")
     assert li.chats("撤销") is None
     assert zhang.chats("@李四 撤回") is None
+    assert zhang.chats("撤回了") is None
     assert zhang.chats("撤销").ok
     zhang.says("晚饭48")
     bot.wait(minutes=6)
@@ -174,3 +189,33 @@ def test_erasure_cannot_be_undone_and_leaves_no_inverse_of_the_member(bot, zhang
     assert not boss.says("撤销").ok
     journal = bot.services.inbox.latest(boss.chat, boss.chat.member("boss"), bot.local("2026-03-01 00:00"))
     assert "复诊" not in str([row.calls for row in journal])
+
+
+def test_a_time_zone_is_put_back_with_the_reminders_that_follow_it(bot, me):
+    me.says("每天8点提醒我吃药")
+    me.says("我的时区是纽约")
+    assert "Asia/Shanghai" in me.says("撤销").text
+    assert times_rung(bot, "2026-03-04 00:00") == [("03 08:00", "⏰ 吃药")]
+
+
+def test_work_that_is_too_big_to_note_is_not_half_undone(me, monkeypatch):
+    me.says("记账 星巴克 38")
+    me.says("记账 星巴克 40")
+    monkeypatch.setattr(changes, "MAX_ROWS", 2)
+    assert "2 笔也改了" in me.says("星巴克归到咖啡").text
+    assert "没法撤销" in me.says("撤销").text
+    assert "星巴克 → 咖啡" in me.says("我的分类").text
+
+
+def test_noting_a_new_reminder_costs_no_statement(me, database, monkeypatch):
+    def statements(text):
+        seen.clear()
+        assert me.says(text).ok
+        return list(seen)
+
+    seen = []
+    event.listen(database.engine, "before_cursor_execute", lambda *call: seen.append(call[2]))
+    statements("明天8点提醒我取快递")
+    noted = statements("明天9点提醒我开会")
+    monkeypatch.setattr(changes.Changes, "noting", lambda self, wanted: nullcontext([]))
+    assert statements("明天10点提醒我交表") == noted

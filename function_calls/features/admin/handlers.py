@@ -49,6 +49,7 @@ def admin_bind(ctx: Context, args: BindArgs) -> FunctionResult:
     role=Role.ADMIN,
     for_model=False,
     opens_door=_from_admin,
+    no_undo="要停用，请说「停用本群」。",
 )
 def group_enable(ctx: Context, args: Args) -> FunctionResult:
     ctx.services.access.switch_group(ctx.chat, on=True)

@@ -14,7 +14,8 @@ rules = Rules()
 
 _HINT = lazy_pattern("撤|[删刪]错|改回")
 _SLIP = "(?:(?:不对|算了|[打记写说设导删改弄搞]?错了)[, ]*){0,2}"
-_STEP = "(?:一下|掉|修改|删除|(?:刚才的?|上一[步次个]的?)?操作|上一步|刚才的)"
+_UNDO = "撤[销消回](?:一下|掉|了)?"
+_STEP = "(?:刚[才刚]的?(?:那一?[个条步次])?|上一[个条步次]的?)?(?:操作|修改|改动|删除)?"
 
 
 def _has_just_written(services: Services, message: Message) -> bool:
@@ -27,7 +28,11 @@ def _has_just_written(services: Services, message: Message) -> bool:
 
 @rules.overheard(_has_just_written)
 def command(u: Utterance) -> FunctionCall | None:
-    said = u.match(rf"{_SLIP}(?:帮我)?(?:撤[销消回]{_STEP}?|改回[去来])|删错了(?:[, ]?恢复(?:一下)?)?|导错了")
+    said = u.match(
+        rf"{_SLIP}(?:帮我)?(?:{_UNDO}{_STEP}|把?{_STEP}{_UNDO}|改回[去来])|删错了(?:[, ]?恢复(?:一下)?)?|导错了"
+    )
+    if not u.message.to_bot and u.match(".*撤.了"):  # 撤回了 tells the group what has happened.
+        return None
     return call("undo") if said and not u.asks and not is_for_a_person(u) else None
 
 

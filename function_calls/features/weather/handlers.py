@@ -106,6 +106,7 @@ class CityArgs(Args):
     writes="城市",
     slow=True,
     for_model=False,
+    shown_by="weather_city_set",
 )
 def weather_city_set(ctx: Context, args: CityArgs) -> FunctionResult:
     weather, for_chat = ctx.services.weather, args.for_chat and ctx.chat.is_group
@@ -114,6 +115,8 @@ def weather_city_set(ctx: Context, args: CityArgs) -> FunctionResult:
     if not args.city and not args.clear:
         home = weather.home(owner)
         state = f"的默认城市是{home.name}" if home else "还没有默认城市"
+        if ctx.chat.is_group and not for_chat and (shared := weather.home(ctx.chat)):
+            state += f"，本群的是{shared.name}"
         return FunctionResult.reply(f"{whose}{state}。要设置可以说：{how}")
     if for_chat and ctx.role < Role.CHAT_ADMIN:
         raise Refusal("只有管理员能设置本群的城市。设置你自己的可以说：设置城市 杭州")

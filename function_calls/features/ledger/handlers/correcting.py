@@ -114,6 +114,8 @@ def ledger_undo(ctx: Context, args: Args) -> FunctionResult:
 
 def restored(ctx: Context, changes: Sequence[Change]) -> list[str]:
     changed = {change.key[0]: change for change in changes if change.table == "ledger_entries"}
+    # A repayment also writes down the shares of earlier entries, which the member never saw.
+    changed = {key: change for key, change in changed.items() if change.before is None} or changed
     if not changed:
         return []
     entries = ctx.services.ledger.books.with_ids(changed)

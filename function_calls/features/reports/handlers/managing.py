@@ -170,6 +170,6 @@ def restored(ctx: Context, changes: Sequence[Change]) -> list[str]:
     standing = ctx.services.fragments.with_ids(ctx.sender, ids)
     if not standing:
         ctx.services.topics.close(ctx.chat, ctx.sender.id, FRAGMENT_TOPIC)
-        return [f"已撤销，刚记的 {len(ids)} 条记录去掉了。已经发出的消息撤不回。"]
+        return [f"已撤销，刚记的 {len(ids)} 条记录去掉了。"]
     ctx.open_topic(FRAGMENT_TOPIC, {"ids": [fragment.id for fragment in standing]})
     return [f"已恢复记录 {list_line(fragment, ctx.today)}" for fragment in standing]
