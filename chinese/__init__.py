@@ -1,7 +1,7 @@
 """Chinese times, repeats, numerals, sums of money, workdays and lunar dates, as pure functions."""
 
 from chinese.amounts import MEASURE, Amount, find_amounts, parse_amount
-from chinese.corrections import corrected
+from chinese.corrections import amended
 from chinese.dictation import as_typed
 from chinese.grammar.setting import TimeValue
 from chinese.numerals import NUMBER, parse_number
@@ -29,8 +29,8 @@ __all__ = [
     "TimeValue",
     "Unclear",
     "Workdays",
+    "amended",
     "as_typed",
-    "corrected",
     "find_amounts",
     "find_durations",
     "find_times",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from chinese import fold
 from function_calls.context import Context
 from function_calls.gate import usable
+from function_calls.spec import Function
 from function_calls.understanding.utterance import Utterance
 
 _COURTESIES = {
@@ -33,12 +34,20 @@ def say_unread(unread: Sequence[str]) -> str:
     return f"\n注意：{quotes}我没用上" if quotes else ""
 
 
+def teachable(ctx: Context) -> list[Function]:
+    """The functions with examples that would work for this member here."""
+    idle = [
+        f.functions for f in ctx.registry.features if f.is_configured and not f.is_configured(ctx.services)
+    ]
+    return [function for function in usable(ctx) if function.examples and function.feature not in idle]
+
+
 def _nearest_example(ctx: Context, utterance: Utterance) -> str:
     """By shared pairs of characters. Without any, it is the first way to set a reminder."""
     said = _pairs(utterance.folded[:_READ_FOR_HINTS])
     examples = [
         *ctx.registry.functions["reminder_set"].examples,
-        *(example for function in usable(ctx) for example in function.examples if "\n" not in example),
+        *(example for function in teachable(ctx) for example in function.examples if "\n" not in example),
     ]
     return max(examples, key=lambda example: len(said & (own := _pairs(fold(example)))) / (len(own) + 4))
 

@@ -29,6 +29,8 @@ class Feature:
     """The sender's things that a loose reference may mean."""
     restored: Restored | None = None
     """Given the context and the rows that 撤销 has put back, it says what now holds in its own tables."""
+    is_configured: Callable[[Services], bool] | None = None
+    """While the settings lack something that it needs, members are not told of it."""
 
 
 def declare(
@@ -41,11 +43,12 @@ def declare(
     aliases: tuple[str, ...] = (),
     items: Items | None = None,
     restored: Restored | None = None,
+    is_configured: Callable[[Services], bool] | None = None,
 ) -> Feature:
     """A function that already names a feature keeps it, and with it that feature's switch."""
     whole = Functions(name, title, default)
     whole.items = [f if f.feature.name else replace(f, feature=whole) for f in functions.items]
-    return Feature(whole, rules, aliases, items, restored)
+    return Feature(whole, rules, aliases, items, restored, is_configured)
 
 
 class Registry:

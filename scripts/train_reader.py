@@ -33,8 +33,8 @@ NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
 COPIES = 3
 """So many variants of each tagged sentence teach that the frame matters, and not what fills it."""
 PENALTIES = {
-    "intents": {"c1": 0.02, "c2": 0.1, "max_iterations": 80},
-    "tagger": {"c1": 0.08, "c2": 0.3, "max_iterations": 80},
+    "intents": {"c1": 0.08, "c2": 0.3, "max_iterations": 70},
+    "tagger": {"c1": 0.3, "c2": 0.3, "max_iterations": 70},
 }
 _OPENINGS = ("那个", "嗯", "哎", "叮咛", "对了，", "那个啥", "就是", "呃，", "诶 ", "好的，", "那")
 _CLOSINGS = ("。", "啊", "哈", "！", "～", "😊", "哦", "呀", "[捂脸]")
@@ -107,8 +107,6 @@ def train(known: Sequence[Sentence], model: str) -> None:
             trainer.append([message_clues(tokens)], [sentence.intent])
         else:
             trainer.append(token_clues(tokens, sentence.intent), labels)
-    # Words also learn which intents they speak against.
-    trainer.set_params({"feature.possible_transitions": True, "feature.possible_states": model == INTENTS})
     with TemporaryDirectory() as folder:
         trainer.train(str(path := Path(folder, model)))
         (WEIGHTS / f"{model}.xz").write_bytes(lzma.compress(path.read_bytes(), preset=2))

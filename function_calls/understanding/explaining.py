@@ -3,19 +3,25 @@
 from datetime import datetime
 
 from chinese import Day, DayRange, Instant, Prefer, Repeat, TimeExpression, Workdays
+from chinese.patterns import lazy_pattern
 from function_calls.registry import Registry
 from function_calls.understanding.utterance import normalize_input
-from platforms.messages import Message
+from platforms.messages import Mention, Message
 from storage.identity import Chat
 from storage.tables.base import Json
 
 _NOWHERE = Chat("explain", "explain", is_group=False)
+_TYPED_MENTION = lazy_pattern(r"(?<![0-9A-Za-z])@([^\s@，,。我][^\s@，,。]{0,19})(?=\s|$)")
+"""In a chat the platform would have resolved it."""
 
 
 def explain(
     text: str, now: datetime, registry: Registry, workdays: Workdays, prefer: Prefer | None = None
 ) -> Json:
-    message = Message(id="", chat=_NOWHERE, sender_id=_NOWHERE.id, at=now, text=text, to_bot=True)
+    mentions = tuple(Mention(id=name, name=name) for name in dict.fromkeys(_TYPED_MENTION.findall(text)))
+    message = Message(
+        id="", chat=_NOWHERE, sender_id=_NOWHERE.id, at=now, text=text, to_bot=True, mentions=mentions
+    )
     utterance = normalize_input(message, now, registry, workdays, prefer=prefer)
     verdict = registry.judge.decide(utterance)
     calls = [{"name": call.name, "args": call.arguments} for call in verdict.calls]

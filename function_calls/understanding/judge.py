@@ -8,13 +8,13 @@ from enum import StrEnum
 from chinese.patterns import lazy_pattern
 from function_calls.spec import Function, FunctionCall
 from function_calls.understanding.proposing import Candidate, candidates, halves
-from function_calls.understanding.reader import UNTAGGED
-from function_calls.understanding.readings import Reading
+from function_calls.understanding.readings import frame_of
 from function_calls.understanding.rules import Rule
 from function_calls.understanding.utterance import Utterance
 
-SURE_TO_WRITE = 0.8
-SURE_IF_GROUNDED = 0.5
+SURE_TO_WRITE = 0.7
+GROUNDING = 12
+"""The reader sees no context. Being about something of the member's own multiplies a reading's odds by this."""
 SURE_TO_ANSWER = 0.5
 SURE_IF_OVERHEARD = 0.85
 WORTH_OFFERING = 0.35
@@ -77,15 +77,15 @@ class Judge:
         return None
 
     def _weigh(self, u: Utterance, found: Sequence[Candidate]) -> Verdict:
-        (reading, confidence, is_command), rivals = found[0], found[1:]
+        (reading, confidence, is_command), *rivals = _in_context(u, found)
         functions = [function for call in reading.calls if (function := self.functions.get(call.name))]
         writes = [function for function in functions if function.writes]
-        if confidence < WORTH_OFFERING and not (reading.is_grounded and confidence > WORTH_OFFERING / 2):
+        if confidence < WORTH_OFFERING:
             return Verdict()
-        frame = _frame(u, reading)
+        frame = frame_of(u, reading.parts)
         if writes and not is_command and _NEGATED.search(frame):
             return Verdict()
-        needed = SURE_TO_ANSWER if not writes else SURE_IF_GROUNDED if reading.is_grounded else SURE_TO_WRITE
+        needed = SURE_TO_WRITE if writes else SURE_TO_ANSWER
         is_tied = any(
             rival.confidence > CLOSE_RIVAL * confidence and not rival.reading.is_guess for rival in rivals
         )
@@ -94,16 +94,18 @@ class Judge:
         is_risky = has_unread and not all(function.only_adds for function in writes)
         is_faint = confidence < (needed if u.message.to_bot else SURE_IF_OVERHEARD)
         if reading.is_guess or is_faint or is_tied or is_doubted or is_risky:
-            gist = reading.gist or "，".join(dict.fromkeys(function.title for function in functions))
+            gist = reading.gist() or "，".join(dict.fromkeys(function.title for function in functions))
             return Verdict(Decision.ASK, reading.calls, gist)
         verdict = Verdict(Decision.FLAG if has_unread else Decision.ACT, reading.calls)
         return replace(verdict, decision=Decision.ASK) if reading.lacks_a_slot else verdict
 
 
-def _frame(u: Utterance, reading: Reading) -> str:
-    """The message, with an underscore for each tagged part."""
-    words = (u.folded[part.start : part.end] if part.tag == UNTAGGED else "_" for part in reading.parts)
-    return "".join(words) or u.folded
+def _in_context(u: Utterance, found: Sequence[Candidate]) -> list[Candidate]:
+    """What is overheard gets no benefit of the doubt."""
+    weights = [c.confidence * (GROUNDING if c.reading.is_grounded and u.message.to_bot else 1) for c in found]
+    total = sum(weights) + 1 - sum(candidate.confidence for candidate in found)
+    weighed = (c._replace(confidence=weight / total) for c, weight in zip(found, weights, strict=True))
+    return sorted(weighed, key=lambda candidate: -candidate.confidence)
 
 
 def _is_wondered_about(u: Utterance, frame: str) -> bool:

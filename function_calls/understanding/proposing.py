@@ -10,7 +10,7 @@ from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Proposal, Rule
 from function_calls.understanding.utterance import Utterance
 
-_WORTH_READING = 0.04
+_WORTH_READING = 0.015
 _MOST_INTENTS = 4
 
 
@@ -21,7 +21,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(u: Utterance, features: Sequence[Sequence[Rule]]) -> list[Candidate]:
-    """The likeliest first. A command accounts for every word, so it has no rival."""
+    """A command accounts for every word, so it has no rival."""
     if command := _command(u, features):
         return [Candidate(command, 1.0, is_command=True)]
     found: list[Candidate] = []
@@ -36,7 +36,7 @@ def candidates(u: Utterance, features: Sequence[Sequence[Rule]]) -> list[Candida
             found.append(Candidate(reading, odds))
         elif not reading.is_guess:
             found[same] = Candidate(found[same].reading, found[same].confidence + odds)
-    return sorted(found, key=lambda candidate: -candidate.confidence)
+    return found
 
 
 def _command(u: Utterance, features: Sequence[Sequence[Rule]]) -> Reading | None:

@@ -1,11 +1,11 @@
 """A reading is one way to take a message. It proposes, and the judge decides."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from function_calls.spec import FunctionCall
-from function_calls.understanding.reader import Part, parts_of
+from function_calls.understanding.reader import UNTAGGED, Part, parts_of
 from function_calls.understanding.utterance import Utterance
 
 
@@ -13,8 +13,8 @@ from function_calls.understanding.utterance import Utterance
 class Reading:
     calls: Sequence[FunctionCall]
     """Each lists in `unread` the words that should have had an effect on it, and had none."""
-    gist: str = ""
-    """What it would do, to go between 是要 and 吗. Without one, its function's description stands there."""
+    gist: Callable[[], str] = str
+    """Words what it would do, to go between 是要 and 吗. Without one, its function's description stands there."""
     parts: Sequence[Part] = ()
     is_grounded: bool = False
     """It is about something that the member has, or was just talking of, and so is likelier than its words."""
@@ -35,9 +35,21 @@ class Heard:
     def parts(self) -> list[Part]:
         return parts_of(self.utterance.tokens, self.intent)
 
+    @property
+    def frame(self) -> str:
+        return frame_of(self.utterance, self.parts)
+
     def tagged(self, tag: str) -> list[Part]:
         return [part for part in self.parts if part.tag == tag]
 
     def words(self, tag: str) -> list[str]:
         """In the member's own spelling."""
         return [self.utterance.text[part.start : part.end].strip() for part in self.tagged(tag)]
+
+
+def frame_of(u: Utterance, parts: Sequence[Part]) -> str:
+    """The folded message, with an underscore for each tagged part."""
+    return (
+        "".join(u.folded[part.start : part.end] if part.tag == UNTAGGED else "_" for part in parts)
+        or u.folded
+    )

@@ -12,9 +12,10 @@ _VERBS = "买吃喝交打拿取做开看接送收写发上带还回"
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    feature: str
-    id: int
     words: str
+    thing: object
+    """A value of its feature's own type."""
+    is_current: bool = True
 
 
 def closeness(said: str, item: Item) -> float:
@@ -33,4 +34,16 @@ def resolve(said: str, items: Sequence[Item]) -> tuple[list[Item], float]:
     """The items that fit best, and how well."""
     scores = [closeness(said, item) for item in items]
     best = max(scores, default=0.0)
-    return [item for item, score in zip(items, scores, strict=True) if score == best > 0], best
+    return _current([item for item, score in zip(items, scores, strict=True) if score == best > 0]), best
+
+
+def mentioned(text: str, items: Sequence[Item]) -> list[Item]:
+    """The items that share the most pairs of characters with a whole sentence."""
+    pairs = {text[at : at + 2] for at in range(len(text) - 1)}
+    telling = [pair for pair in pairs if pair.isalpha() and pair.translate(_EMPTY) == pair and pair != "提醒"]
+    scores = [sum(pair in fold(item.words) for pair in telling) for item in items]
+    return _current([item for item, score in zip(items, scores, strict=True) if score == max(scores) > 0])
+
+
+def _current(items: list[Item]) -> list[Item]:
+    return [item for item in items if item.is_current] or items

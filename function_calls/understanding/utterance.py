@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from typing import Protocol
@@ -13,7 +13,6 @@ from chinese import (
     TimeValue,
     Workdays,
     as_typed,
-    corrected,
     find_times,
     fold,
     parse_time,
@@ -28,7 +27,6 @@ from services.topics import Topic
 
 QUESTION_TOPIC = "question"
 _QUESTION_LIFE = timedelta(minutes=30)
-_MOST_CORRECTIONS = 3
 
 # Characters for private use stand in for times and mentions, so that a rule is one small pattern.
 TIME_MARK = "\ue000"
@@ -38,7 +36,6 @@ _NOT_TYPED = str.maketrans({TIME_MARK: "\ufffd", MENTION_MARK: "\ufffd"})
 _SPACES = lazy_pattern(r"[^\S\n]+")
 _INVISIBLE = lazy_pattern("[\u200b\u2060\ufeff]")
 _SPELLED_OUT = lazy_pattern(r"(?<!\S)\S(?: \S(?!\S)){3,}|提 醒|[闹鬧] [钟鐘]")
-_MISTYPED = lazy_pattern("(?:提[行省星腥]|(?<![问话难身])[题体]醒)(?=我|大家|一下)")
 _IDLE_SPACE = lazy_pattern(r"(?<![0-9A-Za-z０-９]) | (?![0-9A-Za-z０-９])")
 _OPENING = lazy_pattern(
     r"(?:[\s,.。!:~、]|请问|请你|请您|请(?!.{0,6}假|客|吃)|麻烦[你您]?|劳驾|拜托[你您]?|辛苦[你您]|帮忙|[帮给替]我(?![们的爸妈])"
@@ -109,24 +106,6 @@ class Utterance:
         for start, end in (time.span for time in self.times):
             shape[start:end] = TIME_MARK * (end - start)
         return "".join(shape)
-
-    @cached_property
-    def spoken(self) -> "Utterance":
-        """Without the slips of speech, for rules that need not keep the member's words to the letter."""
-        u = self._reworded(as_typed(self.text))
-        for _ in range(_MOST_CORRECTIONS if len(u.times) > 1 else 0):
-            u = u._reworded(corrected(u.text, u.times, u.now))
-        return u
-
-    def _reworded(self, text: str) -> "Utterance":
-        if not text or text == self.text:
-            return self
-        folded, mentions = _mask_mentions(text, self.message.mentions)
-        if folded.count(MENTION_MARK) != self.folded.count(MENTION_MARK):  # A nickname is no slip.
-            return self
-        start, end = _unpadded(folded)
-        times = _times(text, folded, self.now, "future", self.workdays)
-        return replace(self, text=text, folded=folded, start=start, end=end, times=times, mentions=mentions)
 
     @property
     def asks(self) -> bool:
@@ -200,7 +179,7 @@ def normalize_input(
     text = _clean(message.text)
     if not message.mentions:  # A nickname may be spaced out on purpose.
         text = _SPELLED_OUT.sub(_closed_up, text)
-    text = _MISTYPED.sub("提醒", text)
+    text = as_typed(text)
     folded, mentions = _mask_mentions(text, message.mentions)
     cues = [cue for cue in catalog.cues if re.search(cue.pattern, folded)]
     cue = min(cues, key=lambda cue: (cue.prefer, cue.name), default=CHAT)

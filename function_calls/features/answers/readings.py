@@ -2,14 +2,14 @@
 
 import re
 
-from chinese import NUMBER, Day, Instant, Unclear, fold, parse_number, parse_time, whole_minutes
-from function_calls.features.reminders.readings.options import lead_minutes
-from function_calls.features.reminders.readings.timing import SHORT_LENGTH
+from chinese import NUMBER, fold, parse_number, whole_minutes
 from function_calls.people import PRONOUNS
 from function_calls.spec import OFFER, Choice, FunctionCall, OpenQuestion, call
+from function_calls.understanding.answering import time_answer
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import MENTION, TIME, Utterance
 from function_calls.understanding.words import is_for_a_person
+from services.reminders import MAX_LEAD_MINUTES
 
 rules = Rules()
 
@@ -33,42 +33,21 @@ def answer(u: Utterance) -> list[FunctionCall] | None:
 
 
 def _time(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
-    u = u.spoken
+    """The reader takes the looser answers."""
     match = u.match(
-        rf"(?:那|就|还是|改[成到为]?|换成|定在|定|是|在|要|提醒我){{0,4}}(?:(?P<time>{TIME})|(?P<length>{SHORT_LENGTH}))"
-        "(?:左右|的时候|吧)?你?(?:(?:提醒|叫|喊)我?(?:一[下声])?)?(?:好了|就行了?|就好了?|就可以了?|可以)?"
+        rf"(?:那|就|还是|改[成到为]?|定在|是|在){{0,3}}(?:(?P<time>{TIME})|(?P<length>.{{2,8}}?))(?:左右|好了|就行)?"
     )
-    if match is None:
+    if match is None or not (match["time"] or whole_minutes(match["length"])):
         return None
-    words = u.said(match, "time") or u.said(match, "length") + "后"
-    said = u.parse(words)
-    if said == Unclear("vague") and not u.message.to_bot:
-        return None
-    if isinstance(said, Day):
-        words += _clock_said(u, str(question.call.arguments.get(question.argument) or ""))
-    stands_alone = isinstance(said, Instant) and said.is_offset
-    # 下周 and then 周三 make 下周三; a whole new date replaces what was said before.
-    joined = [question.about + words, question.about + words.removeprefix("周")]
-    words = next((text for text in joined if not stands_alone and parse_time(text, u.now)), words)
-    return [question.answered(words).model_copy(update={"said_at": None})]
-
-
-def _clock_said(u: Utterance, earlier: str) -> str:
-    """The 早上8点 of 今天早上8点, which still holds when the answer only gives another day."""
-    for start in range(len(earlier)):
-        if start and re.fullmatch(rf"{NUMBER}|:\d", fold(earlier[start - 1 : start + 1])):
-            continue  # The 5点 of 25点 was never said.
-        clock = parse_time(earlier[start:], u.now)
-        if isinstance(clock, Instant) and not clock.day_said and not clock.is_offset:
-            return earlier[start:]
-    return ""
+    answered = time_answer(u, u.said(match, "time") or u.said(match, "length") + "后")
+    return [answered] if answered else None
 
 
 def _lead(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
-    match = u.spoken.match("(?:那|就|提前|提早){0,3}(?P<length>.{1,12}?)(?:好了|就行|就好)?")
-    if not (match and whole_minutes(match["length"])):
+    match = u.match("(?:那|就|提前|提早){0,3}(?P<length>.{1,12}?)(?:好了|就行|就好)?")
+    if not (match and (minutes := whole_minutes(match["length"]))):
         return None
-    return [question.answered(lead_minutes(match["length"]) or 0)]  # With 0, it asks again.
+    return [question.answered(minutes if minutes <= MAX_LEAD_MINUTES else 0)]  # With 0, it asks again.
 
 
 def _member(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:

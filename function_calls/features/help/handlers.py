@@ -7,17 +7,16 @@ from pydantic import Field
 
 from chinese import fold
 from function_calls.context import Context
-from function_calls.gate import usable, why_not
+from function_calls.gate import why_not
+from function_calls.misses import teachable
 from function_calls.spec import Args, Function, FunctionResult, Functions, Refusal, Source
 
 functions = Functions()
 
-_ONLY_NAMED = ("group", "members", "chat", "admin")
+_MOST_USED = ("reminders", "ledger", "weather", "clock", "reports", "news", "pushes")
+_ONLY_NAMED = ("undo", "group", "members", "chat", "admin", "privacy")
 _EXAMPLES_WIDTH = 24
-_OTHER_TOPICS = {
-    "闹钟": ("提醒",),
-    **dict.fromkeys(("管理", "管理员", "群管理", "设置"), ("群设置", "管理")),
-}
+_OTHER_TOPICS = dict.fromkeys(("管理", "管理员", "群管理", "设置"), ("群设置", "管理"))
 _UNREADABLE = {
     "voice": "我听不了语音，只能读文字。可以用语音转文字发给我，比如：明天下午3点提醒我开会",
     "picture": "我看不了图片，只能读文字。请打字告诉我，比如：午饭25",
@@ -47,7 +46,8 @@ def help(ctx: Context, args: HelpArgs) -> FunctionResult:
         return FunctionResult.reply(f"没有找到「{args.topic}」的用法。\n{_overview(ctx)}")
     allowed = _shown(ctx)
     if not (shown := [f for f in named if f in allowed]):
-        return FunctionResult.reply(why_not(ctx, named[0]).replace("，什么都没有做", "") or _overview(ctx))
+        reason = why_not(ctx, named[0]).replace("，什么都没有做", "")
+        return FunctionResult.reply(reason or f"{named[0].feature.title}还没有配置，要请管理员先配好。")
     sections = ("\n".join([f"{f.title}：", *(f"· {example}" for example in f.examples)]) for f in shown)
     return FunctionResult.reply("\n".join(sections))
 
@@ -58,7 +58,10 @@ def _is_about(function: Function, titles: tuple[str, ...]) -> bool:
 
 
 def _shown(ctx: Context) -> list[Function]:
-    return [f for f in usable(ctx) if f.examples and f.name != "help"]
+    """What is used most comes first."""
+    rank = {name: at for at, name in enumerate(_MOST_USED)}
+    shown = (function for function in teachable(ctx) if function.name != "help")
+    return sorted(shown, key=lambda function: rank.get(function.feature.name, len(rank)))
 
 
 def _overview(ctx: Context) -> str:
@@ -71,7 +74,6 @@ def _overview(ctx: Context) -> str:
             continue
         first, *rest = (function.examples[0].replace("\n", " ") for function in group)
         second = [example for example in rest[:1] if len(first + example) <= _EXAMPLES_WIDTH]
-        line = f"{feature.title}：{'／'.join([first, *second])}"
-        lines.insert(0 if feature.name == "reminders" else len(lines), line)
+        lines.append(f"{feature.title}：{'／'.join([first, *second])}")
     opening = "@我并这样说：" if ctx.chat.is_group else "可以这样对我说："
     return "\n".join([opening, *lines, f"还有：{'、'.join(others)}", "发「帮助 提醒」等可看详细用法"])

@@ -3,6 +3,7 @@
 import re
 
 from function_calls.spec import FunctionCall, call
+from function_calls.understanding.readings import Heard
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
 
@@ -22,18 +23,15 @@ def unreadable(u: Utterance) -> FunctionCall | None:
 
 
 @rules.add
-def overview(u: Utterance) -> FunctionCall | None:
-    if u.message.attachment:
-        return None
-    asked = u.match(
-        r"|\?+|/?help|帮助|菜单|功能(?:列表|介绍)?|使用(?:说明|帮助)|(?:你|这个)?[要该]?(?:怎么|如何|咋)使?用你?\??"
-        r"|(?:你?都?(?:能|会|可以)(?:帮我)?[做干][些点]?(?:什么|啥|嘛)(?:事情?)?|你都?会些?(?:什么|啥))呢?\??"
-        r"|你?都?有(?:什么|啥|哪些)(?:功能|本事|用)\??"
-        r"|教教?我(?:怎么|咋)用你?|你是(?:谁|干[啥嘛]的|做什么的)\??|(?:自我)?介绍一?下你?(?:自己)?"
-    )
+def menu(u: Utterance) -> FunctionCall | None:
     return (
-        call("help") if asked or u.folded.rstrip("?").endswith(("你可以做什么", "你能帮我做什么")) else None
+        call("help") if not u.message.attachment and u.match(r"|\?+|/?help|帮助|菜单|功能(?:列表)?") else None
     )
+
+
+@rules.hears("help")
+def overview(u: Utterance, heard: Heard) -> FunctionCall:
+    return call("help")
 
 
 @rules.add

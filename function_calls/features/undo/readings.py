@@ -38,4 +38,4 @@ def command(u: Utterance) -> FunctionCall | None:
 
 @rules.hears("undo")
 def loosely(u: Utterance, heard: Heard) -> Reading:
-    return Reading([call("undo")], "撤销上一步")
+    return Reading([call("undo")], lambda: "撤销上一步", is_grounded=bool(u.topics))

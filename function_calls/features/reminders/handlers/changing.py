@@ -25,7 +25,7 @@ from function_calls.features.reminders.handlers.skipping import rest, skip_next,
 from function_calls.spec import FunctionResult, Functions, Question, Refusal, Source
 from function_calls.timed.scheduling import add, require_a_firing
 from function_calls.timed.wording import confirm, say_content, say_targets
-from services.reminders import REMINDER_TOPIC, Reminder, Schedule, State
+from services.reminders import MAX_LEAD_MINUTES, REMINDER_TOPIC, Reminder, Schedule, State
 from storage.identity import EVERYONE
 
 functions = Functions()
@@ -38,6 +38,7 @@ class UpdateArgs(Which):
     time_spec: FutureTime | None = Field(None, description="新时间")
     action: Literal["skip", "pause", "resume"] | None = None
     shift_minutes: Annotated[int, Source.CODE] = Field(0, ge=-525600, le=525600, title="分钟数")
+    lead_minutes: Annotated[int, Source.CODE] = Field(0, ge=0, le=MAX_LEAD_MINUTES, title="提前的分钟数")
     all: Annotated[bool, Source.CODE] = False
     who: Annotated[list[str], Source.CODE] = Field([], max_length=MAX_TARGETS, title="提醒对象")
     also: Annotated[bool, Source.CODE] = False
@@ -72,12 +73,11 @@ def reminder_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
         )
     if reminder.state is State.SUSPENDED:
         raise Refusal("这条提醒所在的群已停用，启用之后才能改。")
-    if args.time_spec and args.also:
-        schedule = moved(ctx, reminder, args.time_spec, timedelta())
-        return FunctionResult.reply(
-            confirm(ctx, add(ctx, replace(reminder.as_draft(), schedule=schedule)), "再加一条：")
-        )
-    if args.time_spec or args.shift_minutes or args.limit:
+    if args.also and (args.time_spec or args.shift_minutes or args.lead_minutes):
+        schedule = _new_schedule(ctx, reminder, args)
+        copy = replace(reminder.as_draft(), schedule=schedule, content=args.content or reminder.content)
+        return FunctionResult.reply(confirm(ctx, add(ctx, copy), "再加一条："))
+    if args.time_spec or args.shift_minutes or args.limit or args.lead_minutes:
         return (_move_one_firing if _means_one_firing(ctx, reminder, args) else _reschedule)(
             ctx, reminder, args
         )
@@ -148,10 +148,19 @@ def _move_one_firing(ctx: Context, reminder: Reminder, args: UpdateArgs) -> Func
     return FunctionResult.reply(confirm(ctx, copy, "只改这一次，其余照旧："))
 
 
+def _new_schedule(ctx: Context, reminder: Reminder, args: UpdateArgs) -> Schedule:
+    schedule = reminder.schedule
+    if args.time_spec or args.shift_minutes:
+        schedule = moved(ctx, reminder, args.time_spec, timedelta(minutes=args.shift_minutes))
+    if args.limit:
+        reminder = replace(reminder, schedule=schedule)
+        schedule = moved(ctx, reminder, limited(ctx, reminder, args.limit), timedelta())
+    return schedule.model_copy(update={"lead_s": args.lead_minutes * 60}) if args.lead_minutes else schedule
+
+
 def _reschedule(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResult:
     content = reminder.content if reminder.call else args.content or reminder.content
-    when = limited(ctx, reminder, args.limit) if args.limit else args.time_spec
-    schedule = moved(ctx, reminder, when, timedelta(minutes=args.shift_minutes))
+    schedule = _new_schedule(ctx, reminder, args)
     changed = replace(reminder, content=content, schedule=schedule, zone=ctx.zone)
     require_a_firing(ctx, changed, "time_spec")
     stored = ctx.services.reminders.reschedule(

@@ -1,6 +1,7 @@
 """Cancelling a reminder, leaving someone else's, and answering one that insists."""
 
 from dataclasses import replace
+from datetime import datetime
 from typing import Annotated
 
 from pydantic import Field
@@ -16,9 +17,9 @@ from function_calls.features.reminders.handlers.selection import (
     pick,
     visible,
 )
-from function_calls.features.reminders.handlers.skipping import skip_on
-from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
-from function_calls.timed.wording import list_line, say_content
+from function_calls.features.reminders.handlers.skipping import skip_next, skip_on
+from function_calls.spec import FunctionResult, Functions, Question, Refusal, Source
+from function_calls.timed.wording import list_line, say_content, say_next
 from services.reminders import REMINDER_TOPIC, Reminder
 from storage.identity import EVERYONE
 
@@ -46,7 +47,7 @@ def reminder_delete(ctx: Context, args: DeleteArgs) -> FunctionResult:
         return _cancel_all(ctx, args)
     reminder = pick(ctx, args, visible(ctx), "取消")
     if args.enough and ctx.services.insisting.awaiting(ctx.sender, [reminder]):
-        return reminder_done(ctx, args)
+        return reminder_done(ctx, Which(ids=[reminder.id]))
     if not ctx.services.reminders.is_pending(reminder):
         raise Refusal(f"「{say_content(reminder)}」已经提醒过了，不会再响。")
     some_days = means_some_days(ctx, args, reminder)
@@ -111,9 +112,34 @@ def _leave(ctx: Context, reminder: Reminder) -> FunctionResult:
     return FunctionResult.reply(f"好的，{reminder.creator_name}设的「{say_content(reminder)}」不再提醒你。")
 
 
-@functions.add(description="回应一条会反复叫的提醒", examples=[], writes="收到|了", for_model=False)
-def reminder_done(ctx: Context, args: Args) -> FunctionResult:
-    waiting = ctx.services.insisting.awaiting(ctx.sender, ctx.services.reminders.in_chat(ctx.chat))
+@functions.add(description="事情已办完，这次不用再提醒", examples=[], writes="收到|了", for_model=False)
+def reminder_done(ctx: Context, args: Which) -> FunctionResult:
+    """It ends a one-off, and of a repeat only the nearest firing and its insisting."""
+    reminders = ctx.services.reminders.in_chat(ctx.chat)
+    waiting = ctx.services.insisting.awaiting(ctx.sender, matching(ctx, Which(ids=args.ids), reminders))
     for reminder in waiting:
         ctx.services.insisting.answer(ctx.sender, reminder)
-    return FunctionResult("好的，这次不再叫你了。" if waiting else "好的。", ok=bool(waiting))
+    if waiting or not args.ids:
+        return FunctionResult("好的，这次不再叫你了。" if waiting else "好的。", ok=bool(waiting))
+    reminder = pick(ctx, args, visible(ctx), "算作完成")
+    upcoming, content = reminder.next_at, say_content(reminder)
+    if upcoming is None:
+        return FunctionResult("好的。", ok=False)
+    is_shared = not may_change(ctx, reminder) or _is_shared(ctx, reminder, None)
+    if reminder.schedule.repeat is None:
+        if is_shared:
+            return _leave(ctx, reminder)
+        ctx.services.reminders.cancel([reminder])
+        return FunctionResult.reply(f"好的，「{content}」办完了，不再提醒。")
+    # A dose that was taken just after its push is no reason to skip the next one.
+    answers_the_last = reminder.fired and ctx.now - reminder.changed_at < upcoming - ctx.now
+    if is_shared or answers_the_last or not _is_this_round(ctx, reminder, upcoming):
+        return FunctionResult(f"好的。「{content}」下一次照常：{say_next(ctx, upcoming)}", ok=False)
+    return FunctionResult.reply("好的，" + skip_next(ctx, reminder, 1))
+
+
+def _is_this_round(ctx: Context, reminder: Reminder, upcoming: datetime) -> bool:
+    """Rent may be paid some days early, but today's pill is not tomorrow's."""
+    following = ctx.services.timetable.next_after(reminder, upcoming, reminder.fired)
+    days_early = (upcoming.astimezone(ctx.zone).date() - ctx.today).days
+    return days_early == 0 or (following is not None and days_early * 3 <= (following - upcoming).days)

@@ -11,7 +11,9 @@ from function_calls.context import Context
 from function_calls.features.reminders.handlers.matching import falls_on, in_quote, resembling, with_keyword
 from function_calls.spec import Args, Choice, Question, Refusal, Source
 from function_calls.timed.wording import list_line
+from platforms.messages import Message
 from services.access import Role
+from services.hub import Services
 from services.reminders import Reminder
 
 _OFFERED = 10
@@ -32,12 +34,16 @@ class Which(Args):
 
 
 def visible(ctx: Context) -> list[Reminder]:
+    return visible_to(ctx.services, ctx.message, ctx.role)
+
+
+def visible_to(services: Services, message: Message, role: Role) -> list[Reminder]:
     """The live ones and those just ended. A private reminder never shows in a group."""
-    if not ctx.chat.is_group:
-        return ctx.services.reminders.made_by(ctx.sender)
-    return [
-        r for r in ctx.services.reminders.in_chat(ctx.chat) if may_change(ctx, r) or r.is_aimed_at(ctx.sender)
-    ]
+    sender = message.sender
+    if not message.chat.is_group:
+        return services.reminders.made_by(sender)
+    reminders = services.reminders.in_chat(message.chat)
+    return [r for r in reminders if role >= Role.CHAT_ADMIN or r.creator == sender or r.is_aimed_at(sender)]
 
 
 def may_change(ctx: Context, reminder: Reminder) -> bool:

@@ -1,112 +1,174 @@
-"""Reads the words that say which reminder is meant: 提醒 3, 刚才那个, 明天开会的."""
+"""Which reminders a follow-up is about."""
 
 import re
+from dataclasses import dataclass, field
+from typing import Any
 
-from chinese import NUMBER, Unclear, parse_number
-from function_calls.features.reminders.readings import talk
-from function_calls.features.reminders.readings.sentence import Sentence
-from function_calls.features.reminders.readings.talk import Arguments
+from chinese import NUMBER, Unclear, fold, parse_number
+from function_calls.features.reminders.readings.pieces import REFERENCE, Piece
+from function_calls.people import EVERYONE_WORDS
+from function_calls.understanding.readings import Heard
+from function_calls.understanding.references import Item, mentioned, resolve
 from function_calls.understanding.utterance import Utterance
-from function_calls.understanding.words import is_for_a_person
+from function_calls.understanding.words import is_for_a_person, is_member
+from services.reminders import ANSWER_TOPIC, REMINDER_TOPIC, Reminder
 
-NOUN = "(?:提醒|闹钟|闹铃|倒计时|定时推送|推送|定时任务|定时)"
-CANCEL = "(?:取消|删除|删掉|删去|撤销|撤回|撤掉|去掉|去除|移除|关闭|关掉|关停|停掉|停止|清除|清空|清掉|退出|退订|删|关)"
+Arguments = dict[str, Any]
 
-_THAT_ONE = "[那这]一?[个条]"
-_LATEST = f"刚[才刚]?(?:[设定说加]置?|创建)?的?(?:{_THAT_ONE})?|上一?[个条]|最后一[个条]|最新的?"
-_ALL = "所有的?|全部的?|全都|一切|统统|[这那]些|[都全]$"
-_PADDING = (
-    r"我们?(?:[设定]置?[过好]?)?的?|给我?|帮我|以后|已经?[设定]置?[好过]?|[设定]置?[好过的为]|之前|以前"
-    r"|关于|有关|一下|那个|时间|[把将掉的了在先从 ]"
-)
-_ITEM = rf"(?:{NOUN} ?)?(?P<nth>第)?(?:#|编号[为是]?)? ?(?P<number>{NUMBER}) ?(?P<unit>[号个条])?"
-_ANY_ITEM = re.sub(r"\?P<\w+>", "?:", _ITEM)
-_NUMBERED = rf"[把将 :]*(?P<items>{_ANY_ITEM}(?:[ ,、和跟]+{_ANY_ITEM}){{0,19}})(?P<of>的)?{NOUN}?[的都]? ?"
-_ASKS_FOR_ONE = (
-    rf"记得|别忘|(?<!的)(?:提醒(?![ #第\d]|{NUMBER}(?:$|[和、])|[都全先给也的从]|时间|内容)|[叫喊]我)."
-)
+NOUN = "提醒|闹[钟铃]|倒?计时|定时|推送|日程|备忘|日历"
+_ABOUT_RINGING = f"{NOUN}|[叫喊催]醒?我|(?:别|甭|不[用要必])再?[叫喊催响](?:了|啦|$)"
+_ALL = "所有|全部|全都|一切|统统|通通|清空|[这那]些|[都全]给?我?(?:取消|删|清|关|停|不要|去掉|恢复|暂停)"
+_NUMBERED = rf"(?:提醒|编号[为是]?|#)? ?(?P<nth>第)?(?P<number>{NUMBER}) ?(?P<unit>[号个条])?"
+_LATEST = "刚[才刚]?|上一?[个条]|最后一[个条]|最新"
+_CLOSE_ENOUGH = 0.5
 
 
-def sets_a_reminder(words: str) -> bool:
-    """Whether a verb after these words is content, as in 明天提醒我把我的订单取消."""
-    asking = re.search(_ASKS_FOR_ONE, words + " " * words.endswith(("叫我", "喊我")))
-    if asking is None:
-        return False
-    describes_one = re.search(rf"(?:的|{_THAT_ONE}){NOUN}?$", words)  # 提醒我开会的那个
-    return not describes_one or bool(re.search("[把将]", words[asking.start() :]))
+@dataclass(frozen=True)
+class Pick:
+    arguments: Arguments
+    """Those of `Which`."""
+    reminders: list[Reminder] = field(default_factory=list)
+    """The ones that it means, where that is known before the handler looks."""
+    is_guess: bool = False
+
+    @property
+    def name(self) -> str:
+        if len(self.reminders) == 1:
+            return f"「{self.reminders[0].content[:20] or '闹钟'}」的提醒"
+        said = self.arguments
+        words = said.get("when", "") + said.get("keyword", "") + "所有" * said.get("all", False)
+        return f"提醒 {said['number']} " if "number" in said else f"{words or '刚才'}的提醒"
 
 
-def read_which(sentence: Sentence, *, named: bool = False) -> list[Arguments]:
-    """The arguments for each reminder that the words pick out. Empty if they are not about reminders.
-
-    `named` says that the rest of the message has shown that it is about one.
-    """
-    u = sentence.utterance
-    in_talk = talk.is_in_talk(u)
-    if is_for_a_person(u) or not (u.message.to_bot or in_talk):
+def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
+    """Empty if the message is about none of the member's reminders."""
+    u, frame = heard.utterance, heard.frame
+    if is_for_a_person(u) or not (u.message.to_bot or is_in_talk(u)):
         return []
-    named = named or bool(sentence.search(NOUN))
-    if numbered := re.compile(_NUMBERED).fullmatch(sentence.folded, sentence.start, sentence.end):
-        return _by_number(u, numbered) if named or in_talk else []
-
-    everything = _claim(sentence, _ALL)
-    latest = _claim(sentence, _LATEST)
-    pointing = _claim(sentence, f"{_THAT_ONE}|它") or latest
-    sentence.take_all(f"{NOUN}|[叫喊](?=我)|事项", sentence.start, sentence.end)
-    found = read_description(sentence) | ({"all": True} if everything else {})
-    if sentence.search("除了|以外|之外"):
-        return []
-    if found:
-        # Without the word 提醒, 取消订单 is none of our business.
-        evident = u.message.to_bot and in_talk and (pointing or "keyword" not in found)
-        return _each_keyword(found) if named or evident else []
-    if recent := talk.quoted(u) or talk.just_discussed(u, however_long_ago=pointing and named):
-        return [recent]
-    if latest and u.message.to_bot and (named or in_talk):
-        return [talk.just_discussed(u, however_long_ago=True) or {"latest": True}]
-    return [{}] if named or (in_talk and u.message.to_bot) else []
-
-
-def read_description(sentence: Sentence) -> Arguments:
-    """A time and a keyword, from what is left."""
-    found: Arguments = {}
-    if time := next((t for t in sentence.utterance.times if sentence.is_free(*t.span)), None):
-        sentence.take(*time.span)
-        if time.value != Unclear("vague"):
-            found["when"] = time.text
-    rest = sentence.rest(sentence.start, sentence.end)
-    opening, closing = re.match(rf"(?:{_PADDING})*+", rest), re.search(rf"(?:{_PADDING}){{0,6}}$", rest)
-    assert opening is not None
-    assert closing is not None
-    if keyword := rest[opening.end() : closing.start()].strip(" 「」“”\"'"):
-        found["keyword"] = keyword
-    return found
+    is_named = bool(re.search(_ABOUT_RINGING, u.folded))
+    references = [piece for piece in pieces if piece.tag == REFERENCE]
+    numbers = [match for piece in references if (match := re.fullmatch(_NUMBERED, fold(piece.words)))]
+    if numbers and len(numbers) == len(references):
+        return [_by_number(u, match) for match in numbers] if is_named or is_in_talk(u) else []
+    times = [time for piece in references for time in piece.times if time.value != Unclear("vague")]
+    when = {"when": _one_time(u, [time.text for time in times])} if times else {}
+    is_all = re.search(_ALL, frame + "".join(piece.words for piece in references))
+    keywords = [(piece, words) for piece in references if (words := _keyword(piece))]
+    if is_all and not keywords:
+        return [Pick(when | {"all": True})] if is_named or (u.message.to_bot and is_in_talk(u)) else []
+    found = [_by_words(heard, piece, words, is_named=is_named) for piece, words in keywords]
+    if keywords:
+        matched = {
+            str(pick.arguments): pick for pick in found if pick and pick.reminders and not pick.is_guess
+        }
+        chosen = list(matched.values()) or list(filter(None, found))[:1]
+        return [Pick(pick.arguments | when, pick.reminders, pick.is_guess) for pick in chosen]
+    if items := mentioned(frame, _own(u)):
+        return [_of(items, when)]
+    recent = quoted(u) or just_discussed(
+        u, however_long_ago=bool(re.search(f"{_LATEST}|[那这][个条]", frame))
+    )
+    if when:
+        is_evident = is_named or (u.message.to_bot and _own(u))
+        return [Pick(when, _known(u, recent) if len(_own(u)) == 1 else [])] if is_evident else []
+    if recent:
+        return [Pick(recent, _known(u, recent))]
+    if is_named or (u.message.to_bot and is_in_talk(u)):
+        return [Pick({"latest": True} if re.search(_LATEST, frame) else {})]
+    return []
 
 
-def _each_keyword(found: Arguments) -> list[Arguments]:
-    """开会和交房租的提醒 names two. 和老王开会 and 我和老王开会 name one."""
-    words = re.split("[和、]", found.get("keyword", ""))
-    is_a_list = len(found) == 1 and len(words) > 1 and all(len(word) > 1 for word in words)
-    return [{"keyword": word.rstrip("的")} for word in words] if is_a_list else [found]
+def _by_words(heard: Heard, piece: Piece, words: str, *, is_named: bool) -> Pick | None:
+    u = heard.utterance
+    items, closeness = resolve(words, u.items() if u.message.to_bot or is_named else ())
+    own = [item for item in items if isinstance(item.thing, Reminder)]
+    if items and not own and not is_named:
+        return None
+    recent = _known(u, just_discussed(u))
+    if own and (closeness >= _CLOSE_ENOUGH or recent == [item.thing for item in own]):
+        return _of(own, _with_its_person(u, piece, words, own))
+    if own:
+        return Pick(_of(own, {}).arguments, _of(own, {}).reminders, is_guess=True)
+    is_its_name = re.search(f"(?:{NOUN})我?$", piece.gap) or re.match(
+        f"的?(?:那[个条])?(?:{NOUN})", u.folded[piece.end :]
+    )
+    if recent and u.message.to_bot and not is_its_name:  # The words may be another name for it, or a reason.
+        return Pick(just_discussed(u), recent, is_guess=not is_named or len(_own(u)) > 1)
+    return Pick({"keyword": words}) if is_named else None
 
 
-def _claim(sentence: Sentence, pattern: str) -> bool:
-    matches = list(re.compile(pattern).finditer(sentence.folded, sentence.start, sentence.end))
-    for match in matches[:2]:  # 所有提醒都 says it twice.
-        sentence.take(*match.span())
-    return bool(matches)
+def _with_its_person(u: Utterance, piece: Piece, words: str, items: list[Item]) -> Arguments:
+    """In a group, one member's 吃药 is not another's, and the handler knows whom each is for."""
+    person = words.removesuffix(items[0].words) or "我" * bool(re.search("[醒叫喊催]我$", piece.gap))
+    if not u.message.chat.is_group or person == words:
+        return {}
+    if piece.gap.endswith("我") and is_member(u, f"我{person}"):
+        person = f"我{person}"
+    is_a_person = person in ("我", *EVERYONE_WORDS) or (person and is_member(u, person))
+    return {"keyword": person + items[0].words} if is_a_person else {}
 
 
-def _by_number(u: Utterance, numbered: re.Match[str]) -> list[Arguments]:
-    picks: list[Arguments] = []
-    for item in re.finditer(_ITEM, numbered["items"]):
-        number = parse_number(item["number"])
-        if item["unit"] in ("个", "条") and not item["nth"]:
-            return [{}]  # 取消两个提醒 says how many, and not which.
-        # 第2个 is a line of the list or the reminder of that number. If they differ, the member is asked.
-        lines = enumerate(talk.just_listed(u), 1) if item["nth"] else ()
-        if ids := [key for line, (key, shown) in lines if number in (line, shown)]:
-            picks.append({"ids": ids})
-        else:
-            picks.append({"number": number, "or_monthday": item["unit"] == "号" and bool(numbered["of"])})
-    return [{name: value for name, value in pick.items() if value is not False} for pick in picks]
+def _of(items: list[Item], arguments: Arguments) -> Pick:
+    reminders = [item.thing for item in items if isinstance(item.thing, Reminder)]
+    return Pick({"ids": [reminder.id for reminder in reminders]} | arguments, reminders)
+
+
+def _keyword(piece: Piece) -> str:
+    """A time at its front says when, and one further in belongs to the name."""
+    words = piece.words
+    for time in piece.times:
+        words = words.removeprefix(time.text).removeprefix("的")
+    return re.sub(f"{_ALL}|{_LATEST}|{NOUN}|[那这]一?[个条]|^的|的$|本群|群里", "", words).strip()
+
+
+def _one_time(u: Utterance, texts: list[str]) -> str:
+    return "".join(texts) if u.parse("".join(texts)) else texts[0]
+
+
+def _by_number(u: Utterance, match: re.Match[str]) -> Pick:
+    number = parse_number(match["number"])
+    if match["unit"] in ("个", "条") and not match["nth"]:
+        return Pick({})  # It says how many, and not which.
+    # An ordinal is a line of the last list or the reminder of that number. If they differ, the member is asked.
+    listed = topic.data.get("listed", []) if match["nth"] and (topic := u.topic(REMINDER_TOPIC)) else []
+    if ids := [key for line, (key, shown) in enumerate(listed, 1) if number in (line, shown)]:
+        return Pick({"ids": ids}, _known(u, {"ids": ids}))
+    is_a_date_too = match["unit"] == "号" and "号的" in u.folded
+    return Pick({"number": number} | ({"or_monthday": True} if is_a_date_too else {}))
+
+
+def _own(u: Utterance) -> list[Item]:
+    return [item for item in u.items() if isinstance(item.thing, Reminder)]
+
+
+def _known(u: Utterance, arguments: Arguments) -> list[Reminder]:
+    return [r for r in _of(_own(u), {}).reminders if r.id in arguments["ids"]] if "ids" in arguments else []
+
+
+def just_discussed(u: Utterance, *, however_long_ago: bool = False) -> Arguments:
+    """The reminders last confirmed or pushed. Words that do not point back only reach a fresh topic."""
+    topic = u.topic(REMINDER_TOPIC) if however_long_ago or _came_up_last(u) else None
+    if topic is None or not topic.data["ids"]:
+        return {}
+    return {"ids": topic.data["ids"]} if however_long_ago or u.message.at <= topic.open_until else {}
+
+
+def quoted(u: Utterance) -> Arguments:
+    quote = u.message.quote
+    is_ours = quote and quote.from_bot and re.search(r"⏰|提醒 \d+」", quote.text)
+    return {"quoted": quote.text} if quote and is_ours else {}
+
+
+def follows_a_push(u: Utterance) -> bool:
+    if quote := quoted(u):
+        return "⏰" in quote["quoted"]
+    topic = u.topic(REMINDER_TOPIC)
+    return bool(topic and topic.data.get("pushed"))
+
+
+def is_in_talk(u: Utterance) -> bool:
+    return _came_up_last(u) or bool(quoted(u))
+
+
+def _came_up_last(u: Utterance) -> bool:
+    return bool(u.latest_topic(REMINDER_TOPIC) or u.latest_topic(ANSWER_TOPIC))

@@ -1,214 +1,157 @@
-"""Requests for a reminder, in any word order. Talk about one sets nothing."""
+"""Requests for one reminder or several."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from chinese import TimeExpression, fold
-from function_calls.features.reminders.readings import content, kinds, timing
-from function_calls.features.reminders.readings.clauses import split_requests
-from function_calls.features.reminders.readings.errands import further_errands
-from function_calls.features.reminders.readings.guards import is_talk
-from function_calls.features.reminders.readings.joining import each_with_its_day
-from function_calls.features.reminders.readings.options import read_group, read_insistence, read_leads
-from function_calls.features.reminders.readings.repeating import with_limits
-from function_calls.features.reminders.readings.sentence import Sentence
-from function_calls.features.reminders.readings.targets import addressed, antecedent, loose_mentions
-from function_calls.features.reminders.readings.triggers import ALARM, CUE, Asking, find_asking, is_made
+from chinese import NUMBER, Instant, Repeat, find_durations, fold, parse_number
+from chinese.timing import Alarm, read_timing, role_of
+from function_calls.features.reminders.readings.errands import Errand, errands_in
+from function_calls.features.reminders.readings.gists import say_setting
+from function_calls.features.reminders.readings.pieces import (
+    CONTENT,
+    GROUP,
+    INSISTING,
+    PERSON,
+    PUNCTUATION,
+    TAKEN_BACK,
+    WHEN,
+    Piece,
+    pieces_of,
+    words_of,
+)
 from function_calls.people import PRONOUNS, SELF_WORDS
 from function_calls.spec import FunctionCall, call
-from function_calls.understanding.rules import Proposal, Rules
-from function_calls.understanding.utterance import TIME, TIME_MARK, Cue, Utterance
+from function_calls.understanding.answering import time_answer
+from function_calls.understanding.reader import UNTAGGED
+from function_calls.understanding.readings import Heard, Reading
+from function_calls.understanding.rules import Rules
+from function_calls.understanding.utterance import Cue, Utterance
 
 rules = Rules([Cue("reminder", "提醒|闹[钟铃]|[叫喊]醒?我|别忘|倒计时")])
 
 MAX_REMINDERS = 10
-MAX_PREAMBLE = 200
-"""A trigger that comes later than this is more likely part of a pasted text than a request."""
+_SURE_OF_A_TAG = 0.8
+_PASTED = 50
+"""Characters. A longer request for one reminder is kept whole, with the times in it."""
+_POMODORO = "25分钟"
 
 
-@dataclass(frozen=True, slots=True)
-class _Request:
-    times: list[str]
-    content: str
-    who: list[str]
-    leads: list[int | None]
-    options: dict[str, object]
-
-    def calls(self) -> list[FunctionCall]:
-        who = ["我" if fold(name) in SELF_WORDS else name for name in self.who]
-        options = self.options | ({"who": who} if who not in ([], ["我"]) else {})
-        leads = [{"ask_lead": True} if lead is None else {"lead_minutes": lead} for lead in self.leads]
-        return [
-            call("reminder_set", time_spec=time or None, content=self.content, **options, **lead)
-            for time in self.times or [""]
-            for lead in leads or [{}]
-        ]
-
-
-def plain_request(u: Utterance) -> Proposal:
-    """The commonest form, which no rule about existing reminders needs to see first."""
-    return request(u) if u.match(f"{TIME}提醒(?:我|大家)[^一的那这什啥]++") else None
-
-
-@rules.add
-def request(u: Utterance) -> list[FunctionCall] | None:
-    spans = split_requests(u) if re.search(CUE, u.folded) else []
-    if len(spans) > MAX_REMINDERS:
+@rules.hears("reminder.set", "reminder.plan")
+def request(u: Utterance, heard: Heard) -> Reading | None:
+    pieces = pieces_of(heard)
+    errands = errands_in(pieces, u.now)
+    calls: list[FunctionCall] = []
+    for errand in errands[: MAX_REMINDERS + 1]:
+        calls += _calls(u, errand, errands[0], calls[-1] if calls else None, is_alone=len(errands) == 1)
+    is_timed = all(each.arguments["time_spec"] for each in calls)
+    is_a_plan = heard.intent == "reminder.plan"
+    if len(calls) > MAX_REMINDERS or (is_a_plan and not (is_timed and words_of(pieces, CONTENT))):
         return None
-    requests: list[_Request] = []
-    earlier = None
-    for start, end in spans:
-        found = _with_errands(Sentence(u, start, end), earlier)
-        if found and requests and re.search("[再也](?:提醒|叫|喊)", u.folded[start:end]):
-            found = _once_more(found, requests[-1], u.times_in(start, end))
-        if not found:
-            return None
-        requests += found
-        earlier = next(filter(kinds.names_a_day, u.times_in(start, end)), earlier)
-    calls = [each for found in requests for each in found.calls()]
-    return calls if len(calls) <= MAX_REMINDERS else None
-
-
-def _once_more(found: list[_Request], previous: _Request, times: list[TimeExpression]) -> list[_Request]:
-    """9点再提醒一次 is about the same thing. 10分钟后再叫 may count from now or from the first."""
-    if any(map(kinds.is_offset, times[:1])):
-        return []
-    return [
-        each if each.content else replace(each, content=previous.content, who=each.who or previous.who)
-        for each in found
-    ]
-
-
-def _with_errands(whole: Sentence, earlier: TimeExpression | None) -> list[_Request]:
-    """The request, and one like it for each further errand. They share its people, options and limits."""
-    u, options = whole.utterance, read_insistence(whole)
-    errands = further_errands(whole)
-    if len(errands) >= MAX_REMINDERS:
-        return []
-    stops = [*(time.span[0] for time in errands), whole.end]
-    first = _read(Sentence(u, whole.start, stops[0]) if errands else whole, earlier, options)
-    if first is None or not errands:
-        return [first] if first else []
-    texts = list(first.times)
-    for time in errands:
-        before = u.times_in(whole.start, time.span[0])
-        lenders = before[:1] if kinds.names_a_day(time) else reversed(before)
-        lender = next(filter(kinds.names_a_day, lenders), earlier)
-        texts += each_with_its_day(u, [time], lender)
-    texts, own = with_limits(whole, texts), len(first.times)
-    return [replace(first, times=texts[:own])] + [
-        replace(first, times=[text], content=content.between(whole, time.span[1], stop))
-        for text, time, stop in zip(texts[own:], errands, stops[1:], strict=True)
-    ]
-
-
-def _read(sentence: Sentence, earlier: TimeExpression | None, options: dict[str, object]) -> _Request | None:
-    options = options | read_group(sentence)
-    asking = find_asking(sentence)
-    if asking is None or asking.start - sentence.start > MAX_PREAMBLE:
-        return None
-    leads = read_leads(sentence, asking.start, asking.end)
-    spoken_to = addressed(sentence, asking.start) if asking.trigger.may_recall else []
-    if is_talk(sentence, asking) or not _has_the_time_it_needs(sentence, asking):
-        return None
-    sentence.take(asking.start, asking.end)
-    who = spoken_to or _people(sentence, asking)
-
-    made = is_made(sentence, asking)
-    names_an_alarm = bool(sentence.search(ALARM, end=asking.start))
-    is_noun = asking.trigger.is_noun or (made and (names_an_alarm or not who))
-    if is_noun or made:
-        content.take_noun_phrase(sentence, asking, is_noun=is_noun)
-    times = timing.read_times(sentence, (asking.start, asking.end), earlier)
-    times = times or timing.read_countdown(
-        sentence, (asking.start, asking.end), anywhere=is_noun or names_an_alarm
-    )
-    if not content.take_padding(sentence, asking, is_noun=is_noun):
-        return None
-
-    head, tail = content.content_around(sentence, asking)
+    first = calls[0].arguments
     if (
-        head
-        and not (leads or is_noun)
-        and content.hangs_on_an_event(sentence, asking)
-        and not _has_hour(sentence)
+        is_timed
+        and len(calls) == 1
+        and not first["content"]
+        and (answer := time_answer(u, first["time_spec"]))
     ):
-        options["ask_hour"] = True
-    words = ("" if "ask_hour" in options else "，").join(filter(None, (head, tail)))
-    found = _Request(times, words or ("起床" if _wakes(sentence, asking) else ""), who, leads, options)
-    if _asks_what_is_possible(sentence, found):
-        return None
-    if asking.trigger.is_noun and not times and sentence.at(asking.end, r"[^\0,: ]") and tail:
-        return None  # 我要一个闹钟当礼物
-    return found if made or _stands_without_a_verb(sentence, asking, found) else None
-
-
-def _people(sentence: Sentence, asking: Asking) -> list[str]:
-    if not asking.who:
-        return loose_mentions(sentence)
-    if asking.who[0] in PRONOUNS:
-        return loose_mentions(sentence) or antecedent(sentence, asking.start) or asking.who
-    return asking.who
-
-
-def _has_the_time_it_needs(sentence: Sentence, asking: Asking) -> bool:
-    times = sentence.utterance.times_in(sentence.start, sentence.end)
-    if asking.trigger.needs_hour:
-        just_before = sentence.search(rf"{TIME_MARK}(?:的时候|记得|[, 请你了就])*+$", end=asking.start)
-        return bool(just_before) and _has_hour(sentence)
-    if asking.trigger.needs_person and not _has_hour(sentence):
-        # 领导明天找我，叫我准备材料: a day in another clause is not enough.
-        times = [time for time in times if "," not in sentence.shape[time.span[1] + 1 : asking.start]]
-    if asking.trigger.needs_time and not _has_hour(sentence):
-        if sentence.search(f"{timing.SHORT_LENGTH}$", end=asking.start):
-            # 我睡半小时叫我, and not 半小时催我三次 or 十分钟叫我写完一篇稿子.
-            return bool(
-                re.fullmatch(
-                    r"[叫喊]醒?我(?:一[下声])?[^\0一]{0,4}", sentence.shape[asking.start : sentence.end]
-                )
-            )
-        # 今天叫我好等 and 天天催我干活 tell how things are, and so does a day that comes late in the sentence.
-        times = [
-            time
-            for time in times
-            if fold(time.text) not in ("今天", "天天") and time.span[0] <= asking.end + 1
-        ]
-    return not asking.trigger.needs_time or any(map(kinds.is_meant_as_a_time, times))
-
-
-def _has_hour(sentence: Sentence) -> bool:
-    return any(map(kinds.has_hour, sentence.utterance.times_in(sentence.start, sentence.end)))
-
-
-def _wakes(sentence: Sentence, asking: Asking) -> bool:
-    return asking.trigger.wakes or bool(
-        re.search("[叫喊]醒", sentence.utterance.folded[asking.start : asking.end])
+        return Reading([answer], parts=heard.parts, is_grounded=True)
+    options = _options(pieces)
+    calls = [each.given(**options) for each in calls]
+    calls[-1] = calls[-1].model_copy(update={"unread": (*calls[-1].unread, *_stray_times(u, heard))})
+    return Reading(
+        calls, lambda: say_setting(u, calls), heard.parts, is_guess=is_a_plan, lacks_a_slot=not is_timed
     )
 
 
-def _asks_what_is_possible(sentence: Sentence, found: _Request) -> bool:
-    """能每天提醒吗 names neither a thing nor an hour."""
-    text = sentence.utterance.folded
-    is_question = re.search("[吗么?]", text[-2:]) and not re.search("[帮给替为]我", text)
-    return bool(is_question) and not found.content and not _has_hour(sentence)
+def _calls(
+    u: Utterance, errand: Errand, first: Errand, previous: FunctionCall | None, *, is_alone: bool
+) -> list[FunctionCall]:
+    when = words_of(errand.pieces, WHEN) or [_POMODORO] * ("番茄钟" in u.folded)
+    events = [time.text for each in (errand, first) for piece in each.tagged(CONTENT) for time in piece.times]
+    if previous and all(role_of(words, u.now) == "lead" for words in when):
+        when = [*(words for words in words_of(first.pieces, WHEN) if role_of(words, u.now) != "lead"), *when]
+    after = (previous and previous.arguments["time_spec"]) or ""
+    timing = read_timing(
+        when, u.now, workdays=u.workdays, context=u.text, about=list(dict.fromkeys(events)), after=after
+    )
+    who, content = _people_and_content(u, errand, is_alone=is_alone)
+    if previous and not who and not any(re.search("[醒叫喊]我", piece.gap) for piece in errand.pieces):
+        who = previous.arguments.get("who", [])
+    options: dict[str, object] = {"who": who} if who not in ([], ["我"]) else {}
+    unread = timing.unread
+    if unread and not any(_has_an_hour(u, alarm) for alarm in timing.alarms):
+        # It hangs on an event, such as the end of work, whose hour only the member knows.
+        content, options["ask_hour"] = "".join(unread) + content, True
+        unread = tuple(words for words in unread if re.search("[每逢]", words))
+    calls = [
+        call("reminder_set", time_spec=alarm.spec or None, content=content, **options, **_lead(alarm))
+        for alarm in timing.alarms or [Alarm("")]
+    ]
+    return [*calls[:-1], calls[-1].model_copy(update={"unread": unread})]
 
 
-def _stands_without_a_verb(sentence: Sentence, asking: Asking, found: _Request) -> bool:
-    """7点闹钟 and 提醒：开会 ask for something. 7点的闹钟太吵了 and 提醒太多了 do not."""
-    trigger, u = asking.trigger, sentence.utterance
-    if not trigger.is_noun:
-        is_bare = trigger.takes_people and not (found.who or found.times) and found.content
-        return not is_bare or bool(re.match("提醒(?:一下|[: ])", u.folded[asking.start :]))
-    if (
-        trigger.needs_making
-        or not found.times
-        or re.search("[我你他她]", u.folded[sentence.start : asking.start])
-    ):
-        return False
-    if re.search("^的|[了的过]$|[没不太]", fold(found.content)):
-        return False
-    if trigger.counts_down:
-        if u.folded[asking.start] != "倒" and sentence.rest(sentence.start, asking.start):
-            return False  # 比赛计时90分钟
-        return fold(found.times[0]).endswith("后") or (_has_hour(sentence) and not found.content)
-    return not sentence.at(asking.end, r"[^\0,: ]")
+def _has_an_hour(u: Utterance, alarm: Alarm) -> bool:
+    value = u.parse(alarm.spec)
+    return isinstance(value, Instant) or (isinstance(value, Repeat) and value.time_said)
+
+
+def _lead(alarm: Alarm) -> dict[str, object]:
+    if alarm.lead_minutes is None:
+        return {"ask_lead": True}
+    return {"lead_minutes": alarm.lead_minutes} if alarm.lead_minutes else {}
+
+
+def _people_and_content(u: Utterance, errand: Errand, *, is_alone: bool) -> tuple[list[str], str]:
+    names, contents = words_of(errand.pieces, PERSON), errand.tagged(CONTENT)
+    for at, piece in enumerate(contents):
+        # The reader cannot know a group's nicknames, and takes one after the verb for the errand.
+        if not names and re.search("(?:提醒|叫|喊|通知|催)(?:一?下)?$", piece.gap):
+            known = (name for name in u.known_names() if len(name) > 1 and piece.words.startswith(name))
+            if name := max(known, key=len, default=""):
+                names, contents[at] = [name], replace(piece, words=piece.words.removeprefix(name))
+    tagged = [piece for piece in errand.pieces if piece.tag in (PERSON, CONTENT, TAKEN_BACK)]
+    for mention, span in u.mentions if is_alone else ():
+        if span is None or not any(piece.start <= span[0] < piece.end for piece in tagged):
+            names.append(f"@{mention.name}")
+    names = [name for name in names if name not in PRONOUNS] or names
+    content = _content(u, contents, is_alone=is_alone) or "起床" * bool(re.search("[叫喊唤弄]醒", u.folded))
+    for mention, _ in u.mentions:
+        content = content.replace(f"@{mention.name}", mention.name)
+    return list(dict.fromkeys("我" if fold(name) in SELF_WORDS else name for name in names)), content
+
+
+def _content(u: Utterance, pieces: list[Piece], *, is_alone: bool) -> str:
+    if is_alone and len(pieces) > 1 and ("【" in u.text or pieces[-1].end - pieces[0].start > _PASTED):
+        return u.text[pieces[0].start : pieces[-1].end].strip(PUNCTUATION)
+    return "，".join(piece.words for piece in pieces if piece.words)
+
+
+def _options(pieces: list[Piece]) -> dict[str, object]:
+    options: dict[str, object] = {"group": next(iter(words_of(pieces, GROUP)), "")}
+    if insisting := fold("，".join(words_of(pieces, INSISTING))):
+        gaps = [
+            int(length.length.total_seconds()) // 60
+            for length in find_durations(insisting.replace("每小", "1小"))
+        ]
+        counts = [
+            parse_number(count) for count in re.findall(rf"({NUMBER})[次遍]", insisting) if count != "一"
+        ]
+        options |= {
+            "insist": True,
+            "insist_minutes": gaps and gaps[-1],
+            "insist_times": counts and counts[-1],
+        }
+    return {name: value for name, value in options.items() if value}
+
+
+def _stray_times(u: Utterance, heard: Heard) -> list[str]:
+    """The times that set nothing, unless the reader is sure that they only describe the errand."""
+    stray = []
+    for part in heard.parts:
+        if part.tag not in (CONTENT, UNTAGGED):
+            continue
+        for time in u.times_in(part.start, part.end):
+            describes = part.confidence > _SURE_OF_A_TAG or u.folded.startswith("的", time.span[1])
+            if not describes or (isinstance(time.value, Repeat) and part.tag == UNTAGGED):
+                stray.append(time.text)
+    return stray

@@ -1,0 +1,89 @@
+"""Plays colloquial dialogues through the real bot, with no model, and grades what happened.
+
+    python -m benchmarks.talk [--misses] BATCH.jsonl ...
+
+docs/benchmarks.md has the format. A dialogue is *right* if exactly its pushes come, each at its minute and with its
+word, and the right sum is booked. It is *missed* if not, but the bot asked, declined or named the words that it had
+not used. Otherwise it is *wrong*: the member was misled.
+"""
+
+import json
+import socket
+from argparse import ArgumentParser
+from collections import Counter, defaultdict
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from loguru import logger
+from sqlalchemy import func, select
+
+from platforms.messages import Message
+from runtime.conversation import Said, temporary_conversation
+from runtime.settings import Settings
+from storage.identity import Chat
+from storage.tables.base import Json
+from storage.tables.ledger import EntryRow
+
+START = datetime(2026, 3, 2, 9)
+
+
+def play(case: Json, settings: Settings) -> tuple[str, list[Said]]:
+    """The grade, and all that the bot said."""
+    start, said = START.replace(tzinfo=settings.timezone), list[Said]()
+    with temporary_conversation(settings, start) as talk:
+        chat = Chat(talk.account, "member", is_group=False)
+        for minute, text in enumerate(case["say"]):
+            said += talk.advance(at := start + timedelta(minutes=minute))
+            said += talk.hear(
+                Message(id=str(minute), chat=chat, sender_id=chat.id, at=at, text=text, to_bot=True)
+            )
+        said += talk.advance(datetime.fromisoformat(case["until"]).replace(tzinfo=settings.timezone))
+        [(fen,)] = talk.bot.services.database.rows(select(func.coalesce(func.sum(EntryRow.fen), 0)))
+        functions = talk.bot.router.registry.functions
+    pushes = {
+        f"{s.at.astimezone(settings.timezone):%Y-%m-%dT%H:%M}": s.message.text for s in said if not s.is_reply
+    }
+    calls = [entry for s in said for entry in s.calls]
+    wrote = any(entry.get("ok") and functions[entry["call"]["name"]].writes for entry in calls)
+    flagged = any(entry.get("ok") and entry["call"].get("unread") for entry in calls)
+    if (
+        pushes.keys() == {at for at, _ in case["fires"]}
+        and all(word.lower() in pushes[at].lower() for at, word in case["fires"])
+        and not any(word in text for word in case.get("not_in_push", ()) for text in pushes.values())
+        and fen == round(case.get("spent", 0) * 100)
+        and (case.get("writes", True) or not wrote)
+    ):
+        return "flagged" if flagged else "right", said
+    declined = any(s.is_reply and not (s.calls and all(entry.get("ok") for entry in s.calls)) for s in said)
+    return "missed" if not wrote or (case.get("writes", True) and (flagged or declined)) else "wrong", said
+
+
+def score(path: Path, settings: Settings, *, show_misses: bool) -> None:
+    table: dict[str, Counter[str]] = defaultdict(Counter)
+    for case in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+        grade, said = play(case, settings)
+        table[case["kind"]][grade] += 1
+        if show_misses and grade != "right":
+            print(grade, case["say"], [s.message.text for s in said if s.is_reply], sep="\n  ")
+    for kind, grades in [*table.items(), (path.stem, sum(table.values(), Counter()))]:
+        right = grades["right"] + grades["flagged"]
+        print(
+            f"{kind:12} right {right}/{grades.total()} (flagged needlessly {grades['flagged']}), wrong {grades['wrong']}"
+        )
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("batches", nargs="+", type=Path)
+    parser.add_argument("--misses", action="store_true", help="show each dialogue that is not plainly right")
+    options = parser.parse_args()
+    logger.remove()
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        nowhere = f"http://127.0.0.1:{unused.getsockname()[1]}"
+    settings = Settings.model_validate({"weather": {"base_url": nowhere}, "news": {"feeds": [nowhere]}})
+    for path in options.batches:
+        score(path, settings, show_misses=options.misses)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""The fixed sentences that the bot itself tells members to type."""
+
+import re
+
+from function_calls.features.reminders.readings.picking import follows_a_push, is_in_talk
+from function_calls.spec import FunctionCall, call
+from function_calls.understanding.rules import Rules, after_the_bot_spoke
+from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.words import is_for_a_person
+from services.reminders import ANSWER_TOPIC
+
+rules = Rules()
+
+_BY_NUMBER = {
+    "取消": call("reminder_delete"),
+    "删除": call("reminder_delete"),
+    "退出": call("reminder_delete", leaving=True),
+    "暂停": call("reminder_update", action="pause"),
+    "恢复": call("reminder_update", action="resume"),
+    "跳过一次": call("reminder_update", action="skip"),
+}
+
+
+@rules.overheard(after_the_bot_spoke)
+def by_number(u: Utterance) -> list[FunctionCall]:
+    match = u.match(
+        rf"(?P<verb>{'|'.join(_BY_NUMBER)})提醒 ?#?(?P<numbers>\d{{1,5}}(?:[ ,、和]+\d{{1,5}}){{0,19}})"
+    )
+    if match is None or is_for_a_person(u) or not (u.message.to_bot or is_in_talk(u)):
+        return []
+    return [_BY_NUMBER[match["verb"]].given(number=int(n)) for n in re.findall(r"\d+", match["numbers"])]
+
+
+@rules.add
+def all_at_once(u: Utterance) -> FunctionCall | None:
+    if match := u.match("取消(?P<group>本群)?所有提醒"):
+        return call("reminder_delete", all=True, whole_group=bool(match["group"]))
+    return call("reminder_list", own=True) if u.match("我的提醒") else None
+
+
+@rules.overheard(after_the_bot_spoke)
+def heard_it(u: Utterance) -> FunctionCall | None:
+    """Any assent answers a push that waits for one."""
+    if not (u.topic(ANSWER_TOPIC) or (u.message.to_bot and follows_a_push(u))) or is_for_a_person(u):
+        return None
+    assents = u.intents["assent"] + u.intents["thanks"] > 0.5 and not u.asks
+    return call("reminder_done") if assents or u.match("收到|1") else None

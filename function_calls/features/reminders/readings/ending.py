@@ -1,0 +1,93 @@
+"""Follow-ups that stop a reminder, for good or for a while, and questions about what is set."""
+
+import re
+
+from chinese import NUMBER, Day, DayRange, Instant, find_durations, parse_number
+from function_calls.features.reminders.readings.changing import about
+from function_calls.features.reminders.readings.picking import Arguments, Pick, follows_a_push, picks
+from function_calls.features.reminders.readings.pieces import REFERENCE, WHEN, pieces_of, words_of
+from function_calls.spec import FunctionCall, call
+from function_calls.understanding.readings import Heard, Reading
+from function_calls.understanding.rules import Rules, after_the_bot_spoke
+from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.words import is_for_a_person
+from services.reminders import ANSWER_TOPIC
+
+rules = Rules()
+
+_FOR_GOOD = "以后|今后|往后|再也|永远|彻底|删"
+_VERBS = {"skip": "跳过", "pause": "暂停", "resume": "恢复"}
+
+
+@rules.hears("followup.cancel", listens=after_the_bot_spoke)
+def cancel(u: Utterance, heard: Heard) -> Reading:
+    found = picks(heard, pieces_of(heard))
+    return about(heard, found, [_cancelling(u, heard, pick) for pick in found], lambda name: f"取消{name}")
+
+
+def _cancelling(u: Utterance, heard: Heard, pick: Pick) -> FunctionCall:
+    arguments, is_for_good = dict(pick.arguments), re.search(_FOR_GOOD, u.folded)
+    if re.search("[醒叫喊催]我(?![爸妈们])", heard.frame):
+        arguments["leaving"] = True
+    if "all" in arguments and re.search("本群|这个群|群里|全群|所有人", u.folded):
+        arguments["whole_group"] = True
+    if (
+        any(reminder.schedule.repeat for reminder in pick.reminders)
+        and "when" not in arguments
+        and not is_for_good
+    ):
+        # A day in the reason spares the repeat, since skipping too little does less harm than ending it.
+        days = (
+            t
+            for t in u.times
+            if isinstance(t.value, Day | DayRange) or (isinstance(t.value, Instant) and t.value.day_said)
+        )
+        if day := next(days, None):
+            arguments["when"] = day.text
+    if (
+        follows_a_push(u)
+        and not is_for_good
+        and "when" not in arguments
+        and re.search("[叫喊催响]|提醒我?了", heard.frame)
+    ):
+        arguments["enough"] = True
+    return call("reminder_delete", **arguments)
+
+
+@rules.hears("followup.done", listens=after_the_bot_spoke)
+def done(u: Utterance, heard: Heard) -> Reading | FunctionCall | None:
+    if u.topic(ANSWER_TOPIC) and not is_for_a_person(u):
+        return Reading([call("reminder_done")], parts=heard.parts, is_grounded=True)
+    # People tell each other all day what they have done, so it must be said to the bot, about a reminder.
+    found = [pick for pick in picks(heard, pieces_of(heard)) if pick.reminders] if u.message.to_bot else []
+    calls = [call("reminder_done", ids=[reminder.id for reminder in pick.reminders]) for pick in found]
+    return about(heard, found, calls, lambda name: f"把{name}算作已完成")
+
+
+@rules.hears("followup.skip", "followup.pause", "followup.resume", listens=after_the_bot_spoke)
+def rest(u: Utterance, heard: Heard) -> Reading:
+    pieces, action = pieces_of(heard), heard.intent.partition(".")[2]
+    found, said = picks(heard, pieces), "".join(words_of(pieces, WHEN))
+    times = [time.text for piece in pieces if piece.tag == WHEN for time in piece.times]
+    arguments: Arguments = {"action": action}
+    if count := re.search(f"({NUMBER})[次回]", said):
+        arguments |= {"action": "skip", "times": parse_number(count[1])}
+    elif times and (action == "resume" or re.search("到|恢复|再|开始", u.folded)):
+        arguments |= {"action": "pause", "until": times[-1]}
+    elif times:
+        arguments["when"] = times[0]
+    elif days := sum(length.length.days for length in find_durations(said)):
+        arguments |= {"action": "pause", "days": days}
+    calls = [call("reminder_update", **pick.arguments | arguments) for pick in found]
+    return about(heard, found, calls, lambda name: f"{_VERBS[action]}{name}")
+
+
+@rules.hears("followup.list")
+def listing(u: Utterance, heard: Heard) -> Reading:
+    references = [piece for piece in pieces_of(heard) if piece.tag == REFERENCE]
+    times = [time.text for piece in references for time in piece.times]
+    keyword = next((piece.words for piece in references if not piece.times), "")
+    keyword = re.sub("所有|全部|本群|群里|下一?个|的$", "", keyword)
+    is_own = "我" in re.sub("告诉我|[给帮]我|我想", "", heard.frame)
+    listed = call("reminder_list", date=next(iter(times), None), keyword=keyword, own=is_own)
+    return Reading([listed], parts=heard.parts)
