@@ -25,7 +25,7 @@ from pycrfsuite import Trainer
 from chinese import find_times, fold
 from function_calls.understanding import sentences
 from function_calls.understanding.clues import message_clues, token_clues
-from function_calls.understanding.reader import INTENTS, UNTAGGED, WEIGHTS, intents_of, parts_of
+from function_calls.understanding.reader import INTENTS, NO_INTENT, UNTAGGED, WEIGHTS, intents_of, tag_words
 from function_calls.understanding.sentences import Sentence
 from function_calls.understanding.spans import MENTION_MARK, Token, tokenize
 
@@ -36,6 +36,8 @@ PENALTIES = {
     "intents": {"c1": 0.08, "c2": 0.3, "max_iterations": 70},
     "tagger": {"c1": 0.3, "c2": 0.3, "max_iterations": 70},
 }
+_STORY = re.compile("(.*[^，。 ](?:提醒|[叫喊催])我)([^，。了过的吗呢没不也是]{2,8})(，.*|)")
+"""Talk of being reminded stays talk, whatever the errand in it."""
 _OPENINGS = ("那个", "嗯", "哎", "叮咛", "对了，", "那个啥", "就是", "呃，", "诶 ", "好的，", "那")
 _CLOSINGS = ("。", "啊", "哈", "！", "～", "😊", "哦", "呀", "[捂脸]")
 
@@ -63,6 +65,9 @@ def varied(originals: Sequence[Sentence]) -> Iterator[Sentence]:
     for sentence in originals:
         yield sentence
         family = sentence.intent.partition(".")[0]
+        if sentence.intent == NO_INTENT and (story := _STORY.fullmatch(sentence.text)):
+            sentence = Sentence(NO_INTENT, ((UNTAGGED, story[1]), ("c", story[2]), (UNTAGGED, story[3])))
+            family = "reminder"
         for _ in range(COPIES if _is_tagged(sentence) else 1):
             parts = [
                 (
@@ -120,7 +125,7 @@ def show_mistakes(held_out: Sequence[Sentence], model: str) -> None:
             intent, confidence = next(iter(intents_of(tokens).items()))
             is_right, got = intent == sentence.intent, f"{intent} {confidence:.2f} {sentence.text!r}"
         else:
-            parts = parts_of(tokens, sentence.intent)
+            parts = tag_words(tokens, sentence.intent).parts
             tags = [part.tag for token in tokens for part in parts if part.start <= token.start < part.end]
             is_right = all(
                 t == label.lower() or token.key in "P "

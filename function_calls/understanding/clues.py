@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from chinese.patterns import lazy_pattern
-from function_calls.understanding.spans import Token
+from function_calls.understanding.spans import TIME_KEYS, Token
 
-_TIMES = frozenset("ABDHLORTV")
 _ANY_TIME = str.maketrans(dict.fromkeys("ADHORT", "Z"))
 _PIVOT = lazy_pattern("提醒|[叫喊催]|闹[钟铃]|日程|备忘|记得|别忘|通知|[改换挪调]|取消|删")
 """Words around which a request turns. What a word means depends on which side of them it stands."""
+_POLITE = lazy_pattern("那个|记得|麻烦|[帮给]我|到时候?|的时候|一定|准时|叮咛|左右|[请就再也都啊嗯呃在要]")
 _ASKING = lazy_pattern("(?:提醒|[叫喊催])(?:一?下)?(?:我|大家|M)")
 
 
@@ -29,10 +29,25 @@ def message_clues(tokens: Sequence[Token]) -> list[str]:
     clues.update(
         f"{token.key}={token.words}" for token in tokens if token.key in "WNVD" and len(token.words) < 9
     )
-    kinds = {key for key in keys + loose if key in _TIMES or key in "ZN"} or {"-"}
+    kinds = {key for key in keys + loose if key in TIME_KEYS or key in "ZN"} or {"-"}
     clues.update(f"{kind}&{pivot}" for kind in kinds for pivot in _PIVOT.findall(keys) or ["-"])
     clues.update(f"{kind}&{edge}" for kind in kinds for edge in (loose[:2], loose[-2:]))
-    return sorted(clues)
+    return sorted(clues.union(_around(loose, asking) if asking else ()))
+
+
+def _around(keys: str, asking: re.Match[str]) -> list[str]:
+    """Other words before 叫我 tend to be its subject, whoever that is, and then it is a story."""
+    clause = re.split("[P \n]", keys[1 : asking.start()])[-1]
+    shape = re.sub("[^ZBVL你我]+", "x", _POLITE.sub("", clause))[-4:]
+    then = re.sub("[^ZP$]", "x", keys[asking.end()])
+    verb = asking[0][0]
+    return [
+        f"shape:{shape}",
+        f"shape:{shape}:{then}",
+        f"shape:{shape}:{verb}",
+        f"last:{keys[-2]}",
+        *(f"subject:{word}" for word in clause),
+    ]
 
 
 def token_clues(tokens: Sequence[Token], intent: str) -> list[list[str]]:
@@ -49,8 +64,10 @@ def token_clues(tokens: Sequence[Token], intent: str) -> list[list[str]]:
         clues = [intent, f"key:{key}", f"{side}{key}", f"{side}{gap}", f"{intent}{side}"]
         clues += [f"{first}:{padded[here + first : here + last]}" for first, last in _WINDOWS]
         clues += [f"{side}0:{padded[here : here + 2]}", f"end:{min(len(keys) - at, 5)}"]
-        if key in _TIMES:
-            before, after = ("".join(k for k in part if k in _TIMES) for part in (keys[:at], keys[at + 1 :]))
+        if key in TIME_KEYS:
+            before, after = (
+                "".join(k for k in part if k in TIME_KEYS) for part in (keys[:at], keys[at + 1 :])
+            )
             traits = (
                 f"first:{token.words[0]}",
                 f"last:{token.words[-1]}",

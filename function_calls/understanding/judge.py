@@ -1,32 +1,27 @@
 """The one place that decides whether to act on a reading, to say what was left out, or to ask."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from chinese.patterns import lazy_pattern
 from function_calls.spec import Function, FunctionCall
-from function_calls.understanding.proposing import Candidate, candidates, halves
+from function_calls.understanding.clauses import JOINTS, halves
+from function_calls.understanding.proposing import Candidate, candidates
 from function_calls.understanding.readings import frame_of
 from function_calls.understanding.rules import Rule
+from function_calls.understanding.stance import is_denied, is_not_meant_yet
 from function_calls.understanding.utterance import Utterance
 
 SURE_TO_WRITE = 0.7
+"""Confidences add up to one, so a reading with a close rival falls short of this too."""
 GROUNDING = 12
 """The reader sees no context. Being about something of the member's own multiplies a reading's odds by this."""
 SURE_TO_ANSWER = 0.5
 SURE_IF_OVERHEARD = 0.85
 WORTH_OFFERING = 0.35
-CLOSE_RIVAL = 0.6
-"""A second reading with this share of the first one's confidence makes a tie."""
 _MOST_REQUESTS = 3
-
-# These look only at the untagged words, so the member's own text may say anything.
-_NEGATED = lazy_pattern(
-    r"(?:[别甭莫勿]|不[要用许能必准]|没有?)(?:再|给我|帮我|把_?)?(?:[删改撤动]|取消)|[, ](?:算了|开玩笑的?|逗你的|当我没说)\W*$"
-)
-_SUPPOSED = lazy_pattern(r"(?:如果|要是|假如|假设|比如)(?!可以|方便|我?忘|你?有空)")
+_QUERY = lazy_pattern("^[帮给]?我?[查看搜]|多少|怎么样|咋样|什么|啥")
 
 
 class Decision(StrEnum):
@@ -59,57 +54,72 @@ class Judge:
     features: Sequence[Sequence[Rule]]
     functions: Mapping[str, Function]
 
-    def decide(self, u: Utterance, requests: int = _MOST_REQUESTS) -> Verdict:
-        found = candidates(u, self.features)
-        is_command = bool(found) and found[0].is_command
-        if u.message.to_bot and not is_command and requests > 1 and (several := self._several(u, requests)):
-            return several
-        verdict = self._weigh(u, found) if found else Verdict()
+    def decide(self, u: Utterance) -> Verdict:
+        verdict = self._decide(u, _MOST_REQUESTS)
         return verdict if u.message.to_bot or verdict.is_settled else Verdict()
 
-    def _several(self, u: Utterance, requests: int) -> Verdict | None:
-        """A message is two requests only if each half would be acted on by itself."""
+    def _decide(self, u: Utterance, requests: int, *, is_a_half: bool = False) -> Verdict:
+        found = _in_context(u, candidates(u, self.features))
+        if is_a_half:
+            found = [candidate for candidate in found[:1] if candidate.reading.stands_alone]
+        whole = self._weigh(u, found[0]) if found else Verdict()
+        if not u.message.to_bot or requests == 1 or (found and found[0].is_command):
+            return whole
         for pair in halves(u):
-            verdicts = [self.decide(half, requests - 1) for half in pair]
-            decisions = {verdict.decision for verdict in verdicts}
-            if decisions <= {Decision.ACT, Decision.FLAG} and verdicts[0].calls != verdicts[1].calls:
-                return Verdict(max(decisions), [call for verdict in verdicts for call in verdict.calls])
-        return None
+            verdicts = [self._half(half, requests - 1) for half in pair]
+            if not all(verdict.calls for verdict in verdicts) or verdicts[0].calls == verdicts[1].calls:
+                continue
+            doubtful = [half.text.strip("，, ") for half, v in zip(pair, verdicts, strict=True) if v.offer]
+            if not doubtful:
+                return _together(verdicts)
+            if len(doubtful) == 1 and whole.calls and not (whole.offer or whole.unread):
+                last = whole.calls[-1].model_copy(update={"unread": tuple(doubtful)})
+                whole = self._weigh(
+                    u, found[0]._replace(reading=replace(found[0].reading, calls=[*whole.calls[:-1], last]))
+                )
+        return whole
 
-    def _weigh(self, u: Utterance, found: Sequence[Candidate]) -> Verdict:
-        (reading, confidence, is_command), *rivals = _in_context(u, found)
-        functions = [function for call in reading.calls if (function := self.functions.get(call.name))]
-        writes = [function for function in functions if function.writes]
-        if confidence < WORTH_OFFERING:
-            return Verdict()
-        frame = frame_of(u, reading.parts)
-        if writes and not is_command and _NEGATED.search(frame):
-            return Verdict()
-        needed = SURE_TO_WRITE if writes else SURE_TO_ANSWER
-        is_tied = any(
-            rival.confidence > CLOSE_RIVAL * confidence and not rival.reading.is_guess for rival in rivals
+    def _half(self, u: Utterance, requests: int) -> Verdict:
+        """Beside another request, a query must be plainly asked, or 写周报 would be one."""
+        verdict = self._decide(u, requests, is_a_half=True)
+        is_asked = (
+            self._writes(verdict.calls) or u.asks or u.folded.startswith(JOINTS) or _QUERY.search(u.folded)
         )
-        is_doubted = bool(writes) and not is_command and _is_wondered_about(u, frame)
+        return verdict if is_asked else Verdict()
+
+    def _writes(self, calls: Sequence[FunctionCall]) -> list[Function]:
+        return [function for call in calls if (function := self.functions.get(call.name)) and function.writes]
+
+    def _weigh(self, u: Utterance, best: Candidate) -> Verdict:
+        reading, confidence, is_command = best
+        writes, frame = self._writes(reading.calls), frame_of(u, reading.parts)
+        only_adds = all(function.only_adds for function in writes)
+        is_loose_write = bool(writes) and not is_command
+        if confidence < WORTH_OFFERING or (is_loose_write and is_denied(frame, only_adds=only_adds)):
+            return Verdict()
+        needed = SURE_IF_OVERHEARD if not u.message.to_bot else SURE_TO_WRITE if writes else SURE_TO_ANSWER
         has_unread = any(call.unread for call in reading.calls)
-        is_risky = has_unread and not all(function.only_adds for function in writes)
-        is_faint = confidence < (needed if u.message.to_bot else SURE_IF_OVERHEARD)
-        if reading.is_guess or is_faint or is_tied or is_doubted or is_risky:
-            gist = reading.gist() or "，".join(dict.fromkeys(function.title for function in functions))
-            return Verdict(Decision.ASK, reading.calls, gist)
-        verdict = Verdict(Decision.FLAG if has_unread else Decision.ACT, reading.calls)
-        return replace(verdict, decision=Decision.ASK) if reading.lacks_a_slot else verdict
+        if (
+            reading.is_guess
+            or confidence < needed
+            or (is_loose_write and is_not_meant_yet(u, frame, only_adds=only_adds))
+            or (has_unread and not only_adds)
+        ):
+            titles = dict.fromkeys(self.functions[call.name].title for call in reading.calls)
+            return Verdict(Decision.ASK, reading.calls, reading.gist() or "，".join(titles))
+        decision = Decision.ASK if reading.lacks_a_slot else Decision.FLAG if has_unread else Decision.ACT
+        return Verdict(decision, reading.calls)
+
+
+def _together(verdicts: Sequence[Verdict]) -> Verdict:
+    decisions = {verdict.decision for verdict in verdicts}
+    decision = next(each for each in (Decision.FLAG, Decision.ACT, Decision.ASK) if each in decisions)
+    return Verdict(decision, [call for verdict in verdicts for call in verdict.calls])
 
 
 def _in_context(u: Utterance, found: Sequence[Candidate]) -> list[Candidate]:
-    """What is overheard gets no benefit of the doubt."""
+    """The likeliest first. What is overheard gets no benefit of the doubt."""
     weights = [c.confidence * (GROUNDING if c.reading.is_grounded and u.message.to_bot else 1) for c in found]
     total = sum(weights) + 1 - sum(candidate.confidence for candidate in found)
     weighed = (c._replace(confidence=weight / total) for c, weight in zip(found, weights, strict=True))
     return sorted(weighed, key=lambda candidate: -candidate.confidence)
-
-
-def _is_wondered_about(u: Utterance, frame: str) -> bool:
-    """A supposition or a question asks for nothing yet, unless the question is only good manners."""
-    is_polite = re.search("能|可以|可否|[帮给]我|[好行成中][不吗么嘛]|ok|[见到住道得白]了?[没吗]", frame)
-    is_question = u.asks and not frame.endswith(("_", "嘛", "呢")) and not is_polite
-    return bool(_SUPPOSED.search(frame) or is_question)

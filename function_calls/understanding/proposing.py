@@ -1,11 +1,10 @@
 """Gathers the readings of a message, from the features' commands and from the reader."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from function_calls.spec import FunctionCall
-from function_calls.understanding.reader import NO_INTENT, intents_of
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Proposal, Rule
 from function_calls.understanding.utterance import Utterance
@@ -51,28 +50,3 @@ def as_reading(proposal: Proposal) -> Reading | None:
     if isinstance(proposal, Reading):
         return replace(proposal, calls=list(proposal.calls)) if proposal.calls else None
     return Reading([proposal] if isinstance(proposal, FunctionCall) else list(proposal)) if proposal else None
-
-
-_JOINTS = ("顺便", "另外", "还有", "然后", "对了", "再", "并且")
-_MOST_CUTS = 8
-_SURE_OF_A_HALF = 0.7
-
-
-def halves(u: Utterance) -> Iterator[tuple[Utterance, Utterance]]:
-    """The ways to cut a message into two requests of different kinds, at a pause first."""
-    tokens = u.tokens
-    pauses = [at + 1 for at, token in enumerate(tokens) if token.key in "P \n"]
-    joints = [at for at, token in enumerate(tokens) if u.folded.startswith(_JOINTS, token.start)]
-    starts = {time.span[0] for time in u.times}
-    times = [at for at, token in enumerate(tokens) if token.start in starts]
-    cuts = [cut for cut in dict.fromkeys(pauses + joints + times) if 1 < cut < len(tokens) - 1]
-    found = []
-    for rank, cut in enumerate(cuts[:_MOST_CUTS]):
-        (first, odds), (second, other_odds) = (
-            next(iter(intents_of(half).items())) for half in (tokens[:cut], tokens[cut:])
-        )
-        is_two = first != second or first != next(iter(u.intents)) or first.startswith("followup")
-        if is_two and NO_INTENT not in (first, second) and min(odds, other_odds) > _SURE_OF_A_HALF:
-            found.append((rank >= len(pauses + joints), -odds * other_odds, tokens[cut].start))
-    for *_, at in sorted(found)[:3]:
-        yield u.alone(u.text[:at]), u.alone(u.text[at:])

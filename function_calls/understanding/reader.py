@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from threading import Lock
+from typing import NamedTuple
 
 from pycrfsuite import Tagger
 
@@ -19,6 +20,8 @@ WEIGHTS = Path(__file__).with_name("weights")
 INTENTS = "intents"
 NO_INTENT = "none"
 UNTAGGED = "-"
+WEIGHED = "wc"
+"""Words of the schedule and of the content, which must not be lost for want of a tag."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +32,12 @@ class Part:
     """A letter from the labelled sentences, or `UNTAGGED` for keywords and padding."""
     start: int
     end: int
-    confidence: float = 1.0
+
+
+class Tagging(NamedTuple):
+    parts: list[Part]
+    odds: dict[str, list[float]]
+    """For each of the `WEIGHED` tags, every token's probability of having it."""
 
 
 class _Model:
@@ -54,27 +62,23 @@ def intents_of(tokens: Sequence[Token]) -> dict[str, float]:
     return dict(sorted(odds, key=lambda pair: -pair[1]))
 
 
-def parts_of(tokens: Sequence[Token], intent: str) -> list[Part]:
+def tag_words(tokens: Sequence[Token], intent: str) -> Tagging:
     """Intents that share the word before their dot share a tagger."""
     model, clues = _model(intent.partition(".")[0]), [_encoded(each) for each in token_clues(tokens, intent)]
     with model.lock:
         labels: list[str] = model.tagger.tag(clues)
-        odds = [
-            sum(
-                model.tagger.marginal(same, at)
-                for same in {label.lower(), label.upper()}
-                if same in model.labels
-            )
-            for at, label in enumerate(labels)
-        ]
+        odds = {tag: _marginals(model, tag, len(tokens)) for tag in WEIGHED}
     parts: list[Part] = []
-    for token, label, confidence in zip(tokens, labels, odds, strict=True):
-        start = token.start
-        if parts and parts[-1].tag == label:  # A capital opens a part, and its small letter goes on with it.
-            last = parts.pop()
-            start, confidence = last.start, min(confidence, last.confidence)
-        parts.append(Part(label.lower(), start, token.end, confidence))
-    return parts
+    for token, label in zip(tokens, labels, strict=True):
+        # A capital opens a part, and its small letter goes on with it.
+        start = parts.pop().start if parts and parts[-1].tag == label else token.start
+        parts.append(Part(label.lower(), start, token.end))
+    return Tagging(parts, odds)
+
+
+def _marginals(model: _Model, tag: str, length: int) -> list[float]:
+    labels = [label for label in (tag, tag.upper()) if label in model.labels]
+    return [sum(model.tagger.marginal(label, at) for label in labels) for at in range(length)]
 
 
 def _encoded(clues: list[str]) -> list[bytes]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from function_calls.spec import FunctionCall
-from function_calls.understanding.reader import UNTAGGED, Part, parts_of
+from function_calls.understanding.reader import UNTAGGED, Part, Tagging, tag_words
+from function_calls.understanding.spans import Token
 from function_calls.understanding.utterance import Utterance
 
 
@@ -22,6 +23,8 @@ class Reading:
     """Nothing was asked for outright, or the thing meant is uncertain, so it can only be offered."""
     lacks_a_slot: bool = False
     """Its handler will ask for something before it writes."""
+    stands_alone: bool = True
+    """It is a whole request, even as one clause among others that it might merely qualify."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,15 @@ class Heard:
     intent: str
 
     @cached_property
+    def _tagging(self) -> Tagging:
+        return tag_words(self.utterance.tokens, self.intent)
+
+    @property
     def parts(self) -> list[Part]:
-        return parts_of(self.utterance.tokens, self.intent)
+        return self._tagging.parts
+
+    def odds(self, tag: str) -> list[tuple[Token, float]]:
+        return list(zip(self.utterance.tokens, self._tagging.odds[tag], strict=True))
 
     @property
     def frame(self) -> str:

@@ -10,6 +10,9 @@ from chinese.patterns import lazy_pattern
 
 MENTION_MARK = "\ue001"
 
+TIME_KEYS = frozenset("ABDHLORTV")
+"""A part of day, bygone, day, hour, length, offset, repeat, day with its hour, and vague."""
+
 HEAD, TAIL = 240, 60
 """Characters. What lies between the two in a longer message is one token, since a request stands at an end."""
 

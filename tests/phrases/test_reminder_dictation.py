@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.phrases.test_reminder_setting_talk import reading, utterance
+from tests.phrases.test_reminder_setting_talk import reading
 
 SECOND_THOUGHTS = """
 明天三点不对四点提醒我开会 → 03-03 16:00 | 开会
@@ -117,8 +117,3 @@ def test_request(text, expected):
 
 def test_a_nickname_is_no_slip():
     assert reading("明天9点提醒@嗯哼 开会", ["嗯哼"]) == "03-03 09:00 | 开会 | who=@嗯哼"
-
-
-def test_other_features_get_the_words_as_they_were_sent():
-    u = utterance("明天三点不对四点")
-    assert (u.spoken.text, u.text) == ("明天四点", "明天三点不对四点")

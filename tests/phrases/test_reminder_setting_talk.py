@@ -119,7 +119,9 @@ def _describe(text, time_spec, content, **options):
             when = repeat.describe()
         case _:
             when = "?"
-    extras = (f"{name}={'、'.join(value) if name == 'who' else value}" for name, value in options.items())
+    extras = (
+        f"{name}={'、'.join(value) if name == 'who' else value}" for name, value in sorted(options.items())
+    )
     return " | ".join([when, content or "-", *extras])
 
 

@@ -5,14 +5,10 @@ import pytest
 
 from chinese.patterns import LazyPattern
 from function_calls.catalog import FEATURES
-from function_calls.features.reminders.readings import content
 from function_calls.registry import Registry
 from function_calls.understanding import utterance
 from function_calls.understanding.explaining import explain
 from tests.robustness.backtracking import ambiguous_words
-
-# It is given the last 20 characters only.
-BOUNDED = {content._TRAILING}
 
 
 @pytest.mark.parametrize(
@@ -41,7 +37,7 @@ def test_no_rule_has_a_loop_that_reads_a_word_in_two_ways(bot, monkeypatch):
         for function in registry.functions.values():
             for example in function.examples:
                 explain(example, bot.now, registry, bot.services.workdays)
-    ours = {pattern for pattern in patterns - BOUNDED if re.search("[一-鿿]", str(pattern))}
+    ours = {pattern for pattern in patterns if re.search("[一-鿿]", str(pattern))}
     assert len(ours) > 100
     assert {pattern: words for pattern in ours if (words := ambiguous_words(pattern))} == {}
 

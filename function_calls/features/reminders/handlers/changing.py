@@ -24,7 +24,7 @@ from function_calls.features.reminders.handlers.selection import (
 from function_calls.features.reminders.handlers.skipping import rest, skip_next, skip_on
 from function_calls.spec import FunctionResult, Functions, Question, Refusal, Source
 from function_calls.timed.scheduling import add, require_a_firing
-from function_calls.timed.wording import confirm, say_content, say_targets
+from function_calls.timed.wording import confirm, list_line, say_content, say_targets
 from services.reminders import MAX_LEAD_MINUTES, REMINDER_TOPIC, Reminder, Schedule, State
 from storage.identity import EVERYONE
 
@@ -162,6 +162,8 @@ def _reschedule(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionR
     content = reminder.content if reminder.call else args.content or reminder.content
     schedule = _new_schedule(ctx, reminder, args)
     changed = replace(reminder, content=content, schedule=schedule, zone=ctx.zone)
+    if changed == reminder and reminder.next_at:
+        raise Refusal(f"它本来就是这个时间，没有改：{list_line(ctx, reminder)}")
     require_a_firing(ctx, changed, "time_spec")
     stored = ctx.services.reminders.reschedule(
         replace(reminder, content=content), schedule, ctx.zone, ctx.now

@@ -1,9 +1,12 @@
 """Follow-ups that move a reminder, add to it, reword it or put it off."""
 
+import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from chinese import Unclear
+from chinese.patterns import lazy_pattern
 from chinese.timing import Change, read_change
 from function_calls.features.reminders.readings.picking import (
     Arguments,
@@ -28,16 +31,39 @@ from function_calls.timed.wording import say_length
 from function_calls.understanding.answering import time_answer
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
+from function_calls.understanding.spans import TIME_KEYS
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.words import is_for_a_person
 
 rules = Rules()
 
+_GOES_ON = lazy_pattern(
+    "(?P<also>也|再.{0,4}一[次遍回道声下]|再[加来设定]|多.{0,2}一[次遍回])|还是|[这那]个?(?:点|时间|时候|事)|以后|改"
+)
+_SHIFTING = lazy_pattern("(?:往[前后]|提[前早]|[推延迟多加少缩晚早])[^,到成为至]{0,3}$")
+_MAY_BE_NEW_TIME = 0.1
+
 
 @rules.hears("followup.change", "followup.also", "followup.snooze", listens=after_the_bot_spoke)
 def change(u: Utterance, heard: Heard) -> Reading | None:
+    return _change(u, heard)
+
+
+def about_the_last(u: Utterance) -> Reading | None:
+    """A request with no errand of its own, and a word such as 也 or 还是, goes on from the last reminder."""
+    if not (just_discussed(u) and (marker := _GOES_ON.search(u.folded))):
+        return None
+    return _change(u, Heard(u, "followup.also" if marker["also"] else "followup.change"))
+
+
+def _change(u: Utterance, heard: Heard) -> Reading | None:
     pieces = pieces_of(heard)
-    new = read_change(words_of(pieces, WHEN), u.now, workdays=u.workdays, context=u.text)
+    new = read_change(
+        [_with_its_verb(piece) for piece in pieces if piece.tag == WHEN],
+        u.now,
+        workdays=u.workdays,
+        context=u.text,
+    )
     is_only_a_time = not any(piece.tag in (REFERENCE, CONTENT, PERSON) for piece in pieces)
     if is_for_a_person(u):
         return None
@@ -46,6 +72,13 @@ def change(u: Utterance, heard: Heard) -> Reading | None:
     if _puts_off(u, heard, new, is_only_a_time=is_only_a_time):
         return _snooze(u, heard, new)
     found = picks(heard, pieces)
+    strays = (
+        u.text[token.start : token.end]
+        for token, odds in heard.odds(WHEN)
+        if odds > _MAY_BE_NEW_TIME and token.key in TIME_KEYS
+        if not any(piece.start <= token.start < piece.end for piece in pieces)
+    )
+    new = replace(new, unread=(*new.unread, *strays))
     calls = [
         call("reminder_update", **pick.arguments, **arguments).model_copy(update={"unread": new.unread})
         for pick in found
@@ -55,6 +88,12 @@ def change(u: Utterance, heard: Heard) -> Reading | None:
     return about(
         heard, found, calls, lambda name: f"把{name}{_say(calls[0].arguments)}", lacks_a_slot=is_empty
     )
+
+
+def _with_its_verb(piece: Piece) -> str:
+    """A bare length is a new timer, so it needs the verb that makes it a shift."""
+    verb = None if piece.times else _SHIFTING.search(piece.gap)
+    return (verb[0] if verb else "") + piece.words
 
 
 def about(
@@ -69,9 +108,11 @@ def about(
         calls,
         lambda: gist("和".join(pick.name for pick in found)),
         heard.parts,
-        is_grounded=any(pick.reminders for pick in found),
+        is_grounded=any(pick.reminders and not pick.is_loose for pick in found),
         is_guess=any(pick.is_guess for pick in found),
         lacks_a_slot=lacks_a_slot,
+        stands_alone=any(pick.reminders or "number" in pick.arguments for pick in found)
+        and heard.intent != "followup.also",
     )
 
 
@@ -88,7 +129,13 @@ def _snooze(u: Utterance, heard: Heard, new: Change) -> Reading:
     when = {} if not later or u.parse(later) == Unclear("vague") else {"time_spec": later}
     rung = (quoted(u) or just_discussed(u, however_long_ago=True)) if follows_a_push(u) else {}
     snooze = call("reminder_snooze", **rung, **when)
-    return Reading([snooze], lambda: f"{later or '过会儿'}再提醒", heard.parts, is_grounded=bool(rung))
+    return Reading(
+        [snooze],
+        lambda: f"{later or '过会儿'}再提醒",
+        heard.parts,
+        is_grounded=bool(rung),
+        stands_alone=False,
+    )
 
 
 def _changes(heard: Heard, pieces: list[Piece], new: Change, pick: Pick) -> Arguments:
@@ -105,7 +152,10 @@ def _changes(heard: Heard, pieces: list[Piece], new: Change, pick: Pick) -> Argu
         "who": words_of(pieces, PERSON),
     }
     said = {name: value for name, value in changes.items() if value}
-    return said | {"also": True} if said and heard.intent == "followup.also" else said
+    adds = heard.intent == "followup.also" or (
+        heard.intent == "followup.snooze" and re.search("一[次遍回]", heard.frame)
+    )
+    return said | {"also": True} if said and adds else said
 
 
 def _say(arguments: Arguments) -> str:

@@ -90,4 +90,4 @@ def listing(u: Utterance, heard: Heard) -> Reading:
     keyword = re.sub("所有|全部|本群|群里|下一?个|的$", "", keyword)
     is_own = "我" in re.sub("告诉我|[给帮]我|我想", "", heard.frame)
     listed = call("reminder_list", date=next(iter(times), None), keyword=keyword, own=is_own)
-    return Reading([listed], parts=heard.parts)
+    return Reading([listed], parts=heard.parts, stands_alone=False)

@@ -1,6 +1,7 @@
 """Deals the pieces of a message out among the reminders that it asks for."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
@@ -9,9 +10,8 @@ from chinese import Instant, Repeat, fold
 from chinese.patterns import lazy_pattern
 from chinese.timing import role_of
 from function_calls.features.reminders.readings.pieces import CONTENT, PERSON, WHEN, Piece
+from function_calls.features.reminders.readings.tidying import ASKS, PAUSE
 
-_PAUSE = lazy_pattern("[,。;!\n]")
-_ASKS = lazy_pattern("提醒|[叫喊催]|闹[钟铃]|通知")
 _FOR_ALL = lazy_pattern("都|各|每[个件项条场样]|全|分别|统一|一律")
 _PART_OF_DAY = lazy_pattern("[早晚午晨夜]")
 
@@ -38,7 +38,7 @@ def errands_in(pieces: list[Piece], now: datetime) -> list[Errand]:
     return errands
 
 
-def _cut_before(pieces: list[Piece], at: int, roles: dict[Piece, str]) -> int:
+def _cut_before(pieces: list[Piece], at: int, roles: Mapping[Piece, str]) -> int:
     """Where a new errand begins, if the time at `at` opens one; else 0."""
     earlier = [piece for piece in pieces[:at] if piece.tag == WHEN]
     if not earlier:
@@ -48,13 +48,13 @@ def _cut_before(pieces: list[Piece], at: int, roles: dict[Piece, str]) -> int:
     had_content = any(piece.tag == CONTENT for piece in pieces[:since])
     end = next((index for index in range(at, len(pieces)) if pieces[index].tag != WHEN), len(pieces))
     has_content = any(piece.tag == CONTENT for piece in pieces[end:])
-    asked_twice = all(any(_ASKS.search(p.gap) for p in side) for side in (pieces[:at], pieces[at : end + 1]))
-    if not (between or (had_content and has_content and _PAUSE.search(pieces[at].gap))):
+    asked_twice = all(any(ASKS.search(p.gap) for p in side) for side in (pieces[:at], pieces[at : end + 1]))
+    if not (between or (had_content and has_content and PAUSE.search(pieces[at].gap))):
         return 0
     if not _rivals(earlier, pieces[at:end], roles, asked_twice=asked_twice and has_content):
         return 0
     # What stands before the new time is its own if a pause sets it off, or if each thing leads its time.
-    pauses = [index for index in range(since, at + 1) if _PAUSE.search(pieces[index].gap)]
+    pauses = [index for index in range(since, at + 1) if PAUSE.search(pieces[index].gap)]
     if pauses and (had_content or between[0] < pauses[-1]):
         cut = pauses[-1] if has_content or not between or between[-1] >= pauses[-1] else between[-1]
     elif had_content and between and (len(between) > 1 or pieces[-1].tag == WHEN):
@@ -65,7 +65,9 @@ def _cut_before(pieces: list[Piece], at: int, roles: dict[Piece, str]) -> int:
     return cut if all(any(piece.tag == CONTENT for piece in side) for side in sides) else 0
 
 
-def _rivals(earlier: list[Piece], later: list[Piece], roles: dict[Piece, str], *, asked_twice: bool) -> bool:
+def _rivals(
+    earlier: list[Piece], later: list[Piece], roles: Mapping[Piece, str], *, asked_twice: bool
+) -> bool:
     """Whether the later words say again what the earlier have settled, and so cannot merely complete them."""
     old, new = ({roles[piece] for piece in side} for side in (earlier, later))
     if not new - {"limit", "other"} or not old - {"limit", "other"}:
@@ -93,10 +95,10 @@ def _names_a_day(piece: Piece) -> bool:
     )
 
 
-def _share(errands: list[Errand], roles: dict[Piece, str]) -> None:
+def _share(errands: list[Errand], roles: Mapping[Piece, str]) -> None:
     """A lead, a day or a limit that stands at either end of a list may hold for all of it."""
     first, last = errands[0], errands[-1]
-    others_ask = any(_ASKS.search(piece.gap) for errand in errands[:-1] for piece in errand.pieces[1:])
+    others_ask = any(ASKS.search(piece.gap) for errand in errands[:-1] for piece in errand.pieces[1:])
     opening = first.pieces[: next(at for at, piece in enumerate(first.pieces) if roles.get(piece) != "lead")]
     settled = max(at for at, p in enumerate(last.pieces) if p.tag == CONTENT or roles.get(p) == "hour")
     closing = [

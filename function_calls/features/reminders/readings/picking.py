@@ -1,7 +1,7 @@
 """Which reminders a follow-up is about."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from chinese import NUMBER, Unclear, fold, parse_number
@@ -17,9 +17,10 @@ Arguments = dict[str, Any]
 
 NOUN = "提醒|闹[钟铃]|倒?计时|定时|推送|日程|备忘|日历"
 _ABOUT_RINGING = f"{NOUN}|[叫喊催]醒?我|(?:别|甭|不[用要必])再?[叫喊催响](?:了|啦|$)"
-_ALL = "所有|全部|全都|一切|统统|通通|清空|[这那]些|[都全]给?我?(?:取消|删|清|关|停|不要|去掉|恢复|暂停)"
+_ALL = "所有|全部|全都|一切|统统|通通|清空|[这那]些|[都全]_?给?我?(?:取消|删|清|关|停|不要|去掉|恢复|暂停)"
 _NUMBERED = rf"(?:提醒|编号[为是]?|#)? ?(?P<nth>第)?(?P<number>{NUMBER}) ?(?P<unit>[号个条])?"
 _LATEST = "刚[才刚]?|上一?[个条]|最后一[个条]|最新"
+_IN_ORDER = "(?:前面|前边|上面|前一|头一|先说的|先设的|(?P<later>后面|后边|下面|后一|后说的))的?那?[个条]"
 _CLOSE_ENOUGH = 0.5
 
 
@@ -30,6 +31,8 @@ class Pick:
     reminders: list[Reminder] = field(default_factory=list)
     """The ones that it means, where that is known before the handler looks."""
     is_guess: bool = False
+    is_loose: bool = False
+    """It is the one just talked of, though the words name something else."""
 
     @property
     def name(self) -> str:
@@ -47,12 +50,18 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
         return []
     is_named = bool(re.search(_ABOUT_RINGING, u.folded))
     references = [piece for piece in pieces if piece.tag == REFERENCE]
+    if (
+        (order := re.search(_IN_ORDER, u.folded))
+        and len(pair := _last_two(u)) == 2
+        and not _names_one(u, references)
+    ):
+        return [_of([pair[bool(order["later"])]], {})]
     numbers = [match for piece in references if (match := re.fullmatch(_NUMBERED, fold(piece.words)))]
     if numbers and len(numbers) == len(references):
         return [_by_number(u, match) for match in numbers] if is_named or is_in_talk(u) else []
     times = [time for piece in references for time in piece.times if time.value != Unclear("vague")]
     when = {"when": _one_time(u, [time.text for time in times])} if times else {}
-    is_all = re.search(_ALL, frame + "".join(piece.words for piece in references))
+    is_all = re.search(_ALL, u.folded)
     keywords = [(piece, words) for piece in references if (words := _keyword(piece))]
     if is_all and not keywords:
         return [Pick(when | {"all": True})] if is_named or (u.message.to_bot and is_in_talk(u)) else []
@@ -62,7 +71,7 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
             str(pick.arguments): pick for pick in found if pick and pick.reminders and not pick.is_guess
         }
         chosen = list(matched.values()) or list(filter(None, found))[:1]
-        return [Pick(pick.arguments | when, pick.reminders, pick.is_guess) for pick in chosen]
+        return [replace(pick, arguments=pick.arguments | when) for pick in chosen]
     if items := mentioned(frame, _own(u)):
         return [_of(items, when)]
     recent = quoted(u) or just_discussed(
@@ -76,6 +85,16 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
     if is_named or (u.message.to_bot and is_in_talk(u)):
         return [Pick({"latest": True} if re.search(_LATEST, frame) else {})]
     return []
+
+
+def _last_two(u: Utterance) -> list[Item]:
+    return sorted(
+        (item for item in _own(u) if item.is_current), key=lambda item: _of([item], {}).reminders[0].id
+    )[-2:]
+
+
+def _names_one(u: Utterance, references: list[Piece]) -> bool:
+    return any(resolve(piece.words, _own(u))[1] >= _CLOSE_ENOUGH for piece in references)
 
 
 def _by_words(heard: Heard, piece: Piece, words: str, *, is_named: bool) -> Pick | None:
@@ -93,7 +112,7 @@ def _by_words(heard: Heard, piece: Piece, words: str, *, is_named: bool) -> Pick
         f"的?(?:那[个条])?(?:{NOUN})", u.folded[piece.end :]
     )
     if recent and u.message.to_bot and not is_its_name:  # The words may be another name for it, or a reason.
-        return Pick(just_discussed(u), recent, is_guess=not is_named or len(_own(u)) > 1)
+        return Pick(just_discussed(u), recent, is_guess=len(_own(u)) > 1, is_loose=not is_named)
     return Pick({"keyword": words}) if is_named else None
 
 
@@ -118,7 +137,9 @@ def _keyword(piece: Piece) -> str:
     words = piece.words
     for time in piece.times:
         words = words.removeprefix(time.text).removeprefix("的")
-    return re.sub(f"{_ALL}|{_LATEST}|{NOUN}|[那这]一?[个条]|^的|的$|本群|群里", "", words).strip()
+    return re.sub(
+        f"{_ALL}|{_LATEST}|{NOUN}|[那这]一?[个条]|^的|的$|本群|群里|^[全都]$|^[两俩三]个?$", "", words
+    ).strip()
 
 
 def _one_time(u: Utterance, texts: list[str]) -> str:

@@ -1,10 +1,11 @@
 """Requests for one reminder or several."""
 
 import re
-from dataclasses import replace
 
 from chinese import NUMBER, Instant, Repeat, find_durations, fold, parse_number
+from chinese.patterns import lazy_pattern
 from chinese.timing import Alarm, read_timing, role_of
+from function_calls.features.reminders.readings.changing import about_the_last
 from function_calls.features.reminders.readings.errands import Errand, errands_in
 from function_calls.features.reminders.readings.gists import say_setting
 from function_calls.features.reminders.readings.pieces import (
@@ -19,18 +20,20 @@ from function_calls.features.reminders.readings.pieces import (
     pieces_of,
     words_of,
 )
-from function_calls.people import PRONOUNS, SELF_WORDS
+from function_calls.features.reminders.readings.targets import people_in
+from function_calls.features.reminders.readings.tidying import tidied
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.answering import time_answer
-from function_calls.understanding.reader import UNTAGGED
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
+from function_calls.understanding.spans import TIME_KEYS
 from function_calls.understanding.utterance import Cue, Utterance
 
 rules = Rules([Cue("reminder", "提醒|闹[钟铃]|[叫喊]醒?我|别忘|倒计时")])
 
 MAX_REMINDERS = 10
-_SURE_OF_A_TAG = 0.8
+_MAY_BE_SCHEDULE = 0.06
+_OFTEN = lazy_pattern("每|天天|.{2,6}一[次回]")
 _PASTED = 50
 """Characters. A longer request for one reminder is kept whole, with the times in it."""
 _POMODORO = "25分钟"
@@ -38,7 +41,7 @@ _POMODORO = "25分钟"
 
 @rules.hears("reminder.set", "reminder.plan")
 def request(u: Utterance, heard: Heard) -> Reading | None:
-    pieces = pieces_of(heard)
+    pieces = tidied(heard, pieces_of(heard))
     errands = errands_in(pieces, u.now)
     calls: list[FunctionCall] = []
     for errand in errands[: MAX_REMINDERS + 1]:
@@ -55,11 +58,18 @@ def request(u: Utterance, heard: Heard) -> Reading | None:
         and (answer := time_answer(u, first["time_spec"]))
     ):
         return Reading([answer], parts=heard.parts, is_grounded=True)
+    if not first["content"] and (follow_up := about_the_last(u)):
+        return follow_up
     options = _options(pieces)
     calls = [each.given(**options) for each in calls]
-    calls[-1] = calls[-1].model_copy(update={"unread": (*calls[-1].unread, *_stray_times(u, heard))})
+    calls[-1] = calls[-1].model_copy(update={"unread": (*calls[-1].unread, *_stray_times(u, heard, pieces))})
     return Reading(
-        calls, lambda: say_setting(u, calls), heard.parts, is_guess=is_a_plan, lacks_a_slot=not is_timed
+        calls,
+        lambda: say_setting(u, calls),
+        heard.parts,
+        is_guess=is_a_plan,
+        lacks_a_slot=not is_timed,
+        stands_alone=bool(first["content"]) and not is_a_plan,
     )
 
 
@@ -74,7 +84,8 @@ def _calls(
     timing = read_timing(
         when, u.now, workdays=u.workdays, context=u.text, about=list(dict.fromkeys(events)), after=after
     )
-    who, content = _people_and_content(u, errand, is_alone=is_alone)
+    who, contents = people_in(u, errand.pieces, is_alone=is_alone)
+    content = _content(u, contents, is_alone=is_alone)
     if previous and not who and not any(re.search("[醒叫喊]我", piece.gap) for piece in errand.pieces):
         who = previous.arguments.get("who", [])
     options: dict[str, object] = {"who": who} if who not in ([], ["我"]) else {}
@@ -101,33 +112,19 @@ def _lead(alarm: Alarm) -> dict[str, object]:
     return {"lead_minutes": alarm.lead_minutes} if alarm.lead_minutes else {}
 
 
-def _people_and_content(u: Utterance, errand: Errand, *, is_alone: bool) -> tuple[list[str], str]:
-    names, contents = words_of(errand.pieces, PERSON), errand.tagged(CONTENT)
-    for at, piece in enumerate(contents):
-        # The reader cannot know a group's nicknames, and takes one after the verb for the errand.
-        if not names and re.search("(?:提醒|叫|喊|通知|催)(?:一?下)?$", piece.gap):
-            known = (name for name in u.known_names() if len(name) > 1 and piece.words.startswith(name))
-            if name := max(known, key=len, default=""):
-                names, contents[at] = [name], replace(piece, words=piece.words.removeprefix(name))
-    tagged = [piece for piece in errand.pieces if piece.tag in (PERSON, CONTENT, TAKEN_BACK)]
-    for mention, span in u.mentions if is_alone else ():
-        if span is None or not any(piece.start <= span[0] < piece.end for piece in tagged):
-            names.append(f"@{mention.name}")
-    names = [name for name in names if name not in PRONOUNS] or names
-    content = _content(u, contents, is_alone=is_alone) or "起床" * bool(re.search("[叫喊唤弄]醒", u.folded))
-    for mention, _ in u.mentions:
-        content = content.replace(f"@{mention.name}", mention.name)
-    return list(dict.fromkeys("我" if fold(name) in SELF_WORDS else name for name in names)), content
-
-
 def _content(u: Utterance, pieces: list[Piece], *, is_alone: bool) -> str:
     if is_alone and len(pieces) > 1 and ("【" in u.text or pieces[-1].end - pieces[0].start > _PASTED):
-        return u.text[pieces[0].start : pieces[-1].end].strip(PUNCTUATION)
-    return "，".join(piece.words for piece in pieces if piece.words)
+        content = u.text[pieces[0].start : pieces[-1].end].strip(PUNCTUATION)
+    else:
+        content = "，".join(filter(None, (re.sub("^的(?![士确])", "", piece.words) for piece in pieces)))
+    for mention, _ in u.mentions:
+        content = content.replace(f"@{mention.name}", mention.name)
+    return content or "起床" * bool(re.search("[叫喊唤弄]醒|起床", u.folded))
 
 
 def _options(pieces: list[Piece]) -> dict[str, object]:
-    options: dict[str, object] = {"group": next(iter(words_of(pieces, GROUP)), "")}
+    groups = (re.match(".*群", piece.words) for piece in pieces if piece.tag in (GROUP, PERSON))
+    options: dict[str, object] = {"group": next((group[0] for group in groups if group), "")}
     if insisting := fold("，".join(words_of(pieces, INSISTING))):
         gaps = [
             int(length.length.total_seconds()) // 60
@@ -144,14 +141,12 @@ def _options(pieces: list[Piece]) -> dict[str, object]:
     return {name: value for name, value in options.items() if value}
 
 
-def _stray_times(u: Utterance, heard: Heard) -> list[str]:
-    """The times that set nothing, unless the reader is sure that they only describe the errand."""
-    stray = []
-    for part in heard.parts:
-        if part.tag not in (CONTENT, UNTAGGED):
-            continue
-        for time in u.times_in(part.start, part.end):
-            describes = part.confidence > _SURE_OF_A_TAG or u.folded.startswith("的", time.span[1])
-            if not describes or (isinstance(time.value, Repeat) and part.tag == UNTAGGED):
-                stray.append(time.text)
-    return stray
+def _stray_times(u: Utterance, heard: Heard, pieces: list[Piece]) -> list[str]:
+    """The times and lengths that set nothing, unless the reader is sure that they only describe the errand."""
+    used = [piece for piece in pieces if piece.tag in (WHEN, TAKEN_BACK, INSISTING)]
+    return [
+        u.text[token.start : token.end]
+        for token, odds in heard.odds(WHEN)
+        if token.key in TIME_KEYS and not any(piece.start <= token.start < piece.end for piece in used)
+        if odds > _MAY_BE_SCHEDULE or (token.key in "RL" and _OFTEN.match(u.folded, token.start))
+    ]
