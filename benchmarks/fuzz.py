@@ -139,7 +139,7 @@ def amounts(rng: random.Random, bot: TestBot) -> Iterator[Case]:
         parse_amount(text)
         assert all(isinstance(found.fen, int) and found.fen >= 0 for found in find_amounts(text)), "bad sum"
 
-    seeds = phrases("tests/chinese/*amount*.py", "tests/ledger/bills.txt")
+    seeds = phrases("tests/chinese/*amount*.py", "tests/ledger/amounts.txt")
     for text in mutants(rng, seeds, phrases("chinese/amounts.py") + list(NUMBERS)):
         yield text, lambda text=text: check(text)
 
@@ -148,7 +148,11 @@ def bills(rng: random.Random, bot: TestBot) -> Iterator[Case]:
     def check(text: str) -> None:
         assert all(bill.fen >= 0 for bill in read_bills(text, NOWS[0], STATUTORY).bills), "negative bill"
 
-    for text in mutants(rng, phrases("tests/ledger/*.txt"), phrases("services/ledger/parsing/*.py")):
+    for text in mutants(
+        rng,
+        phrases("function_calls/features/ledger/sentences/*bills.txt"),
+        phrases("services/ledger/parsing/*.py"),
+    ):
         yield text, lambda text=text: check(text)
 
 

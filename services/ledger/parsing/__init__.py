@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING
 from chinese import Workdays
 from services.agents import ToolRegistry
 from services.ledger.parsing.agent import GUESS_CATEGORY, READ_TEXT, Parsed, ParsingAgent
-from services.ledger.parsing.plainness import is_plainly_a_bill
 from services.ledger.parsing.reading import Reading, read_bills
 
 if TYPE_CHECKING:
     from services.ledger.classifying import Categories
 
-__all__ = ["Parsed", "ParsingAgent", "Reading", "is_plainly_a_bill", "read_bills", "register_tools"]
+__all__ = ["Parsed", "ParsingAgent", "Reading", "read_bills", "register_tools"]
 
 
 def register_tools(tools: ToolRegistry, workdays: Workdays, categories: "Categories") -> None:

@@ -3,7 +3,6 @@
 from function_calls.features.ledger.readings import (
     adding,
     asking,
-    budgets,
     classifying,
     correcting,
     importing,
@@ -11,17 +10,4 @@ from function_calls.features.ledger.readings import (
 )
 from function_calls.understanding.rules import Rules
 
-rules = Rules.joined(
-    *(
-        part.rules
-        for part in (
-            importing,
-            classifying,
-            budgets,
-            sharing,
-            correcting,
-            asking,
-            adding,
-        )
-    )
-)
+rules = Rules.joined(*(part.rules for part in (importing, classifying, sharing, correcting, asking, adding)))

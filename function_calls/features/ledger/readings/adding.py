@@ -1,26 +1,31 @@
-"""Bills in one line. After 记账 it is always one; without that word it must plainly be one."""
+"""Bills. After 记账 a line is always one; otherwise the reader says so. The values come from `read_bills`."""
 
 import re
+from dataclasses import replace
 
-from chinese import find_amounts
+from chinese import Repeat, find_amounts
 from chinese.patterns import lazy_pattern
-from function_calls.spec import FunctionCall, call
+from function_calls.features.ledger.handlers.wording import TYPE_NAMES
+from function_calls.spec import FunctionCall
+from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.words import is_for_a_person
 from services.ledger.classifying.keywords import keyword_category
 from services.ledger.model import Bill, EntryType, yuan
-from services.ledger.parsing import is_plainly_a_bill, read_bills
+from services.ledger.parsing import read_bills
 
 rules = Rules()
 
 _BOOK = r"(?:记(?:一?下|一?[个笔])?[账帐](?![本单户号])(?:一下)?|记录?一笔|记笔|(?:添加|新增)一?[笔条个]?账[单目]?)"
-_NOTE = r"(?:记录?一?下|记上|记录|记)"
-_OPENING = lazy_pattern(rf"(?:我要|我想|再|先)?(?:(?P<sure>{_BOOK})|{_NOTE}(?![得住者]))[吧啊]?[\s,:。!、]*")
-_CLOSING = lazy_pattern(
-    rf"[\s,。]?(?:请|麻烦)?(?:[帮给]我|帮忙)?(?:(?P<sure>{_BOOK}|记[到在进]账[本上]?[上里]?)|{_NOTE})\Z"
+_NOTE = r"(?:记录?一?下|记上|记录|记个?)"
+_OPENING = lazy_pattern(
+    rf"(?:我要|我想|再|先|顺便|另外|[帮给]我|[, ]){{0,3}}(?:(?P<sure>{_BOOK})|{_NOTE}(?![得住者]))[吧啊]?(?P<gap>[\s,:。!、]*)"
 )
-_ABOUT_BOOKKEEPING = lazy_pattern("怎么|如何|功能|软件|是什么|有什么|好处|方法|习惯|[吗?]$")
+_CLOSING = lazy_pattern(
+    rf"[\s,。]?(?:请|麻烦)?(?:[帮给]我|帮忙)?(?:{_BOOK}|记[到在进]账[本上]?[上里]?|{_NOTE})\Z"
+)
+_A_REMINDER = lazy_pattern("(?:提醒|[叫喊])我.{0,20}")
 _ANSWER = r"(?:是|就是|花了|一共|总共|到手|到账|发了|交了|金额|大概|应该是|按|记){0,3}[ :]?(?P<sum>.{1,24}?)(?:左右|的|那个)?"
 
 
@@ -39,41 +44,55 @@ def amount_answer(u: Utterance) -> FunctionCall | None:
 
 
 @rules.add
-def bill(u: Utterance) -> list[FunctionCall] | None:
+def ordered(u: Utterance) -> Reading | None:
+    """After 记账, in the same line or in the one before. 记账月报 names no bill, and is left to the reader."""
     opening = _OPENING.match(u.folded, u.start, u.end)
-    start = opening.end() if opening else u.start
+    is_ordered = opening and opening["sure"]
+    was_invited = (
+        u.question and u.question.expects == "amount" and not u.question.call.arguments.get("summary")
+    )
+    if not (is_ordered or (was_invited and not u.asks)) or _A_REMINDER.search(u.folded):
+        return None
+    reading, words = _bills(u), _words(u)
+    is_named = len(words) <= 6 and keyword_category(words, EntryType.EXPENSE)
+    is_set_off = opening and is_ordered and (not words or (opening["gap"] and not u.asks))
+    has_a_sum = not reading.lacks_a_slot or (is_ordered and reading.calls[0].name == "ledger_read")
+    return reading if is_named or is_set_off or has_a_sum else None
+
+
+@rules.hears("ledger.add")
+def stated(u: Utterance, heard: Heard) -> Reading | None:
+    reading = _bills(u)
+    is_empty = reading.lacks_a_slot and reading.calls[0].name == "ledger_add"
+    is_future = any(each.arguments.get("date", "") > u.now.date().isoformat() for each in reading.calls)
+    is_scheduled = any(isinstance(time.value, Repeat) and time.value.time_said for time in u.times)
+    if is_future or is_scheduled or (is_empty and not re.search(_BOOK, u.folded)):
+        return None
+    # A name and a price give the reader little to go on, and are how most bills are typed.
+    return replace(reading, is_grounded=bool(u.match(r"[^\W\d]{2,8} ?\d[\d.]*[块元]?")))
+
+
+def _bills(u: Utterance) -> Reading:
+    text = _words(u)
+    found = read_bills(text, u.now, u.workdays)
+    name = "ledger_read" if found.rivals or found.too_long else "ledger_add"
+    unread = tuple(_A_REMINDER.findall(u.folded)[:1])
+    calls = [
+        FunctionCall(name=name, arguments=_arguments(b, u) | {"text": text}, unread=unread)
+        for b in found.bills
+    ]
+    said = (f"{b.summary} {TYPE_NAMES[b.type]} {yuan(b.fen)} 元".strip() for b in found.bills if b.fen)
+    gist = "：".join(filter(None, ("记一笔" if len(calls) == 1 else f"记 {len(calls)} 笔", "、".join(said))))
+    return Reading(calls, lambda: gist, lacks_a_slot=not found.is_settled)
+
+
+def _words(u: Utterance) -> str:
+    """The message, less the words that ask for it to be booked."""
+    opening = _OPENING.match(u.folded, u.start, u.end)
+    # In 请朋友喝奶茶, the first word is a treat and no politeness.
+    start = opening.end() if opening else u.start - u.folded[: u.start].endswith("请")
     closing = _CLOSING.search(u.folded, max(start, u.end - 12), u.end)
-    end = closing.start() if closing else u.end
-    if not opening and u.folded[:start].endswith("请"):  # 请朋友喝奶茶 is a treat, and no politeness.
-        start -= 1
-    text, folded = u.text[start:end], u.folded[start:end]
-    question = u.question if u.question and u.question.expects == "amount" and not u.asks else None
-    # After a bare 记账, the next line is the bill, even if it is only 买菜.
-    was_invited = bool(question and not question.call.arguments.get("summary"))
-    if not (opening or closing or find_amounts(text) or (was_invited and _is_only_a_thing(folded))):
-        return None
-    reading = read_bills(text, u.now, u.workdays)
-    is_ordered = bool((opening and opening["sure"]) or (closing and closing["sure"]))
-    if is_ordered and not reading.amounts and _ABOUT_BOOKKEEPING.search(folded):
-        return None
-    if not is_ordered:
-        is_future = any(bill.day > u.now.date() for bill in reading.bills)
-        # 帮我买一杯20块的咖啡 orders a coffee, and 给妈转500吧 only suggests it.
-        is_errand = not opening and re.search("[帮给替]我$", u.folded[:start])
-        is_proposal = re.match(r"\W*(?:吧|[好行]|可以)", u.folded[u.end :]) and re.search(
-            "[给转买借还交]", folded
-        )
-        answers = was_invited and (reading.is_settled or _is_only_a_thing(folded))
-        is_undone = is_future or ((is_errand or is_proposal) and "了" not in folded)
-        if is_undone or not (answers or is_plainly_a_bill(reading)):
-            return None
-    if reading.rivals or reading.too_long:
-        return [call("ledger_read", text=text, **_arguments(reading.bills[0], u))]
-    return [call("ledger_add", **_arguments(bill, u), text=text) for bill in reading.bills]
-
-
-def _is_only_a_thing(folded: str) -> bool:
-    return len(folded) <= 6 and bool(keyword_category(folded, EntryType.EXPENSE))
+    return u.text[start : closing.start() if closing else u.end]
 
 
 def _arguments(bill: Bill, u: Utterance) -> dict[str, str]:

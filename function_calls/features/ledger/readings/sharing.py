@@ -2,21 +2,13 @@
 
 import re
 
-from chinese import parse_number
-from chinese.amounts import parse_amount
-from function_calls.features.ledger.readings.correcting import target
-from function_calls.features.ledger.readings.words import (
-    AMOUNT,
-    LONGEST,
-    LOOK,
-    Remainder,
-    call_with,
-    is_name,
-    person_pattern,
-)
+from chinese import NUMBER, fold, parse_amount, parse_number
+from function_calls.features.ledger.readings.correcting import entry_number
+from function_calls.features.ledger.readings.words import AMOUNT, LONGEST, call_with
 from function_calls.spec import FunctionCall, call
+from function_calls.understanding.readings import Heard
 from function_calls.understanding.rules import Rules
-from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.utterance import MENTION, Utterance
 from services.ledger.model import Bill, EntryType, yuan
 from services.ledger.parsing import read_bills
 
@@ -27,34 +19,28 @@ _ALL = "我们|咱们|大家|所有人|全员|全群|群里"
 _PAID = "(?:先|已经?)?(?:垫付|支付|付款|付的?钱|买的?单|结的?账|垫|付|出|掏)[了的]?"
 _BEFORE = rf"记一?[笔下]|记账|发起|一共|总共|共|花了|一起|{_ALL}|[和跟与由给]|还有|以及|我|的|要|来|按"
 _AFTER = r"一共|总共|共计?|花了|用了|消费|一起|一下|[和跟与]|的钱|的|了|来|要|是|我"
+_ENTRY = rf"(?:刚[才刚]?记?的?)?(?:(?P<number>第{NUMBER}(?=笔)|#\d{{1,9}})笔?|(?:上|最后|(?P<name>\w{{1,8}}?)??的?[这那])一?笔)账?"
 
 
 @rules.add
-def settle(u: Utterance) -> FunctionCall | None:
+def settled(u: Utterance) -> FunctionCall | None:
     if u.match(
         rf"(?:{_ALL})?(?:{_AA}|账)?的?[账钱]?(?:都|已经?|全部?)*(?:结清|两清|清账)了?|{_AA}(?:都|已经?)*(?:清零|[转还结]完了)"
     ):
         return call("ledger_settle_all")
-    lead = rf"(?:{LOOK}|{_ALL}|现在|来|[, ]){{0,4}}"
-    reckon = "(?:结算|算账|算一?下账|算算账|结一?下账|分账)"
-    person = person_pattern(u)
-    owing = (
-        f"{person} ?还?欠 ?{person} ?(?=多少)|"
-        "谁(?:还|该|应该|要)?(?:欠|给|转给?)(?:谁|我)"
-        "|我(?:还|该|应该|要|需要)*(?:欠(?:谁|别人|大家)?|[给转还付]给?谁)"
-        "|(?:每个?人|各自)(?:该|要|应该?)[出付给摊]|我(?:该|要|应该?)[出付给摊](?=多少)"
-    )
-    asked = u.match(
-        rf"{lead}(?:(?:怎么)?{_AA} ?的?(?:{reckon}|账单?|结果|情况|明细|怎么[算分转]|算一?下|算算)?|{reckon} ?{_AA}?)(?:一下)?\??"
-    ) or u.match(rf"{lead}(?:(?:{_AA}|{reckon})(?:一下)?[, ]?)?(?:{owing})转?(?:多少)?钱?呢?\??")
-    return call("ledger_settle") if asked else None
+    return call("ledger_settle") if u.match(_AA) else None
+
+
+@rules.hears("ledger.settle")
+def settle(u: Utterance, heard: Heard) -> FunctionCall:
+    return call("ledger_settle")
 
 
 @rules.add
 def repay(u: Utterance) -> FunctionCall | None:
     if len(u.text) > LONGEST or not u.message.chat.is_group or not re.search("[还转给]", u.folded):
         return None
-    who, amount = person_pattern(u), rf" ?(?P<amount>{AMOUNT})? ?"
+    who, amount = _person_pattern(u), rf" ?(?P<amount>{AMOUNT})? ?"
     payer, done = (
         rf"(?:记账|记一?[笔下])?[ ,:]?(?P<payer>{who})? ?(?:已经?|刚刚?|刚才|今天)?",
         "(?:的?钱)?了?",
@@ -81,10 +67,9 @@ def repay(u: Utterance) -> FunctionCall | None:
 def split(u: Utterance) -> FunctionCall | list[FunctionCall] | None:
     if len(u.text) > LONGEST or u.asks or not re.search(rf"{_AA}|人分", u.folded):
         return None
-    if own := u.match(rf"(?P<what>.*?)[, ]?不(?:用|要|参与|算)?{_AA}了?"):
-        found = target(u, own["what"])
-        return None if found is None else call("ledger_split", **found, heads=1)
-    rest, person = Remainder(u), person_pattern(u)
+    if own := u.match(rf"{_ENTRY}[, ]?不(?:用|要|参与|算)?{_AA}了?"):
+        return call_with("ledger_split", **_entry(u, own), heads=1)
+    rest, person = _Remainder(u), _person_pattern(u)
     payer = rest.take(rf"(?P<who>{person}) ?{_PAID}")
     without_payer = rest.take("不(?:含|算|包括)我")
     count = rest.take(
@@ -104,11 +89,10 @@ def split(u: Utterance) -> FunctionCall | list[FunctionCall] | None:
     if who and re.search(r"我(?!们)", rest.text):
         who.append("我")
     sharing = {"who": [*who, "大家"] if everyone and not who else who, "heads": heads}
-    pointer = rest.text.strip(" ,和跟与把我")
-    if re.search("笔|#|刚", pointer) and (found := target(u, pointer)) is not None and not payer:
-        return call_with("ledger_split", **found, **sharing)
+    if not payer and (pointer := re.fullmatch(_ENTRY, rest.text.strip(" ,和跟与把我"))):
+        return call_with("ledger_split", **_entry(u, pointer), **sharing)
     times = rest.take_times()
-    bills = read_bills(" ".join(rest.words(_BEFORE, _AFTER)), u.now, u.workdays).bills
+    bills = read_bills(" ".join(rest.words()), u.now, u.workdays).bills
     if (
         len(times) > 1
         or re.search("每人|人均|各|电池|怎么|多少", u.folded)
@@ -134,4 +118,52 @@ def split(u: Utterance) -> FunctionCall | list[FunctionCall] | None:
 
 
 def _can_be_split(bill: Bill) -> bool:
-    return bool(bill.fen) and bill.type is EntryType.EXPENSE and (not bill.summary or is_name(bill.summary))
+    is_a_name = len(bill.summary) <= 12 and not re.search(
+        "什么|哪|提醒|[叫喊]我|闹钟|[不没别]|如果|要是|应该|可以|大概", bill.summary
+    )
+    return bool(bill.fen) and bill.type is EntryType.EXPENSE and is_a_name
+
+
+def _entry(u: Utterance, pointer: re.Match[str]) -> dict[str, int | str | None]:
+    return {"number": pointer["number"] and entry_number(u, pointer["number"]), "keyword": pointer["name"]}
+
+
+def _person_pattern(u: Utterance) -> str:
+    """It matches 我, a mention, or the name of a member of the group."""
+    names = sorted(u.known_names() if u.message.chat.is_group else (), key=len, reverse=True)
+    said = [
+        re.escape(fold(name)) for name in names if len(name) > 1 and not name.isdigit() and name in u.text
+    ]
+    return "(?:" + "|".join([MENTION, *said, "我(?!们)"]) + ")"
+
+
+class _Remainder:
+    """A request from which known words are struck out, to see what is left."""
+
+    def __init__(self, u: Utterance) -> None:
+        self._u = u
+        self.text = " " * u.start + u.folded[u.start : u.end]
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        if match := re.search(pattern, self.text):
+            self.strike(*match.span())
+        return match
+
+    def strike(self, start: int, end: int) -> None:
+        self.text = self.text[:start] + " " * (end - start) + self.text[end:]
+
+    def take_times(self) -> list[str]:
+        whole = [t for t in self._u.times if self.text[slice(*t.span)] == self._u.folded[slice(*t.span)]]
+        found = []
+        for start, end in (time.span for time in whole):
+            self.strike(start, end)
+            found.append(self._u.text[start:end])
+        return found
+
+    def words(self) -> list[str]:
+        """What is left, in the member's spelling, less the idle words at either end of each piece."""
+        pattern = re.compile(rf"(?:{_BEFORE})*+(.*?)(?:{_AFTER})*+")
+        pieces = (
+            pattern.fullmatch(self.text, *run.span()) for run in re.finditer(r"[^\s,?:、。!]+", self.text)
+        )
+        return [self._u.text[slice(*piece.span(1))] for piece in pieces if piece and piece[1]]
