@@ -19,7 +19,7 @@ def test_totals_go_by_period_category_and_keyword(me):
     assert "餐饮 支出 63.00" in me.says("上周吃饭花了多少").text
     assert "38.00" in me.says("这个月在星巴克花了多少钱").text
     assert "结余 4918.50" in me.says("本月收支情况").text
-    assert "没有" in me.says("这个月%花了多少").text
+    assert "没有" in me.says("这个月在星%克花了多少").text
 
 
 def test_the_report_has_bars_and_the_change_from_last_month(me):

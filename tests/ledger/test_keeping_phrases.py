@@ -1,4 +1,4 @@
-"""What the ledger's commands make of a sentence."""
+"""What the ledger's readings make of a sentence."""
 
 import pytest
 
@@ -56,13 +56,67 @@ def calls(person, text):
 
 def test_loose_sentences_are_understood(zhang):
     for text, (name, arguments) in MEANINGS.items():
-        [found] = calls(zhang, text)
+        found, *others = calls(zhang, text) or [None]
+        assert found, text
+        assert not others, text
         assert (found.name, {key: found.arguments.get(key) for key in arguments}) == (name, arguments), text
 
 
 @pytest.mark.parametrize("text", OTHER_TALK)
 def test_other_talk_is_no_command_to_the_ledger(zhang, text):
     assert {found.name for found in calls(zhang, text)} <= {"ledger_add"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "改成4点",
+        "电费那个挪到后天",
+        "跑步取消",
+        "删除第2个",
+        "不用叫我了",
+        "明天9点提醒我还老王200块",
+        "晚上9点提醒我记账",
+    ],
+)
+def test_a_sentence_about_a_reminder_is_not_the_ledgers_even_after_a_bill(zhang, text):
+    zhang.says("下午3点提醒我跑步")
+    zhang.says("明天8点提醒我交电费")
+    assert "已记账" in zhang.says("电费200").text
+    assert [found.name for found in calls(zhang, text) if found.name.startswith("ledger")] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "说得好+1",
+        "2031接着加油",
+        "收听99.1",
+        "咱俩一毛一样",
+        "我舅买车花了十五万",
+        "差点花八百买双鞋",
+        "规划到无锡的路线",
+    ],
+)
+def test_talk_with_numbers_stores_nothing(zhang, text):
+    assert [found.name for found in calls(zhang, text) if found.name.startswith("ledger")] == []
+
+
+@pytest.mark.parametrize(
+    "text", ["刘一手 36", "打车 36", "晚饭36，", "顺便晚饭36", "另外买菜花了36", "对了，理发36"]
+)
+def test_a_terse_bill_is_booked_at_once(zhang, text):
+    assert "支出 36.00" in zhang.says(text).text
+    assert "支出 36.00" in zhang.says("本月花了多少").text
+
+
+@pytest.mark.parametrize("text", ["加油300 顺便提醒我下午3点洗车", "记账 加油300，下午3点提醒我洗车"])
+def test_a_bill_beside_a_reminder_keeps_both(zhang, text):
+    assert [found.name for found in calls(zhang, text)] == ["ledger_add", "reminder_set"]
+
+
+def test_a_doubtful_bill_is_offered_with_what_would_be_booked(zhang):
+    assert "是要记一笔：午饭 支出 25.00 元吗" in zhang.says("午饭25？").text
 
 
 @pytest.mark.parametrize("word", ["看看", "算一下", "一共", "记错了", "查查"])

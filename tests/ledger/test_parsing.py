@@ -39,7 +39,9 @@ def test_after_the_keyword_every_bill_is_read():
 
 
 def test_without_the_keyword_no_amount_is_misread():
-    assert {text: found for text in BILLS if (found := entries(text)) not in ([], BILLS[text])} == {}
+    taken = {text: found for text in BILLS if (found := entries(text))}
+    assert taken
+    assert {text: found for text, found in taken.items() if found != BILLS[text]} == {}
 
 
 def test_an_amount_that_can_be_read_two_ways_is_left_open():

@@ -17,6 +17,7 @@ from services.ledger.parsing.words import BANK_NOTICE, GOODS, MONEY_NOUN
 
 MAX_ENTRIES = 30
 _MAX_FIGURES = 5 * MAX_ENTRIES
+_MAX_CHARACTERS = 40 * MAX_ENTRIES
 _BREAK = lazy_pattern(r"[,;。、\n ]")
 _JOINED_AS_DOUBT = lazy_pattern(r"还是|或者?|不是|^\W*[到至~-]\W*$")
 _GOODS = lazy_pattern(GOODS)
@@ -30,8 +31,6 @@ class Reading:
     rivals: tuple[int, ...] = ()
     """The amounts that could not be told apart."""
     figures: tuple[Figure, ...] = ()
-    folded: str = ""
-    """The tidied line, in which the figures' spans lie."""
     too_long: bool = False
 
     @property
@@ -46,10 +45,12 @@ class Reading:
 
 
 def read_bills(text: str, now: datetime, workdays: Workdays) -> Reading:
+    unsettled = Bill(0, "", now.date(), EntryType.EXPENSE)
+    if len(text) > _MAX_CHARACTERS:
+        return Reading((unsettled,), too_long=True)
     text = tidy(text)
     folded = fold(text)
     figures = find_figures(folded)
-    unsettled = Bill(0, "", now.date(), EntryType.EXPENSE)
     if len(figures) > _MAX_FIGURES:
         return Reading((unsettled,), too_long=True)
     prices = [price for price in _by_line(figures, folded) if price.fen]
@@ -59,7 +60,7 @@ def read_bills(text: str, now: datetime, workdays: Workdays) -> Reading:
         prices = [price for price in prices if price.is_money][:1] or prices
     line = _Line(text, folded, figures, now, workdays)
     if len(prices) > 1 and (bills := line.several(prices)):
-        return Reading(bills, figures=tuple(figures), folded=folded)
+        return Reading(bills, figures=tuple(figures))
     if len({price.fen for price in prices}) > 1:
         prices = _likeliest(prices, folded)
     elif len(prices) > 1 and re.search("[又也再各]|回来", folded[prices[0].span[1] : prices[-1].span[0]]):
@@ -68,7 +69,7 @@ def read_bills(text: str, now: datetime, workdays: Workdays) -> Reading:
         )  # Said twice, or paid twice?
     rivals = tuple(dict.fromkeys(price.fen for price in prices))
     bill = line.bill(prices[0] if len(rivals) == 1 else None, 0, len(text), now.date())
-    return Reading((bill,), rivals if len(rivals) > 1 else (), tuple(figures), folded)
+    return Reading((bill,), rivals if len(rivals) > 1 else (), tuple(figures))
 
 
 def _by_line(figures: list[Figure], folded: str) -> list[Amount]:

@@ -14,6 +14,7 @@ from function_calls.understanding.words import is_for_a_person
 from services.ledger.classifying.keywords import keyword_category
 from services.ledger.model import Bill, EntryType, yuan
 from services.ledger.parsing import read_bills
+from services.ledger.parsing.words import GOODS
 
 rules = Rules()
 
@@ -55,7 +56,7 @@ def ordered(u: Utterance) -> Reading | None:
         return None
     reading, words = _bills(u), _words(u)
     is_named = len(words) <= 6 and keyword_category(words, EntryType.EXPENSE)
-    is_set_off = opening and is_ordered and (not words or (opening["gap"] and not u.asks))
+    is_set_off = opening and is_ordered and (opening.end() == u.end or (opening["gap"] and not u.asks))
     has_a_sum = not reading.lacks_a_slot or (is_ordered and reading.calls[0].name == "ledger_read")
     return reading if is_named or is_set_off or has_a_sum else None
 
@@ -68,8 +69,12 @@ def stated(u: Utterance, heard: Heard) -> Reading | None:
     is_scheduled = any(isinstance(time.value, Repeat) and time.value.time_said for time in u.times)
     if is_future or is_scheduled or (is_empty and not re.search(_BOOK, u.folded)):
         return None
-    # A name and a price give the reader little to go on, and are how most bills are typed.
-    return replace(reading, is_grounded=bool(u.match(r"[^\W\d]{2,8} ?\d[\d.]*[块元]?")))
+    # A name and a price give the reader little to go on, and it does not know the list of things paid for.
+    terse = u.match(r"([^\W\d]{2,8}) ?(?!20[23]\d$)\d[\d.]*[块元]?")
+    is_likely = terse and (u.intents[heard.intent] > 0.5 or re.fullmatch(f".?{GOODS}", terse[1]))
+    # Beside another clause, a sum for nothing in particular belongs to that clause.
+    is_whole = reading.calls[0].arguments["summary"] or re.search("[花付收]", u.folded)
+    return replace(reading, is_grounded=bool(is_likely), stands_alone=bool(is_whole))
 
 
 def _bills(u: Utterance) -> Reading:

@@ -34,7 +34,7 @@ def total(u: Utterance) -> FunctionCall | None:
 
 
 @rules.hears(*_VIEWS)
-def query(u: Utterance, heard: Heard) -> list[FunctionCall] | None:
+def query(u: Utterance, heard: Heard) -> Reading | None:
     if len(u.text) > LONGEST:
         return None
     # The views share one reading, so that doubt between them is no doubt that the ledger is asked.
@@ -63,7 +63,7 @@ def query(u: Utterance, heard: Heard) -> list[FunctionCall] | None:
     elif re.search("上一?[次回]|最[近后]一次", words):
         view, limit = "list", 1
     out, in_ = re.search(f"{_OUT}|[花用付交买吃喝点充]", words), re.search(f"{_IN}|[赚挣]|收[了到]", words)
-    return [
+    calls = [
         call_with(
             "ledger_query",
             period=period,
@@ -76,6 +76,9 @@ def query(u: Utterance, heard: Heard) -> list[FunctionCall] | None:
         )
         for subject in subjects or [""]
     ]
+    return Reading(
+        calls, lambda: f"查{period or ''}{'、'.join(subjects)}的账" if period or subjects else "查账"
+    )
 
 
 @rules.hears("books.budget_query", "books.budget_set", "books.budget_delete")

@@ -52,17 +52,18 @@ def update(u: Utterance, heard: Heard) -> Reading | None:
     if heard.intent != "books.correct" and not talk(u):
         return None
     heard = Heard(u, "books.correct")
-    if len(found := targets(heard)) != 1:
+    if len(found := _targets(heard)) != 1:
         return None
     change = {"summary": first(heard, "n")}
     for words in (amount(heard, "m"), *heard.words("k")):
         change |= {} if f"不是{words}" in u.text else _change(u, words)
-    if not any(change.values()) and (u.times or not u.message.to_bot or not _names_the_book(heard)):
+    is_vague = not any(change.values())
+    if is_vague and (u.times or not u.message.to_bot or not _names_the_book(heard)):
         return None
     new = "、".join(words for tag in "nmk" for words in heard.words(tag))
     gist = f"把{_say(found[0])}改成{new}" if new else f"修改{_say(found[0])}"
     reading = writing(heard, [call_with("ledger_update", **found[0], **change)], gist)
-    return replace(reading, is_grounded=bool(talk(u)), lacks_a_slot=not any(change.values()))
+    return replace(reading, is_grounded=bool(talk(u)), lacks_a_slot=is_vague, stands_alone=not is_vague)
 
 
 @rules.hears("books.delete", "followup.cancel", listens=after_the_bot_spoke)
@@ -70,15 +71,20 @@ def delete(u: Utterance, heard: Heard) -> Reading | None:
     if heard.intent != "books.delete" and not (talk(u) or u.latest_topic(LIST_TOPIC)):
         return None
     heard = Heard(u, "books.delete")
-    found = targets(heard)
+    # A loose 不用了 may call off anything, so an entry must be named or pointed at.
+    found = [each for each in _targets(heard) if each or _names_the_book(heard)]
     calls = [call("ledger_delete", **each) for each in found]
     return replace(writing(heard, calls, "删除" + "、".join(map(_say, found))), is_grounded=bool(talk(u)))
 
 
-def targets(heard: Heard) -> list[Arguments]:
+def _targets(heard: Heard) -> list[Arguments]:
     """The entries pointed at, if it is plain that entries are meant. One without arguments is the last."""
     u = heard.utterance
-    if len(u.text) > LONGEST or is_for_a_person(u) or re.search("提醒|闹钟|打卡|所有|全部|导入", u.folded):
+    if (
+        len(u.text) > LONGEST
+        or is_for_a_person(u)
+        or re.search("提醒|闹钟|打卡|所有|全部|导入|aa|摊|不用分", u.folded)
+    ):
         return []
     topic, listed, is_plain = talk(u), u.latest_topic(LIST_TOPIC), _names_the_book(heard)
     if not (u.message.to_bot or topic or listed or _quoted(u)):

@@ -95,7 +95,7 @@ def split(u: Utterance) -> FunctionCall | list[FunctionCall] | None:
     bills = read_bills(" ".join(rest.words()), u.now, u.workdays).bills
     if (
         len(times) > 1
-        or re.search("每人|人均|各|电池|怎么|多少", u.folded)
+        or re.search("每人|人均(?![摊分])|各|电池|怎么|多少", u.folded)
         or not all(map(_can_be_split, bills))
     ):
         return None
