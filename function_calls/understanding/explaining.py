@@ -11,7 +11,7 @@ from storage.identity import Chat
 from storage.tables.base import Json
 
 _NOWHERE = Chat("explain", "explain", is_group=False)
-_TYPED_MENTION = lazy_pattern(r"(?<![0-9A-Za-z])@([^\s@，,。我][^\s@，,。]{0,19})(?=\s|$)")
+_TYPED_MENTION = lazy_pattern(r"(?<![0-9A-Za-z免])@([^\s@，,。我][^\s@，,。]{0,19})(?=\s|$)")
 """In a chat the platform would have resolved it."""
 
 

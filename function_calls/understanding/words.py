@@ -1,7 +1,11 @@
 """Turns of speech that several features meet around a request."""
 
+import re
+
+from chinese import fold
+from chinese.patterns import lazy_pattern
 from function_calls.people import alias_key
-from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.utterance import TIME_MARK, Utterance
 
 LOOK = "(?:查看|查询|显示|看看|查查|瞅瞅|瞧瞧|[查看瞅])(?:一?下(?![班周午个雨雪])|一眼)?"
 SHOW_ME = "(?:(?:发给?|给)我(?:看看|看一?下|瞅瞅|一下)?|[发看查]一?下|看看|发出来|来一?份)"
@@ -11,6 +15,22 @@ FEELING = (
     "|哈哈|呵呵|开玩笑|恭喜"
 )
 """With one of these, a sentence is a remark and not a record."""
+_NAME = lazy_pattern(
+    r"(?:\A|(?<=[查看下给帮替把正改除销消]))(?:[老小阿](?![时组结的是板师家人孩心])[一-鿿]|(?:[王李张刘陈杨赵吴徐孙郭罗郑][一-鿿]{1,2}?"
+    rf"|(?!ok|ai|hi)[a-z]{{2,10}} ?)(?=[{TIME_MARK}的我请出打补写迟上下]|[日周月]报))(?=.)"
+)
+
+
+def members_named(u: Utterance, keywords: str) -> list[str]:
+    """Mentions and known names, or else what has the form of a name. A nickname with a keyword in it is no name."""
+    who = [f"@{mention.name}" for mention, span in u.mentions if span]
+    rest = u.folded
+    for name in sorted(u.known_names(), key=len, reverse=True):
+        if len(name) > 1 and fold(name) in rest and not re.search(keywords, name):
+            rest = rest.replace(fold(name), " ", 1)
+            who.append(name)
+    unknown = _NAME.search(u.shape[u.start : u.end]) or _NAME.search(u.folded[u.start : u.end])
+    return who or ([unknown[0].strip()] if unknown else [])
 
 
 def is_member(u: Utterance, who: str) -> bool:

@@ -3,15 +3,4 @@
 from function_calls.features.clock.readings import amending, asking, excusing, punching, setup
 from function_calls.understanding.rules import Rules
 
-rules = Rules.joined(
-    *(
-        part.rules
-        for part in (
-            punching,
-            setup,
-            asking,
-            amending,
-            excusing,
-        )
-    )
-)
+rules = Rules.joined(punching.rules, setup.rules, asking.rules, amending.rules, excusing.rules)

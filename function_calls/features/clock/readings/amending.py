@@ -3,47 +3,45 @@
 import re
 
 from chinese import Day, Instant, TimeExpression, Unclear
-from function_calls.features.clock.readings.words import Words, if_said, words_of
-from function_calls.spec import FunctionCall, call
+from function_calls.features.clock.readings.words import if_said, is_about, kind_named, members, said_times
+from function_calls.spec import call
+from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
-from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.utterance import TIME, Utterance
 
 rules = Rules()
 
-_PIECE = (
-    r"(?:[上下]班|打卡|签到|签退|卡|时间|记录|的|是|在|为|和|我|要|想|申请|需要|帮我?|给我?|替|把|请|麻烦|一?[下个张次]|了"
-    r"|(?:忘记?了?|漏了?|没有?)打?|不好意思|那个|哈|开会|手机没电|忘带手机|实际|其实|应该|大概|左右|到(?:公司|岗)?|走|来|就|[()])"
-)
-_MAKE_UP = rf"{_PIECE}*+补[打签上录]?{_PIECE}*+"
-_FORGOT = rf"(?=.*(?:[忘漏]|没打).*[卡签])(?=.*[班到走来退]){_PIECE}*+"
-"""With the hour of coming or going, 忘了打卡 asks for it to be made up."""
-_CORRECT = rf"{_PIECE}*+(?:更正|修正|纠正|修改|调整|改)(?:{_PIECE}|改|成)*+"
-
 
 @rules.add
-def amend(u: Utterance) -> list[FunctionCall] | None:
-    words = words_of(u)
-    if words is None or len(words.who) > 1 or not re.search("[卡班签]", words.rest):
+def plain_make_up(u: Utterance) -> Reading | None:
+    is_plain = u.match(f"补卡(?:[ ,:]|{TIME}|[上下]班)*|把.{{2,20}}[上下]班卡改[成到为]{TIME}")
+    return _amendment(u) if is_plain else None
+
+
+@rules.hears("clock.make_up")
+def make_up(u: Utterance, heard: Heard) -> Reading | None:
+    return _amendment(u)
+
+
+def _amendment(u: Utterance) -> Reading | None:
+    if not is_about(u, "[卡班签勤]|忘.?打") or len(who := members(u)) > 1:
         return None
-    if words.match(_FORGOT) and not words.who and not u.asks and any(map(_has_hour, words.times)):
-        name = "clock_makeup"
-    elif words.match(_MAKE_UP) and (re.search("[卡签]", words.rest) or any(map(_has_hour, words.times))):
-        name = "clock_correct" if words.who else "clock_makeup"
-    elif words.match(_CORRECT) and (words.who or "卡" in words.rest) and words.times:
-        name = "clock_correct"
-    else:
-        return None
-    punches = _punches(u, words)
-    return [call(name, **punch, **words.whose) for punch in punches] or None
+    corrects = who or (re.search("[更修纠]正|改|调整", u.folded) and "补" not in u.folded)
+    name = "clock_correct" if corrects else "clock_makeup"
+    calls = [call(name, **punch, **if_said("who", who)) for punch in _punches(u)]
+    # That a punch was forgotten asks for nothing, unless the hour of coming or going is given.
+    gives_the_hour = any(map(_has_hour, u.times)) and re.search("[班到走来退离]", u.folded)
+    is_asked = corrects or "补" in u.folded or gives_the_hour
+    return Reading(calls, lambda: "更正打卡" if corrects else "补卡", is_guess=not is_asked)
 
 
 def _has_hour(time: TimeExpression) -> bool:
     return isinstance(time.value, Unclear) or (isinstance(time.value, Instant) and time.value.hour_said)
 
 
-def _punches(u: Utterance, words: Words) -> list[dict[str, str]]:
-    clocks = [time for time in words.times if _has_hour(time)]
-    days = [time for time in words.times if time not in clocks]
+def _punches(u: Utterance) -> list[dict[str, str]]:
+    clocks = [time for time in u.times if _has_hour(time)]
+    days = [time for time in said_times(u) if time not in clocks]
     if len(days) > 1 or len(clocks) > 2 or not all(isinstance(day.value, Day | Instant) for day in days):
         return []
     day = if_said("date", days)
@@ -51,10 +49,10 @@ def _punches(u: Utterance, words: Words) -> list[dict[str, str]]:
     if len(clocks) == 1 and isinstance(clocks[0].value, Instant) and clocks[0].value.until:
         said = re.split(r"[到至~～]|-(?=\d{1,2}[:：点])", said[0], maxsplit=1)
     if len(said) < 2:
-        part = "".join(time.text for time in days) + words.rest
-        left, came = re.search("晚|走", part), re.search("早|上午|[到来]", part)
+        part = "".join(time.text for time in days) + u.shape
+        left, came = re.search("晚|走(?!得)|离开|加班", part), re.search("早|上午|[到来]", part)
         hinted = {"kind": "out"} if left else {"kind": "in"} if came else {}
-        return [day | if_said("time_spec", clocks) | (words.kind or hinted)]
+        return [day | if_said("time_spec", clocks) | (kind_named(u) or hinted)]
     first = clocks[0].value
     if not day and isinstance(first, Instant) and first.day_said:
         day = {"date": first.at.date().isoformat()}

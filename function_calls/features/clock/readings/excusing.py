@@ -1,73 +1,91 @@
 """请假, 外勤 and 出差, and taking them back."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
-from chinese import NUMBER, Day, DayRange, Instant, parse_number
+from chinese import NUMBER, Day, DayRange, Instant, TimeExpression, parse_number
 from chinese.patterns import lazy_pattern
 from function_calls.arguments import days_of
 from function_calls.features.clock.handlers.common import CLOCK_TOPIC
-from function_calls.features.clock.readings.words import Words, if_said, words_of
+from function_calls.features.clock.handlers.wording import EXCUSES
+from function_calls.features.clock.readings.words import if_said, is_about, members, said_times
 from function_calls.spec import FunctionCall, call
+from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import TIME, Utterance
-from function_calls.understanding.words import FEELING
 
 rules = Rules()
 
 _FRIDAY, _NOON = 4, 12
+_AWAY = "假|出个?差|外[勤出]|休|请.{1,2}天"
 _LENGTH = lazy_pattern(
-    rf"(?P<whole>{NUMBER})(?P<point>\.5)?个?(?:(?P<week>周|星期|礼拜)|天(?P<more>半)?)|半天|(?<![\d十])[1-4一两二三四]个?(?:小时|钟头)"
+    rf"(?P<whole>{NUMBER})(?P<point>\.5)?个?(?:(?P<week>周|星期|礼拜)|天(?P<more>半)?)|半天|(?<![\d十])[1-4一两俩二三四]个?(?:小时|钟头)"
 )
-# In the patterns below, # stands at the end of a request whose length has been taken out.
-_SORT = "(?:[事病年婚产丧]|陪产|调休)"
-_LEAVE = rf"(?:请[了个]?一?[下个]?的?{_SORT}?假|休[了个]?{_SORT}?假|{_SORT}假|请?调个?休|休(?=#))"
-_PLACE = r"(?:[去到在](?:(?![不没谁哪吗的])\w){2,8}?)"
-_AWAY = rf"{_PLACE}?(?:出个?差{_PLACE}?|(?:[出跑]?外勤(?:打卡|签到)?|外出(?:办事|公干|打卡|见客户|拜访客户)))"
-_OPENING = (
-    "(?:[嗯呃额]|那个|不好意思|所以|我|要|想|得|需要|申请|登记|记一?下|算|补|[给帮替]"
-    "|从|起|开始|全天|整天|(?<![^我天])都|在|休息|来不了了?|不来了|#)*"
-)
-_CLOSING = "(?:一下|一趟|和|[了起中]|#|不[来去]了|忘记?了?登记)*"
-_FAMILY = "(?:孩子|小孩|宝宝|娃|儿子|女儿|老人|家人|老[婆公]|我?[爸妈]{1,2})"
-_TROUBLE = r"(?:有点?儿?)?(?:有点?急?事情?|不适|不太?舒服|生?病|感冒|发烧|住院|拉肚子|\w{1,2}[疼痛])了?"
-_ERRAND = (
-    rf"(?:出?去(?![找玩])\w|回老?家|[带陪送接]{_FAMILY}|看(?:病|牙|医生)|参加|办(?!理?$)(?=.{{1,4}}[证照续事])|体检|搬家|考试|(?:见|拜访)客户)"
-    r"\w{0,12}?"
-)
-_WHY = rf"(?:(?:家[里中]|身体|{_FAMILY}|[他她])?{_TROUBLE}(?:[要得]?{_ERRAND})?|{_ERRAND})"
-_REQUEST = rf"(?:(?:老板|领导)(?=我))?{_OPENING}(?P<why>{_WHY})?{_OPENING}(?:{_LEAVE}|{_AWAY}){_CLOSING}(?P<because>{_WHY})?#?"
-_REASON = lazy_pattern(r"[ ,:(]+(?P<named>原因|事由|理由|因为)?[是: ]*(?P<note>[^ ,:()]{2,30})\)?\Z")
-_NO_REASON = lazy_pattern(
-    r"提醒|[叫喊]|记得|别|闹钟|怎么|如何|什么|多少|几|哪|谁|[吗么呢?你]|流程|制度|规定|模板|理由|[写订帮]|(?<![检复])查|取消|算了"
-    r"|不(?!太?舒服|适)|没|^的|真|被拒|啥|天气|报销|花了|[\d元块]|记录|统计|名单|假|出差|外勤|[\ue000\ue001]"
-    rf"|[回过]来|的话|可能|{FEELING}"
-)
-_ANY = rf"(?:请的?假|{_SORT}假|休假|假|调休|出差|外勤)(?:记录|申请)?"
 
 
 @rules.add
-def cancel(u: Utterance) -> FunctionCall | None:
-    words, verb = words_of(u), "(?:取消|撤销|撤回|删除|删掉|[撤删](?=[了掉]))[了掉]?"
-    if words is None or len(words.times) > 1 or len(words.who) > 1:
+def plain_excuse(u: Utterance) -> Reading | None:
+    is_plain = u.match(f"(?:{TIME} ?)?(?:请假|调休|外勤|出差)") and "?" not in u.folded and len(u.times) < 2
+    if not is_plain or not _are_days(u.times) or _is_the_calendars(u):
         return None
-    if not words.match(
-        rf"(?:我要?|给|帮)?销个?假|{verb}(?:我|的|刚才)*{_ANY}|把?(?:我|的)*{_ANY}(?:(?:[帮给]我)?{verb}|不[请休去]了)"
-        r"|我?不[用去]?(?:请假|休假|调休|出差|出?外勤)了(?:[正照]常上班)?"
-    ):
+    excuse = call("clock_excuse", excuse=_excuse(u), **if_said("time_spec", u.times))
+    return Reading([excuse], stands_alone=_stands_alone(u))
+
+
+@rules.hears("leave.take")
+def take(u: Utterance, heard: Heard) -> Reading | None:
+    if not is_about(u, _AWAY) or len(who := members(u)) > 1:
         return None
-    times = if_said("time_spec", (time for time in words.times if time.text != "刚才"))
-    return call("clock_excuse_cancel", excuse=words.excuse, **times, **words.whose)
+    reasons = [time for part in heard.tagged("c") for time in u.times_in(part.start, part.end)]
+    times = [time for time in said_times(u) if time not in reasons]
+    if not _are_days(times) or _is_the_calendars(u):
+        return None
+    excuse, spans = _excuse(u), [time.text for time in times]
+    if times and re.search("[假差休]一?直?到$", u.folded[: times[-1].span[0]]):
+        spans = [f"{spans[0] if len(spans) > 1 else '今天'}到{spans[-1]}"]
+    arguments: dict[str, Any] = {"excuse": excuse, **if_said("who", who)}
+    arguments |= if_said("note", ["，".join(heard.words("c"))]) | (_length(u) if len(spans) < 2 else {})
+    if re.search("补|[请休]了|忘", u.folded):
+        arguments["past"] = True
+    elif not times and re.search("[想要得几]", u.folded):
+        arguments["ask_day"] = True
+    calls = [call("clock_excuse", **arguments, **if_said("time_spec", [span])) for span in spans or [""]]
+    # Another's leave is only news, unless they are mentioned or a record is asked for.
+    is_news = bool(who) and not re.search("[@给帮替记]", u.folded)
+    # Days that are not listed together, and a day in the reason, may date something else.
+    is_scattered = len(spans) > 1 and not re.search(f"{TIME}[ ,、和跟]+{TIME}", u.shape)
+    is_doubtful = is_news or is_scattered or bool(reasons)
+    return Reading(
+        calls,
+        lambda: f"记{''.join(who)}{'、'.join(spans)}{EXCUSES[excuse]}",
+        heard.parts,
+        is_guess=is_doubtful,
+        stands_alone=_stands_alone(u),
+    )
+
+
+@rules.hears("leave.cancel")
+def cancel(u: Utterance, heard: Heard) -> Reading | None:
+    if not is_about(u, _AWAY) or len(who := members(u)) > 1 or not _are_days(times := said_times(u)):
+        return None
+    excuse, spans = _excuse(u), [time.text for time in times]
+    whose = call("clock_excuse_cancel", excuse=excuse, **if_said("who", who))
+    return Reading(
+        [whose.given(time_spec=span) for span in spans] or [whose],
+        lambda: f"取消{''.join(who)}{'、'.join(spans)}{EXCUSES[excuse]}",
+        is_grounded=bool(u.latest_topic(CLOCK_TOPIC)),
+    )
 
 
 @rules.add
 def move(u: Utterance) -> list[FunctionCall] | None:
-    """不对，是明天下午, straight after a confirmation."""
+    """Straight after a confirmation, another day corrects it."""
     topic = u.latest_topic(CLOCK_TOPIC)
     if topic is None or "span" not in topic.data or u.now > topic.open_until:
         return None
     match = u.match(rf"(?:(?:不对|[说记]?错了)[, ]*(?:应该)?是?|改[成到为]|应该是)(?P<time>{TIME})")
-    if match is None or len(u.times) > 1 or not _are_days(u):
+    if match is None or len(u.times) > 1 or not _are_days(u.times):
         return None
     span, [time] = topic.data["span"], u.times
     moved = span | topic.data["details"] | {"time_spec": time.text}
@@ -79,88 +97,33 @@ def move(u: Utterance) -> list[FunctionCall] | None:
     return [call("clock_excuse_cancel", **span), call("clock_excuse", **moved)]
 
 
-@rules.add
-def excuse(u: Utterance) -> list[FunctionCall] | None:
-    words = words_of(u)
-    if words is None or u.asks or len(words.who) > 1 or not re.search("假|差|外[勤出]|休", words.rest):
-        return None
-    until = u.match(rf"我?[从要]?(?P<first>{TIME})?(?:开始|起)?我?(?:请假|休假|出差)一?直?到(?P<last>{TIME})")
-    if until and _are_days(u):
-        span = f"{u.said(until, 'first') or '今天'}到{u.said(until, 'last')}"
-        return [call("clock_excuse", excuse=words.excuse, time_spec=span)]
-    arguments = _read(u, words) or _read_with_any_reason(u, words)
-    if arguments is None or not _are_days(u) or _only_tells(u, words, arguments):
-        return None
-    if len(words.times) > 1:
-        arguments.pop("days", None)
-    arguments |= words.whose
-    spans = [{"time_spec": time.text} for time in words.times] or [{}]
-    return [call("clock_excuse", **arguments, **span) for span in spans]
+def _excuse(u: Utterance) -> str:
+    if re.search("出个?差", u.folded):
+        return "trip"
+    return "field" if re.search("外[勤出]", u.folded) and "假" not in u.folded else "leave"
 
 
-def _are_days(u: Utterance) -> bool:
-    return all(isinstance(time.value, Day | DayRange | Instant) for time in u.times)
+def _stands_alone(u: Utterance) -> bool:
+    """Beside a reminder or a bill, a trip is only its background."""
+    return _excuse(u) == "leave" or "记" in u.folded
 
 
-def _only_tells(u: Utterance, words: Words, arguments: dict[str, Any]) -> bool:
-    """Whether it is news, a memory or a wish, and asks for nothing to be written down."""
-    values = [time.value for time in words.times]
-    if words.who:  # 李四请假了 is news; 给李四请假 and a mention are requests.
-        return not (words.who[0].startswith("@") or re.match("[给帮替登记]", words.rest))
-    if re.search(f"^我?{_FAMILY}|[他她]", words.rest) and not re.search(".我|请个假", words.rest):
-        return True  # 孩子发烧请假了
-    if (
-        re.search("[请休假差勤]了", words.rest)
-        and "补" not in words.rest
-        and any(isinstance(value, DayRange) for value in values)
-    ):
-        return True  # 去年请了十天假
-    if re.search("昨|前天|上周", u.folded) and re.search(f"假{_ERRAND}了$", words.rest):
-        return True  # 昨天请假去看球了
-    if not values and "note" in arguments and not re.search(f"我|个|{_TROUBLE}|[天为因]", words.rest):
-        return True  # 去医院要请假
-    if re.fullmatch("调休了?", words.rest):  # On a weekend or a holiday, it is the calendar's 调休.
-        days = [found for value in values if (found := days_of(value))]
-        ends = [day for found in days for day in (found.first, found.last)]
-        return not ends or any(day.weekday() > _FRIDAY or not u.workdays.is_workday(day) for day in ends)
-    return not values and bool(re.fullmatch(f"我?(?:{_SORT}假|[想要].*了)", words.rest))
+def _are_days(times: Sequence[TimeExpression]) -> bool:
+    return all(isinstance(time.value, Day | DayRange | Instant) for time in times)
 
 
-def _read_with_any_reason(u: Utterance, words: Words) -> dict[str, Any] | None:
-    """After a pause, any words may be the reason, if a day or 因为 shows that the request is meant."""
-    reason = _REASON.search(u.shape, u.start, u.end)
-    if reason is None or _NO_REASON.search(reason["note"]) or not (words.times or reason["named"]):
-        return None
-    before = re.sub(rf"(?:原因|事由|理由|因为)?是?\(?{re.escape(reason['note'])}\)?\Z", "", words.rest)
-    arguments = _read(u, Words(before, words.times, words.who))
-    return arguments and arguments | {"note": u.said(reason, "note")}
+def _is_the_calendars(u: Utterance) -> bool:
+    """A bare 调休 on a weekend or a holiday is the calendar's, and nobody's leave."""
+    if not u.match(f"(?:{TIME})? ?调休了?"):
+        return False
+    ends = [day for time in u.times if (days := days_of(time.value)) for day in (days.first, days.last)]
+    return not ends or any(day.weekday() > _FRIDAY or not u.workdays.is_workday(day) for day in ends)
 
 
-def _read(u: Utterance, words: Words) -> dict[str, Any] | None:
-    arguments: dict[str, Any] = {}
-    rest = words.rest.lstrip("和跟") if len(words.times) > 1 else words.rest
-    if length := _LENGTH.search(u.shape):
-        whole = (parse_number(length["whole"]) or 0) if length["whole"] else 0
-        half = length["point"] or length["more"] or not length["whole"]
-        week = 5 if "假" in rest else 7
-        arguments["days"] = whole * (week if length["week"] else 1) + (0.5 if half else 0)
-        rest = rest.replace(length[0].replace(".", ""), "", 1) + "#"
-    if (match := re.fullmatch(_REQUEST, rest)) is None:
-        return None
-    if note := "，".join(filter(None, match.group("why", "because"))):
-        if _NO_REASON.search(note) or _times_the_reason(u, words, match):
-            return None
-        arguments["note"] = note
-    arguments["excuse"] = words.excuse
-    if re.search("补|[请休]了|忘", rest):
-        arguments["past"] = True
-    elif not words.times and re.search("[想要]", rest):
-        arguments["ask_day"] = True
-    return arguments
-
-
-def _times_the_reason(u: Utterance, words: Words, match: re.Match[str]) -> bool:
-    """In 昨晚发烧了请个假 and 明天请假后天去体检, a time belongs to the reason."""
-    if len(words.times) > 1:
-        return bool(u.folded[words.times[0].span[1] : words.times[1].span[0]].strip(" ,、和跟"))
-    return bool(match["why"] and "请了" not in words.rest and re.search("昨|前天", u.folded))
+def _length(u: Utterance) -> dict[str, float]:
+    if (length := _LENGTH.search(u.shape)) is None:
+        return {}
+    whole = (parse_number(length["whole"]) or 0) if length["whole"] else 0
+    half = length["point"] or length["more"] or not length["whole"]
+    week = 5 if _excuse(u) == "leave" else 7
+    return {"days": whole * (week if length["week"] else 1) + (0.5 if half else 0)}

@@ -10,6 +10,7 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import MENTION, TIME, Utterance
 from function_calls.understanding.wall_clock import CLOCK, read_clock
+from function_calls.understanding.words import LOOK
 
 rules = Rules()
 
@@ -104,18 +105,12 @@ _PEOPLE = rf"(?P<who>(?:{MENTION}|[^@?]){{1,2000}}?)"
 
 
 @rules.add
-def show(u: Utterance) -> FunctionCall | None:
-    look, what = "(?:查看|查询|看看|[查看]一?下?)?(?:本群|当前)?的?", r"(?:是什么|是啥|有谁|有哪些人?)?\??"
-    if u.match(rf"{look}(?:(?:考勤|打卡|补卡)(?:规则|设置|制度)|(?:上下班|考勤)时间){what}") or u.match(
-        r"(?:我们|咱们|公司)?(?:是?几点[上下]班|[上下]班时间是?几点|(?:几点|迟到多久|晚多久)才?算迟到)(?:来着)?\??"
-    ):
-        return call("clock_rules")
-    return call("clock_roster") if u.match(rf"{look}{_LIST}{what}|(?:谁|哪些人)(?:需要|要)打卡\??") else None
-
-
-@rules.add
 def roster(u: Utterance) -> FunctionCall | None:
-    if not re.search("考勤|打卡", u.folded) or u.asks:
+    if not re.search("考勤|打卡", u.folded):
+        return None
+    if u.match(rf"(?:{LOOK})?(?:本群|当前)?的?{_LIST}(?:有谁|有哪些人?)?\??|(?:谁|哪些人)需?要打卡\??"):
+        return call("clock_roster")
+    if u.asks:
         return None
     if u.match(rf"(?:重置|清空|恢复默认|恢复自动){_LIST}"):
         return call("clock_roster_set", action="reset")
@@ -142,18 +137,15 @@ _URGE = "催(?:一下)?(?:大家)?(?:[上下]班)?(?:打(?:[上下]班)?)?卡"
 
 
 @rules.add
-def nudge_now(u: Utterance) -> FunctionCall | None:
-    if u.match(rf"(?:提醒|催|@|艾特|叫)(?:一?下|催)? ?(?:今天)?{_MISSING}(?:去?打卡)?|{_URGE}"):
-        return call("clock_missing", kind="out" if "下班" in u.folded else "in", nudge=True)
-    return None
-
-
-@rules.add
 def nudge(u: Utterance) -> FunctionCall | None:
+    if not re.search("卡|签到", u.folded):
+        return None
     if u.match(
         rf"(?:{_OFF}|别再?|不要再?|不用再?)(?:{_URGE}(?:提醒)?|提醒{_MISSING}|[未没]打卡提醒|缺卡提醒)(?:了.{{0,4}})?"
     ):
         return call("clock_nudge_stop")
+    if u.match(rf"(?:提醒|催)(?:一?下)?{_MISSING}|{_URGE}"):  # With no time, it is to be done now.
+        return call("clock_missing", kind="out" if "下班" in u.folded else "in", nudge=True)
     when, named = rf"(?P<time>{TIME})", rf"(?:{_URGE}(?:提醒|时间)?|[未没]打卡提醒|缺卡提醒)"
     match = (
         u.match(
