@@ -10,11 +10,6 @@ from function_calls.understanding.utterance import TIME_MARK, Utterance
 LOOK = "(?:查看|查询|显示|看看|查查|瞅瞅|瞧瞧|[查看瞅])(?:一?下(?![班周午个雨雪])|一眼)?"
 SHOW_ME = "(?:(?:发给?|给)我(?:看看|看一?下|瞅瞅|一下)?|[发看查]一?下|看看|发出来|来一?份)"
 """It follows the thing asked for: 考勤表发我一下."""
-FEELING = (
-    "[好真太超很挺][累烦爽难惨忙困开]|[累烦困气忙][死坏人]|头都?[大秃]|辛苦|崩溃|无语|开心|不满意|[被挨]骂"
-    "|哈哈|呵呵|开玩笑|恭喜"
-)
-"""With one of these, a sentence is a remark and not a record."""
 _NAME = lazy_pattern(
     r"(?:\A|(?<=[查看下给帮替把正改除销消]))(?:[老小阿](?![时组结的是板师家人孩心])[一-鿿]|(?:[王李张刘陈杨赵吴徐孙郭罗郑][一-鿿]{1,2}?"
     rf"|(?!ok|ai|hi)[a-z]{{2,10}} ?)(?=[{TIME_MARK}的我请出打补写迟上下]|[日周月]报))(?=.)"

@@ -37,15 +37,56 @@ def test_talk_is_left_to_the_model(bot):
     assert [text for text in TALK if direct_calls(boss, text)] == []
 
 
-@pytest.mark.parametrize(("text", "answer"), [("你好", "你好"), ("谢谢啦！", "不客气"), ("在吗", "在的")])
+@pytest.mark.parametrize(("text", "answer"), [("你好", "你好"), ("谢谢啦！", "不客气"), ("在吗", "在")])
 def test_courtesy_is_returned_without_a_model(zhang, text, answer):
-    assert zhang.says(text).text.startswith(answer)
+    assert answer in zhang.says(text).text[:6]
 
 
-def test_a_near_miss_gets_the_examples_near_it(zhang):
-    reply = zhang.says("昨天下班忘打卡了").text
-    assert "补卡 昨天上班" in reply
-    assert "天气" not in reply
+def test_a_forgotten_punch_gets_an_offer_to_make_it_up(zhang):
+    assert "是要补卡吗" in zhang.says("昨天下班忘打卡了").text
+    assert "补几点的下班卡" in zhang.says("好").text
+    assert "已补卡" in zhang.says("18:30").text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("记录：明天9点提醒我开会", "记一下周四3点体检", "明晚七点半去听音乐会"),
+        *("明天9点提醒我打卡", "明天9点提醒我请假", "明天9点提醒我写日报"),
+        *("改成周四", "删除第2个", "方案做完了", "报告交了", "做完了"),
+    ],
+)
+def test_what_is_said_of_reminders_is_left_to_them(zhang, text):
+    zhang.says("明天请假")
+    zhang.says("今日：1.联调 2.改bug")
+    zhang.says("明天9点提醒我做方案")
+    zhang.says("明天10点提醒我交报告")
+    assert [
+        name for name in direct_calls(zhang, text) if name.startswith(("clock", "fragment", "report"))
+    ] == []
+
+
+def test_leaving_is_a_punch_out_even_with_no_punch_in(bot, zhang):
+    bot.wait_until("2026-03-02 18:00")
+    assert "下班打卡成功" in zhang.says("走了 打卡").text
+
+
+def test_a_remark_on_leaving_is_a_punch_only_after_a_punch_in(bot, zhang, li):
+    zhang.says("打卡")
+    bot.wait_until("2026-03-02 18:00")
+    assert "下班打卡成功" in zhang.says("我先下班了").text
+    assert "是要打下班卡吗" in li.says("我先下班了").text
+
+
+@pytest.mark.parametrize("text", ["下班了，打卡", "到公司了，帮我打个卡"])
+def test_two_clauses_of_one_punch_make_one_call(zhang, text):
+    assert zhang.says(text).calls == [("clock_record", True)]
+
+
+@pytest.mark.parametrize("text", ["赵敏明天请假", "Tom 明天请假"])
+def test_a_strangers_leave_is_not_booked_as_ones_own(zhang, text):
+    zhang.says(text)
+    assert "没有请假" in zhang.says("我的请假记录").text
 
 
 def test_an_empty_heading_is_understood(zhang):

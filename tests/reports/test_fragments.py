@@ -163,3 +163,20 @@ def test_a_date_without_a_year_is_in_the_nearest_one(zhang):
         "1. 计划：值班（3月1日）",
         "2. 计划：上线（3月6日）",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("删除第2个", ["1. 完成：联调"]),
+        ("联调那条不要了", ["2. 完成：改bug"]),
+        ("第1条改成写用例", ["1. 完成：写用例", "2. 完成：改bug"]),
+        ("日报里联调那条改成联调了一半", ["1. 完成：联调了一半", "2. 完成：改bug"]),
+        ("把记录 2 改成 问题", ["1. 完成：联调", "2. 问题：改bug"]),
+    ],
+)
+def test_a_follow_up_is_about_the_records_just_made(zhang, text, left):
+    zhang.says("明天9点提醒我开会")
+    zhang.says("今日：1.联调 2.改bug")
+    assert zhang.says(text).ok
+    assert zhang.says("我的记录").text.splitlines()[1:] == left

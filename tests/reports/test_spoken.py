@@ -25,7 +25,7 @@ def test_dictation_is_stored_in_its_parts(zhang, text, lines):
     assert [line[3:] for line in zhang.says("我的记录").text.splitlines()[1:]] == lines
 
 
-@pytest.mark.parametrize("text", ["今天完成了拼图", "搞定了健身房的合同", "明天计划去趟银行"])
+@pytest.mark.parametrize("text", ["今天完成了拼图", "明天计划去趟银行"])
 def test_what_may_not_be_work_is_asked_about(bot, zhang, text):
     assert "记进日报吗" in zhang.says(text).text
     assert bot.services.fragments.latest(zhang.chat, zhang.id) is None

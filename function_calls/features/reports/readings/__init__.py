@@ -1,15 +1,6 @@
 """From what members say to calls."""
 
-from function_calls.features.reports.readings import managing, recording, reporting
+from function_calls.features.reports.readings import managing, pasting, reporting, telling
 from function_calls.understanding.rules import Rules
 
-rules = Rules.joined(
-    *(
-        part.rules
-        for part in (
-            reporting,
-            recording,
-            managing,
-        )
-    )
-)
+rules = Rules.joined(reporting.rules, pasting.rules, telling.rules, managing.rules)

@@ -1,11 +1,15 @@
-"""The vocabulary of work talk."""
+"""The vocabulary of work talk, and the values that several requests share."""
 
-from services.reports import Kind, Period
+import re
 
-REPORT = "(?:工作)?(?P<period>[日周月])(?:报告?|工作总结|总结|志)"
-PERIODS = {"日": Period.DAY, "周": Period.WEEK, "月": Period.MONTH}
-GROUP = r"(?P<group>[^\n,:;。]{0,30}?群)[里中聊]?"
-SUBMIT = "(?:提交|发送|同步|转发|汇报|交|发)"
+from chinese import Prefer, parse_time
+from function_calls.arguments import Days, days_of
+from function_calls.spec import FunctionCall, call
+from function_calls.understanding.references import resolve
+from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.words import LOOK
+from services.reminders import REMINDER_TOPIC, Reminder
+from services.reports import Kind
 
 DAY = (
     r"(?:[今明昨前后次][天日]|[今昨明][晚早]|大[前后]天|(?:[本这上下]个?)?(?:周|星期|礼拜)[一二三四五六日天]"
@@ -25,11 +29,6 @@ LABELS = {
     r"|(?:主要)?工作(?:内容|情况)?|done|today",
 }
 
-FINISHING = "(?:完成|搞定|做完|修好|修复|解决|写完|改完|改好|弄完|弄好|做好|测完|处理完|实现|上线|交付)"
-WORKING = (
-    "(?:做|写|改|修|开|处理|参加|整理|优化|发布|部署|提交|跟进|拜访|对接|联调|测试|排查|评审|重构|更新|开发|梳理"
-    "|调研|设计|编写|审核|面试|签|合并|新增|修改|见|谈|回访|学习|培训|沟通)"
-)
 WORK = (
     "bug|api|接口|需求|文档|方案|客户|合同|项目|代码|模块|功能|页面|[录页情首]页|测试|联调|上线|发版|提测|版本|评审|[例周晨]会|会议(?!室)|[个开]会|出差"
     "|报表|报价|标书|ppt|数据|系统|环境|服务|部署|设计|原型|工单|订单|供应商|脚本|用例|导[出入]|登录|支付|性能|候选人|预算|文案|重构"
@@ -37,9 +36,29 @@ WORK = (
     "|对账|[回付]款|发票|报[销税]|盘点|库存|采购|[发出]货|投标|推[文广]|海报|稿|策划|运营|用户|产品|流程|图纸|巡检|排期|值班|课件|教案"
 )
 """Words that mark a sentence as being about work, where its form alone does not."""
-NOT_WORK = (
-    r"[\d千万]步|公里|体检|衣[服柜]|日记|跑步|[半全]马|马拉松|健身|锻炼|运动|瑜伽|减肥|爬山|露营|旅[游行]|逛|[去出]\w{0,4}玩|睡|人生|小目标|心愿"
-    "|电影|[新追视]剧|游戏|皮肤|孩子|儿子|女儿|宝宝|老[婆公]|[爸妈]|作业|家[里务]|[早午晚做吃]饭|手机|电脑|隔壁|竞品的|别人|人家"
-    "|^(?:微信|抖音|淘宝|支付宝|苹果)的?新"
-)
-"""Words of home, leisure and other people's products."""
+REMINDING = r"提醒(?:一?下)? ?(?:我|大家|@)|[叫喊]醒?我|闹[钟铃]"
+QUESTION = r"[吗么呢?]\W*$|^(?:请问|如何|怎[么样]|为什么|为啥|什么|谁|你|几[点号])|去哪|帮我|告诉我"
+_NEAR_ENOUGH = 0.5
+
+
+def call_with(name: str, **arguments: object) -> FunctionCall:
+    """Empty arguments are left to their defaults."""
+    return call(name, **{key: value for key, value in arguments.items() if value})
+
+
+def days_named(u: Utterance, words: str, prefer: Prefer) -> Days | None:
+    value = parse_time(words, u.now, prefer, workdays=u.workdays)
+    return days_of(value) if value else None
+
+
+def group_named(u: Utterance) -> str:
+    """Its name runs back from 群 to a preposition or a verb."""
+    end = u.folded.rfind("群") + 1
+    name = re.split(f"[到给至在往把 ,]|{LOOK}|[报我]发|汇总|生成", u.folded[u.start : end])[-1]
+    return "" if name in ("全群", "本群") else u.text[end - len(name) : end]
+
+
+def may_be_a_reminder(u: Utterance, words: str) -> bool:
+    """One was last talked of, or the member has one about this."""
+    reminders = [item for item in u.items() if item.is_current and isinstance(item.thing, Reminder)]
+    return bool(u.latest_topic(REMINDER_TOPIC)) or resolve(words, reminders)[1] >= _NEAR_ENOUGH

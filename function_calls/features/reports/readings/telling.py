@@ -1,0 +1,110 @@
+"""Work, problems and plans, told in the member's own words."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from chinese import Instant, Repeat
+from function_calls.features.reports.handlers.recording import FRAGMENT_TOPIC
+from function_calls.features.reports.readings.words import (
+    QUESTION,
+    REMINDING,
+    WORK,
+    call_with,
+    days_named,
+    may_be_a_reminder,
+)
+from function_calls.spec import FunctionCall
+from function_calls.understanding.judge import SURE_TO_WRITE
+from function_calls.understanding.reader import UNTAGGED
+from function_calls.understanding.readings import Heard, Reading
+from function_calls.understanding.rules import Proposal, Rules
+from function_calls.understanding.utterance import Utterance
+from services.reports import Kind
+
+rules = Rules()
+
+_KINDS = {"c": Kind.DONE, "q": Kind.PROBLEM, "n": Kind.PLAN}
+_LONGEST = 300
+_NAMES_THE_RECORD = "[日周月]报|工作|日志"
+_FRAME = f"{_NAMES_THE_RECORD}|[记写报活]|问题|计划|打算|准备|卡[点在]|风险|困难|阻塞"
+_LONGEST_PADDING = 5
+
+
+class Item(NamedTuple):
+    content: str
+    kind: Kind
+    date: str = ""
+
+
+def recording(items: Sequence[Item], **arguments: object) -> FunctionCall:
+    first, *more = ({key: str(value) for key, value in item._asdict().items() if value} for item in items)
+    return call_with("fragment_record", **first, more=more, **arguments)
+
+
+@rules.add
+def dictated(u: Utterance) -> Proposal:
+    """All that follows the title 日报 is the report, so none of it is a request of its own."""
+    is_titled = u.match(rf"[写记交]?[日周]报[ ,]?(?:今天|[本这]周).{{4,{_LONGEST}}}") and not u.asks
+    is_work = is_titled and u.intents.get("work.record", 0) > SURE_TO_WRITE
+    return tell(u, Heard(u, "work.record")) if is_work else None
+
+
+@rules.hears("work.record")
+def tell(u: Utterance, heard: Heard) -> Reading | None:
+    if len(u.text) > _LONGEST or _is_for_a_reminder(u):
+        return None
+    items, unread, day = [], [], ""
+    for part in heard.parts:
+        words = u.text[part.start : part.end].strip(" \n,，。;；:：")
+        if part.tag in _KINDS and len(words) > 1:
+            items.append(Item(words, _KINDS[part.tag], day))
+            day = ""
+        elif part.tag == "w" and days_named(u, words, "past"):
+            day = words
+        elif part.tag != UNTAGGED or (len(words) > _LONGEST_PADDING and not re.search(_FRAME, words)):
+            unread.append(words)
+    if (
+        not items
+        or any(re.search(QUESTION, item.content) for item in items)
+        or ("记" not in u.folded and _is_anothers(u))
+    ):
+        return None
+    if day and not items[-1].date:  # The day may follow the work that it dates.
+        items[-1] = items[-1]._replace(date=day)
+    return Reading(
+        [recording(items).model_copy(update={"unread": tuple(filter(None, unread))})],
+        lambda: f"把「{'；'.join(item.content for item in items)}」记进日报",
+        heard.parts,
+        is_grounded="记" in u.folded and bool(u.latest_topic(FRAGMENT_TOPIC)),
+        stands_alone=bool(re.search(_FRAME, u.folded)),
+        # The reader knows the form of a report. Only its words show that it is about work.
+        is_guess=not re.search(f"{_NAMES_THE_RECORD}|{WORK}|记.{{0,2}}问题", u.folded),
+    )
+
+
+@rules.hears("followup.done")
+def finished(u: Utterance, heard: Heard) -> Reading | None:
+    """Finished work that no reminder was set for may belong in the report."""
+    words = u.text[u.start : u.end]
+    is_work = u.match(f"(?=.*(?:{WORK})).{{2,30}}(?:[完好]|完成|搞定|解决|上线)了")
+    if not is_work or _is_for_a_reminder(u) or _is_anothers(u):
+        return None
+    return Reading([recording([Item(words, Kind.DONE)])], lambda: f"把「{words}」记进日报", is_guess=True)
+
+
+def _is_for_a_reminder(u: Utterance) -> bool:
+    """It asks for one, gives the hour of something to come, or may say that one has been dealt with."""
+    values = [time.value for time in u.times]
+    has_an_hour = any(
+        isinstance(v, Repeat) or (isinstance(v, Instant) and v.hour_said and v.at > u.now) for v in values
+    )
+    if re.search(REMINDING, u.folded) or (has_an_hour and not re.search(f"了|{_NAMES_THE_RECORD}", u.folded)):
+        return True
+    return bool(u.match("[^记]*了")) and may_be_a_reminder(u, u.text)
+
+
+def _is_anothers(u: Utterance) -> bool:
+    """What a colleague did is news, and not the speaker's own work."""
+    others = (re.escape(name) for name in u.known_names() if name and name != u.message.sender_name)
+    return bool(re.match(rf"(?:.天)?@?(?:{'|'.join([*others, '[他她]'])}) ?(?!.?的)", u.text[u.start :]))
