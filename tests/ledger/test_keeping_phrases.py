@@ -91,6 +91,7 @@ def test_a_sentence_about_a_reminder_is_not_the_ledgers_even_after_a_bill(zhang,
     [
         "说得好+1",
         "2031接着加油",
+        "加油2028",
         "收听99.1",
         "咱俩一毛一样",
         "我舅买车花了十五万",
@@ -110,7 +111,7 @@ def test_a_terse_bill_is_booked_at_once(zhang, text):
     assert "支出 36.00" in zhang.says("本月花了多少").text
 
 
-@pytest.mark.parametrize("text", ["加油300 顺便提醒我下午3点洗车", "记账 加油300，下午3点提醒我洗车"])
+@pytest.mark.parametrize("text", ["加油300 顺便提醒我明天9点洗车", "记账 加油300，下午3点提醒我洗车"])
 def test_a_bill_beside_a_reminder_keeps_both(zhang, text):
     assert [found.name for found in calls(zhang, text)] == ["ledger_add", "reminder_set"]
 

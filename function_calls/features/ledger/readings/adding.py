@@ -70,11 +70,12 @@ def stated(u: Utterance, heard: Heard) -> Reading | None:
     if is_future or is_scheduled or (is_empty and not re.search(_BOOK, u.folded)):
         return None
     # A name and a price give the reader little to go on, and it does not know the list of things paid for.
-    terse = u.match(r"([^\W\d]{2,8}) ?(?!20[23]\d$)\d[\d.]*[块元]?")
+    terse = u.match(r"([^\W\d]{2,8}) ?\d[\d.]*[块元]?")
     is_likely = terse and (u.intents[heard.intent] > 0.5 or re.fullmatch(f".?{GOODS}", terse[1]))
     # Beside another clause, a sum for nothing in particular belongs to that clause.
     is_whole = reading.calls[0].arguments["summary"] or re.search("[花付收]", u.folded)
-    return replace(reading, is_grounded=bool(is_likely), stands_alone=bool(is_whole))
+    is_a_year = bool(u.match(r"\D*20[23]\d\D*") and not re.search("[块元了]", u.folded))
+    return replace(reading, is_guess=is_a_year, is_grounded=bool(is_likely), stands_alone=bool(is_whole))
 
 
 def _bills(u: Utterance) -> Reading:
