@@ -1,15 +1,17 @@
 """Turns of speech that several features meet around a request."""
 
 import re
+from collections.abc import Sequence
 
-from chinese import fold
+from chinese import TimeExpression, fold
 from chinese.patterns import lazy_pattern
 from function_calls.people import alias_key
+from function_calls.understanding.reader import Part
 from function_calls.understanding.utterance import TIME_MARK, Utterance
 
+LONGEST_QUERY = 80
+"""Characters. A longer message that speaks of the weather or the news is a story, or pasted."""
 LOOK = "(?:查看|查询|显示|看看|查查|瞅瞅|瞧瞧|[查看瞅])(?:一?下(?![班周午个雨雪])|一眼)?"
-SHOW_ME = "(?:(?:发给?|给)我(?:看看|看一?下|瞅瞅|一下)?|[发看查]一?下|看看|发出来|来一?份)"
-"""It follows the thing asked for: 考勤表发我一下."""
 _NAME = lazy_pattern(
     r"(?:\A|(?<=[查看下给帮替把正改除销消]))(?:[老小阿](?![时组结的是板师家人孩心])[一-鿿]|(?:[王李张刘陈杨赵吴徐孙郭罗郑][一-鿿]{1,2}?"
     rf"|(?!ok|ai|hi)[a-z]{{2,10}} ?)(?=[{TIME_MARK}的我请出打补写迟上下]|[日周月]报))(?=.)"
@@ -37,3 +39,12 @@ def is_for_a_person(u: Utterance) -> bool:
     """Without a mention of the bot, a message that quotes someone or opens with their name is to them."""
     quote = u.message.quote
     return not u.message.to_bot and (bool(quote and not quote.from_bot) or u.text.startswith("@"))
+
+
+def wants_reminding(u: Utterance) -> bool:
+    """A command that ends in free text must leave such a message to the reader."""
+    return bool(re.search("提醒(?:我|大家|@|一?下)|[叫喊]我", u.folded))
+
+
+def times_outside(u: Utterance, parts: Sequence[Part]) -> list[TimeExpression]:
+    return [time for time in u.times if not any(part.start <= time.span[0] < part.end for part in parts)]
