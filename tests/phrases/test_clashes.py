@@ -16,7 +16,6 @@ OWNERS = {
     "我的推送": "reminder_list",
     "我的提醒": "reminder_list",
     "取消天气推送": "reminder_delete",
-    "别再推总结了": "reminder_delete",
     "每天晚上六点把群里聊的总结一下": "push_schedule",
     "9点别忘了打卡": "reminder_set",
     "今天忘了打卡 八点五十到的": "clock_makeup",

@@ -73,3 +73,10 @@ def test_what_is_missing_is_asked_when_it_is_set(bot, zhang):
     assert "推送杭州天气" in zhang.says("杭州").text
     assert "什么时候" in zhang.says("定时推送新闻").text
     assert "推送新闻" in zhang.says("每天8点").text
+
+
+def test_a_push_is_stopped_by_a_word_of_its_query(bot):
+    li = bot.member("li", "李四", group="team")
+    assert li.says("每天18点发群聊总结").ok
+    assert li.says("别再推总结了").ok
+    assert bot.services.reminders.in_chat(li.chat) == []
