@@ -1,43 +1,34 @@
 """Asking for a member to be teased."""
 
-import re
-
+from chinese.patterns import lazy_pattern
 from function_calls.people import EVERYONE_WORDS, SELF_WORDS
 from function_calls.spec import FunctionCall, call
+from function_calls.understanding.readings import Heard
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import MENTION, Utterance
 from function_calls.understanding.words import is_member
 
 rules = Rules()
 
-_LEAD = "(?:你|快点?|来|去|再|给我|帮我|替我|[狠使][狠劲]地?|好好|随便)*"
-_VERB = "(?:骂一?骂|损一?损|吐槽吐槽|骂醒|骂|吐槽|怼|损|调侃|喷|嘲讽|挖苦|数落|roast|diss)"
-_A_BIT = "(?:一?下|[一两几][句顿]|一[通番波])?"
-_WHO = rf"(?P<who>(?:{MENTION}[ ,、和]*)+|@?[^\s,@]{{1,20}}?)"
+_TEASING = lazy_pattern("[骂怼损喷嘲涮]|吐槽|调侃|挖苦|数落|毒舌|埋汰|洗刷|阴阳|roast|diss")
 
 
 @rules.add
-def tease(u: Utterance) -> FunctionCall | None:
-    if u.match(rf"{_LEAD}(?:骂个?人|骂一下|骂)"):
+def exact(u: Utterance) -> FunctionCall | None:
+    if u.match("骂(?:个?人|一下)?"):
         return call("insult")
-    match = (
-        u.match(rf"{_LEAD}{_VERB}{_A_BIT}[ :]*{_WHO} ?{_A_BIT}(?:[ ,]+[他她](?!们)[^?]{{1,20}})?")
-        or u.match(rf"{_LEAD}把 ?{_WHO} ?{_LEAD}{_VERB}{_A_BIT}")
-        or u.match(
-            rf"{_WHO}(?: ?(?:又|老是|总是|今天|太)[^ ,]{{1,15}})?[ ,]*{_LEAD}{_VERB}{_A_BIT}[他她]{_A_BIT}"
-        )
-    )
-    if match is None:
-        return None
-    if re.search(MENTION, match["who"]):
-        first, *others = (mention for mention, span in u.mentions if span)
-        return call("insult", target_user=f"@{first.name}", **({"several": True} if others else {}))
-    who = u.said(match, "who")
-    return call("insult", target_user=who) if _is_someone(u, who) else None
+    return _tease(u, ["我"]) if u.match(f"(?:骂|吐槽)(?:一下我|(?:一下)? ?{MENTION})") else None
 
 
-def _is_someone(u: Utterance, who: str) -> bool:
-    """吐槽一下天气 is talk."""
-    if who in ("他", "她"):
-        return bool(u.mentions)
-    return who in (*SELF_WORDS, *EVERYONE_WORDS) or is_member(u, who)
+@rules.hears("insult.ask")
+def loosely(u: Utterance, heard: Heard) -> FunctionCall | None:
+    return _tease(u, heard.words("p")) if _TEASING.search(u.folded) else None
+
+
+def _tease(u: Utterance, named: list[str]) -> FunctionCall | None:
+    """A mention is surer than a name. A grumble about anything but a member is talk."""
+    people = [f"@{mention.name}" for mention, span in u.mentions if span] or [
+        who for who in named if who in (*SELF_WORDS, *EVERYONE_WORDS) or is_member(u, who)
+    ]
+    several = {"several": True} if len(people) > 1 else {}
+    return call("insult", target_user=people[0], **several) if people else None
