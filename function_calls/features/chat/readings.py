@@ -3,6 +3,7 @@
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.words import wants_reminding
 
 rules = Rules()
 
@@ -19,6 +20,5 @@ def control(u: Utterance) -> FunctionCall | None:
         r"(?s)(?:(?:设置|设定|修改)人设(?:为|成)?|人设(?:设为|改为|改成|:))[ :]*(?P<persona>.+)"
     ):
         return call("chat_persona", persona=u.said(match, "persona"))
-    if match := u.match(r"(?:切换|更换|使用|换)模型[到为成 :]*(?P<name>\S+)"):
-        return call("chat_model", name=u.said(match, "name"))
-    return None
+    match = u.match(r"(?:切换|更换|使用|换)模型[到为成 :]*(?P<name>\S+)")
+    return call("chat_model", name=u.said(match, "name")) if match and not wants_reminding(u) else None

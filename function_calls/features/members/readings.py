@@ -3,6 +3,7 @@
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import MENTION, Utterance
+from function_calls.understanding.words import wants_reminding
 
 rules = Rules()
 
@@ -31,6 +32,8 @@ def alias(u: Utterance) -> FunctionCall | None:
 
 @rules.add
 def zone(u: Utterance) -> FunctionCall | None:
+    if "时区" not in u.folded or wants_reminding(u):
+        return None
     if u.match(r"我的时区(?:是(?:什么|哪个|哪里|啥|多少))?\??"):
         return call("zone_set")
     if u.match("恢复默认时区"):

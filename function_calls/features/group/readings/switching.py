@@ -13,6 +13,7 @@ from services.switches import Default
 rules = Rules()
 
 _TO_READ = lazy_pattern("天气|新闻|资讯|日报|周报|账本|总结|搜索|记录")
+_LONGEST = 120
 _KINDS = {"work": "工作|公司|办公|团队|同事", "family": "家庭|家人|家族"}
 
 
@@ -24,6 +25,8 @@ def _any_title(u: Utterance) -> str:
 @rules.add
 def switch(u: Utterance) -> FunctionCall | None:
     """Reads 开启 or 关闭 with the features' names and no others, so that 关闭闹钟 and 打开空调 pass by."""
+    if u.end - u.start > _LONGEST or not re.search("[开关启停]|禁用|功能|不需要", u.folded):
+        return None
     name = _any_title(u)
     one = f"(?:{name})(?:功能|模式)?"
     names = rf"(?P<names>{one}(?:[ ,、和与跟及]*{one}){{0,19}})"
@@ -59,6 +62,8 @@ def kind(u: Utterance) -> FunctionCall | None:
 
 @rules.add
 def show(u: Utterance) -> FunctionCall | None:
+    if not re.search("[设配]置|功能|扰|欢迎", u.folded):
+        return None
     asked = u.match(
         rf"(?:{LOOK})?(?:(?:本群|这个群|群聊?|当前)的?(?:设置|配置)|功能(?:开关|状态|设置))(?:是什么)?\??"
         rf"|(?:现在)?{HERE}(?:现在)?都?(?:{ON}[了着](?:哪些|什么|啥)功能|有?哪些功能是?{ON}[了着]的?)\??"
