@@ -9,12 +9,12 @@ from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict
 from storage.identity import Chat, Member
 
 
-def _storable(value: object) -> object:
+def storable(text: str) -> str:
     """Half an emoji cannot be encoded, and PostgreSQL refuses NUL."""
-    return value.encode(errors="ignore").decode().replace("\0", "") if isinstance(value, str) else value
+    return text.encode(errors="ignore").decode().replace("\0", "")
 
 
-Text = Annotated[str, BeforeValidator(_storable)]
+Text = Annotated[str, BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)]
 
 
 class _Frozen(BaseModel):

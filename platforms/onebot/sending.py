@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from platforms.mentions import mentioned_ids
-from platforms.messages import Outcome, Outgoing, SendResult
+from platforms.messages import Outcome, Outgoing, SendResult, storable
 from platforms.onebot.incoming import Incoming
 from platforms.onebot.line import Line
 from platforms.onebot.segments import compose, wire_id
@@ -67,12 +67,7 @@ class Sending:
         words = " ".join(
             dict.fromkeys(str(answer[key]) for key in ("wording", "message", "msg") if answer.get(key))
         )
-        detail = (
-            " ".join(f"retcode {code} {words}".split())[:200]
-            .encode(errors="ignore")
-            .decode()
-            .replace("\0", "")
-        )
+        detail = storable(" ".join(f"retcode {code} {words}".split())[:200])
         if _TIMED_OUT.search(words):  # The implementation gave up waiting for QQ, which may still deliver.
             return SendResult(Outcome.UNKNOWN, detail)
         if to_everyone:  # It takes a group admin and has a daily quota. The next attempt goes without.

@@ -4,13 +4,13 @@ from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import ParseError, fromstring
+from defusedxml.ElementTree import fromstring
 
 from platforms.mentions import mentioned_ids
 from platforms.messages import Mention, Message, Quote
 from platforms.wechat import at_names, system_notices
 from platforms.wechat.directory import Directory, is_group
+from platforms.wechat.system_notices import find_text
 from storage.identity import EVERYONE, Chat, fallback_name
 
 _TEXT, _PICTURE, _VOICE, _APP = 1, 3, 34, 49
@@ -109,13 +109,8 @@ def _time(pushed: Any) -> datetime:
 
 
 def _at_ids(xml: str) -> list[str]:
-    if "atuserlist" not in xml:
-        return []
-    try:
-        return mentioned_ids(fromstring(xml.strip()).findtext(".//atuserlist", ""))
-    except (ParseError, DefusedXmlException):
-        # The text is still good, and may address the bot by name.
-        return []
+    # If the XML is broken the text is still good, and may address the bot by name.
+    return mentioned_ids(find_text(xml.strip(), ".//atuserlist")) if "atuserlist" in xml else []
 
 
 def _body(pushed: Any, self_id: str) -> _Body | None:
@@ -152,8 +147,5 @@ def _quoted_text(message_type: str, content: str) -> str:
     """The words of a quoted message. Anything but text holds XML, where only a title is worth reading."""
     if message_type in ("", str(_TEXT)):
         return content.replace(at_names.NAME_END, " ")
-    try:
-        # In a group the XML may follow its author's id.
-        return fromstring(content[content.find("<") :]).findtext("appmsg/title", "")
-    except (ParseError, DefusedXmlException):
-        return ""
+    # In a group the XML may follow its author's id.
+    return find_text(content[content.find("<") :], "appmsg/title")

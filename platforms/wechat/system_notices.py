@@ -14,15 +14,18 @@ _JOINS = (
 )
 
 
-def recalled_id(content: str) -> str:
-    """Empty for any other notice."""
+def find_text(xml: str, path: str) -> str:
+    """Empty if the element is missing, or the XML is broken."""
     try:
-        # In a group the XML may follow the group's id.
-        root = fromstring(content[content.find("<") :].strip())
+        return str(fromstring(xml).findtext(path, ""))
     except (ParseError, DefusedXmlException):
         return ""
-    # `newmsgid` is the id under which the message was pushed.
-    return str(root.findtext("revokemsg/newmsgid", "")).strip()
+
+
+def recalled_id(content: str) -> str:
+    """The id under which the recalled message was pushed. Empty for any other notice."""
+    # In a group the XML may follow the group's id.
+    return find_text(content[content.find("<") :].strip(), "revokemsg/newmsgid").strip()
 
 
 def newcomers(content: str) -> list[str]:

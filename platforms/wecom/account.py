@@ -7,7 +7,7 @@ from pathlib import Path
 
 from loguru import logger
 
-from platforms.base import Capabilities, LinkState, Listener
+from platforms.base import Capabilities
 from platforms.messages import Attachment, Outcome, Outgoing, SendResult
 from platforms.state import AccountState
 from platforms.wecom import markdown
@@ -22,31 +22,19 @@ _TOO_MANY = {45009, 45033, 846607}
 _BAD_CONTENT = {44004, 45002}
 
 
-class WeComAccount:
+class WeComAccount(Link):
     # Pushes have no documented window, but groups are known to refuse them, and then only a reply gets through.
     capabilities = Capabilities(markdown.MAX_TEXT, mentions=False, files=True)
 
     def __init__(self, login: Login, folder: Path, timing: Timing | None = None) -> None:
-        self._login = login
+        super().__init__(login, timing or Timing())
         self._state = AccountState(folder)
         self._reader = Reader(login.account)
         self._quota = Quota()
-        self._connection = Link(login, timing or Timing(), self._on_callback)
-
-    @property
-    def link(self) -> LinkState:
-        return self._connection.link
-
-    def start(self, listener: Listener) -> None:
-        self._listener = listener
-        self._connection.start(listener)
-
-    def stop(self) -> None:
-        self._connection.stop()
 
     def probe(self) -> bool:
         try:
-            answer = self._connection.ask("ping")
+            answer = self.ask("ping")
         except NotSentError:
             return False
         return answer is not None and not answer.errcode
@@ -62,9 +50,9 @@ class WeComAccount:
         body = {"msgtype": "markdown", "markdown": {"content": content}}
         push = body | {"chatid": chat.id, "chat_type": 2 if chat.is_group else 1}
         try:
-            result = self._judge(chat, self._connection.ask("aibot_send_msg", push, key=message.key))
+            result = self._judge(chat, self.ask("aibot_send_msg", push, key=message.key))
             if result.outcome is Outcome.HELD and (window := self._open_windows().get(str(chat))):
-                answer = self._connection.ask("aibot_respond_msg", body, req_id=window[0], key=message.key)
+                answer = self.ask("aibot_respond_msg", body, req_id=window[0], key=message.key)
                 result = self._judge(chat, answer)
         except NotSentError as error:
             return SendResult(Outcome.FAILED, str(error))

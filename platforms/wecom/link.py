@@ -6,7 +6,7 @@ import socket
 import threading
 import time
 import uuid
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -76,12 +76,11 @@ class Login:
     secret: SecretStr
 
 
-class Link(LinkReporter):
-    def __init__(self, login: Login, timing: Timing, on_callback: Callable[[Frame], None]) -> None:
+class Link(LinkReporter, ABC):
+    def __init__(self, login: Login, timing: Timing) -> None:
         super().__init__()
         self._login = login
         self._timing = timing
-        self._on_callback = on_callback
         self._lock = threading.Lock()
         self._socket: Connection | None = None
         self._requests: dict[str, _Request] = {}
@@ -118,6 +117,10 @@ class Link(LinkReporter):
             if not key:
                 self._requests.pop(req_id, None)
             return request.answer
+
+    @abstractmethod
+    def _on_callback(self, frame: Frame) -> None:
+        """A message has come. It is called on the reading thread."""
 
     def _run(self) -> None:
         retry_s = self._timing.first_retry_s
