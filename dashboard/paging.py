@@ -22,12 +22,8 @@ class Page(Generic[T]):
     has_next: bool
 
 
-def page_number() -> int:
-    return min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE)
-
-
 def paged(query: Select[T]) -> Page[T]:
-    number = page_number()
+    number = min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE)
     with site().services.database.read() as session:
         rows = list(session.scalars(query.offset((number - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)))
     return Page(rows[:PAGE_SIZE], number, len(rows) > PAGE_SIZE)

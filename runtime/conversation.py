@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -85,7 +85,5 @@ class Conversation:
 def temporary_conversation(settings: Settings, start: datetime) -> Iterator[Conversation]:
     with temporary_database() as database:
         conversation = Conversation(settings, database, start)
-        try:
+        with closing(conversation.bot.services):
             yield conversation
-        finally:
-            conversation.bot.services.close()

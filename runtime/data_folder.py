@@ -1,7 +1,7 @@
 """The data folder and its database."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -57,14 +57,9 @@ def sqlite_file(settings: Settings, folder: Path) -> Path | None:
     return Path(database_url(settings, folder).database or "")
 
 
-@contextmanager
-def stored_database(settings: Settings, folder: Path) -> Iterator[Database]:
+def stored_database(settings: Settings, folder: Path) -> AbstractContextManager[Database]:
     create_folder(folder)
-    database = open_database(database_url(settings, folder))
-    try:
-        yield database
-    finally:
-        database.close()
+    return closing(open_database(database_url(settings, folder)))
 
 
 def existing_database(settings: Settings, folder: Path) -> AbstractContextManager[Database]:
@@ -76,12 +71,11 @@ def existing_database(settings: Settings, folder: Path) -> AbstractContextManage
 
 @contextmanager
 def temporary_database() -> Iterator[Database]:
-    with TemporaryDirectory(prefix="dingning-", ignore_cleanup_errors=True) as folder:
-        database = open_database(sqlite_url(Path(folder, DATABASE_FILE)), durable=False)
-        try:
-            yield database
-        finally:
-            database.close()
+    with (
+        TemporaryDirectory(prefix="dingning-", ignore_cleanup_errors=True) as folder,
+        closing(open_database(sqlite_url(Path(folder, DATABASE_FILE)), durable=False)) as database,
+    ):
+        yield database
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 
 from apscheduler.executors.debug import DebugExecutor
@@ -22,7 +22,7 @@ Share = Callable[[], AbstractContextManager[Collection[str] | None]]
 
 
 class Scheduler:
-    def __init__(self, services: Services, share: Share = nullcontext) -> None:
+    def __init__(self, services: Services, share: Share) -> None:
         self._share = share
         self._services = services
         # The job only rings, so it can run on the scheduler's own thread.

@@ -14,7 +14,6 @@ class Tenure:
 
     def __init__(self, name: str, bot: Bot, confirm: Callable[[], None] | None) -> None:
         """`confirm` raises once the account's lock is lost. A daemon on SQLite has no rival, and needs none."""
-        self.name = name
         self.checks = [confirm] if confirm else []
         self._fenced = partial(bot.services.database.fenced, self.checks)
         self.workers = Workers(bot.router, bot.services.inbox, self._fenced)

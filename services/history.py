@@ -56,10 +56,8 @@ class History:
             .order_by(RequestRow.id.desc())
             .limit(self._turns)
         )
-        with self._database.read() as session:
-            rows = session.execute(query).all()
         turns = []
-        for message, reply, calls in reversed(rows):
+        for message, reply, calls in reversed(self._database.rows(query)):
             quote = (message.get("quote") or {}).get("text", "")[:MAX_TURN]
             foreign = bool(quote) or any(call.get("foreign") for call in calls)
             if reply:

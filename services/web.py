@@ -34,6 +34,14 @@ class Response:
     def json(self) -> Any:
         return json.loads(self.body)
 
+    def accepted(self, refusals: Mapping[int, str]) -> Any:
+        """The JSON of a success. `refusals` words the statuses that need more than the usual apology."""
+        if self.status in refusals:
+            raise Unavailable(refusals[self.status])
+        if self.status != 200:
+            raise ValueError("an error status")
+        return self.json()
+
 
 @dataclass(frozen=True, slots=True)
 class Call:

@@ -113,8 +113,7 @@ def _books() -> dict[Chat, str]:
     """The most recently written first, each with the name on its newest entry."""
     newest = select(func.max(EntryRow.id)).where(COUNTED).group_by(EntryRow.book)
     query = select(EntryRow.book, EntryRow.member_name).where(EntryRow.id.in_(newest))
-    with site().services.database.read() as session:
-        return dict(session.execute(query.order_by(EntryRow.id.desc())).all())
+    return dict(site().services.database.rows(query.order_by(EntryRow.id.desc())))
 
 
 def _by_month(book: Chat, last: date) -> list[tuple[str, float]]:

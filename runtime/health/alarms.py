@@ -1,5 +1,6 @@
 """Decides when an outage or a stuck reminder is worth a notice."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -98,11 +99,9 @@ class Alarms:
             .where(and_(or_(waiting, GOES_AGAIN), OutboxRow.queued_at <= before))
             .group_by(OutboxRow.chat, OutboxRow.state)
         )
-        backlog: dict[str, int] = {}
-        with self._services.database.read() as session:
-            for chat, state, count in session.execute(query):
-                key = str(chat) if state == Delivery.HELD else _LINK
-                backlog[key] = backlog.get(key, 0) + count
+        backlog = Counter[str]()
+        for chat, state, count in self._services.database.rows(query):
+            backlog[str(chat) if state == Delivery.HELD else _LINK] += count
         return backlog
 
 

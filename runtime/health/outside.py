@@ -3,7 +3,6 @@
 import logging
 import queue
 import threading
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from loguru import logger
@@ -50,13 +49,13 @@ class Courier:
         while not self._stopping.is_set():
             text = self._waiting.get()
             with logger.catch(message=f"A notice to {self._label} failed"):
-                self._deliver(text, RETRY_AFTER_S)
+                self._deliver(text)
 
-    def _deliver(self, text: str, pauses: Sequence[float]) -> None:
+    def _deliver(self, text: str) -> None:
         if (channel := open_channel(self._url)) is None:
             logger.error("Apprise cannot use {}", self._label)
             return
-        for pause_s in (0, *pauses):
+        for pause_s in (0, *RETRY_AFTER_S):
             if self._stopping.wait(pause_s) or channel.notify(text, self._title, body_format="text"):
                 return
             logger.warning("{} did not take a notice", self._label)

@@ -1,6 +1,6 @@
 """Keeps a group's messages for as many days as its admin chose."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, delete, func, select
@@ -55,20 +55,11 @@ class ChatLog:
     def record(self, chat: Chat, message_id: str, line: Line) -> None:
         if not self.days(chat):
             return
-        with self._database.write() as session:
-            known = session.scalar(select(ChatLineRow.id).filter_by(chat=chat, message_id=message_id))
+        row = asdict(line) | {"chat": chat, "message_id": message_id, "text": line.text[:MAX_TEXT]}
+        with self._database.write():
             # Asked again, because an admin may have turned it off while this waited to write.
-            if known is None and self.days(chat):
-                session.add(
-                    ChatLineRow(
-                        chat=chat,
-                        message_id=message_id,
-                        at=line.at,
-                        member_id=line.member_id,
-                        member_name=line.member_name,
-                        text=line.text[:MAX_TEXT],
-                    )
-                )
+            if self.days(chat):
+                self._database.insert_new(ChatLineRow, row)
 
     def recall(self, chat: Chat, message_id: str) -> None:
         """Leaves a blank in its place, since the message itself may still arrive, or arrive again."""
@@ -87,8 +78,7 @@ class ChatLog:
             .order_by(ChatLineRow.at.desc(), ChatLineRow.id.desc())
             .limit(limit)
         )
-        with self._database.read() as session:
-            return [Line(*row) for row in reversed(session.execute(query).all())]
+        return [Line(*row) for row in reversed(self._database.rows(query))]
 
     def speakers(
         self, chat: Chat, start: datetime, end: datetime, keyword: str = ""
@@ -105,8 +95,7 @@ class ChatLog:
             .join(counts, ChatLineRow.id == counts.c.latest)
             .order_by(counts.c.messages.desc(), counts.c.latest)
         )
-        with self._database.read() as session:
-            return [(name, messages) for name, messages in session.execute(query)]
+        return [(name, messages) for name, messages in self._database.rows(query)]
 
     def prune(self) -> None:
         for key, keeping in self._preferences.everyone_with(_Keeping).items():

@@ -26,10 +26,6 @@ def id_chunks(
 ) -> Iterator[ColumnElement[bool]]:
     """Conditions that each select a few of the matching rows, so that no reminder waits for a transaction."""
     query, last = select(table.id).where(*conditions).order_by(table.id).limit(_CHUNK), 0
-    while True:
-        with database.read() as session:
-            ids = session.scalars(query.where(table.id > last)).all()
-        if not ids:
-            return
+    while ids := [row.id for row in database.rows(query.where(table.id > last))]:
         yield table.id.in_(ids)
         last = ids[-1]

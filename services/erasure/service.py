@@ -91,8 +91,7 @@ class Erasure:
             ),
         )
         seen = [(chat, roster.names[member.id]) for chat, roster in self.directory.groups_of(member).items()]
-        with self.database.read() as session:
-            seen += [(chat, name) for query in queries for chat, name in session.execute(query.distinct())]
+        seen += [(chat, name) for query in queries for chat, name in self.database.rows(query.distinct())]
         return {name for _, name in seen if name}, {chat for chat, _ in seen if chat.is_group}
 
     def _erase_reminders(self, member: Member) -> None:

@@ -19,9 +19,7 @@ def books_naming(database: Database, member: Member) -> set[Chat]:
         (EntryRow.member_id == member.id) | cast(EntryRow.shares, Text).contains(member.id, autoescape=True),
         EntryRow.book != member.private_chat,
     )
-    with database.read() as session:
-        rows = session.execute(query)
-        return {book for book, payer, shares in rows if member.id in (payer, *(shares or ()))}
+    return {book for book, payer, shares in database.rows(query) if member.id in (payer, *(shares or ()))}
 
 
 def take_name_off(

@@ -2,21 +2,16 @@
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, SecretStr, field_validator, model_validator
+from pydantic import ConfigDict, Field, JsonValue, SecretStr, field_validator, model_validator
 
+from services.section import Section
 from services.web_address import web_address
 
 _RESERVED_FIELDS = frozenset({"model", "messages", "tools", "stream"})
 
 
-class ModelSettings(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid",
-        frozen=True,
-        coerce_numbers_to_str=True,
-        str_strip_whitespace=True,
-        hide_input_in_errors=True,
-    )
+class ModelSettings(Section):
+    model_config = ConfigDict(str_strip_whitespace=True)
 
     base_url: str
     api_key: SecretStr = SecretStr("")

@@ -18,10 +18,10 @@ _INSTRUCTIONS = "用简体中文纯文本回答，300 字以内，用 [1] 这样
 _LONGEST_ANSWER = 800
 _CITATION = lazy_pattern(r"\[(?:web:)?(\d{1,3})\]")
 _REFUSALS = {
-    401: "不接受这个密钥或额度已用完，请管理员检查。",
-    402: "的额度用完了，请管理员充值。",
-    403: "拒绝了请求，请管理员检查密钥。",
-    429: "说请求太频繁，请稍后再试。",
+    401: f"{_SERVICE}不接受这个密钥或额度已用完，请管理员检查。",
+    402: f"{_SERVICE}的额度用完了，请管理员充值。",
+    403: f"{_SERVICE}拒绝了请求，请管理员检查密钥。",
+    429: f"{_SERVICE}说请求太频繁，请稍后再试。",
 }
 
 
@@ -51,11 +51,7 @@ def ask_perplexity(web: Web, settings: PerplexitySettings, query: str) -> Findin
 
 
 def _read(response: Response) -> Findings:
-    if response.status in _REFUSALS:
-        raise Unavailable(_SERVICE + _REFUSALS[response.status])
-    if response.status != 200:
-        raise ValueError("an error status")
-    body = response.json()
+    body = response.accepted(_REFUSALS)
     if body.get("status", "completed") != "completed":
         raise Unavailable(f"{_SERVICE}没能完成这次搜索，请稍后再试。")
     text = "".join(part.get("text") or "" for part in _parts(body, "message", "content"))

@@ -20,11 +20,7 @@ def ask_searxng(web: Web, settings: SearxngSettings, query: str) -> Findings:
 
 
 def _read(response: Response) -> Findings:
-    if response.status == 403:
-        raise Unavailable(f"{_SERVICE}拒绝了请求，请管理员在它的 search.formats 里加上 json。")
-    if response.status != 200:
-        raise ValueError("an error status")
-    body = response.json()
+    body = response.accepted({403: f"{_SERVICE}拒绝了请求，请管理员在它的 search.formats 里加上 json。"})
     pages: dict[str, Page] = {}
     for result in body["results"]:
         if len(pages) < MOST_PAGES and (url := link(result.get("url"))):

@@ -5,7 +5,7 @@ from typing import Any
 
 from services.weather.model import DayForecast, Forecast, Now, Place
 from services.weather.settings import WeatherSettings
-from services.web import Call, Response, Unavailable, Web
+from services.web import Call, Response, Web
 
 _PROBLEMS = {
     401: "和风天气不认这个密钥，请管理员检查 weather.api_key。",
@@ -33,14 +33,6 @@ class QWeather:
         return Call("和风天气", self._settings.base_url + path, {"lang": "zh", **params}, headers)
 
 
-def _body(response: Response) -> Any:
-    if response.status in _PROBLEMS:
-        raise Unavailable(_PROBLEMS[response.status])
-    if response.status != 200:
-        raise ValueError(response.status)
-    return response.json()
-
-
 def _at(data: Any, *path: str) -> Any:
     for key in path:
         data = (data or {}).get(key)
@@ -52,7 +44,7 @@ def _per_cent(share: float | None) -> float | None:
 
 
 def _first_place(response: Response) -> Place | None:
-    if response.status in (400, 404) or not (found := _body(response).get("location")):
+    if response.status in (400, 404) or not (found := response.accepted(_PROBLEMS).get("location")):
         return None
     best = found[0]
     name = f"{best['name']}（{best['adm1']}）" if best.get("adm1") else best["name"]
@@ -60,7 +52,7 @@ def _first_place(response: Response) -> Place | None:
 
 
 def _now(response: Response) -> Now:
-    body = _body(response)
+    body = response.accepted(_PROBLEMS)
     return Now(
         sky=_at(body, "condition", "text") or "",
         temperature=_at(body, "temperature", "value"),
@@ -71,7 +63,7 @@ def _now(response: Response) -> Now:
 
 
 def _days(response: Response) -> tuple[DayForecast, ...]:
-    return tuple(_day(day) for day in _body(response).get("days") or ())
+    return tuple(_day(day) for day in response.accepted(_PROBLEMS).get("days") or ())
 
 
 def _day(day: Any) -> DayForecast:
