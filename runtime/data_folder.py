@@ -78,21 +78,16 @@ def temporary_database() -> Iterator[Database]:
         yield database
 
 
-@contextmanager
-def sole_daemon(folder: Path, advice: str = "") -> Iterator[None]:
+def sole_daemon(folder: Path, advice: str = "") -> AbstractContextManager[object]:
     """The system drops the lock when the process dies, however it dies."""
     create_folder(folder)
     lock = FileLock(folder / _LOCK_FILE, timeout=1)  # It outwaits a look by `is_in_use`.
     try:
-        lock.acquire()
+        return lock.acquire()
     except Timeout:
         raise UsageError(f"another Dingning is already running on the data folder {folder}{advice}") from None
     except OSError as error:
         raise UsageError(f"cannot write to the data folder {folder}: {error.strerror}") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def is_in_use(folder: Path) -> bool:

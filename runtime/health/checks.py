@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
@@ -122,13 +123,11 @@ def check_workdays(settings: Settings) -> str:
 
 def check_model(model: ModelSettings) -> str:
     hurried = model.model_copy(update={"deadline_s": min(model.deadline_s, _MODEL_DEADLINE_S)})
-    client = ModelClient([hurried], lambda *_: None)
     try:
-        client.complete([{"role": "user", "content": "Reply with the one word: ok"}])
+        with closing(ModelClient([hurried], lambda *_: None)) as client:
+            client.complete([{"role": "user", "content": "Reply with the one word: ok"}])
     except ModelError as error:
         raise Fault(str(error).removeprefix(f"{model.name}: "), _MODEL_REMEDIES[error.trouble]) from None
-    finally:
-        client.close()
     return f"{model.model} answers"
 
 
