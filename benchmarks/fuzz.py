@@ -206,8 +206,8 @@ def messages(rng: random.Random, bot: TestBot) -> Iterator[Case]:
         assert not any("我这边出错了" in reply.text for reply in heard), "the reply admits an error"
 
     areas = ("reminders", "ledger", "clock", "reports", "group", "phrases", "pushes", "summary", "weather")
-    sentences = phrases(*(f"tests/{area}/*.py" for area in areas), "function_calls/handlers/**/*.py")
-    texts = mutants(rng, sentences, phrases("function_calls/direct/**/*.py", "chinese/grammar/*.py"))
+    sentences = phrases(*(f"tests/{area}/*.py" for area in areas), "function_calls/features/**/*.py")
+    texts = mutants(rng, sentences, phrases("function_calls/**/*.py", "chinese/grammar/*.py"))
     for turn in count():
         # A fresh group now and then, since a mutant may switch features off.
         group = f"team{turn // 200}"
