@@ -205,6 +205,12 @@ class Functions:
     title: str = ""
     default: Default = Default.ON
     items: list[Function] = field(default_factory=list)
+    shared: Traits = field(default_factory=Traits)
+
+    @classmethod
+    def sharing(cls, **traits: Unpack[Traits]) -> "Functions":
+        """For a module whose functions all have these traits."""
+        return cls(shared=traits)
 
     @classmethod
     def joined(cls, *parts: "Functions", default: Default = Default.ON) -> "Functions":
@@ -219,9 +225,9 @@ class Functions:
         """Decorate a `(ctx, args)` handler. Its name is the function's, and `args` is typed with its model."""
 
         def register(handler: Handler) -> Handler:
-            args = get_type_hints(handler)["args"]
+            args, given = get_type_hints(handler)["args"], self.shared | traits
             self.items.append(
-                Function(handler.__name__, self, handler, args, description, tuple(examples), **traits)
+                Function(handler.__name__, self, handler, args, description, tuple(examples), **given)
             )
             return handler
 

@@ -9,7 +9,7 @@ from services.access import Role
 from services.hub import Services
 from services.monitor import AccountStatus
 
-functions = Functions()
+functions = Functions.sharing(for_model=False)
 
 
 def _awaits_code(services: Services, message: Message) -> bool:
@@ -29,7 +29,6 @@ class BindArgs(Args):
     examples=[],
     writes="绑定",
     scope="private",
-    for_model=False,
     opens_door=_awaits_code,
     no_undo="绑定管理员没法撤销。",
 )
@@ -47,7 +46,6 @@ def admin_bind(ctx: Context, args: BindArgs) -> FunctionResult:
     writes="启用",
     scope="group",
     role=Role.ADMIN,
-    for_model=False,
     opens_door=_from_admin,
     no_undo="要停用，请说「停用本群」。",
 )
@@ -65,7 +63,6 @@ def group_enable(ctx: Context, args: Args) -> FunctionResult:
     writes="停用",
     scope="group",
     role=Role.ADMIN,
-    for_model=False,
     no_undo="要恢复，请管理员说「启用本群」。",
 )
 def group_disable(ctx: Context, args: Args) -> FunctionResult:
@@ -75,7 +72,7 @@ def group_disable(ctx: Context, args: Args) -> FunctionResult:
     return FunctionResult.reply(f"本群已停用。{note}管理员说「启用本群」即可恢复。")
 
 
-@functions.add(description="查看我的运行状态", examples=["状态"], role=Role.ADMIN, for_model=False)
+@functions.add(description="查看我的运行状态", examples=["状态"], role=Role.ADMIN)
 def admin_status(ctx: Context, args: Args) -> FunctionResult:
     status, figures = ctx.services.monitor.status(), ctx.services.monitor.figures()
     since = status.started_at.astimezone(ctx.services.directory.zone(ctx.sender))

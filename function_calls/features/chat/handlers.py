@@ -7,16 +7,16 @@ from function_calls.context import Context
 from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from services.access import Role
 
-functions = Functions()
+functions = Functions.sharing(for_model=False)
 
 
-@functions.add(description="忘掉和你聊过的话", examples=["清空上下文"], writes="清空|忘", for_model=False)
+@functions.add(description="忘掉和你聊过的话", examples=["清空上下文"], writes="清空|忘")
 def chat_clear(ctx: Context, args: Args) -> FunctionResult:
     ctx.services.history.clear(ctx.chat, ctx.sender, ctx.request_id)
     return FunctionResult.reply("好的，之前聊的我都忘了。提醒和记录不受影响。")
 
 
-@functions.add(description="查看模型和今天的用量", examples=["模型用量"], for_model=False)
+@functions.add(description="查看模型和今天的用量", examples=["模型用量"])
 def chat_usage(ctx: Context, args: Args) -> FunctionResult:
     assistant, budget = ctx.services.assistant, ctx.services.settings.chat.daily_tokens
     if not assistant.models:
@@ -37,7 +37,6 @@ class PersonaArgs(Args):
     examples=["设置人设 说话简短的管家", "恢复默认人设"],
     writes="人设",
     role=Role.CHAT_ADMIN,
-    for_model=False,
 )
 def chat_persona(ctx: Context, args: PersonaArgs) -> FunctionResult:
     ctx.services.assistant.set_persona(ctx.chat, args.persona or None)
@@ -55,7 +54,6 @@ class ModelArgs(Args):
     examples=["切换模型 deepseek"],
     writes="模型",
     role=Role.ADMIN,
-    for_model=False,
     shown_by="chat_usage",
 )
 def chat_model(ctx: Context, args: ModelArgs) -> FunctionResult:

@@ -9,7 +9,7 @@ from function_calls.spec import Args, FunctionResult, Functions, Question, Refus
 from services.zones import find_zone
 from storage.identity import EVERYONE
 
-functions = Functions()
+functions = Functions.sharing(for_model=False)
 
 
 class AliasArgs(Args):
@@ -22,7 +22,6 @@ class AliasArgs(Args):
     examples=["我爸是@王建国", "忘掉称呼 我爸"],
     writes="是|称呼",
     scope="group",
-    for_model=False,
 )
 def alias_set(ctx: Context, args: AliasArgs) -> FunctionResult:
     directory, key = ctx.services.directory, people.alias_key(args.alias)
@@ -47,7 +46,6 @@ class ZoneArgs(Args):
     description="设置你自己的时区",
     examples=["我的时区是纽约", "设置时区 Europe/London"],
     writes="时区",
-    for_model=False,
     shown_by="zone_set",
 )
 def zone_set(ctx: Context, args: ZoneArgs) -> FunctionResult:

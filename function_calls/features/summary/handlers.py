@@ -20,7 +20,9 @@ from services.switches import Default
 
 functions = Functions()
 # An admin must be able to stop and clear the history even while summaries are switched off.
-_history = Functions("chatlog", "群聊记录", Default.ALWAYS, functions.items)
+_history = Functions(
+    "chatlog", "群聊记录", Default.ALWAYS, functions.items, {"scope": "group", "for_model": False}
+)
 
 _DEFAULT_DAYS = 7
 _MAX_READ = 1000
@@ -129,9 +131,7 @@ class KeepArgs(Args):
     description="开启或关闭群聊记录，设置保留几天",
     examples=["开启群聊记录", "群聊记录保留3天", "关闭群聊记录"],
     writes="记录|保留|保存",
-    scope="group",
     role=Role.CHAT_ADMIN,
-    for_model=False,
     no_undo="这一步没法撤销，删除的群聊记录也不能恢复。要改可以说：开启群聊记录、关闭群聊记录",
 )
 def chatlog_set(ctx: Context, args: KeepArgs) -> FunctionResult:
@@ -159,9 +159,7 @@ def _terms(ctx: Context, days: int) -> str:
     description="删除已保存的群聊记录",
     examples=["清空聊天记录"],
     writes="清|删",
-    scope="group",
     role=Role.CHAT_ADMIN,
-    for_model=False,
     no_undo="删除的群聊记录不能恢复，没法撤销。",
 )
 def chatlog_clear(ctx: Context, args: Args) -> FunctionResult:
@@ -172,7 +170,7 @@ def chatlog_clear(ctx: Context, args: Args) -> FunctionResult:
     return FunctionResult.reply("群聊记录已清空。之后的消息仍会保存，要停止可以说：关闭群聊记录")
 
 
-@_history.add(description="查看本群是否保存聊天", examples=["群聊记录开了吗"], scope="group", for_model=False)
+@_history.add(description="查看本群是否保存聊天", examples=["群聊记录开了吗"])
 def chatlog_status(ctx: Context, args: Args) -> FunctionResult:
     days = ctx.services.chatlog.days(ctx.chat)
     return FunctionResult.reply(_terms(ctx, days) if days else _OFF)

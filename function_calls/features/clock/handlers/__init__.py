@@ -3,16 +3,5 @@
 from function_calls.features.clock.handlers import excusing, making_up, punching, queries, setup, team
 from function_calls.spec import Functions
 
-functions = Functions.joined(
-    *(
-        part.functions
-        for part in (
-            punching,
-            queries,
-            making_up,
-            excusing,
-            team,
-            setup,
-        )
-    )
-)
+_MODULES = (punching, queries, making_up, excusing, team, setup)
+functions = Functions.joined(*(module.functions for module in _MODULES))

@@ -23,7 +23,7 @@ from services.access import Role
 from services.attendance import Excuse, Half
 from services.attendance.sheet import each_day
 
-functions = Functions()
+functions = Functions.sharing(for_model=False)
 
 LONGEST = 200
 """Days, which is enough for maternity leave."""
@@ -60,7 +60,6 @@ class CancelArgs(SpanArgs):
     description="请假、外勤或出差，不算缺卡",
     examples=["明天请假", "今天下午外勤", "周四到周五出差"],
     writes="假|外勤|出差|调休",
-    for_model=False,
 )
 def clock_excuse(ctx: Context, args: ExcuseArgs) -> FunctionResult:
     attendance, word = ctx.services.attendance, EXCUSES[args.excuse]
@@ -91,9 +90,7 @@ def clock_excuse(ctx: Context, args: ExcuseArgs) -> FunctionResult:
     return FunctionResult.reply(f"已记下{whose}{word}：{_say(ctx, halves)}{note}{aside}")
 
 
-@functions.add(
-    description="取消请假、外勤或出差", examples=["取消明天的请假"], writes="销|取消|撤|删", for_model=False
-)
+@functions.add(description="取消请假、外勤或出差", examples=["取消明天的请假"], writes="销|取消|撤|删")
 def clock_excuse_cancel(ctx: Context, args: CancelArgs) -> FunctionResult:
     """With no day named, it takes the next unbroken stretch from today on."""
     attendance = ctx.services.attendance

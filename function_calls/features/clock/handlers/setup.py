@@ -17,7 +17,7 @@ from services.access import Role
 from services.attendance import Kind, Policy, Week
 from storage.identity import EVERYONE
 
-functions = Functions()
+functions = Functions.sharing(for_model=False)
 
 _NUDGE = "clock_missing"
 
@@ -46,7 +46,6 @@ class SetupArgs(Args):
     examples=["设置上班时间 9:00-18:00", "迟到宽限10分钟", "设置单休", "开启免@打卡"],
     writes="设|宽限|开启|关闭|改",
     role=Role.CHAT_ADMIN,
-    for_model=False,
     shown_by="clock_rules",
 )
 def clock_setup(ctx: Context, args: SetupArgs) -> FunctionResult:
@@ -69,7 +68,7 @@ def clock_setup(ctx: Context, args: SetupArgs) -> FunctionResult:
     return FunctionResult.reply(f"已设置。\n{_say_policy(ctx, policy)}")
 
 
-@functions.add(description="这里的考勤规则", examples=["考勤规则"], for_model=False)
+@functions.add(description="这里的考勤规则", examples=["考勤规则"])
 def clock_rules(ctx: Context, args: Args) -> FunctionResult:
     return FunctionResult.reply(_say_policy(ctx, policy_of(ctx)))
 
@@ -102,7 +101,6 @@ class RosterArgs(Args):
     writes="名单|考勤|打卡",
     scope="group",
     role=Role.CHAT_ADMIN,
-    for_model=False,
     shown_by="clock_roster",
 )
 def clock_roster_set(ctx: Context, args: RosterArgs) -> FunctionResult:
@@ -122,7 +120,7 @@ def clock_roster_set(ctx: Context, args: RosterArgs) -> FunctionResult:
     return FunctionResult.reply("已更新。" + _say_roster(ctx, attendance.roster_among(ctx.chat, group)))
 
 
-@functions.add(description="谁需要打卡", examples=["考勤名单"], for_model=False)
+@functions.add(description="谁需要打卡", examples=["考勤名单"])
 def clock_roster(ctx: Context, args: Args) -> FunctionResult:
     return FunctionResult(_say_roster(ctx, ctx.services.attendance.roster(ctx.chat)), foreign=True)
 
@@ -142,7 +140,6 @@ class NudgeArgs(Args):
     examples=["每天9:10提醒没打卡的人"],
     writes="提醒|催",
     role=Role.CHAT_ADMIN,
-    for_model=False,
 )
 def clock_nudge(ctx: Context, args: NudgeArgs) -> FunctionResult:
     """A new repeating nudge replaces the old one of its kind."""
@@ -166,9 +163,7 @@ def clock_nudge(ctx: Context, args: NudgeArgs) -> FunctionResult:
     return schedule_call(ctx, call(_NUDGE, kind=args.kind), When(when.words, value), label)
 
 
-@functions.add(
-    description="不再催打卡", examples=["关闭催打卡"], writes="催|提醒", role=Role.CHAT_ADMIN, for_model=False
-)
+@functions.add(description="不再催打卡", examples=["关闭催打卡"], writes="催|提醒", role=Role.CHAT_ADMIN)
 def clock_nudge_stop(ctx: Context, args: Args) -> FunctionResult:
     if not (nudges := scheduled_calls(ctx, _NUDGE)):
         raise Refusal("这里没有设催打卡。")

@@ -21,7 +21,7 @@ from services.access import Role
 from services.attendance import Kind, Record, Totals
 from services.directory import SMALL_GROUP
 
-functions = Functions()
+functions = Functions.sharing(for_model=False)
 
 MOST_ROWS = 100
 _MOST_DAYS_NAMED = 5
@@ -33,7 +33,7 @@ class MissingArgs(Args):
     nudge: bool = False
 
 
-@functions.add(description="谁还没打卡", examples=["谁还没打卡", "催一下没打卡的人"], for_model=False)
+@functions.add(description="谁还没打卡", examples=["谁还没打卡", "催一下没打卡的人"])
 def clock_missing(ctx: Context, args: MissingArgs) -> FunctionResult:
     """On a schedule it is the nudge: it mentions the missing, and otherwise says nothing."""
     attendance, days = ctx.services.attendance, asked_days(ctx, args.date)
@@ -75,7 +75,7 @@ class TableArgs(Args):
     only: Lapse | None = Field(None, title="筛选")
 
 
-@functions.add(description="全员考勤表", examples=["本月考勤表", "今天谁迟到了"], for_model=False)
+@functions.add(description="全员考勤表", examples=["本月考勤表", "今天谁迟到了"])
 def clock_table(ctx: Context, args: TableArgs) -> FunctionResult:
     return overview(ctx, asked_days(ctx, args.date, or_month=not args.only), args.only)
 

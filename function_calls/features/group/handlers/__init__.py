@@ -3,13 +3,5 @@
 from function_calls.features.group.handlers import admins, manners, switching
 from function_calls.spec import Functions
 
-functions = Functions.joined(
-    *(
-        part.functions
-        for part in (
-            switching,
-            admins,
-            manners,
-        )
-    )
-)
+_MODULES = (switching, admins, manners)
+functions = Functions.joined(*(module.functions for module in _MODULES))

@@ -10,16 +10,14 @@ from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from services.access import Role
 from storage.identity import EVERYONE
 
-functions = Functions()
+functions = Functions.sharing(scope="group", for_model=False)
 
 
 class AdminArgs(Args):
     who: Names = Field([], max_length=20, title="名单")
 
 
-@functions.add(
-    description="查看本群的管理员", examples=["管理员名单"], scope="group", verbatim=True, for_model=False
-)
+@functions.add(description="查看本群的管理员", examples=["管理员名单"], verbatim=True)
 def group_admins(ctx: Context, args: Args) -> FunctionResult:
     access, roster = ctx.services.access, ctx.services.directory.roster(ctx.chat)
     present = roster.names if roster else {}
@@ -35,9 +33,7 @@ def group_admins(ctx: Context, args: Args) -> FunctionResult:
     description="任命本群的管理员",
     examples=["把@李四 设为管理员"],
     writes="管理|群管",
-    scope="group",
     role=Role.ADMIN,
-    for_model=False,
     shown_by="group_admins",
 )
 def group_admin_add(ctx: Context, args: AdminArgs) -> FunctionResult:
@@ -54,9 +50,7 @@ def group_admin_add(ctx: Context, args: AdminArgs) -> FunctionResult:
     description="撤销本群的管理员",
     examples=["取消@李四 的管理员"],
     writes="管理|群管",
-    scope="group",
     role=Role.ADMIN,
-    for_model=False,
     shown_by="group_admins",
 )
 def group_admin_remove(ctx: Context, args: AdminArgs) -> FunctionResult:

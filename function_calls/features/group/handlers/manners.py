@@ -9,7 +9,7 @@ from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from services.access import Role
 from services.reminders.timetable import QuietHours
 
-functions = Functions()
+functions = Functions.sharing(for_model=False)
 
 _QUIET_EXAMPLE = "免打扰 22点到8点"
 _WELCOME_EXAMPLE = "设置欢迎语 欢迎{名字}，请先看群公告"
@@ -33,7 +33,6 @@ class QuietArgs(Args):
     examples=[_QUIET_EXAMPLE, "关闭免打扰"],
     writes="扰|静|休息",
     role=Role.CHAT_ADMIN,
-    for_model=False,
     shown_by="group_settings",
 )
 def quiet_hours_set(ctx: Context, args: QuietArgs) -> FunctionResult:
@@ -65,7 +64,6 @@ class WelcomeArgs(Args):
     writes="欢迎",
     scope="group",
     role=Role.CHAT_ADMIN,
-    for_model=False,
     shown_by="group_settings",
 )
 def welcome_set(ctx: Context, args: WelcomeArgs) -> FunctionResult:
@@ -83,10 +81,7 @@ class SpareArgs(Args):
 
 
 @functions.add(
-    description="不让别人叫我吐槽你",
-    examples=["别吐槽我", "可以吐槽我"],
-    writes="骂|吐槽|怼|损|调侃",
-    for_model=False,
+    description="不让别人叫我吐槽你", examples=["别吐槽我", "可以吐槽我"], writes="骂|吐槽|怼|损|调侃"
 )
 def insult_opt_out(ctx: Context, args: SpareArgs) -> FunctionResult:
     ctx.services.roasts.spare(ctx.sender, spared=args.spared)

@@ -11,7 +11,7 @@ from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from services.access import Role
 from services.switches import Default
 
-functions = Functions()
+functions = Functions.sharing(for_model=False)
 
 _KINDS = {
     "work": ("工作群", {"clock": True, "reports": True, "ledger": False}),
@@ -19,7 +19,7 @@ _KINDS = {
 }
 
 
-@functions.add(description="查看这里开了哪些功能", examples=["群设置"], verbatim=True, for_model=False)
+@functions.add(description="查看这里开了哪些功能", examples=["群设置"], verbatim=True)
 def group_settings(ctx: Context, args: Args) -> FunctionResult:
     services, chat = ctx.services, ctx.chat
     features = _switchable(ctx)
@@ -46,7 +46,6 @@ class SwitchArgs(Args):
     examples=["开启打卡", "关闭记账和新闻"],
     writes="开|关|启|停|禁",
     role=Role.CHAT_ADMIN,
-    for_model=False,
     shown_by="group_settings",
 )
 def feature_switch(ctx: Context, args: SwitchArgs) -> FunctionResult:
@@ -75,7 +74,6 @@ class KindArgs(Args):
     writes="群",
     scope="group",
     role=Role.CHAT_ADMIN,
-    for_model=False,
     shown_by="group_settings",
 )
 def group_kind(ctx: Context, args: KindArgs) -> FunctionResult:

@@ -11,17 +11,5 @@ from function_calls.features.ledger.handlers import (
 )
 from function_calls.spec import Functions
 
-functions = Functions.joined(
-    *(
-        part.functions
-        for part in (
-            adding,
-            asking,
-            correcting,
-            budgets,
-            sharing,
-            classifying,
-            importing,
-        )
-    )
-)
+_MODULES = (adding, asking, correcting, budgets, sharing, classifying, importing)
+functions = Functions.joined(*(module.functions for module in _MODULES))

@@ -11,7 +11,7 @@ from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from services.ledger.book import WHOLE
 from services.ledger.model import MAX_FEN, EntryType
 
-functions = Functions()
+functions = Functions.sharing(for_model=False)
 
 
 class BudgetArgs(Args):
@@ -32,7 +32,6 @@ class DeleteArgs(BudgetArgs):
     description="设每月预算，用到八成和超支时提示",
     examples=["每月预算3000", "餐饮预算1500"],
     writes="预算",
-    for_model=False,
     shown_by="ledger_budget_query",
 )
 def ledger_budget_set(ctx: Context, args: SetArgs) -> FunctionResult:
@@ -51,7 +50,7 @@ def ledger_budget_set(ctx: Context, args: SetArgs) -> FunctionResult:
     )
 
 
-@functions.add(description="看预算还剩多少", examples=["预算还剩多少"], verbatim=True, for_model=False)
+@functions.add(description="看预算还剩多少", examples=["预算还剩多少"], verbatim=True)
 def ledger_budget_query(ctx: Context, args: BudgetArgs) -> FunctionResult:
     category, month = _category(ctx, args), say_month(ctx.today, ctx.today)
     budgets = ctx.services.ledger.books.budgets(ctx.chat, ctx.today)
@@ -60,11 +59,7 @@ def ledger_budget_query(ctx: Context, args: BudgetArgs) -> FunctionResult:
 
 
 @functions.add(
-    description="取消预算",
-    examples=["取消餐饮预算"],
-    writes="预算",
-    for_model=False,
-    shown_by="ledger_budget_query",
+    description="取消预算", examples=["取消餐饮预算"], writes="预算", shown_by="ledger_budget_query"
 )
 def ledger_budget_delete(ctx: Context, args: DeleteArgs) -> FunctionResult:
     books, category = ctx.services.ledger.books, _category(ctx, args)

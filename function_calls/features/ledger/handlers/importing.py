@@ -14,7 +14,7 @@ from services.ledger.importing import MAX_BYTES, BadBill, Locked, Report, Undone
 from services.steps import StepRecorder
 from storage.identity import Chat
 
-functions = Functions()
+functions = Functions.sharing(scope="private", slow=True, for_model=False)
 
 PASSWORD = "bill_password"
 """What the question for a zip's password expects."""
@@ -33,14 +33,7 @@ class ImportArgs(Args):
     password: Annotated[str, Source.CODE, Source.SECRET] = ""
 
 
-@functions.add(
-    description="导入微信或支付宝的账单文件",
-    examples=["导入账单"],
-    writes="导入",
-    scope="private",
-    slow=True,
-    for_model=False,
-)
+@functions.add(description="导入微信或支付宝的账单文件", examples=["导入账单"], writes="导入")
 def ledger_import(ctx: Context, args: ImportArgs) -> FunctionResult:
     if args.file is None:
         raise Refusal(_HOW if ctx.platform.files else _NO_FILES)
@@ -69,15 +62,7 @@ class WithdrawArgs(Args):
     """The name of the file that is meant, since the dashboard may have imported another since."""
 
 
-@functions.add(
-    description="撤销最近一次账单导入",
-    examples=["撤销导入"],
-    writes="导入",
-    scope="private",
-    slow=True,
-    for_model=False,
-    no_undo=NOTHING_MORE,
-)
+@functions.add(description="撤销最近一次账单导入", examples=["撤销导入"], writes="导入", no_undo=NOTHING_MORE)
 def ledger_import_undo(ctx: Context, args: WithdrawArgs) -> FunctionResult:
     if (undone := ctx.services.ledger.importer.undo(ctx.chat)) is None:
         raise Refusal("没有可以撤销的导入。")

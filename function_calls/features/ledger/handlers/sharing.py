@@ -18,7 +18,7 @@ from services.ledger.book.splitting import Transfer, balances, settle, split, sp
 from services.ledger.model import Bill, EntryType
 from storage.identity import EVERYONE
 
-functions = Functions()
+functions = Functions.sharing(for_model=False)
 
 
 class SplitArgs(Pick):
@@ -57,7 +57,6 @@ class _Standing:
     description="记一笔几个人分摊的账",
     examples=["火锅300 AA", "打车60 和@李四 AA"],
     writes="aa|[平均分]摊|[平均]分",
-    for_model=False,
 )
 def ledger_split(ctx: Context, args: SplitArgs) -> FunctionResult:
     if args.date and args.date > ctx.today:
@@ -108,9 +107,7 @@ def _sharers(ctx: Context, args: SplitArgs, payer: str, name: str) -> dict[str, 
     return named
 
 
-@functions.add(
-    description="算出谁该给谁多少", examples=["AA结算"], scope="group", verbatim=True, for_model=False
-)
+@functions.add(description="算出谁该给谁多少", examples=["AA结算"], scope="group", verbatim=True)
 def ledger_settle(ctx: Context, args: Args) -> FunctionResult:
     standing = _standing(ctx)
     if not standing.transfers:
@@ -124,13 +121,7 @@ def ledger_settle(ctx: Context, args: Args) -> FunctionResult:
     return FunctionResult("\n".join(lines), foreign=True)
 
 
-@functions.add(
-    description="记还款，不算收支",
-    examples=["我还了@李四 100"],
-    writes="还|转|给",
-    scope="group",
-    for_model=False,
-)
+@functions.add(description="记还款，不算收支", examples=["我还了@李四 100"], writes="还|转|给", scope="group")
 def ledger_repay(ctx: Context, args: RepayArgs) -> FunctionResult:
     (payer, payer_name), (receiver, receiver_name) = _one(ctx, args.payer), _one(ctx, args.receiver)
     if payer == receiver:
@@ -149,9 +140,7 @@ def ledger_repay(ctx: Context, args: RepayArgs) -> FunctionResult:
     return FunctionResult.reply(f"{said}\n{payer_name}{state}")
 
 
-@functions.add(
-    description="都转完后把 AA 清零", examples=["AA已结清"], writes="清", scope="group", for_model=False
-)
+@functions.add(description="都转完后把 AA 清零", examples=["AA已结清"], writes="清", scope="group")
 def ledger_settle_all(ctx: Context, args: ClearArgs) -> FunctionResult:
     standing = _standing(ctx)
     if not standing.transfers:

@@ -3,14 +3,5 @@
 from function_calls.features.reports.handlers import managing, personal, recording, team
 from function_calls.spec import Functions
 
-functions = Functions.joined(
-    *(
-        part.functions
-        for part in (
-            recording,
-            personal,
-            managing,
-            team,
-        )
-    )
-)
+_MODULES = (recording, personal, managing, team)
+functions = Functions.joined(*(module.functions for module in _MODULES))

@@ -64,6 +64,7 @@ class RecordArgs(Item):
         "今日：1.联调 2.改bug；明日：上线；问题：无",
     ],
     writes="记|完成|搞定|问题|计划|[日周月]报|今日",
+    only_adds=True,
 )
 def fragment_record(ctx: Context, args: RecordArgs) -> FunctionResult:
     chat, place = groups.resolve(ctx, args.group, args.group_id, doing="交日报", undone="没有提交")

@@ -17,14 +17,12 @@ from services.directory import SMALL_GROUP
 from services.reports import Note, Period
 from storage.identity import Chat
 
-functions = Functions()
+functions = Functions.sharing(for_model=False)
 
 _STILL_AN_AUTHOR = timedelta(days=31)
 
 
-@functions.add(
-    description="汇总全群的报告", examples=["团队日报", "上周的团队周报"], verbatim=True, for_model=False
-)
+@functions.add(description="汇总全群的报告", examples=["团队日报", "上周的团队周报"], verbatim=True)
 def report_team(ctx: Context, args: ReportArgs) -> FunctionResult:
     chat, days = _group(ctx, args), args.days(ctx)
     notes: dict[str, list[Note]] = {}
@@ -49,10 +47,7 @@ class MissingArgs(ReportArgs):
 
 
 @functions.add(
-    description="看谁还没写，或者催一下",
-    examples=["谁还没写日报", "催一下没写周报的人"],
-    verbatim=True,
-    for_model=False,
+    description="看谁还没写，或者催一下", examples=["谁还没写日报", "催一下没写周报的人"], verbatim=True
 )
 def report_missing(ctx: Context, args: MissingArgs) -> FunctionResult:
     chat, days, name = _group(ctx, args), args.days(ctx), REPORTS[args.period]
@@ -83,7 +78,6 @@ class ScheduleArgs(Args):
     description="定时推送报告，或定时催没写的人",
     examples=["每个工作日18点推送团队日报", "每周五17点催没写周报的人"],
     writes="推送|发|催|提醒",
-    for_model=False,
 )
 def report_schedule(ctx: Context, args: ScheduleArgs) -> FunctionResult:
     if args.what != "own" and not ctx.chat.is_group:
