@@ -15,12 +15,12 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from chinese.calendars import Span
 from platforms.messages import Message
 from runtime.conversation import temporary_conversation
 from runtime.logs import configure_logs
 from runtime.settings import Settings
 from services.attendance import Record
-from services.attendance.sheet import each_day
 from services.hub import Services
 from storage.identity import Chat
 from storage.tables.attendance import AttendanceDayRow
@@ -35,7 +35,7 @@ def fill(services: Services, chat: Chat) -> int:
     chance, zone = random.Random(0), services.settings.timezone
     services.attendance.set_policy(chat, start="09:00", end="18:00")
     services.attendance.members.note(chat, MEMBERS, since=FIRST)
-    days = [day for day in each_day(FIRST, LAST) if services.attendance.is_workday(chat, day)]
+    days = [day for day in Span(FIRST, LAST).days if services.attendance.is_workday(chat, day)]
     for day in days:
         nine = int(datetime(day.year, day.month, day.day, 9, tzinfo=zone).timestamp())
         shared = {"chat": chat, "earlier": [], "changed_at": services.clock()}

@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, PlainValidator, ValidationInfo
 
 from chinese import Day, DayRange, Instant, Prefer, TimeValue, parse_time, say_date
+from chinese.calendars import Span
 from function_calls.context import Context
 from function_calls.spec import Source
 
@@ -20,13 +21,7 @@ class When:
     value: TimeValue
 
 
-@dataclass(frozen=True, slots=True)
-class Days:
-    """From `first` to `last`, both included."""
-
-    first: date
-    last: date
-
+class Days(Span):
     def describe(self, today: date) -> str:
         first, last = say_date(self.first, today), say_date(self.last, today)
         return first if self.first == self.last else f"{first}至{last}"

@@ -49,6 +49,14 @@ def resolve(ctx: Context, names: Iterable[str], chat: Chat | None = None) -> dic
     return {key: shown for name in names for key, shown in _resolve(ctx, name, chat or ctx.chat).items()}
 
 
+def one(ctx: Context, name: str, otherwise: Refusal, chat: Chat | None = None) -> tuple[str, str]:
+    """The id and name of a single member. For several, or everyone, it raises `otherwise`."""
+    found = resolve(ctx, [name], chat)
+    if len(found) != 1 or EVERYONE in found:
+        raise otherwise
+    return found.popitem()
+
+
 def _resolve(ctx: Context, name: str, chat: Chat) -> dict[str, str]:
     bare = name.removeprefix("@").strip()
     if mentioned := {m.id: m.name for m in ctx.mentions if fold(m.name) == fold(bare)}:

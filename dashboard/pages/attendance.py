@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from flask import Blueprint, render_template
 
+from chinese.calendars import Span
 from dashboard.choosing import chosen_chat, chosen_month, last_day
 from dashboard.site import site
 from services.attendance import Kind, Line, Totals
-from services.attendance.sheet import each_day
 
 blueprint = Blueprint("attendance", __name__, url_prefix="/attendance")
 
@@ -44,7 +44,7 @@ def show() -> str:
     for member_id, name in attendance.names(chat, sheet, last).items():
         lines = list(sheet.lines(member_id))
         rows.append(Row(name, {line.day: _cell(line) for line in lines}, Totals.of(lines)))
-    days = {day: policy.is_workday(day, services.workdays) for day in each_day(month, last)}
+    days = {day: policy.is_workday(day, services.workdays) for day in Span(month, last).days}
     return render_template(
         "attendance.html", chats=chats, chat=chat, month=month, days=days, rows=rows, policy=policy
     )

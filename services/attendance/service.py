@@ -4,10 +4,11 @@ from datetime import date, timedelta
 from typing import Any
 
 from chinese import Workdays
+from chinese.calendars import Span
 from services.attendance.members import Enrolled, Members
 from services.attendance.policy import Policy
 from services.attendance.records import Records
-from services.attendance.sheet import Line, Sheet, each_day
+from services.attendance.sheet import Line, Sheet
 from services.clock import Clock
 from services.directory import Directory
 from services.preferences import Preferences
@@ -62,7 +63,7 @@ class Attendance:
         """No punch is missing until its day is over, that is, before `today`. It may ask the platform."""
         since = {key: one.since for key, one in self._expected(chat, self._directory.roster(chat)).items()}
         records = self.records.between(chat, first, last, member_id)
-        return Sheet(self.policy(chat), self._workdays, each_day(first, last), today, records, since)
+        return Sheet(self.policy(chat), self._workdays, Span(first, last).days, today, records, since)
 
     def line(self, chat: Chat, member_id: str, day: date) -> Line:
         """One day as it stands, with nothing counted as missing."""
@@ -73,7 +74,7 @@ class Attendance:
         """The current run of days with a punch, and the best. Only an unexcused past workday ends one."""
         records = {record.day: record for record in self.records.between(chat, date.min, today, member_id)}
         policy, current, best = self.policy(chat), 0, 0
-        for day in each_day(date.fromisoformat(min(records, default=today.isoformat())), today):
+        for day in Span(date.fromisoformat(min(records, default=today.isoformat())), today).days:
             record = records.get(day.isoformat())
             if record and record.punched:
                 current += 1

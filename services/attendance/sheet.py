@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date, time, timedelta
+from datetime import date, time
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -107,7 +107,3 @@ class Sheet:
         if clock is None:
             return None
         return int(self._policy.moment(day, clock, ZoneInfo(zone)).timestamp()) // 60
-
-
-def each_day(first: date, last: date) -> Iterator[date]:
-    return (first + timedelta(days=offset) for offset in range((last - first).days + 1))

@@ -1,10 +1,10 @@
 """Fragments, and the periods that reports cover."""
 
-from calendar import monthrange
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from enum import StrEnum
 
+from chinese.calendars import Span, period
 from storage.identity import Chat
 
 
@@ -19,14 +19,8 @@ class Period(StrEnum):
     WEEK = "week"
     MONTH = "month"
 
-    def around(self, day: date) -> tuple[date, date]:
-        """The first and the last day. A week runs from Monday to Sunday."""
-        if self is Period.WEEK:
-            monday = day - timedelta(days=day.weekday())
-            return monday, monday + timedelta(days=6)
-        if self is Period.MONTH:
-            return day.replace(day=1), day.replace(day=monthrange(day.year, day.month)[1])
-        return day, day
+    def around(self, day: date) -> Span:
+        return period(day, self.value)
 
 
 @dataclass(frozen=True, slots=True)

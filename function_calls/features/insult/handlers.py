@@ -9,7 +9,6 @@ from function_calls import people
 from function_calls.context import Context
 from function_calls.spec import Args, FunctionResult, Functions, Refusal, Source
 from services.roasts import generate_random_insult
-from storage.identity import EVERYONE
 
 functions = Functions()
 
@@ -32,10 +31,9 @@ class InsultArgs(Args):
 def insult(ctx: Context, args: InsultArgs) -> FunctionResult:
     if not args.target_user:
         raise Refusal("要吐槽谁？可以这样说：骂一下@李四")
-    found = {} if args.several else people.resolve(ctx, [args.target_user])
-    if len(found) != 1 or EVERYONE in found:
+    if args.several:
         raise Refusal(_ONE_AT_A_TIME)
-    [(target_id, name)] = found.items()
+    target_id, name = people.one(ctx, args.target_user, Refusal(_ONE_AT_A_TIME))
     roasts, now = ctx.services.roasts, ctx.services.clock()
     if roasts.is_spared(ctx.chat.member(target_id)):
         if target_id == ctx.sender.id:

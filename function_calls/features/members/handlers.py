@@ -7,7 +7,6 @@ from function_calls import people
 from function_calls.context import Context
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal
 from services.zones import find_zone
-from storage.identity import EVERYONE
 
 functions = Functions.sharing(for_model=False)
 
@@ -30,10 +29,8 @@ def alias_set(ctx: Context, args: AliasArgs) -> FunctionResult:
             raise Refusal(f"你没有教过我「{args.alias}」是谁。")
         directory.teach_alias(ctx.sender, ctx.chat, key, None)
         return FunctionResult.reply(f"好的，已忘掉「{args.alias}」。")
-    found = people.resolve(ctx, [args.who])
-    if len(found) != 1 or EVERYONE in found:
-        raise Question(f"「{args.alias}」是哪一位？请只@一个人。", "member", about=args.alias)
-    [(member_id, name)] = found.items()
+    which = Question(f"「{args.alias}」是哪一位？请只@一个人。", "member", about=args.alias)
+    member_id, name = people.one(ctx, args.who, which)
     directory.teach_alias(ctx.sender, ctx.chat, key, (member_id, name))
     return FunctionResult.reply(f"记住了：你说的「{args.alias}」是{name}。")
 

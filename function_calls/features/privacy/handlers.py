@@ -1,9 +1,8 @@
 """A member has their own data deleted."""
 
-from typing import Annotated
-
+from function_calls.arguments import Confirmed
 from function_calls.context import Context
-from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
+from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal
 from services.topics import FOLLOW_UP_WINDOW
 
 functions = Functions()
@@ -21,7 +20,7 @@ _WARNING = f"""要删除你在所有群和私聊里的数据吗？删除后不�
 
 
 class EraseArgs(Args):
-    confirmed: Annotated[bool, Source.CODE] = False
+    confirmed: Confirmed = False
 
 
 @functions.add(

@@ -6,9 +6,10 @@ from datetime import date, datetime
 from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import InstrumentedAttribute
 
+from chinese.calendars import period
 from services.clock import Clock
 from services.ledger.book.budgets import WHOLE, Budget, Limits
-from services.ledger.book.entry import UNCLASSIFIED, Entry, Selection, Share, Total, month_of
+from services.ledger.book.entry import UNCLASSIFIED, Entry, Selection, Share, Total
 from services.ledger.model import Bill, CategorySource, EntryType
 from services.preferences import Preferences
 from storage.database import Database
@@ -119,7 +120,7 @@ class Books:
         """As they stand in the month of `day`."""
         if not (limits := self.limits(book)):
             return []
-        totals = self.by_category(Selection(book, *month_of(day), EntryType.EXPENSE))
+        totals = self.by_category(Selection(book, *period(day, "month"), EntryType.EXPENSE))
         spent = {name: total.fen for name, total in totals.items()}
         spent[WHOLE] = sum(spent.values())
         return [Budget(name, limit, spent.get(name, 0)) for name, limit in limits.items()]

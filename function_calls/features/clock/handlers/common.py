@@ -1,15 +1,14 @@
 """What the clock-in handlers share: the working day, and whose record is meant."""
 
-import calendar
 from datetime import date
 
+from chinese.calendars import period
 from function_calls import people
 from function_calls.arguments import Days
 from function_calls.context import Context
 from function_calls.spec import Refusal
 from services.access import Role
 from services.attendance import Policy
-from storage.identity import EVERYONE
 
 CLOCK_TOPIC = "clock"
 LONGEST_RANGE = 366
@@ -35,10 +34,7 @@ def asked_days(ctx: Context, days: Days | None, *, or_month: bool = False) -> Da
 
 def subject(ctx: Context, who: str | None) -> tuple[str, str]:
     """The id and name of the member whose record changes. Only an admin may name another."""
-    found = people.resolve(ctx, [who or "我"])
-    if len(found) != 1 or EVERYONE in found:
-        raise Refusal("一次只能改一个人的记录，请只@一个人。")
-    [(member_id, name)] = found.items()
+    member_id, name = people.one(ctx, who or "我", Refusal("一次只能改一个人的记录，请只@一个人。"))
     if member_id != ctx.sender.id and ctx.role < Role.CHAT_ADMIN:
         raise Refusal("只有管理员能改别人的考勤记录。")
     return member_id, name
@@ -60,6 +56,5 @@ def end_topic(ctx: Context) -> None:
 
 def makeups_used(ctx: Context, member_id: str, day: date) -> int:
     """In the month of this day."""
-    last = day.replace(day=calendar.monthrange(day.year, day.month)[1])
-    month = ctx.services.attendance.records.between(ctx.chat, day.replace(day=1), last, member_id)
+    month = ctx.services.attendance.records.between(ctx.chat, *period(day, "month"), member_id)
     return sum([record.mark("in"), record.mark("out")].count("made_up") for record in month)

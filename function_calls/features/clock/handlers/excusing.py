@@ -21,7 +21,6 @@ from function_calls.features.clock.handlers.wording import EXCUSES
 from function_calls.spec import Args, Choice, FunctionResult, Functions, Question, Refusal
 from services.access import Role
 from services.attendance import Excuse, Half
-from services.attendance.sheet import each_day
 
 functions = Functions.sharing(for_model=False)
 
@@ -103,7 +102,7 @@ def clock_excuse_cancel(ctx: Context, args: CancelArgs) -> FunctionResult:
     for record in attendance.records.between(ctx.chat, first, last, member_id):
         day = date.fromisoformat(record.day)
         if found and not asked:
-            gap = each_day(max(found) + timedelta(days=1), day - timedelta(days=1))
+            gap = Days(max(found), day).days[1:-1]
             if any(attendance.is_workday(ctx.chat, between) for between in gap):
                 break
         if parts := [half for half in (asked[day] if asked else _HALVES) if getattr(record, half) in wanted]:
@@ -173,7 +172,7 @@ def _halves(ctx: Context, args: SpanArgs) -> Halves:
     # 本周 said on a Wednesday leaves Monday and Tuesday as they were.
     is_period = not args.past and not _names_its_ends(args.time_spec)
     first = ctx.today if is_period and days.first < ctx.today <= last else days.first
-    halves = {day: list(whole) for day in each_day(first, last)}
+    halves = {day: list(whole) for day in Days(first, last).days}
     if isinstance(value, Instant) and not args.half:
         if value.at.hour >= _NOON:
             halves[first].remove("morning")

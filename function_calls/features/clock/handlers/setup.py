@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from chinese import Instant, Repeat
+from chinese.calendars import period
 from function_calls import people
 from function_calls.arguments import FutureTime, Names, When
 from function_calls.context import Context
@@ -53,7 +54,7 @@ def clock_setup(ctx: Context, args: SetupArgs) -> FunctionResult:
     if args.no_hours:
         changes |= {"start": None, "end": None}
     if args.week == "alternating":
-        monday = ctx.today - timedelta(days=ctx.today.weekday())
+        monday = period(ctx.today, "week").first
         changes["long_week"] = monday - timedelta(weeks=args.saturday_worked is False)
     if not changes:
         raise Refusal("要改哪一项？比如：设置上班时间 9:00-18:00")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from chinese.calendars import period
 from function_calls.arguments import Days, PastDays
 from function_calls.context import Context
 from function_calls.features.ledger.handlers.report import report, say_period
@@ -18,7 +19,6 @@ from function_calls.features.ledger.handlers.wording import (
 from function_calls.people import resolve
 from function_calls.spec import Args, FunctionResult, Functions, Source
 from services.ledger.book import UNCLASSIFIED, WHOLE, Selection
-from services.ledger.book.entry import month_of
 from services.ledger.model import EntryType
 from storage.identity import EVERYONE
 
@@ -47,7 +47,7 @@ class QueryArgs(Args):
 def ledger_query(ctx: Context, args: QueryArgs) -> FunctionResult:
     days = args.period
     if days is None and (args.view == "report" or not (args.ever or args.view == "list")):
-        days = Days(*month_of(ctx.today))
+        days = Days(*period(ctx.today, "month"))
     selection, label = _selected(ctx, args, days)
     if days and args.view == "report" and not (selection.category or selection.keyword):
         lines = report(ctx, replace(selection, type=None), days, label)
@@ -93,7 +93,7 @@ def _total(ctx: Context, args: QueryArgs, selection: Selection, label: str) -> l
     elif not (selection.category or selection.keyword) and len(top := books.by_category(main)) > 1:
         largest = list(top.items())[:_TOP_CATEGORIES]
         lines.append("其中" + "，".join(f"{name} {money(total.fen)}" for name, total in largest))
-    whole_month = (selection.first, selection.last) == month_of(ctx.today)
+    whole_month = (selection.first, selection.last) == period(ctx.today, "month")
     if whole_month and EntryType.EXPENSE in kinds and not (selection.keyword or selection.member_id):
         budgets = books.budgets(ctx.chat, ctx.today)
         lines += [say_budget(b) for b in budgets if b.category == (selection.category or WHOLE)]

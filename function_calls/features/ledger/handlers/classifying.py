@@ -34,8 +34,11 @@ def ledger_classify(ctx: Context, args: Args) -> FunctionResult:
     return FunctionResult(result.summary, ok=result.data is not None, foreign=True)
 
 
-class TeachArgs(Args):
+class RuleArgs(Args):
     keyword: str = Field(min_length=1, max_length=40, title="关键词")
+
+
+class TeachArgs(RuleArgs):
     category: str = Field(min_length=1, max_length=30, title="分类名")
 
 
@@ -55,10 +58,6 @@ def ledger_teach(ctx: Context, args: TeachArgs) -> FunctionResult:
     if taught.kept:
         text += f"另有 {taught.kept} 笔是手动改过分类的，没有动。"
     return FunctionResult.reply(text)
-
-
-class RuleArgs(Args):
-    keyword: str = Field(min_length=1, max_length=40, title="关键词")
 
 
 @functions.add(

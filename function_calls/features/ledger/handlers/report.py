@@ -3,11 +3,11 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
+from chinese.calendars import Unit, period
 from function_calls.arguments import Days
 from function_calls.context import Context
 from function_calls.features.ledger.handlers.wording import money, say_budget, say_entry, say_month
 from services.ledger.book import Selection, Total
-from services.ledger.book.entry import month_of
 from services.ledger.model import EntryType, yuan
 
 _BAR = 10
@@ -16,9 +16,9 @@ _NOTHING = Total(0, 0)
 
 
 def say_period(days: Days, today: date) -> str:
-    if _is_month(days):
+    if _is_whole(days, "month"):
         return say_month(days.first, today)
-    return f"{days.first.year}年" if _is_year(days) else days.describe(today)
+    return f"{days.first.year}年" if _is_whole(days, "year") else days.describe(today)
 
 
 def report(ctx: Context, selection: Selection, days: Days, label: str) -> list[str]:
@@ -44,7 +44,7 @@ def report(ctx: Context, selection: Selection, days: Days, label: str) -> list[s
     lines += [
         f"最大一笔 {say_entry(e, ctx.today)}" for e in books.latest(spending, 1, by_amount=True) if e.fen > 0
     ]
-    if _is_month(days) and days.last >= ctx.today and not selection.member_id:
+    if _is_whole(days, "month") and days.last >= ctx.today and not selection.member_id:
         lines += map(say_budget, books.budgets(ctx.chat, days.first))
     return lines
 
@@ -73,16 +73,12 @@ def _bars(now: dict[str, Total], before: dict[str, Total]) -> list[str]:
 
 def _before(days: Days) -> Days:
     eve = max(days.first, date(2, 1, 1)) - timedelta(days=1)
-    if _is_month(days):
-        return Days(*month_of(eve))
-    if _is_year(days):
+    if _is_whole(days, "month"):
+        return Days(*period(eve, "month"))
+    if _is_whole(days, "year"):
         return Days(date(eve.year, 1, 1), eve)
     return Days(date.fromordinal(max(1, eve.toordinal() - (days.last - days.first).days)), eve)
 
 
-def _is_month(days: Days) -> bool:
-    return (days.first, days.last) == month_of(days.first)
-
-
-def _is_year(days: Days) -> bool:
-    return (days.first, days.last) == (date(days.first.year, 1, 1), date(days.first.year, 12, 31))
+def _is_whole(days: Days, unit: Unit) -> bool:
+    return days == period(days.first, unit)

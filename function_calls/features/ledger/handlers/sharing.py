@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 from pydantic import Field
 
+from function_calls import people
 from function_calls.arguments import Confirmed, Names, PastDay
 from function_calls.context import Context
 from function_calls.features.ledger.handlers.correcting import save_change
 from function_calls.features.ledger.handlers.picking import Pick, pick
 from function_calls.features.ledger.handlers.values import Fen, guessed
 from function_calls.features.ledger.handlers.wording import confirm, money
-from function_calls.people import resolve
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal
 from services.access import Role
 from services.ledger.book import Entry, Share
@@ -95,7 +95,7 @@ def _add(
 def _sharers(ctx: Context, args: SplitArgs, payer: str, name: str) -> dict[str, str]:
     if args.heads == 1 and not args.who:
         return {payer: name}
-    named = resolve(ctx, args.who)
+    named = people.resolve(ctx, args.who)
     if EVERYONE in named and len(named) > 1:  # 我们三个, and then their names
         del named[EVERYONE]
     if not named or EVERYONE in named:
@@ -167,9 +167,8 @@ def _standing(ctx: Context) -> _Standing:
 
 def _repay(ctx: Context, standing: _Standing, transfers: list[Transfer], names: dict[str, str]) -> list[str]:
     books, lines = ctx.services.ledger.books, []
-    for (
-        entry
-    ) in standing.assumed:  # Once money has moved, whoever joins the group must not change the shares.
+    # Once money has moved, whoever joins the group must not change the shares.
+    for entry in standing.assumed:
         books.save(entry)
     for payer, receiver, fen in transfers:
         bill = Bill(fen, f"{names[payer]}还给{names[receiver]}", ctx.today, EntryType.NEUTRAL)
@@ -179,7 +178,4 @@ def _repay(ctx: Context, standing: _Standing, transfers: list[Transfer], names: 
 
 
 def _one(ctx: Context, name: str) -> tuple[str, str]:
-    found = resolve(ctx, [name or "我"])
-    if len(found) != 1 or EVERYONE in found:
-        raise Refusal("请说明是哪一个人。")
-    return next(iter(found.items()))
+    return people.one(ctx, name or "我", Refusal("请说明是哪一个人。"))

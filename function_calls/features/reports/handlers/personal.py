@@ -16,7 +16,6 @@ from function_calls.spec import Args, FunctionResult, Functions, Refusal, Source
 from services.assistant import NoAnswer
 from services.models import strip_markdown
 from services.reports import Period
-from storage.identity import EVERYONE
 
 functions = Functions()
 
@@ -104,9 +103,8 @@ def report_submit(ctx: Context, args: ReportArgs) -> FunctionResult:
 def _build(ctx: Context, args: ReportArgs, who: str = "") -> _Report:
     group = args.group or ("群" if who else "")  # Nobody else's private records are ever read.
     chat, place = groups.resolve(ctx, group, args.group_id, doing="生成报告", undone="没法生成")
-    (member_id, author), *others = people.resolve(ctx, [who or "我"], chat).items()
-    if others or member_id == EVERYONE:
-        raise Refusal("一次只能看一个人的。看全员可以说：团队日报")
+    several = Refusal("一次只能看一个人的。看全员可以说：团队日报")
+    member_id, author = people.one(ctx, who or "我", several, chat)
     days, name = args.days(ctx), REPORTS[args.period]
     when, is_own = days.describe(ctx.today), member_id == ctx.sender.id
     found = ctx.services.fragments.of_member(chat, member_id, days.first, days.last)

@@ -91,7 +91,7 @@ def to_note(ctx: Context, kind: Kind, text: str, days: Days | None, default: dat
     if kind is Kind.PLAN or (kind is Kind.DONE and days.first > ctx.today):
         return Note(Kind.PLAN, text, min(default, days.last), (days.first, days.last))
     last = min(days.last, ctx.today)
-    earlier = (last - timedelta(days=n) for n in range((last - days.first).days + 1))
+    earlier = reversed(Days(days.first, last).days)
     # 上周完成 goes on the last day that was worked in that week.
     day = last if last == ctx.today else next(filter(ctx.services.workdays.is_workday, earlier), last)
     return Note(kind, text, day)

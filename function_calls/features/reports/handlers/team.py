@@ -117,5 +117,4 @@ def _missing(ctx: Context, chat: Chat, days: Days) -> dict[str, str]:
 
 
 def _workdays(ctx: Context, chat: Chat, days: Days) -> int:
-    every_day = (days.first + timedelta(days=n) for n in range((days.last - days.first).days + 1))
-    return sum(ctx.services.attendance.is_workday(chat, day) for day in every_day)
+    return sum(ctx.services.attendance.is_workday(chat, day) for day in days.days)
