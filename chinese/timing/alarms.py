@@ -103,11 +103,9 @@ def _specs(
             earlier = re.sub("^从.*?，", "", value.describe()) if isinstance(value, Repeat) else ""
             continue
         for day in days_of(r, group.heads, earlier) or [""] * bool(group.clocks):
-            last, date = (
-                since,
-                r.day(day) if group.clocks and not r.parse(glued(day, group.clocks[0].text)) else None,
-            )
-            day = say_full_date(date) if date else day
+            if group.clocks and not r.parse(glued(day, group.clocks[0].text)) and (date := r.day(day)):
+                day = say_full_date(date)
+            last = since
             for clock in group.clocks:
                 if r.parse(spec := following(r, day, clock, last)) is None:
                     r.skip(clock)
@@ -117,15 +115,8 @@ def _specs(
             specs += [] if group.clocks else [day]
             earlier = day
     if not repeats:
-        r.skip(
-            *(
-                each
-                for each in others
-                if not (
-                    each.kind == "count" and each.amount in (len(specs), len(of(atoms, "lead", "offset")))
-                )
-            )
-        )
+        rings = (len(specs), len(of(atoms, "lead", "offset")))
+        r.skip(*(each for each in others if not (each.kind == "count" and each.amount in rings)))
     return specs
 
 

@@ -76,11 +76,8 @@ def atoms_of(pieces: Sequence[str], now: datetime) -> list[Atom]:
         if clauses and (_is_loose(clauses[-1], now) or _is_loose(clause, now)):
             orders = [clauses[-1] + clause, *[clause + clauses[-1]] * clause.endswith("历")]
             apart = len(_cut(clauses[-1], now)) + max(len(_cut(clause, now)), 1)
-            if whole := [
-                each
-                for each in orders
-                if len(cut := _cut(each, now)) < apart and not of(cut, "unread", "verb")
-            ]:
+            fewer = (each for each in orders if len(_cut(each, now)) < apart)
+            if whole := [each for each in fewer if not of(_cut(each, now), "unread", "verb")]:
                 clauses[-1] = whole[0]
                 continue
         clauses.append(clause)
@@ -121,11 +118,8 @@ def _cut(clause: str, now: datetime) -> tuple[Atom, ...]:
         for run, rest in left.items()
         if len(rest) > _LONGEST_STRAY or run[-1] == "的" or words.TELLING.search(rest)
     ]
-    atoms = (
-        [replace(atom, stray=runs[-1] in left or (atom.kind == "length" and bool(left))) for atom in atoms]
-        if left
-        else atoms
-    )
+    if left:
+        atoms = [replace(atom, stray=runs[-1] in left or atom.kind == "length") for atom in atoms]
     if len(atoms) == 1 and not telling:
         atoms = [replace(atoms[0], said=clause)]
     return (*atoms, *(Atom("unread" if run in telling else "verb", run, run.strip("的 、")) for run in left))

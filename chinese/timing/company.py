@@ -24,12 +24,8 @@ def settled(r: Reader, atoms: list[Atom], after: str) -> list[Atom]:
             or "间" in gap.said
             or (gap.amount or 0) >= DAY_MINUTES
         ):
-            at = atoms.index(gap)
-            atoms = [
-                *atoms[:at],
-                *atoms_of([("每隔" if "隔" in gap.said else "每") + gap.text], r.now),
-                *atoms[at + 1 :],
-            ]
+            at, every = atoms.index(gap), "每隔" if "隔" in gap.said else "每"
+            atoms = [*atoms[:at], *atoms_of([every + gap.text], r.now), *atoms[at + 1 :]]
     if not of(atoms, "cycle", "step", "doses") and _implies_a_cycle(atoms):
         days = of(atoms, "day")
         monthly = days and all(re.fullmatch(MONTHDAY, day.text) for day in days)
@@ -80,31 +76,21 @@ def _implies_a_cycle(atoms: list[Atom]) -> bool:
     if lasting := of(atoms, "lasting"):
         return has_hour or bool(of(atoms, *HEADS, "start")) or "连" in lasting[0].said
     are_weekdays = all(re.fullmatch(WEEKDAY, day.text) for day in days)
-    return (
-        has_hour
-        and are_weekdays
-        and any(
-            atom.kind in ("except", "move")
-            or (
-                atom.kind == "count"
-                and bool(days)
-                and (atom.amount or 0) > max(len(days), len(of(atoms, *CLOCKS, "lead")))
-            )
-            or (
-                atom.kind == "length"
-                and not days
-                and (atom.amount or 0) > DAY_MINUTES
-                and not re.search("[剩有差留倒前]", atom.said)
-            )
-            or (atom.kind == "range" and re.search(_RUN_OF_DAYS, atom.text))
-            or (
-                atom.kind in ("start", "end")
-                and not of(atom.inner, *CLOCKS)
-                and re.search("[从起始]|到(?!期)|为止", atom.said)
-            )
-            for atom in atoms
-        )
-    )
+    return has_hour and are_weekdays and any(_needs_a_cycle(atom, atoms) for atom in atoms)
+
+
+def _needs_a_cycle(atom: Atom, atoms: list[Atom]) -> bool:
+    days, amount = of(atoms, "day"), atom.amount or 0
+    match atom.kind:
+        case "count":
+            return bool(days) and amount > max(len(days), len(of(atoms, *CLOCKS, "lead")))
+        case "length":
+            return not days and amount > DAY_MINUTES and not re.search("[剩有差留倒前]", atom.said)
+        case "range":
+            return bool(re.search(_RUN_OF_DAYS, atom.text))
+        case "start" | "end":
+            return not of(atom.inner, *CLOCKS) and bool(re.search("[从起始]|到(?!期)|为止", atom.said))
+    return atom.kind in ("except", "move")
 
 
 def relative_days(atoms: list[Atom]) -> tuple[list[Atom], list[tuple[int, list[Atom]]]]:

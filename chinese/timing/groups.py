@@ -84,12 +84,8 @@ def grouped(atoms: Sequence[Atom]) -> list[Group]:
             group.heads += last.heads
     for group in groups[:-1]:
         # In 今晚和明晚十点, the hour is that of both evenings.
-        if (
-            len(group.clocks) == 1
-            and group.clocks[0].kind == "part"
-            and last.clocks[1:]
-            and group.clocks[0].text == last.clocks[0].text
-        ):
+        is_only_a_part = [clock.kind for clock in group.clocks] == ["part"]
+        if is_only_a_part and last.clocks[1:] and group.clocks[0].text == last.clocks[0].text:
             group.clocks = last.clocks
     return [Group(group.heads, with_parts(group.clocks)) for group in groups]
 

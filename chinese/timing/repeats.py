@@ -136,10 +136,8 @@ def _stepping(
     if clocks and not windows:
         day = next((each for each in limits if each.kind == "start" or isinstance(each.value, Day)), None)
         limits[:] = [each for each in limits if each is not day]
-        limits.insert(
-            0,
-            Atom("start", glued(day.text if day else "", clocks[0].text), clocks[0].said, inner=(clocks[0],)),
-        )
+        start = glued(day.text if day else "", clocks[0].text)
+        limits.insert(0, Atom("start", start, clocks[0].said, inner=(clocks[0],)))
     ends = [
         each for each in of(limits, "start", "end") if each.inner and not of(each.inner, *HEADS, "offset")
     ]
@@ -160,12 +158,8 @@ def _limited(r: Reader, spec: str, limits: list[Atom]) -> str:
             r.skip(limit)
             continue
         days = limit.inner[0].value if limit.inner else None
-        if (
-            limit.kind == "except"
-            and isinstance(days, DayRange)
-            and before.until
-            and before.until < days.first
-        ):
+        is_after_the_end = isinstance(days, DayRange) and before.until and before.until < days.first
+        if limit.kind == "except" and is_after_the_end:
             continue
         longer = next(
             (text for text in _with_limit(r, spec, before, limit) if isinstance(r.parse(text), Repeat)), ""
@@ -189,14 +183,8 @@ def _with_limit(r: Reader, spec: str, repeat: Repeat, limit: Atom) -> list[str]:
         return [glued(limit.text, spec), *ends]
     if limit.kind == "start" and re.match("上一?[次回顿针趟]", limit.said):
         last = parse_time(limit.text, r.now, "past")
-        since = (
-            last.day
-            if isinstance(last, Day)
-            else f"{last.at:%Y-%m-%d %H:%M}"
-            if isinstance(last, Instant)
-            else ""
-        )
-        return [f"从{since}开始，{spec}"]
+        moment = f"{last.at:%Y-%m-%d %H:%M}" if isinstance(last, Instant) else ""
+        return [f"从{last.day if isinstance(last, Day) else moment}开始，{spec}"]
     if limit.kind == "start" and of(limit.inner, "offset"):
         at = r.at(limit.text)
         return [spec if at == r.now else f"从{at:%Y-%m-%d %H:%M}开始，{spec}"] if at else []

@@ -86,27 +86,21 @@ UNMARKED = lazy_pattern(
 )
 
 # A piece's shape has a capital for each atom.
-LETTERS = dict(
-    zip(
-        [
-            "day",
-            "range",
-            "cycle",
-            "step",
-            "hour",
-            "part",
-            "offset",
-            "length",
-            "lead",
-            "first",
-            "last",
-            "off",
-            "routine",
-        ],
-        "DGRSCPOLEFZHU",
-        strict=True,
-    )
-)
+LETTERS = {
+    "day": "D",
+    "range": "G",
+    "cycle": "R",
+    "step": "S",
+    "hour": "C",
+    "part": "P",
+    "offset": "O",
+    "length": "L",
+    "lead": "E",
+    "first": "F",
+    "last": "Z",
+    "off": "H",
+    "routine": "U",
+}
 _WHEN = "(?=[DGOPC])[DGO]?的?P?C?"
 _AND = "[、和跟与及或 /]"
 _DAYS = f"(?:[DGH]{_AND}?)+"
