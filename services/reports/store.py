@@ -80,8 +80,7 @@ class Fragments:
             .where(FragmentRow.chat == chat, FragmentRow.day.between(first, last))
             .order_by(FragmentRow.id)
         )
-        with self._database.read() as session:
-            return {row.member_id: row.member_name for row in session.execute(query)}
+        return dict(self._database.rows(query))
 
     def _select(self, *conditions: ColumnElement[bool]) -> list[Fragment]:
         query = select(FragmentRow).where(*conditions).order_by(FragmentRow.day, FragmentRow.id)

@@ -96,9 +96,12 @@ class Books:
         with self._database.read() as session:
             return [Entry.of(row) for row in session.scalars(query.limit(limit))]
 
-    def everything(self, book: Chat) -> Iterator[Entry]:
+    def everything(self, book: Chat, *conditions: ColumnElement[bool]) -> Iterator[Entry]:
         """Oldest first, without holding them all in memory."""
-        return self._entries(Selection(book))
+        query = select(EntryRow).where(*Selection(book).conditions(), *conditions)
+        query = query.order_by(EntryRow.day, EntryRow.at, EntryRow.number)
+        with self._database.read() as session:
+            yield from map(Entry.of, session.scalars(query.execution_options(yield_per=1000)))
 
     def totals(self, selection: Selection) -> dict[str, Total]:
         """By `EntryType`."""
@@ -128,13 +131,7 @@ class Books:
     def shared(self, book: Chat) -> list[Entry]:
         """What a settlement looks at: every expense, and the repayments."""
         counts = (EntryRow.type == EntryType.EXPENSE) | EntryRow.shares.is_not(None)
-        return list(self._entries(Selection(book), counts))
-
-    def _entries(self, selection: Selection, *more: ColumnElement[bool]) -> Iterator[Entry]:
-        query = select(EntryRow).where(*selection.conditions(), *more)
-        query = query.order_by(EntryRow.day, EntryRow.at, EntryRow.number)
-        with self._database.read() as session:
-            yield from map(Entry.of, session.scalars(query.execution_options(yield_per=1000)))
+        return list(self.everything(book, counts))
 
     def _sums(
         self, selection: Selection, key: InstrumentedAttribute[str] | InstrumentedAttribute[str | None]

@@ -72,10 +72,8 @@ class Categories:
         """From taught rules, the book's history and the built-in keywords."""
         if type not in BUILT_IN:
             return None
-        judge, key = (
-            self.judge(book, EntryType(type), self._store.history(book, summary)),
-            merchant_key(summary),
-        )
+        judge = self.judge(book, EntryType(type), self._store.history(book, summary))
+        key = merchant_key(summary)
         if hit := judge.by_rule(summary):
             return hit.category, CategorySource.HISTORY
         verdict = judge.by_merchant(key) or judge.as_fallback(key) or judge.by_entry(summary, None)

@@ -96,12 +96,8 @@ def _extract(archive: Any, member: Any, password: str) -> bytes:
             return read(spelling)
         except NotImplementedError:
             raise
-        except (
-            RuntimeError,
-            BadZipFile,
-            zlib.error,
-        ):  # The old cipher lets one wrong password in 256 get this far.
-            continue
+        except (RuntimeError, BadZipFile, zlib.error):
+            continue  # The old cipher lets one wrong password in 256 get this far.
     raise Locked("解压密码不对")
 
 

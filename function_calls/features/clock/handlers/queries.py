@@ -71,7 +71,7 @@ def _makeups_left(ctx: Context, member_id: str, name: str, days: Days) -> str:
 
 
 def _history(ctx: Context, member_id: str, name: str, days: Days, args: QueryArgs) -> str:
-    sheet = ctx.services.attendance.sheet(ctx.chat, days.first, days.last, working_day(ctx), member_id)
+    sheet = ctx.services.attendance.sheet(ctx.chat, *days, working_day(ctx), member_id)
     lines = list(sheet.lines(member_id))
     title = ("" if member_id == ctx.sender.id else f"{name} ") + days.describe(ctx.today)
     # Without a punch, 没有迟到 would hide that they never came.

@@ -94,7 +94,7 @@ def overview(ctx: Context, days: Days, only: Lapse | None = None) -> FunctionRes
     if reason := why_uncounted(ctx, only):
         raise Refusal(reason)
     attendance, title = ctx.services.attendance, days.describe(ctx.today)
-    sheet = attendance.sheet(ctx.chat, days.first, days.last, working_day(ctx))
+    sheet = attendance.sheet(ctx.chat, *days, working_day(ctx))
     rows = []
     for key, name in attendance.names(ctx.chat, sheet, days.last).items():
         lines = list(sheet.lines(key))

@@ -67,7 +67,7 @@ def _selected(ctx: Context, args: QueryArgs, days: Days | None) -> tuple[Selecti
     member_id, name = None, "本群" if ctx.chat.is_group else ""
     if args.who and ctx.chat.is_group and EVERYONE not in (named := resolve(ctx, [args.who])):
         member_id, name = next(iter(named.items()))
-    first, last = (days.first, days.last) if days else (None, None)
+    first, last = days or (None, None)
     kind = EntryType(args.type) if args.type else None
     words = (name, say_period(days, ctx.today) if days else "至今", category, keyword and f"「{keyword}」")
     keyword = keyword and (keyword.removeprefix("买") or keyword)  # 买药 also finds 感冒药.

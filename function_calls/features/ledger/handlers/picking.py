@@ -52,7 +52,7 @@ def _candidates(ctx: Context, args: Pick) -> list[Entry]:
         if entry := books.last_typed(ctx.chat, ctx.sender.id):
             return [entry]
         raise Refusal("你在这里还没有记过账。")
-    first, last = (args.period.first, args.period.last) if args.period else (None, None)
+    first, last = args.period or (None, None)
     for member_id in (ctx.sender.id, None):
         selection = Selection(
             ctx.chat, first, last, keyword=args.keyword, member_id=member_id, fen=args.old_amount

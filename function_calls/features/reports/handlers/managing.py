@@ -36,7 +36,7 @@ class QueryArgs(Args):
 def fragment_query(ctx: Context, args: QueryArgs) -> FunctionResult:
     chat, place = groups.resolve(ctx, args.group, args.group_id, doing="查记录", undone="没法查")
     days = args.date or Days(ctx.today, ctx.today)
-    found = ctx.services.fragments.touching(chat, ctx.sender.id, days.first, days.last)
+    found = ctx.services.fragments.touching(chat, ctx.sender.id, *days)
     found = [fragment for fragment in found if args.kind in (None, fragment.note.kind)]
     when, what = days.describe(ctx.today) + place, f"{KINDS[args.kind] if args.kind else '工作'}记录"
     if not found:
@@ -134,9 +134,7 @@ def _in_view(ctx: Context, args: Which) -> list[Fragment]:
         return ctx.services.fragments.with_ids(ctx.sender, args.ids)
     days = args.date or Days(ctx.today - _SEARCHED if args.keyword else ctx.today, ctx.today)
     fragments, owner = ctx.services.fragments, (ctx.chat, ctx.sender.id)
-    return fragments.of_member(*owner, days.first, days.last) or fragments.touching(
-        *owner, days.first, days.last
-    )
+    return fragments.of_member(*owner, *days) or fragments.touching(*owner, *days)
 
 
 def _numbered(ctx: Context, args: Which, number: int) -> Fragment:

@@ -94,7 +94,7 @@ def report_submit(ctx: Context, args: ReportArgs) -> FunctionResult:
             return FunctionResult.reply(report.with_body(report.body))
         raise Refusal("要交到哪个群？可以这样说：把日报提交到工作群")
     days = args.days(ctx)
-    found = ctx.services.fragments.of_member(ctx.chat, ctx.sender.id, days.first, days.last)
+    found = ctx.services.fragments.of_member(ctx.chat, ctx.sender.id, *days)
     if not found:
         raise Refusal(f"{days.describe(ctx.today)}没有工作记录，没有提交。{HOW_TO_RECORD}")
     return FunctionResult.reply(confirm(ctx, store(ctx, chat, place, [f.note for f in found]), place))
@@ -107,8 +107,8 @@ def _build(ctx: Context, args: ReportArgs, who: str = "") -> _Report:
     member_id, author = people.one(ctx, who or "我", several, chat)
     days, name = args.days(ctx), REPORTS[args.period]
     when, is_own = days.describe(ctx.today), member_id == ctx.sender.id
-    found = ctx.services.fragments.of_member(chat, member_id, days.first, days.last)
-    hours = say_hours(ctx.services.attendance.worked(chat, member_id, days.first, days.last))
+    found = ctx.services.fragments.of_member(chat, member_id, *days)
+    hours = say_hours(ctx.services.attendance.worked(chat, member_id, *days))
     footer = [f"工时：{hours}"] if hours else []
     if not found:
         empty = f"{'' if is_own else f'{author} '}{when}{place}没有工作记录，{name}是空的。"
@@ -129,7 +129,7 @@ def _hint(ctx: Context, args: ReportArgs, days: Days) -> str:
     if args.group:
         return HOW_TO_RECORD
     for chat, title in {} if ctx.chat.is_group else groups.shared(ctx).items():
-        if fragments.of_member(chat, ctx.sender.id, days.first, days.last):
+        if fragments.of_member(chat, ctx.sender.id, *days):
             return f"你在「{title}」记过，可以说：生成我在{title.removesuffix('群')}群的{name}"
     before = args.period.around(days.first - timedelta(days=1))
     if not args.date and fragments.of_member(ctx.chat, ctx.sender.id, *before):

@@ -8,10 +8,10 @@ from pydantic import Field, PlainValidator, TypeAdapter, ValidationInfo
 
 from chinese import say_day
 from function_calls import groups
-from function_calls.arguments import Confirmed, Days, FutureDays, PastDay, PastDays
+from function_calls.arguments import Days, FutureDays, PastDay, PastDays
 from function_calls.context import Context
 from function_calls.features.reports.handlers.wording import HOW_TO_RECORD, list_line, sections
-from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
+from function_calls.spec import Args, FunctionResult, Functions, Refusal, Source
 from services.reports import MAX_PER_DAY, Fragment, Kind, Note, TooManyFragments
 from storage.identity import Chat
 from storage.outbox import Letter
@@ -49,9 +49,6 @@ class RecordArgs(Item):
     """The day in a pasted report's title."""
     group: Annotated[str, Source.CODE] = ""
     group_id: Annotated[str, Source.CODE] = ""
-    unsure: Annotated[bool, Source.CODE] = False
-    """It has the form of a report, but may not be about work."""
-    confirmed: Confirmed = False
 
 
 @functions.add(
@@ -72,10 +69,6 @@ def fragment_record(ctx: Context, args: RecordArgs) -> FunctionResult:
     notes = [to_note(ctx, i.kind, i.content, i.date, default) for i in (args, *args.more) if i.content]
     if not notes:
         raise Refusal(f"没有要记的内容，空着的项不用记。{HOW_TO_RECORD}")
-    if args.unsure and not args.confirmed:
-        raise Question(
-            f"要把「{'；'.join(note.text for note in notes)}」记进日报吗？要记就回复「是」", "confirm"
-        )
     added = store(ctx, chat, place, notes)
     text = confirm(ctx, added, place)
     if ctx.now.hour < _SMALL_HOURS_END and [note.day for note in notes] == [ctx.today] and not place:

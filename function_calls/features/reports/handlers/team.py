@@ -26,13 +26,13 @@ _STILL_AN_AUTHOR = timedelta(days=31)
 def report_team(ctx: Context, args: ReportArgs) -> FunctionResult:
     chat, days = _group(ctx, args), args.days(ctx)
     notes: dict[str, list[Note]] = {}
-    for fragment in ctx.services.fragments.of_chat(chat, days.first, days.last):
+    for fragment in ctx.services.fragments.of_chat(chat, *days):
         notes.setdefault(fragment.member_id, []).append(fragment.note)
     if ctx.schedule_id is not None and not notes and not _workdays(ctx, chat, days):
         return FunctionResult("")
     lines = [f"团队{REPORTS[args.period]}（{days.describe(ctx.today)}）"]
-    for member_id, name in ctx.services.fragments.authors(chat, days.first, days.last).items():
-        hours = say_hours(ctx.services.attendance.worked(chat, member_id, days.first, days.last))
+    for member_id, name in ctx.services.fragments.authors(chat, *days).items():
+        hours = say_hours(ctx.services.attendance.worked(chat, member_id, *days))
         lines += ["", f"【{name}】" + (f"工时 {hours}" if hours else "")]
         lines += sections(notes.get(member_id, []), days, ctx.today)
     if not notes:
@@ -58,7 +58,7 @@ def report_missing(ctx: Context, args: MissingArgs) -> FunctionResult:
     if not worked:
         return FunctionResult.reply(f"{when}不是工作日，不用写{name}。")
     if not missing:
-        anyone = ctx.services.fragments.authors(chat, days.first, days.last)
+        anyone = ctx.services.fragments.authors(chat, *days)
         return FunctionResult.reply(f"{when}的{name}{'大家都写了' if anyone else '还没有人写'}。")
     may_mention = len(missing) <= SMALL_GROUP or ctx.role >= Role.CHAT_ADMIN
     if args.nudge and may_mention and chat == ctx.chat:
@@ -109,8 +109,8 @@ def _missing(ctx: Context, chat: Chat, days: Days) -> dict[str, str]:
     recent = services.fragments.authors(chat, days.first - _STILL_AN_AUTHOR, days.last)
     if (roster := services.directory.roster(chat)) and roster.names:
         recent = {key: roster.names[key] for key in recent if key in roster.names}
-    written = services.fragments.authors(chat, days.first, days.last)
-    records = services.attendance.records.between(chat, days.first, days.last)
+    written = services.fragments.authors(chat, *days)
+    records = services.attendance.records.between(chat, *days)
     leave = Counter(record.member_id for record in records if record.morning == record.afternoon == "leave")
     away = {key for key, count in leave.items() if count >= _workdays(ctx, chat, days)}
     return {key: name for key, name in (recent | team).items() if key not in written and key not in away}
