@@ -10,7 +10,7 @@ from function_calls.understanding.utterance import Utterance
 
 _COURTESIES = {
     "thanks": "不客气。",
-    "greeting": "你好，我在。发「帮助」可以看我能做什么。",
+    "greeting": "你好，在的。发「帮助」可以看我能做什么。",
     "farewell": "好，回头见。",
     "assent": "好的。",
 }

@@ -9,7 +9,7 @@ a tenth of the sentences and prints the mistakes made on those; build the weight
 import lzma
 import re
 from argparse import ArgumentParser
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from datetime import datetime
@@ -30,11 +30,11 @@ from function_calls.understanding.sentences import Sentence
 from function_calls.understanding.spans import MENTION_MARK, Token, tokenize
 
 NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
-COPIES = 3
+COPIES = 2
 """So many variants of each tagged sentence teach that the frame matters, and not what fills it."""
 PENALTIES = {
-    "intents": {"c1": 0.08, "c2": 0.3, "max_iterations": 70},
-    "tagger": {"c1": 0.3, "c2": 0.3, "max_iterations": 70},
+    "intents": {"c1": 0.1, "c2": 0.2, "max_iterations": 60},
+    "tagger": {"c1": 0.25, "c2": 0.2, "max_iterations": 60},
 }
 _STORY = re.compile("(.*[^，。 ](?:提醒|[叫喊催])我)([^，。了过的吗呢没不也是]{2,8})(，.*|)")
 """Talk of being reminded stays talk, whatever the errand in it."""
@@ -42,6 +42,7 @@ _OPENINGS = ("那个", "嗯", "哎", "叮咛", "对了，", "那个啥", "就是
 _CLOSINGS = ("。", "啊", "哈", "！", "～", "😊", "哦", "呀", "[捂脸]")
 
 
+@cache
 def labelled(sentence: Sentence) -> tuple[list[Token], list[str]]:
     """A capital opens a part. A span of the grammar's takes the tag of its last character."""
     folded = re.sub(r"(?<=@)[^\s,。、@]{1,4}", lambda name: MENTION_MARK * len(name[0]), fold(sentence.text))
@@ -104,14 +105,23 @@ def _of(model: str, known: Iterable[Sentence]) -> list[Sentence]:
     return [sentence for sentence in known if model in (INTENTS, sentence.intent.partition(".")[0])]
 
 
+def _example(sentence: Sentence, model: str) -> tuple[list[list[str]], list[str]]:
+    tokens, labels = labelled(sentence)
+    if model == INTENTS:
+        return [message_clues(tokens)], [sentence.intent]
+    return token_clues(tokens, sentence.intent), labels
+
+
 def train(known: Sequence[Sentence], model: str) -> None:
+    own = _of(model, known)
+    # A clue that only one sentence has would fill the weights, and say little of the next message.
+    seen = Counter(
+        clue for sentence in own for clue in {clue for item in _example(sentence, model)[0] for clue in item}
+    )
     trainer = Trainer(params=PENALTIES.get(model, PENALTIES["tagger"]), verbose=False)
-    for sentence in varied(_of(model, known)):
-        tokens, labels = labelled(sentence)
-        if model == INTENTS:
-            trainer.append([message_clues(tokens)], [sentence.intent])
-        else:
-            trainer.append(token_clues(tokens, sentence.intent), labels)
+    for sentence in dict.fromkeys(varied(own)):
+        items, labels = _example(sentence, model)
+        trainer.append([[clue for clue in item if seen[clue] > 1] for item in items], labels)
     with TemporaryDirectory() as folder:
         trainer.train(str(path := Path(folder, model)))
         (WEIGHTS / f"{model}.xz").write_bytes(lzma.compress(path.read_bytes(), preset=2))

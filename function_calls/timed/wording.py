@@ -58,6 +58,7 @@ def confirm(ctx: Context, reminder: Reminder, opening: str = "好的，", place:
         lines.append(f"（提前{say_length(schedule.lead)}{event}）")
     if schedule.repeat:
         lines.append(f"下一次：{upcoming}{_further_dates(ctx, reminder)}")
+        lines += _too_late_for_the_lead(ctx, reminder)
         quiet = ctx.services.timetable.quiet_hours(reminder.chat)
         if quiet and schedule.repeat.rests_when_quiet:
             lines.append(f"{quiet[0]:%H:%M}到{quiet[1]:%H:%M}是免打扰时间，不会响")
@@ -89,6 +90,15 @@ def list_line(ctx: Context, reminder: Reminder) -> str:
     elif repeat and upcoming:
         notes.append(f"下次{upcoming}")
     return "，".join([f"{reminder.number}. {when} {say_content(reminder)}", *filter(None, notes)])
+
+
+def _too_late_for_the_lead(ctx: Context, reminder: Reminder) -> list[str]:
+    """An event that is nearer than the lead gets no push, so the member hears of it now."""
+    lead = reminder.schedule.lead
+    missed = ctx.services.timetable.next_after(reminder, ctx.now - lead) if lead else None
+    if missed is None or missed > ctx.now or reminder.fired:
+        return []
+    return [f"注意：最近的一次就在{say_next(ctx, missed + lead)}，已经来不及提前提醒了"]
 
 
 def _further_dates(ctx: Context, reminder: Reminder) -> str:

@@ -17,6 +17,7 @@ SURE_TO_WRITE = 0.7
 """Confidences add up to one, so a reading with a close rival falls short of this too."""
 GROUNDING = 12
 """The reader sees no context. Being about something of the member's own multiplies a reading's odds by this."""
+GROUNDING_IF_OVERHEARD = 3
 SURE_TO_ANSWER = 0.5
 SURE_IF_OVERHEARD = 0.85
 WORTH_OFFERING = 0.35
@@ -118,8 +119,9 @@ def _together(verdicts: Sequence[Verdict]) -> Verdict:
 
 
 def _in_context(u: Utterance, found: Sequence[Candidate]) -> list[Candidate]:
-    """The likeliest first. What is overheard gets no benefit of the doubt."""
-    weights = [c.confidence * (GROUNDING if c.reading.is_grounded and u.message.to_bot else 1) for c in found]
+    """The likeliest first."""
+    grounding = GROUNDING if u.message.to_bot else GROUNDING_IF_OVERHEARD
+    weights = [c.confidence * (grounding if c.reading.is_grounded else 1) for c in found]
     total = sum(weights) + 1 - sum(candidate.confidence for candidate in found)
     weighed = (c._replace(confidence=weight / total) for c, weight in zip(found, weights, strict=True))
     return sorted(weighed, key=lambda candidate: -candidate.confidence)

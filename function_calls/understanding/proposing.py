@@ -39,11 +39,20 @@ def candidates(u: Utterance, features: Sequence[Sequence[Rule]]) -> list[Candida
 
 
 def _command(u: Utterance, features: Sequence[Sequence[Rule]]) -> Reading | None:
+    """Where two features claim the words, an answer to the bot's question wins, and then the one that the reader favours."""
+    claims = []
     for rules in features:
-        for rule in rules:
-            if not rule.intents and (reading := as_reading(rule.read(u))):
-                return reading
-    return None
+        readings = (as_reading(rule.read(u)) for rule in rules if not rule.intents)
+        if reading := next(filter(None, readings), None):
+            claims.append((reading, {intent for rule in rules for intent in rule.intents}))
+    if len(claims) > 1:
+        claims.sort(
+            key=lambda claim: (
+                not claim[0].is_grounded,
+                -sum(u.intents.get(intent, 0) for intent in claim[1]),
+            )
+        )
+    return claims[0][0] if claims else None
 
 
 def as_reading(proposal: Proposal) -> Reading | None:

@@ -52,6 +52,14 @@ def settled(daemon):
         wait_until(lambda: not database.execute("SELECT 1 FROM outbox WHERE state != 'sent'").fetchall())
 
 
+def test_a_dictated_request_fires_with_its_text_and_at_list(server, tmp_path):
+    with DaemonProcess(tmp_path, wechat_settings(server)):
+        assert "早上7:30 提醒你：去抽血" in ask(server, "那个后儿早上七点半你喊我一声我要去抽血哈").text
+        ask(server, "嗯那个过两秒钟你喊我一声我得去关火哈")
+        reminder = push(server, "关火")
+    assert (reminder.receiver, reminder.aters, reminder.text) == (TEAM, "zhang", "@张三\u2005⏰ 去关火")
+
+
 def test_a_reminder_outlives_kill_9_a_server_restart_a_logout_and_a_slow_acknowledgement(server, tmp_path):
     with DaemonProcess(tmp_path, wechat_settings(server, {"timeout_s": 1})) as daemon:
         confirmation = ask(server, "3秒后提醒@李四\u2005交周报", at=["li"], id=2**64 - 1)

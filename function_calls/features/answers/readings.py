@@ -6,6 +6,7 @@ from chinese import NUMBER, fold, parse_number, whole_minutes
 from function_calls.people import PRONOUNS
 from function_calls.spec import OFFER, Choice, FunctionCall, OpenQuestion, call
 from function_calls.understanding.answering import time_answer
+from function_calls.understanding.readings import Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import MENTION, TIME, Utterance
 from function_calls.understanding.words import is_for_a_person
@@ -21,7 +22,11 @@ _YES = (
 
 
 @rules.overheard(after_the_bot_spoke)
-def answer(u: Utterance) -> list[FunctionCall] | None:
+def answer(u: Utterance) -> Reading:
+    return Reading(_answer(u) or [], is_grounded=True)
+
+
+def _answer(u: Utterance) -> list[FunctionCall] | None:
     if (question := u.question) is None:
         return None
     if is_for_a_person(u) and not (question.expects == "member" and u.match(MENTION)):

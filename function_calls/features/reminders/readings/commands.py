@@ -2,7 +2,7 @@
 
 import re
 
-from function_calls.features.reminders.readings.picking import follows_a_push, is_in_talk
+from function_calls.features.reminders.readings.picking import is_in_talk
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
@@ -11,6 +11,8 @@ from services.reminders import ANSWER_TOPIC
 
 rules = Rules()
 
+_LONGEST_ANSWER = 12
+_LIKELY = 0.3
 _BY_NUMBER = {
     "取消": call("reminder_delete"),
     "删除": call("reminder_delete"),
@@ -40,8 +42,15 @@ def all_at_once(u: Utterance) -> FunctionCall | None:
 
 @rules.overheard(after_the_bot_spoke)
 def heard_it(u: Utterance) -> FunctionCall | None:
-    """Any assent answers a push that waits for one."""
-    if not (u.topic(ANSWER_TOPIC) or (u.message.to_bot and follows_a_push(u))) or is_for_a_person(u):
+    """A push that waits for an answer takes any short assent, or word that the thing is done."""
+    if not u.topic(ANSWER_TOPIC) or is_for_a_person(u):
         return None
-    assents = u.intents["assent"] + u.intents["thanks"] > 0.5 and not u.asks
-    return call("reminder_done") if assents or u.match("收到|1") else None
+    odds = sum(u.intents[intent] for intent in ("assent", "thanks", "followup.done"))
+    is_plain = len(u.text) <= _LONGEST_ANSWER and not (
+        u.asks or u.times or re.search("[没不未](?!用)", u.folded)
+    )
+    return (
+        call("reminder_done")
+        if u.match("收到|1|(?:别|不用)再?[叫喊催]了") or (is_plain and odds > _LIKELY)
+        else None
+    )

@@ -1,0 +1,103 @@
+"""Loose talk, from Monday 2 March 2026 at 09:00, and every push that it leads to.
+
+A row is: messages, split by / → pushes, split by |. The last push given ends the days that are watched.
+"""
+
+import pytest
+
+from tests.llm.scripts import stored
+
+SETTING = """
+嗯那个后天早上六点半你招呼我一声我得去赶早市哈 → 03-04 06:30 去赶早市
+给我建个周五下午两点取签证的日程 → 03-06 14:00 取签证
+蒸锅定个时 12分钟 → 03-02 09:12 蒸锅
+来个番茄钟背单词 → 03-02 09:25 背单词
+给绿萝换盆这事儿周六上午十点提醒我吧 → 03-07 10:00 给绿萝换盆
+明天五点，哦不，四点半提醒我去接人 → 03-03 16:30 去接人
+3点培训，5点结束，提前20分钟提醒我 → 03-02 14:40 培训
+25号晚8点 交网费 提醒下 → 03-25 20:00 交网费
+【示例航空】您3月9日的航班07:50起飞，10:35到达。提前3小时提醒我 → 03-09 04:50 07:50起飞，10:35到达
+"""
+SEVERAL = """
+后天两件事：9点修空调，下午3点家长会，都提前一小时提醒我 → 03-04 08:00 修空调 | 03-04 14:00 家长会
+周五体检，头天晚上九点和当天早上六点都提醒我空腹 → 03-05 21:00 空腹 | 03-06 06:00 空腹
+"""
+REPEATS = """
+止咳药八小时一次，下午两点吃第一次，提醒我三次 → 03-02 14:00 止咳药 | 03-02 22:00 止咳药 | 03-03 06:00 止咳药
+物业费每三个月交一次，下次是4月8号，提醒我 → 04-08 09:00 物业费 | 07-08 09:00 物业费
+每天晚上九点提醒我练琴，周二周三除外 → 03-02 21:00 练琴 | 03-05 21:00 练琴
+从4月20号开始每周五9点提醒我对账，碰上节假日就提前一天 → 04-24 09:00 对账 | 04-30 09:00 对账 | 05-08 09:00 对账
+单周周三晚上7点提醒我上课 / 2 → 03-11 19:00 上课 | 03-25 19:00 上课
+上学的日子早上7点提醒我热牛奶 → 03-03 07:00 | 03-04 07:00 | 03-05 07:00 | 03-06 07:00 | 03-09 07:00
+"""
+FOLLOW_UPS = """
+明天十点提醒我交水费 / 明天三点提醒我取药 / 水费那个挪到周四 → 03-03 15:00 取药 | 03-05 10:00 交水费
+明天十点提醒我游泳 / 明天三点提醒我取药 / 游泳取消 → 03-03 15:00 取药
+明天十点提醒我游泳 / 明天三点提醒我取药 / 前面那个改到十一点 → 03-03 11:00 游泳 | 03-03 15:00 取药
+二十分钟后提醒我关火 / 再多煮五分钟 → 03-02 09:25 关火
+每天晚上八点提醒我跳绳 / 今天不用叫了 → 03-03 20:00 跳绳
+明天七点提醒我给妈打电话 / 晚上七点不是早上 → 03-03 19:00 给妈打电话
+周五三点提醒我查视力 / 周四晚上8点也提醒我一下 → 03-05 20:00 查视力 | 03-06 15:00 查视力
+三点提醒我取包裹 / 六点提醒我做饭 / 包裹已经取回来了 → 03-02 18:00 做饭
+每天晚上八点提醒我浇花 / 花已经浇过了 → 03-03 20:00 浇花
+明天9点提醒我开会 / 改成10点 / 撤销 → 03-03 09:00 开会
+明天9点提醒我开会 / 开会那个别删 → 03-03 09:00 开会
+"""
+
+
+@pytest.fixture
+def mother(bot):
+    return bot.member("mother", "妈妈")
+
+
+@pytest.mark.parametrize(
+    ("dialogue", "expected"),
+    [
+        row.split(" → ")
+        for table in (SETTING, SEVERAL, REPEATS, FOLLOW_UPS)
+        for row in table.strip().splitlines()
+    ],
+)
+def test_it_rings_as_meant(bot, mother, dialogue, expected):
+    replies = [reply.text for text in dialogue.split(" / ") for reply in mother.sends(text)]
+    wanted = [(push[:11], push[12:]) for push in expected.split(" | ")]
+    pushes = bot.wait_until(f"2026-{wanted[-1][0][:5]} 23:59")
+    assert [f"{push.at:%m-%d %H:%M}" for push in pushes] == [at for at, _ in wanted], replies
+    assert all(words in push.text for push, (_, words) in zip(pushes, wanted, strict=True)), replies
+    assert "没用上" not in "".join(replies)
+
+
+def test_a_reminder_beside_an_expense(mother):
+    [reply] = mother.sends("买菜花了46，顺便下午4点提醒我取蛋糕")
+    assert reply.calls == [("ledger_add", True), ("reminder_set", True)]
+    assert "支出 46.00" in reply.text
+    assert stored(mother) == ["03-02 16:00"]
+
+
+def test_a_dose_taken_after_its_push_does_not_skip_the_next(bot, mother):
+    mother.says("每天10点和20点提醒我吃药")
+    bot.wait_until("2026-03-02 10:20")
+    mother.says("药吃过了")
+    assert stored(mother) == ["03-02 20:00"]
+
+
+def test_it_insists_as_often_as_it_was_asked_to(bot, mother):
+    mother.says("中午前提醒我交表，没做完每小时催一次")
+    assert [f"{push.at:%H:%M}" for push in bot.wait_until("2026-03-02 14:00")] == ["12:00", "13:00", "14:00"]
+
+
+def test_a_lead_that_has_passed_for_this_month_is_told(bot, mother):
+    bot.wait_until("2026-03-07 13:00")
+    assert "3月9日" in mother.says("每个月9号还房贷，提前两天提醒我").text
+    assert stored(mother) == ["04-07 09:00"]
+
+
+def test_a_change_that_changes_nothing_says_so(mother):
+    mother.says("明天9点提醒我开会")
+    assert not mother.says("改成明天9点").ok
+
+
+def test_a_long_text_is_kept_whole(bot, mother):
+    text = "把仓库里的旧货清点一遍" * 90
+    assert mother.says(f"10点提醒我{text}").ok
+    assert text in "".join(push.text for push in bot.wait(hours=2))
