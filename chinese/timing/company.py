@@ -55,6 +55,12 @@ def _settled(r: Reader, atom: Atom, atoms: list[Atom], after: str) -> list[Atom]
             return [replace(atom, kind="lasting")]
         case "length" | "lasting" if not (repeats or hours or days) or re.search("[隔再]", atom.said):
             return [replace(atom, kind="offset", text=f"{atom.text}后")]
+        case "cycle" if atom.text == "每周" and any(
+            re.search(WEEKDAY, each.text) for each in of(atoms, "cycle")
+        ):
+            return []
+        case "same" if any(of(start.inner, *CLOCKS) for start in of(atoms, "start")):
+            return []
         case "same" if not (hours or of(atoms, "lead", "relative")):
             return of(atoms_of([after], r.now), "hour") or atoms_of(
                 [say_clock(r.now.time().replace(second=0))], r.now

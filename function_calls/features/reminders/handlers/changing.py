@@ -12,7 +12,7 @@ from function_calls.arguments import FutureDays, FutureTime, When
 from function_calls.context import Context
 from function_calls.features.reminders.handlers.creating import MAX_TARGETS, resolve_targets
 from function_calls.features.reminders.handlers.matching import firing_within
-from function_calls.features.reminders.handlers.moving import limited, moved
+from function_calls.features.reminders.handlers.moving import limited, moved, shifted
 from function_calls.features.reminders.handlers.selection import (
     Which,
     matching,
@@ -142,19 +142,19 @@ def _move_one_firing(ctx: Context, reminder: Reminder, args: UpdateArgs) -> Func
     assert firing is not None
     lead = reminder.schedule.lead
     once = replace(reminder, schedule=Schedule(at=firing + lead, lead_s=reminder.schedule.lead_s))
-    schedule = moved(ctx, once, args.time_spec, timedelta(minutes=args.shift_minutes))
+    schedule = _new_schedule(ctx, once, args)
     skip_on(ctx, reminder, When(args.when.words, Instant(firing)))
     copy = add(ctx, replace(reminder.as_draft(), schedule=schedule, content=args.content or reminder.content))
     return FunctionResult.reply(confirm(ctx, copy, "只改这一次，其余照旧："))
 
 
 def _new_schedule(ctx: Context, reminder: Reminder, args: UpdateArgs) -> Schedule:
-    schedule = reminder.schedule
-    if args.time_spec or args.shift_minutes:
-        schedule = moved(ctx, reminder, args.time_spec, timedelta(minutes=args.shift_minutes))
-    if args.limit:
-        reminder = replace(reminder, schedule=schedule)
-        schedule = moved(ctx, reminder, limited(ctx, reminder, args.limit), timedelta())
+    """The shift comes first, so that 前一天晚上七点 is an hour on the day before."""
+    if args.shift_minutes:
+        reminder = replace(reminder, schedule=shifted(ctx, reminder, timedelta(minutes=args.shift_minutes)))
+    if args.time_spec:
+        reminder = replace(reminder, schedule=moved(ctx, reminder, args.time_spec))
+    schedule = moved(ctx, reminder, limited(ctx, reminder, args.limit)) if args.limit else reminder.schedule
     return schedule.model_copy(update={"lead_s": args.lead_minutes * 60}) if args.lead_minutes else schedule
 
 

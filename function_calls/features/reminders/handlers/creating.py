@@ -48,7 +48,7 @@ class SetArgs(Args):
         "每天8点提醒@爸 吃药，没回就再叫",
         "每年农历八月十五提醒我给家里打电话",
     ],
-    writes="提醒|[叫喊催]|通知|闹[钟铃]|记得|别忘|倒计时|定时|告诉我|说一声|日程",
+    writes="提醒|[叫喊催]|通知|闹[钟铃]|记得|别忘|倒计时|定时|告诉我|一声|日程|备忘|计时|记一?下|番茄钟",
     only_adds=True,
 )
 def reminder_set(ctx: Context, args: SetArgs) -> FunctionResult:

@@ -19,21 +19,28 @@ _DAY = timedelta(days=1)
 _HALF_DAY = _DAY / 2
 
 
-def moved(ctx: Context, reminder: Reminder, when: When | None, shift: timedelta) -> Schedule:
+def shifted(ctx: Context, reminder: Reminder, shift: timedelta) -> Schedule:
     old = reminder.schedule
-    if when is None and old.repeat and shift <= -_DAY:  # 提前一天 keeps the anniversary, and rings before it.
+    if old.repeat and shift <= -_DAY:  # 提前一天 keeps the anniversary, and rings before it.
         return old.model_copy(update={"lead_s": old.lead_s - int(shift.total_seconds())})
-    when = when and _counted_from_it(ctx, reminder, when)
-    if when is None:
-        value = _shifted(ctx, old, shift)
-    elif old.repeat:
+    return _keeping_skips(
+        old, to_schedule(ctx, _shifted(ctx, old, shift), "time_spec", reminder.content, old.lead_s)
+    )
+
+
+def moved(ctx: Context, reminder: Reminder, when: When) -> Schedule:
+    old, when = reminder.schedule, _counted_from_it(ctx, reminder, when)
+    if old.repeat:
         value = _repeat_moved(ctx, reminder, old.repeat, when)
     else:
         assert old.at is not None
         value = _once_moved(ctx, old.at.astimezone(ctx.zone), when)
     # 改到10分钟后 speaks of the push itself, not of the event that it comes before.
-    lead_s = 0 if when and isinstance(when.value, Instant) and when.value.is_offset else old.lead_s
-    schedule = to_schedule(ctx, value, "time_spec", reminder.content, lead_s)
+    lead_s = 0 if isinstance(when.value, Instant) and when.value.is_offset else old.lead_s
+    return _keeping_skips(old, to_schedule(ctx, value, "time_spec", reminder.content, lead_s))
+
+
+def _keeping_skips(old: Schedule, schedule: Schedule) -> Schedule:
     skipped = {"skipped_days": old.skipped_days, "skipped_pushes": old.skipped_pushes}
     return schedule.model_copy(update=skipped) if schedule.repeat else schedule
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from chinese import Unclear
 from chinese.patterns import lazy_pattern
-from chinese.timing import Change, read_change
+from chinese.timing import Change, read_change, role_of
 from function_calls.features.reminders.readings.picking import (
     Arguments,
     Pick,
@@ -24,14 +24,15 @@ from function_calls.features.reminders.readings.pieces import (
     WHEN,
     Piece,
     pieces_of,
+    stray_times,
     words_of,
 )
+from function_calls.features.reminders.readings.tidying import PAUSE
 from function_calls.spec import FunctionCall, call
 from function_calls.timed.wording import say_length
 from function_calls.understanding.answering import time_answer
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
-from function_calls.understanding.spans import TIME_KEYS
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.words import is_for_a_person
 
@@ -41,7 +42,7 @@ _GOES_ON = lazy_pattern(
     "(?P<also>也|再.{0,4}一[次遍回道声下]|再[加来设定]|多.{0,2}一[次遍回])|还是|[这那]个?(?:点|时间|时候|事)|以后|改"
 )
 _SHIFTING = lazy_pattern("(?:往[前后]|提[前早]|[推延迟多加少缩晚早])[^,到成为至]{0,3}$")
-_MAY_BE_NEW_TIME = 0.1
+_MAY_BE_NEW_TIME = 0.05
 
 
 @rules.hears("followup.change", "followup.also", "followup.snooze", listens=after_the_bot_spoke)
@@ -57,7 +58,7 @@ def about_the_last(u: Utterance) -> Reading | None:
 
 
 def _change(u: Utterance, heard: Heard) -> Reading | None:
-    pieces = pieces_of(heard)
+    pieces = _with_the_last_word(u, pieces_of(heard))
     new = read_change(
         [_with_its_verb(piece) for piece in pieces if piece.tag == WHEN],
         u.now,
@@ -72,13 +73,9 @@ def _change(u: Utterance, heard: Heard) -> Reading | None:
     if _puts_off(u, heard, new, is_only_a_time=is_only_a_time):
         return _snooze(u, heard, new)
     found = picks(heard, pieces)
-    strays = (
-        u.text[token.start : token.end]
-        for token, odds in heard.odds(WHEN)
-        if odds > _MAY_BE_NEW_TIME and token.key in TIME_KEYS
-        if not any(piece.start <= token.start < piece.end for piece in pieces)
+    new = replace(
+        new, unread=(*new.unread, *(token.words for token in stray_times(heard, pieces, _MAY_BE_NEW_TIME)))
     )
-    new = replace(new, unread=(*new.unread, *strays))
     calls = [
         call("reminder_update", **pick.arguments, **arguments).model_copy(update={"unread": new.unread})
         for pick in found
@@ -88,6 +85,22 @@ def _change(u: Utterance, heard: Heard) -> Reading | None:
     return about(
         heard, found, calls, lambda name: f"把{name}{_say(calls[0].arguments)}", lacks_a_slot=is_empty
     )
+
+
+def _with_the_last_word(u: Utterance, pieces: list[Piece]) -> list[Piece]:
+    """Of two times of one kind in different clauses, the first belongs to the reason."""
+    times = [piece for piece in pieces if piece.tag == WHEN]
+    if (
+        len(times) != 2
+        or not PAUSE.search(times[1].gap)
+        or re.search("和|也|还有|再", times[1].gap + u.folded[times[1].end :])
+    ):
+        return pieces
+    first, second = (role_of(piece.words, u.now).replace("day", "cycle") for piece in times)
+    is_rival = first == second and (
+        first == "cycle" or all(re.search("[点:]", piece.words) for piece in times)
+    )
+    return [replace(piece, tag=TAKEN_BACK) if is_rival and piece is times[0] else piece for piece in pieces]
 
 
 def _with_its_verb(piece: Piece) -> str:

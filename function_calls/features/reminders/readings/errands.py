@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import pairwise
 
@@ -33,9 +33,31 @@ def errands_in(pieces: list[Piece], now: datetime) -> list[Errand]:
         if piece.tag == WHEN and (cut := _cut_before(pieces[cuts[-1] :], at - cuts[-1], roles)):
             cuts.append(cuts[-1] + cut)
     errands = [Errand(pieces[start:end]) for start, end in pairwise([*cuts, len(pieces)])]
+    errands = _without_asides(errands, roles)
     if len(errands) > 1:
         _share(errands, roles)
     return errands
+
+
+def _without_asides(errands: list[Errand], roles: Mapping[Piece, str]) -> list[Errand]:
+    """Beside a request with an hour, a clause with no hour that nothing asks about only gives a reason."""
+    asked = [any(ASKS.search(piece.gap) for piece in errand.pieces[1:]) for errand in errands]
+    timed = [any(roles[piece] in ("hour", "lead") for piece in errand.tagged(WHEN)) for errand in errands]
+    if not any(map(all, zip(asked, timed, strict=True))):
+        return errands
+    kept: list[Errand] = []
+    before: list[Piece] = []
+    for errand, *marks in zip(errands, asked, timed, strict=True):
+        if any(marks):
+            kept.append(Errand([] if kept else before))
+            kept[-1].pieces += errand.pieces
+        else:
+            aside = [
+                replace(piece, tag=CONTENT) if roles.get(piece) in ("day", "cycle") else piece
+                for piece in errand.pieces
+            ]
+            (kept[-1].pieces if kept else before).extend(aside)
+    return kept
 
 
 def _cut_before(pieces: list[Piece], at: int, roles: Mapping[Piece, str]) -> int:

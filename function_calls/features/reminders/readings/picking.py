@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from chinese import NUMBER, Unclear, fold, parse_number
-from function_calls.features.reminders.readings.pieces import REFERENCE, Piece
+from chinese.patterns import lazy_pattern
+from function_calls.features.reminders.readings.pieces import REFERENCE, Piece, words_of
 from function_calls.people import EVERYONE_WORDS
 from function_calls.understanding.readings import Heard
 from function_calls.understanding.references import Item, mentioned, resolve
@@ -21,6 +22,9 @@ _ALL = "所有|全部|全都|一切|统统|通通|清空|[这那]些|[都全]_?�
 _NUMBERED = rf"(?:提醒|编号[为是]?|#)? ?(?P<nth>第)?(?P<number>{NUMBER}) ?(?P<unit>[号个条])?"
 _LATEST = "刚[才刚]?|上一?[个条]|最后一[个条]|最新"
 _IN_ORDER = "(?:前面|前边|上面|前一|头一|先说的|先设的|(?P<later>后面|后边|下面|后一|后说的))的?那?[个条]"
+_STAYS = lazy_pattern(
+    "[^,。 ]{0,6}?(?:保留|留着|照旧|照常|不[变动]|[别甭][删动改]|不[用要](?:改|动|删|取消)|还[要得]|继续(?=.))"
+)
 _CLOSE_ENOUGH = 0.5
 
 
@@ -48,8 +52,12 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
     u, frame = heard.utterance, heard.frame
     if is_for_a_person(u) or not (u.message.to_bot or is_in_talk(u)):
         return []
+    if re.search(
+        "除了|以外|之外", frame + "".join(words_of(pieces, REFERENCE))
+    ):  # It names those that are not meant.
+        return []
     is_named = bool(re.search(_ABOUT_RINGING, u.folded))
-    references = [piece for piece in pieces if piece.tag == REFERENCE]
+    references = [p for p in pieces if p.tag == REFERENCE and not _STAYS.match(u.folded, p.end)]
     if (
         (order := re.search(_IN_ORDER, u.folded))
         and len(pair := _last_two(u)) == 2
@@ -61,7 +69,7 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
         return [_by_number(u, match) for match in numbers] if is_named or is_in_talk(u) else []
     times = [time for piece in references for time in piece.times if time.value != Unclear("vague")]
     when = {"when": _one_time(u, [time.text for time in times])} if times else {}
-    is_all = re.search(_ALL, u.folded)
+    is_all = re.search(_ALL, u.folded) and not re.search("[这那][个条]|(?:以后|往后|今后).?都", u.folded)
     keywords = [(piece, words) for piece in references if (words := _keyword(piece))]
     if is_all and not keywords:
         return [Pick(when | {"all": True})] if is_named or (u.message.to_bot and is_in_talk(u)) else []
@@ -72,7 +80,7 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
         }
         chosen = list(matched.values()) or list(filter(None, found))[:1]
         return [replace(pick, arguments=pick.arguments | when) for pick in chosen]
-    if items := mentioned(frame, _own(u)):
+    if items := mentioned(re.sub(f"[^,。 ]*{_STAYS.pattern}", "", frame[:200]), _own(u)):
         return [_of(items, when)]
     recent = quoted(u) or just_discussed(
         u, however_long_ago=bool(re.search(f"{_LATEST}|[那这][个条]", frame))

@@ -1,11 +1,14 @@
 """The tagged words of a message, once the speaker's second thoughts are settled."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from chinese import TimeExpression, amended, fold
 from chinese.patterns import lazy_pattern
-from function_calls.understanding.reader import UNTAGGED
+from function_calls.understanding.reader import UNTAGGED, Part
 from function_calls.understanding.readings import Heard
+from function_calls.understanding.spans import TIME_KEYS, Token
+from function_calls.understanding.utterance import Utterance
 
 WHEN, CONTENT, PERSON, GROUP, INSISTING, TAKEN_BACK, REFERENCE = "wcpgixr"
 PUNCTUATION = " ,.。;:!~、\n，；：！～"
@@ -26,20 +29,21 @@ class Piece:
     times: tuple[TimeExpression, ...]
 
 
-def pieces_of(heard: Heard) -> list[Piece]:
+def pieces_of(heard: Heard, parts: Sequence[Part] = ()) -> list[Piece]:
     """A time that is taken back lends the next one whatever that leaves out."""
     u, pieces = heard.utterance, list[Piece]()
     gap, retracted = "", ""
-    for part in heard.parts:
+    for part in parts or heard.parts:
         words = u.text[part.start : part.end].strip(PUNCTUATION)
         if part.tag == UNTAGGED or not words:
             gap += u.folded[part.start : part.end]
             continue
         tag = WHEN if part.tag == INSISTING and not _UNANSWERED.search(fold(words)) else part.tag
         piece = Piece(tag, words, part.start, part.end, gap, tuple(u.times_in(part.start, part.end)))
-        if piece.times and pieces and pieces[-1].tag == WHEN and pieces[-1].times and _SLIP.search(gap):
-            pieces[-1] = replace(pieces[-1], tag=TAKEN_BACK)
-            retracted = pieces[-1].words
+        timed = [at for at, earlier in enumerate(pieces) if earlier.tag == WHEN and earlier.times]
+        if tag == WHEN and piece.times and timed and not retracted and _is_second_thought(u, piece):
+            pieces[timed[-1]] = replace(pieces[timed[-1]], tag=TAKEN_BACK)
+            retracted = pieces[timed[-1]].words
         if piece.times and retracted and piece.tag in (WHEN, TAKEN_BACK):
             piece, retracted = replace(piece, words=amended(retracted, words, u.now)), ""
         if piece.times and piece.tag == TAKEN_BACK:
@@ -47,6 +51,24 @@ def pieces_of(heard: Heard) -> list[Piece]:
         pieces.append(piece)
         gap = ""
     return pieces
+
+
+def _is_second_thought(u: Utterance, piece: Piece) -> bool:
+    settles = piece.gap.endswith("还是") and ("算了" in piece.gap or u.folded.startswith("吧", piece.end))
+    return settles or bool(_SLIP.search(piece.gap))
+
+
+def stray_times(heard: Heard, pieces: list[Piece], doubt: float) -> list[Token]:
+    """The times and lengths that no piece uses, though they have more than this `doubt` of being the schedule."""
+    used = [piece for piece in pieces if piece.tag != CONTENT]
+    return [
+        token
+        for token, odds in heard.odds(WHEN)
+        if token.key in TIME_KEYS and odds > doubt
+        if not any(
+            piece.start <= token.start < piece.end or token.words in fold(piece.words) for piece in used
+        )
+    ]
 
 
 def words_of(pieces: list[Piece], tag: str) -> list[str]:

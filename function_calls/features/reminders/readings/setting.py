@@ -14,10 +14,9 @@ from function_calls.features.reminders.readings.pieces import (
     INSISTING,
     PERSON,
     PUNCTUATION,
-    TAKEN_BACK,
     WHEN,
     Piece,
-    pieces_of,
+    stray_times,
     words_of,
 )
 from function_calls.features.reminders.readings.targets import people_in
@@ -26,7 +25,6 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.answering import time_answer
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
-from function_calls.understanding.spans import TIME_KEYS
 from function_calls.understanding.utterance import Cue, Utterance
 
 rules = Rules([Cue("reminder", "提醒|闹[钟铃]|[叫喊]醒?我|别忘|倒计时")])
@@ -34,6 +32,9 @@ rules = Rules([Cue("reminder", "提醒|闹[钟铃]|[叫喊]醒?我|别忘|倒计
 MAX_REMINDERS = 10
 _MAY_BE_SCHEDULE = 0.06
 _OFTEN = lazy_pattern("每|天天|.{2,6}一[次回]")
+_POINTS_BACK = lazy_pattern("(?<=[从打到自])那一?天|[这那][几两三四五六七][天日]|这期间")
+_LEANS = lazy_pattern("[这那][几两三四五六七]?[天日]|这期间|当天|前一[天晚]|头一?天|到时")
+"""Words that lean on a time in another clause."""
 _PASTED = 50
 """Characters. A longer request for one reminder is kept whole, with the times in it."""
 _POMODORO = "25分钟"
@@ -41,7 +42,7 @@ _POMODORO = "25分钟"
 
 @rules.hears("reminder.set", "reminder.plan")
 def request(u: Utterance, heard: Heard) -> Reading | None:
-    pieces = tidied(heard, pieces_of(heard))
+    pieces = tidied(heard)
     errands = errands_in(pieces, u.now)
     calls: list[FunctionCall] = []
     for errand in errands[: MAX_REMINDERS + 1]:
@@ -62,14 +63,21 @@ def request(u: Utterance, heard: Heard) -> Reading | None:
         return follow_up
     options = _options(pieces)
     calls = [each.given(**options) for each in calls]
-    calls[-1] = calls[-1].model_copy(update={"unread": (*calls[-1].unread, *_stray_times(u, heard, pieces))})
+    calls[-1] = calls[-1].model_copy(
+        update={
+            "unread": (
+                *calls[-1].unread,
+                *_unused_times(u, heard, [p for errand in errands for p in errand.pieces]),
+            )
+        }
+    )
     return Reading(
         calls,
         lambda: say_setting(u, calls),
         heard.parts,
         is_guess=is_a_plan,
         lacks_a_slot=not is_timed,
-        stands_alone=bool(first["content"]) and not is_a_plan,
+        stands_alone=bool(first["content"]) and not (is_a_plan or _LEANS.search(u.folded)),
     )
 
 
@@ -78,6 +86,8 @@ def _calls(
 ) -> list[FunctionCall]:
     when = words_of(errand.pieces, WHEN) or [_POMODORO] * ("番茄钟" in u.folded)
     events = [time.text for each in (errand, first) for piece in each.tagged(CONTENT) for time in piece.times]
+    if events:
+        when = [_POINTS_BACK.sub(events[0].replace("\\", ""), words) for words in when]
     if previous and all(role_of(words, u.now) == "lead" for words in when):
         when = [*(words for words in words_of(first.pieces, WHEN) if role_of(words, u.now) != "lead"), *when]
     after = (previous and previous.arguments["time_spec"]) or ""
@@ -141,12 +151,17 @@ def _options(pieces: list[Piece]) -> dict[str, object]:
     return {name: value for name, value in options.items() if value}
 
 
-def _stray_times(u: Utterance, heard: Heard, pieces: list[Piece]) -> list[str]:
-    """The times and lengths that set nothing, unless the reader is sure that they only describe the errand."""
-    used = [piece for piece in pieces if piece.tag in (WHEN, TAKEN_BACK, INSISTING)]
+def _unused_times(u: Utterance, heard: Heard, pieces: list[Piece]) -> list[str]:
+    """Those that set nothing, unless they are in the content and the reader is sure that they only describe it."""
+    doubted = stray_times(heard, pieces, _MAY_BE_SCHEDULE)
     return [
+        piece.words
+        for piece in pieces
+        if piece.tag == WHEN and piece.gap.strip(" ,") in ("或", "或者", "还是")
+    ] + [
         u.text[token.start : token.end]
-        for token, odds in heard.odds(WHEN)
-        if token.key in TIME_KEYS and not any(piece.start <= token.start < piece.end for piece in used)
-        if odds > _MAY_BE_SCHEDULE or (token.key in "RL" and _OFTEN.match(u.folded, token.start))
+        for token in stray_times(heard, pieces, 0)
+        if token in doubted
+        or (token.key in "RL" and _OFTEN.match(u.folded, token.start))
+        or (token.key in "DHORT" and not any(piece.start <= token.start < piece.end for piece in pieces))
     ]

@@ -8,7 +8,7 @@ from function_calls.features.reminders.readings.pieces import CONTENT, PERSON, T
 from function_calls.people import PRONOUNS, SELF_WORDS
 from function_calls.understanding.utterance import Utterance
 
-_CROWD = "(?:各位|全体|所有).{2}们?|(?:同事|同学|家长|家人|伙伴)们|群里?(?:的人|的?大家)?$"
+_CROWD = "(?:各位|全体|所有).{2}们?|(?:同事|同学|家长|家人|伙伴)们|群里?(?:的人|的?大家)?$|^的人$"
 _SUMMONS = "(?:提醒|叫|喊|通知|催)(?:一?下)?$"
 
 

@@ -5,7 +5,15 @@ from dataclasses import replace
 
 from chinese.patterns import lazy_pattern
 from chinese.timing import role_of
-from function_calls.features.reminders.readings.pieces import CONTENT, PERSON, PUNCTUATION, WHEN, Piece
+from function_calls.features.reminders.readings.pieces import (
+    CONTENT,
+    PERSON,
+    PUNCTUATION,
+    WHEN,
+    Piece,
+    pieces_of,
+)
+from function_calls.understanding.reader import UNTAGGED, Part
 from function_calls.understanding.readings import Heard
 from function_calls.understanding.spans import TIME_KEYS
 from function_calls.understanding.utterance import Utterance
@@ -18,14 +26,22 @@ _FOR_ME_ALONE = lazy_pattern("提醒我(?!.*[,、])|[叫喊]我(?![和跟与、]
 _MAY_BE_CONTENT = 0.15
 
 
-def tidied(heard: Heard, pieces: list[Piece]) -> list[Piece]:
-    u = heard.utterance
+def tidied(heard: Heard) -> list[Piece]:
+    u, pieces = heard.utterance, pieces_of(heard, _with_plain_times(heard))
     pieces = _with_events_as_content(u, _with_companions_as_content(u, pieces))
-    return (
-        _bridged(u, pieces)
-        if any(p.tag == CONTENT for p in pieces)
-        else pieces + _faint_content(heard, pieces)
-    )
+    return _with_faint_content(heard, _bridged(u, pieces))
+
+
+def _with_plain_times(heard: Heard) -> list[Part]:
+    """A time that is in no part is the schedule if the verb follows it, or if there is no other."""
+    u, parts = heard.utterance, list[Part]()
+    for part in heard.parts:
+        for time in u.times_in(part.start, part.end) if part.tag == UNTAGGED else ():
+            if _ASKS_AT_ONCE.match(u.folded, time.span[1]) or not heard.tagged(WHEN):
+                parts += [replace(part, end=time.span[0]), Part(WHEN, *time.span)]
+                part = replace(part, start=time.span[1])
+        parts.append(part)
+    return parts
 
 
 def _with_companions_as_content(u: Utterance, pieces: list[Piece]) -> list[Piece]:
@@ -47,11 +63,12 @@ def _with_events_as_content(u: Utterance, pieces: list[Piece]) -> list[Piece]:
     before = pieces[: pieces.index(ring)]
     while before and before[-1].tag == WHEN:
         before.pop()
-    gaps = "".join(piece.gap for piece in pieces)
+    gaps = "".join(piece.gap for piece in pieces if piece.start <= ring.start) + u.folded[ring.end :][:3]
     if not before or ASKS.search(u.folded, 0, ring.start) or _ONE_OF_SEVERAL.search(gaps):
         return pieces
     events = [p for p in before if p.tag == WHEN and p.times and not re.search("每|天天|第一|开始", p.words)]
-    if not any(re.search("[点:]", piece.words) for piece in events):
+    has_its_own_day = re.search("[天日号周期拜]|[今明][早晚儿]", u.folded[before[-1].end : ring.end])
+    if not (has_its_own_day or any(re.search("[点:]", piece.words) for piece in events)):
         return pieces
     return [replace(piece, tag=CONTENT) if piece in events else piece for piece in pieces]
 
@@ -74,13 +91,23 @@ def _as_content(u: Utterance, start: int, end: int, gap: str) -> Piece:
     )
 
 
-def _faint_content(heard: Heard, pieces: list[Piece]) -> list[Piece]:
-    """A push without its errand is of little use, so any words that might be one will do."""
+def _with_faint_content(heard: Heard, pieces: list[Piece]) -> list[Piece]:
+    """A push without its errand is of little use, so where one lacks, any words that might be it will do."""
+    u, tags = heard.utterance, "".join(piece.tag for piece in pieces)
+    is_empty = CONTENT not in tags
+    if not is_empty and not (re.match("w+cw", tags) and tags.endswith(WHEN)):
+        return pieces
     free = [
         token
         for token, odds in heard.odds(CONTENT)
-        if odds > _MAY_BE_CONTENT and token.key not in TIME_KEYS
+        if odds > _MAY_BE_CONTENT
+        and token.key not in TIME_KEYS
+        and (is_empty or token.start >= pieces[-1].end)
         if not any(piece.tag != WHEN and piece.start <= token.start < piece.end for piece in pieces)
     ]
-    words = "".join(heard.utterance.text[token.start : token.end] for token in free).strip(PUNCTUATION)
-    return [Piece(CONTENT, words, free[0].start, free[-1].end, "", ())] if words else []
+    words = "".join(u.text[token.start : token.end] for token in free).strip(PUNCTUATION)
+    return (
+        [*pieces, Piece(CONTENT, words, free[0].start, free[-1].end, "", ())]
+        if len(words) > (not is_empty)
+        else pieces
+    )
