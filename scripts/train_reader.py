@@ -33,12 +33,27 @@ NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
 COPIES = 2
 """So many variants of each tagged sentence teach that the frame matters, and not what fills it."""
 PENALTIES = {
-    "intents": {"c1": 0.1, "c2": 0.2, "max_iterations": 60},
-    "tagger": {"c1": 0.25, "c2": 0.2, "max_iterations": 60},
+    "intents": {"c1": 0.08, "c2": 0.35, "max_iterations": 70},
+    "tagger": {"c1": 0.2, "c2": 0.4, "max_iterations": 70},
 }
 _STORY = re.compile("(.*[^，。 ](?:提醒|[叫喊催])我)([^，。了过的吗呢没不也是]{2,8})(，.*|)")
 """Talk of being reminded stays talk, whatever the errand in it."""
-_OPENINGS = ("那个", "嗯", "哎", "叮咛", "对了，", "那个啥", "就是", "呃，", "诶 ", "好的，", "那")
+_OPENINGS = (
+    "那个",
+    "嗯",
+    "哎",
+    "叮咛",
+    "对了，",
+    "那个啥",
+    "就是",
+    "呃，",
+    "诶 ",
+    "好的，",
+    "那",
+    "顺便",
+    "另外",
+    "还有",
+)
 _CLOSINGS = ("。", "啊", "哈", "！", "～", "😊", "哦", "呀", "[捂脸]")
 
 
@@ -81,7 +96,7 @@ def varied(originals: Sequence[Sentence]) -> Iterator[Sentence]:
             ]
             if (roll := chance.random()) < 0.4:  # Dictation has spaces for commas, or nothing.
                 parts = [(tag, re.sub("[，。]", " " * (roll < 0.12), words)) for tag, words in parts]
-            if chance.random() < 0.15:
+            if chance.random() < 0.2:
                 parts.insert(0, (UNTAGGED, chance.choice(_OPENINGS)))
             if chance.random() < 0.25:
                 parts.append((UNTAGGED, chance.choice(_CLOSINGS)))

@@ -29,6 +29,7 @@ def message_clues(tokens: Sequence[Token]) -> list[str]:
     clues.update(
         f"{token.key}={token.words}" for token in tokens if token.key in "WNVD" and len(token.words) < 9
     )
+    clues.update(f"digits:{len(token.words)}" for token in tokens if token.key == "N")
     kinds = {key for key in keys + loose if key in TIME_KEYS or key in "ZN"} or {"-"}
     clues.update(f"{kind}&{pivot}" for kind in kinds for pivot in _PIVOT.findall(keys) or ["-"])
     clues.update(f"{kind}&{edge}" for kind in kinds for edge in (loose[:2], loose[-2:]))
@@ -80,8 +81,6 @@ def token_clues(tokens: Sequence[Token], intent: str) -> list[list[str]]:
                 f"previous:{padded[here - 1]}",
             )
             clues += [f"{kind}|{trait}" for kind in (key, "Z") for trait in traits]
-            clues += [f"Z|soon:{word}" for word in padded[here + 1 : here + 6]]
-            clues += [f"Z|lately:{word}" for word in padded[max(here - 5, 0) : here]]
         elif key in "WN":
             clues.append(f"words:{token.words[:9]}")
         found.append(clues)

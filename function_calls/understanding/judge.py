@@ -24,7 +24,7 @@ SURE_TO_ANSWER = 0.5
 SURE_IF_OVERHEARD = 0.85
 WORTH_OFFERING = 0.35
 _MOST_REQUESTS = 3
-_QUERY = lazy_pattern("^[帮给]?我?[查看搜]|多少|怎么样|咋样|什么|啥")
+_QUERY = lazy_pattern("^[帮给]?我?[查看搜]一?+下?+\\w\\w|多少|怎么样|咋样|什么|啥")
 
 
 class Decision(StrEnum):
