@@ -121,7 +121,7 @@ def about(
         calls,
         lambda: gist("和".join(pick.name for pick in found)),
         heard.parts,
-        is_grounded=any(pick.reminders and not pick.is_loose for pick in found),
+        is_grounded=not lacks_a_slot and any(pick.reminders and not pick.is_loose for pick in found),
         is_guess=any(pick.is_guess for pick in found),
         lacks_a_slot=lacks_a_slot,
         stands_alone=any(pick.reminders or "number" in pick.arguments for pick in found)

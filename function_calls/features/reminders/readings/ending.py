@@ -21,6 +21,10 @@ _VERBS = {"skip": "跳过", "pause": "暂停", "resume": "恢复"}
 
 @rules.hears("followup.cancel", listens=after_the_bot_spoke)
 def cancel(u: Utterance, heard: Heard) -> Reading:
+    return _cancel(u, heard)
+
+
+def _cancel(u: Utterance, heard: Heard) -> Reading:
     found = picks(heard, pieces_of(heard))
     return about(heard, found, [_cancelling(u, heard, pick) for pick in found], lambda name: f"取消{name}")
 
@@ -67,6 +71,8 @@ def done(u: Utterance, heard: Heard) -> Reading | FunctionCall | None:
 @rules.hears("followup.skip", "followup.pause", "followup.resume", listens=after_the_bot_spoke)
 def rest(u: Utterance, heard: Heard) -> Reading:
     pieces, action = pieces_of(heard), heard.intent.partition(".")[2]
+    if action == "skip" and u.times:  # Cancelling on a named day is the same thing.
+        return _cancel(u, Heard(u, "followup.cancel"))
     found, said = picks(heard, pieces), "".join(words_of(pieces, WHEN))
     times = [time.text for piece in pieces if piece.tag == WHEN for time in piece.times]
     arguments: Arguments = {"action": action}

@@ -41,7 +41,7 @@ class Pick:
     @property
     def name(self) -> str:
         if len(self.reminders) == 1:
-            return f"「{self.reminders[0].content[:20] or '闹钟'}」的提醒"
+            return f"{self.arguments.get('when', '')}「{self.reminders[0].content[:20] or '闹钟'}」的提醒"
         said = self.arguments
         words = said.get("when", "") + said.get("keyword", "") + "所有" * said.get("all", False)
         return f"提醒 {said['number']} " if "number" in said else f"{words or '刚才'}的提醒"

@@ -1,5 +1,6 @@
 """The tagged words of a message, once the speaker's second thoughts are settled."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -13,9 +14,12 @@ from function_calls.understanding.utterance import Utterance
 WHEN, CONTENT, PERSON, GROUP, INSISTING, TAKEN_BACK, REFERENCE = "wcpgixr"
 PUNCTUATION = " ,.。;:!~、\n，；：！～"
 
-_SLIP = lazy_pattern("不对|错了|[哦噢啊哎呃]不|不不|不是,|我是说|更正|口误|^[, ]*不[, ]")
-_UNANSWERED = lazy_pattern("[没不未无唔]|直到|为止|一直|多|反复|再|催|连")
-"""A wish to be called again has one of these. Without any, the words limit a repeat."""
+_SLIP = lazy_pattern("不对|错了|[哦噢啊哎呃]不|不不|不是,|我是说|更正|口误|也就是|^[, ]*不[, ]")
+_NEEDS = {
+    INSISTING: lazy_pattern("[没不未无唔]|直到|为止|一直|多|反复|再|催|连"),
+    TAKEN_BACK: lazy_pattern("[不唔错别改换挪调推延提从呃哦啊呸太成]|算了|还是|更正|口误|记[混岔反]"),
+}
+"""Without one of these words there is no insisting and no second thought, and what is so tagged is the schedule."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +38,14 @@ def pieces_of(heard: Heard, parts: Sequence[Part] = ()) -> list[Piece]:
     u, pieces = heard.utterance, list[Piece]()
     gap, retracted = "", ""
     for part in parts or heard.parts:
-        words = u.text[part.start : part.end].strip(PUNCTUATION)
+        words = trimmed(u.text[part.start : part.end])
         if part.tag == UNTAGGED or not words:
             gap += u.folded[part.start : part.end]
             continue
-        tag = WHEN if part.tag == INSISTING and not _UNANSWERED.search(fold(words)) else part.tag
+        is_founded = part.tag not in _NEEDS or _NEEDS[part.tag].search(
+            fold(words) if part.tag == INSISTING else u.folded
+        )
+        tag = part.tag if is_founded else WHEN
         piece = Piece(tag, words, part.start, part.end, gap, tuple(u.times_in(part.start, part.end)))
         timed = [at for at, earlier in enumerate(pieces) if earlier.tag == WHEN and earlier.times]
         if tag == WHEN and piece.times and timed and not retracted and _is_second_thought(u, piece):
@@ -69,6 +76,11 @@ def stray_times(heard: Heard, pieces: list[Piece], doubt: float) -> list[Token]:
             piece.start <= token.start < piece.end or token.words in fold(piece.words) for piece in used
         )
     ]
+
+
+def trimmed(words: str) -> str:
+    """The semicolon of an HTML entity is no pause."""
+    return words.lstrip(PUNCTUATION) if re.search(r"&#?\w+;$", words) else words.strip(PUNCTUATION)
 
 
 def words_of(pieces: list[Piece], tag: str) -> list[str]:

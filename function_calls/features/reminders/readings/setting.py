@@ -1,10 +1,11 @@
 """Requests for one reminder or several."""
 
 import re
+from functools import partial
 
-from chinese import NUMBER, Instant, Repeat, find_durations, fold, parse_number
+from chinese import NUMBER, DayRange, Instant, Repeat, find_durations, fold, parse_number
 from chinese.patterns import lazy_pattern
-from chinese.timing import Alarm, read_timing, role_of
+from chinese.timing import Alarm, Timing, read_timing, role_of
 from function_calls.features.reminders.readings.changing import about_the_last
 from function_calls.features.reminders.readings.errands import Errand, errands_in
 from function_calls.features.reminders.readings.gists import say_setting
@@ -13,14 +14,14 @@ from function_calls.features.reminders.readings.pieces import (
     GROUP,
     INSISTING,
     PERSON,
-    PUNCTUATION,
     WHEN,
     Piece,
     stray_times,
+    trimmed,
     words_of,
 )
 from function_calls.features.reminders.readings.targets import people_in
-from function_calls.features.reminders.readings.tidying import tidied
+from function_calls.features.reminders.readings.tidying import ASKS, tidied
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.answering import time_answer
 from function_calls.understanding.readings import Heard, Reading
@@ -38,6 +39,7 @@ _LEANS = lazy_pattern("[这那][几两三四五六七]?[天日]|这期间|当天
 _PASTED = 50
 """Characters. A longer request for one reminder is kept whole, with the times in it."""
 _POMODORO = "25分钟"
+_DAY_MINUTES = 1440
 
 
 @rules.hears("reminder.set", "reminder.plan")
@@ -45,45 +47,37 @@ def request(u: Utterance, heard: Heard) -> Reading | None:
     pieces = tidied(heard)
     errands = errands_in(pieces, u.now)
     calls: list[FunctionCall] = []
+    unused = _unused_times(u, heard, [piece for errand in errands for piece in errand.pieces])
     for errand in errands[: MAX_REMINDERS + 1]:
-        calls += _calls(u, errand, errands[0], calls[-1] if calls else None, is_alone=len(errands) == 1)
-    is_timed = all(each.arguments["time_spec"] for each in calls)
+        calls += _calls(
+            u, errand, errands[0], calls[-1] if calls else None, unused if len(errands) == 1 else None
+        )
+    time_spec, content = calls[0].arguments["time_spec"], calls[0].arguments["content"]
+    is_timed = all(each.arguments["time_spec"] and "ask_hour" not in each.arguments for each in calls)
     is_a_plan = heard.intent == "reminder.plan"
-    if len(calls) > MAX_REMINDERS or (is_a_plan and not (is_timed and words_of(pieces, CONTENT))):
+    if len(calls) > MAX_REMINDERS or (is_a_plan and not (is_timed and content)):
         return None
-    first = calls[0].arguments
-    if (
-        is_timed
-        and len(calls) == 1
-        and not first["content"]
-        and (answer := time_answer(u, first["time_spec"]))
-    ):
+    if time_spec and not content and (answer := time_answer(u, time_spec)):
         return Reading([answer], parts=heard.parts, is_grounded=True)
-    if not first["content"] and (follow_up := about_the_last(u)):
+    if not content and (follow_up := about_the_last(u)):
         return follow_up
-    options = _options(pieces)
-    calls = [each.given(**options) for each in calls]
-    calls[-1] = calls[-1].model_copy(
-        update={
-            "unread": (
-                *calls[-1].unread,
-                *_unused_times(u, heard, [p for errand in errands for p in errand.pieces]),
-            )
-        }
-    )
+    calls = [each.given(**_options(pieces)) for each in calls]
+    calls[-1] = calls[-1].model_copy(update={"unread": (*calls[-1].unread, *unused)})
     return Reading(
         calls,
         lambda: say_setting(u, calls),
         heard.parts,
         is_guess=is_a_plan,
         lacks_a_slot=not is_timed,
-        stands_alone=bool(first["content"]) and not (is_a_plan or _LEANS.search(u.folded)),
+        stands_alone=bool(content) and not (is_a_plan or _LEANS.search(u.folded)),
     )
 
 
 def _calls(
-    u: Utterance, errand: Errand, first: Errand, previous: FunctionCall | None, *, is_alone: bool
+    u: Utterance, errand: Errand, first: Errand, previous: FunctionCall | None, unused: list[str] | None
 ) -> list[FunctionCall]:
+    """`unused` is given for the only errand of a message, and loses the times that turn out to complete it."""
+    is_alone = unused is not None
     when = words_of(errand.pieces, WHEN) or [_POMODORO] * ("番茄钟" in u.folded)
     events = [time.text for each in (errand, first) for piece in each.tagged(CONTENT) for time in piece.times]
     if events:
@@ -91,16 +85,26 @@ def _calls(
     if previous and all(role_of(words, u.now) == "lead" for words in when):
         when = [*(words for words in words_of(first.pieces, WHEN) if role_of(words, u.now) != "lead"), *when]
     after = (previous and previous.arguments["time_spec"]) or ""
-    timing = read_timing(
-        when, u.now, workdays=u.workdays, context=u.text, about=list(dict.fromkeys(events)), after=after
+    read = partial(
+        read_timing,
+        now=u.now,
+        workdays=u.workdays,
+        context=u.text,
+        about=list(dict.fromkeys(events)),
+        after=after,
     )
+    timing = read(when)
+    if unused and len(unused) == 1 and _completes(u, unused[0], timing, fuller := read([*unused, *when])):
+        timing = fuller
+        unused.clear()
     who, contents = people_in(u, errand.pieces, is_alone=is_alone)
     content = _content(u, contents, is_alone=is_alone)
     if previous and not who and not any(re.search("[醒叫喊]我", piece.gap) for piece in errand.pieces):
         who = previous.arguments.get("who", [])
     options: dict[str, object] = {"who": who} if who not in ([], ["我"]) else {}
     unread = timing.unread
-    if unread and not any(_has_an_hour(u, alarm) for alarm in timing.alarms):
+    needs_an_hour = unread or any((alarm.lead_minutes or 0) % _DAY_MINUTES for alarm in timing.alarms)
+    if needs_an_hour and not any(_has_an_hour(u, alarm) for alarm in timing.alarms):
         # It hangs on an event, such as the end of work, whose hour only the member knows.
         content, options["ask_hour"] = "".join(unread) + content, True
         unread = tuple(words for words in unread if re.search("[每逢]", words))
@@ -109,6 +113,17 @@ def _calls(
         for alarm in timing.alarms or [Alarm("")]
     ]
     return [*calls[:-1], calls[-1].model_copy(update={"unread": unread})]
+
+
+def _completes(u: Utterance, words: str, timing: Timing, fuller: Timing) -> bool:
+    """A stretch of days beside a repeat bounds it, and a cycle beside a first time repeats it."""
+    is_repeat = [isinstance(u.parse(each.alarms[0].spec), Repeat) for each in (timing, fuller)]
+    fits = (
+        isinstance(u.parse(words), DayRange)
+        if is_repeat[0]
+        else re.search("第一|头一|首次|下次|开始|每次", u.folded)
+    )
+    return bool(fits and is_repeat[1] and len(fuller.alarms) == 1 and not fuller.unread)
 
 
 def _has_an_hour(u: Utterance, alarm: Alarm) -> bool:
@@ -123,8 +138,9 @@ def _lead(alarm: Alarm) -> dict[str, object]:
 
 
 def _content(u: Utterance, pieces: list[Piece], *, is_alone: bool) -> str:
-    if is_alone and len(pieces) > 1 and ("【" in u.text or pieces[-1].end - pieces[0].start > _PASTED):
-        content = u.text[pieces[0].start : pieces[-1].end].strip(PUNCTUATION)
+    if is_alone and pieces and ("【" in u.text or pieces[-1].end - pieces[0].start > _PASTED):
+        is_last = not ASKS.search(u.folded, pieces[-1].end) and not u.times_in(pieces[-1].end, len(u.text))
+        content = trimmed(u.text[pieces[0].start : len(u.text) if is_last else pieces[-1].end])
     else:
         content = "，".join(filter(None, (re.sub("^的(?![士确])", "", piece.words) for piece in pieces)))
     for mention, _ in u.mentions:

@@ -12,6 +12,7 @@ from function_calls.features.reminders.readings.pieces import (
     WHEN,
     Piece,
     pieces_of,
+    trimmed,
 )
 from function_calls.understanding.reader import UNTAGGED, Part
 from function_calls.understanding.readings import Heard
@@ -19,23 +20,40 @@ from function_calls.understanding.spans import TIME_KEYS
 from function_calls.understanding.utterance import Utterance
 
 ASKS = lazy_pattern("提醒|[叫喊催]|闹[钟铃]|通知")
-PAUSE = lazy_pattern("[,。;!\n]")
+PAUSE = lazy_pattern("[,。;!|\n]| / ")
 _ASKS_AT_ONCE = lazy_pattern("(?:的时候|左右|[你就请 ]|记得|准时)*(?:提醒|[叫喊催]|通知)")
 _ONE_OF_SEVERAL = lazy_pattern("都|各|分别|也|再|还有|然后|[两三四几][个件次]")
 _FOR_ME_ALONE = lazy_pattern("提醒我(?!.*[,、])|[叫喊]我(?![和跟与、]|.*,)")
 _MAY_BE_CONTENT = 0.15
+_NEAR_CONTENT = 0.3
 
 
 def tidied(heard: Heard) -> list[Piece]:
-    u, pieces = heard.utterance, pieces_of(heard, _with_plain_times(heard))
+    u, pieces = heard.utterance, pieces_of(heard, _with_plain_times(heard, _with_whole_words(heard)))
     pieces = _with_events_as_content(u, _with_companions_as_content(u, pieces))
     return _with_faint_content(heard, _bridged(u, pieces))
 
 
-def _with_plain_times(heard: Heard) -> list[Part]:
+def _with_whole_words(heard: Heard) -> list[Part]:
+    """A word too many harms a push less than a word too few, so content takes in its doubtful neighbours."""
+    likely = [token for token, odds in heard.odds(CONTENT) if odds > _NEAR_CONTENT and token.key not in "P "]
+    back, ahead = {token.end: token.start for token in likely}, {token.start: token.end for token in likely}
+    parts = list(heard.parts)
+    for at in range(1, len(parts)):
+        left, right = parts[at - 1 : at + 1]
+        edge = right.start
+        while (left.tag, right.tag) == (UNTAGGED, CONTENT) and edge > left.start and edge in back:
+            edge = back[edge]
+        while (left.tag, right.tag) == (CONTENT, UNTAGGED) and edge < right.end and edge in ahead:
+            edge = ahead[edge]
+        parts[at - 1 : at + 1] = replace(left, end=edge), replace(right, start=edge)
+    return parts
+
+
+def _with_plain_times(heard: Heard, tagged: list[Part]) -> list[Part]:
     """A time that is in no part is the schedule if the verb follows it, or if there is no other."""
     u, parts = heard.utterance, list[Part]()
-    for part in heard.parts:
+    for part in tagged:
         for time in u.times_in(part.start, part.end) if part.tag == UNTAGGED else ():
             if _ASKS_AT_ONCE.match(u.folded, time.span[1]) or not heard.tagged(WHEN):
                 parts += [replace(part, end=time.span[0]), Part(WHEN, *time.span)]
@@ -78,7 +96,8 @@ def _bridged(u: Utterance, pieces: list[Piece]) -> list[Piece]:
     joined = pieces[:1]
     for piece in pieces[1:]:
         last = joined[-1]
-        if last.tag == piece.tag == CONTENT and not (ASKS.search(piece.gap) or PAUSE.search(piece.gap)):
+        is_apart = ASKS.search(piece.gap) or PAUSE.search(piece.gap)
+        if last.tag == piece.tag == CONTENT and not is_apart:
             joined[-1] = _as_content(u, last.start, piece.end, last.gap)
         else:
             joined.append(piece)
@@ -86,9 +105,7 @@ def _bridged(u: Utterance, pieces: list[Piece]) -> list[Piece]:
 
 
 def _as_content(u: Utterance, start: int, end: int, gap: str) -> Piece:
-    return Piece(
-        CONTENT, u.text[start:end].strip(PUNCTUATION), start, end, gap, tuple(u.times_in(start, end))
-    )
+    return Piece(CONTENT, trimmed(u.text[start:end]), start, end, gap, tuple(u.times_in(start, end)))
 
 
 def _with_faint_content(heard: Heard, pieces: list[Piece]) -> list[Piece]:
