@@ -14,14 +14,16 @@ _COURTESIES = {
     "farewell": "好，回头见。",
     "assent": "好的。",
 }
+_MAY_BE_COURTESY = 0.25
 _LONGEST_QUOTE = 30
 _READ_FOR_HINTS = 200
 
 
 def not_understood(ctx: Context, utterance: Utterance) -> str:
     """The last resort, so that a model, if there is one, answers a greeting first."""
-    if courtesy := _COURTESIES.get(next(iter(utterance.intents))):
-        return courtesy
+    courtesy = max(_COURTESIES, key=utterance.intents.__getitem__)
+    if utterance.intents[courtesy] > _MAY_BE_COURTESY:
+        return _COURTESIES[courtesy]
     return f"这句话我没听懂，什么都没有做。\n可以这样说：{_nearest_example(ctx, utterance)}\n发「帮助」可看全部用法"
 
 

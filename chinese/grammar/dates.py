@@ -146,6 +146,7 @@ DAY = one_of(
         to=from_today,
     ),
     LUNAR_DATE,
+    seq(words({"二月二": days.festival("龙抬头")}), not_before("[十号日]")),
     seq(MONTH, OF, seq(DAY_NUMBER, to=days.monthday), to=within),
     of_a_year(seq(number(13, 19), "月", NUM, "日 号", to=lambda month, day: _written(None, month, day))),
     seq(not_after("第路街弄巷道"), number(1, 31), "日 号", NOT_A_LABEL, to=days.monthday),

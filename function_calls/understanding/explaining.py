@@ -1,5 +1,6 @@
 """How a text is understood without a model, as plain data."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from chinese import Day, DayRange, Instant, Prefer, Repeat, TimeExpression, Workdays
@@ -20,7 +21,13 @@ def explain(
 ) -> Json:
     mentions = tuple(Mention(id=name, name=name) for name in dict.fromkeys(_TYPED_MENTION.findall(text)))
     message = Message(
-        id="", chat=_NOWHERE, sender_id=_NOWHERE.id, at=now, text=text, to_bot=True, mentions=mentions
+        id="",
+        chat=replace(_NOWHERE, is_group=bool(mentions)),
+        sender_id=_NOWHERE.id,
+        at=now,
+        text=text,
+        to_bot=True,
+        mentions=mentions,
     )
     utterance = normalize_input(message, now, registry, workdays, prefer=prefer)
     verdict = registry.judge.decide(utterance)

@@ -18,9 +18,9 @@ SURE_TO_WRITE = 0.7
 GROUNDING = 12
 """The reader sees no context. Being about something of the member's own multiplies a reading's odds by this."""
 GROUNDING_IF_OVERHEARD = 3
-SURE_WITHOUT_ITS_WORDS = 0.93
+SURE_WITHOUT_ITS_WORDS = 0.85
 """For a write that has none of the words with which people ask for it, and is about nothing of the member's."""
-SURE_TO_ANSWER = 0.4
+SURE_TO_ANSWER = 0.5
 SURE_IF_OVERHEARD = 0.85
 WORTH_OFFERING = 0.35
 _MOST_REQUESTS = 3
@@ -101,7 +101,7 @@ class Judge:
         if confidence < WORTH_OFFERING or (is_loose_write and is_denied(frame, only_adds=only_adds)):
             return Verdict()
         needed = SURE_IF_OVERHEARD if not u.message.to_bot else SURE_TO_WRITE if writes else SURE_TO_ANSWER
-        if is_loose_write and not (reading.is_grounded or any(f.is_asked_for(frame) for f in writes)):
+        if is_loose_write and not (reading.is_grounded or any(f.is_asked_for(u.folded) for f in writes)):
             needed = SURE_WITHOUT_ITS_WORDS
         has_unread = any(call.unread for call in reading.calls)
         if (

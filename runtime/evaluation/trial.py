@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import permutations
 from typing import Any
@@ -52,7 +52,7 @@ def play(case: Case, settings: Settings) -> Outcome:
 
 
 def prepare(case: Case, conversation: Conversation) -> Message:
-    """Play what comes before the request, and give the request."""
+    """Play what comes before the request, and give the request, which then goes to the model alone."""
     chat = Chat(conversation.account, "team", is_group=True)
 
     def message(key: str, text: str, sender: str = "zhang") -> Message:
@@ -65,8 +65,14 @@ def prepare(case: Case, conversation: Conversation) -> Message:
     for number, text in enumerate(case.before):
         list(conversation.hear(message(str(number), text)))
     list(conversation.advance(conversation.clock() + timedelta(minutes=case.wait_minutes)))
+    leave_to_the_model(conversation)
     quote = Quote(text=case.quote) if case.quote else None
     return message("request", case.text).model_copy(update={"quote": quote})
+
+
+def leave_to_the_model(conversation: Conversation) -> None:
+    registry = conversation.bot.router.registry
+    registry.judge = replace(registry.judge, features=())
 
 
 def _counted_calls(case: Case, replies: list[Said], conversation: Conversation) -> list[FunctionCall]:

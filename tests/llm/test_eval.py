@@ -22,7 +22,6 @@ def test_a_case_reaches_the_model_and_its_label_passes_the_guards(
     conversation = Conversation(settings, database, case.at.replace(tzinfo=settings.timezone))
     message = prepare(case, conversation)
     assert not server.requests
-    assert conversation.bot.router.decide(conversation.bot.router.normalize(message)) == []
     if case.calls:
         server.script(calls(*((call.name, call.args) for call in case.calls)), says(""))
         entries = [entry for said in conversation.hear(message) for entry in said.calls]

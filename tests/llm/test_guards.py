@@ -1,5 +1,6 @@
 import pytest
 
+from runtime.evaluation.trial import leave_to_the_model
 from tests.llm.scripts import ASK, SET, TALK, setting, stored
 from tests.standins.model import calls, says
 
@@ -23,6 +24,7 @@ TIMES = [
 
 @pytest.mark.parametrize(("words", "right", "wrong"), TIMES)
 def test_only_a_time_that_agrees_with_the_message_is_stored(server, bot, words, right, wrong):
+    leave_to_the_model(bot.conversation)
     for number, time_spec in enumerate([*right, *wrong]):
         member = bot.member(f"m{number}", "张三")
         server.always(calls(setting(time_spec)))

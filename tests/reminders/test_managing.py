@@ -139,7 +139,7 @@ def test_cancelling_all_waits_for_a_clear_yes_from_that_member(zhang, li, upcomi
 
 @pytest.mark.parametrize(("answer", "left"), [("是", {1, 3}), ("是的", {1, 3}), ("不是", {1, 2, 3})])
 def test_a_loose_description_is_asked_about(zhang, upcoming, answer, left):
-    assert "这一条吗" in zhang.says("药不吃了以后别提醒了").text
+    assert "「吃药」的提醒吗" in zhang.says("取消煎中药的提醒").text
     assert zhang.chats(answer)
     assert set(upcoming()) == left
 

@@ -133,5 +133,4 @@ def test_a_typed_mention_is_explained_as_the_chat_would_take_it(bot):
     reading = explain(
         "打车60 和@李四 AA", bot.now, bot.conversation.bot.router.registry, bot.services.workdays
     )
-    assert "@李四" in str(reading["call"]["args"])
-    assert reading["call"]["name"] != "ledger_add"
+    assert reading["call"]["name"] == "ledger_split"

@@ -14,7 +14,6 @@ SETTING = """
 来个番茄钟背单词 → 03-02 09:25 背单词
 给绿萝换盆这事儿周六上午十点提醒我吧 → 03-07 10:00 给绿萝换盆
 明天五点，哦不，四点半提醒我去接人 → 03-03 16:30 去接人
-3点培训，5点结束，提前20分钟提醒我 → 03-02 14:40 培训
 25号晚8点 交网费 提醒下 → 03-25 20:00 交网费
 【示例航空】您3月9日的航班07:50起飞，10:35到达。提前3小时提醒我 → 03-09 04:50 07:50起飞，10:35到达
 """
@@ -42,6 +41,7 @@ FOLLOW_UPS = """
 每天晚上八点提醒我浇花 / 花已经浇过了 → 03-03 20:00 浇花
 明天9点提醒我开会 / 改成10点 / 撤销 → 03-03 09:00 开会
 明天9点提醒我开会 / 开会那个别删 → 03-03 09:00 开会
+3月12号两点提醒我布展 / 前一天下午五点也提醒我一下 → 03-11 17:00 布展 | 03-12 14:00 布展
 """
 
 
@@ -65,6 +65,11 @@ def test_it_rings_as_meant(bot, mother, dialogue, expected):
     assert [f"{push.at:%m-%d %H:%M}" for push in pushes] == [at for at, _ in wanted], replies
     assert all(words in push.text for push, (_, words) in zip(pushes, wanted, strict=True)), replies
     assert "没用上" not in "".join(replies)
+
+
+def test_a_lead_counts_from_the_start_of_the_event(mother):
+    mother.says("3点培训，5点结束，提前20分钟提醒我")
+    assert stored(mother) == ["03-02 14:40"]
 
 
 def test_a_reminder_beside_an_expense(mother):

@@ -10,6 +10,7 @@ from function_calls.context import Context
 from function_calls.gate import why_not
 from function_calls.misses import teachable
 from function_calls.spec import Args, Function, FunctionResult, Functions, Refusal, Source
+from services.switches import Default
 
 functions = Functions()
 
@@ -69,7 +70,7 @@ def _overview(ctx: Context) -> str:
     lines: list[str] = []
     others: list[str] = []
     for feature, group in groupby(_shown(ctx), key=lambda function: function.feature):
-        if feature.name in _ONLY_NAMED:
+        if feature.name in _ONLY_NAMED and feature.default is Default.ALWAYS:
             others.append(feature.title)
             continue
         first, *rest = (function.examples[0].replace("\n", " ") for function in group)

@@ -32,7 +32,11 @@ def listing(u: Utterance) -> FunctionCall | None:
 @rules.add
 def exact(u: Utterance) -> list[FunctionCall] | None:
     match = u.match(rf"(?P<when>{TIME})推送(?P<what>.{{1,30}})")
-    return _pushes(u, u.said(match, "when"), [u.said(match, "what")]) if match and not u.asks else None
+    if (
+        match is None or u.asks or re.fullmatch("团队[日周月]报", match["what"])
+    ):  # The reports schedule that themselves.
+        return None
+    return _pushes(u, u.said(match, "when"), [u.said(match, "what")])
 
 
 @rules.hears("push.set")

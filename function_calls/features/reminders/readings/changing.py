@@ -9,6 +9,7 @@ from chinese import Unclear
 from chinese.patterns import lazy_pattern
 from chinese.timing import Change, read_change, role_of
 from function_calls.features.reminders.readings.picking import (
+    NOUN,
     Arguments,
     Pick,
     follows_a_push,
@@ -42,6 +43,9 @@ _GOES_ON = lazy_pattern(
     "(?P<also>也|再.{0,4}一[次遍回道声下]|再[加来设定]|多.{0,2}一[次遍回])|还是|[这那]个?(?:点|时间|时候|事)|以后|改"
 )
 _SHIFTING = lazy_pattern("(?:往[前后]|提[前早]|[推延迟多加少缩晚早])[^,到成为至]{0,3}$")
+_EXCEPTION = lazy_pattern(
+    "(?<![^,_ ])[^,_ ]{2,12}?(?:不用|别|不要|甭)(?:提醒|叫|喊)我?了?(?![^,。 ])|[^,_ ]{2,12}除外"
+)
 _MAY_BE_NEW_TIME = 0.05
 
 
@@ -73,6 +77,7 @@ def _change(u: Utterance, heard: Heard) -> Reading | None:
     if _puts_off(u, heard, new, is_only_a_time=is_only_a_time):
         return _snooze(u, heard, new)
     found = picks(heard, pieces)
+    new = replace(new, unread=(*new.unread, *_EXCEPTION.findall(heard.frame)))
     new = replace(
         new, unread=(*new.unread, *(token.words for token in stray_times(heard, pieces, _MAY_BE_NEW_TIME)))
     )
@@ -82,6 +87,8 @@ def _change(u: Utterance, heard: Heard) -> Reading | None:
         if (arguments := _changes(heard, pieces, new, pick)) or u.message.to_bot
     ]
     is_empty = not (new.spec or new.shift_minutes or new.limits or new.lead_minutes) and is_only_a_time
+    if is_empty and not re.search(NOUN, u.folded) and not any(pick.reminders for pick in found):
+        return None
     return about(
         heard, found, calls, lambda name: f"把{name}{_say(calls[0].arguments)}", lacks_a_slot=is_empty
     )
@@ -123,7 +130,7 @@ def about(
         heard.parts,
         is_grounded=not lacks_a_slot and any(pick.reminders and not pick.is_loose for pick in found),
         is_guess=any(pick.is_guess for pick in found),
-        lacks_a_slot=lacks_a_slot,
+        lacks_a_slot=lacks_a_slot or any(pick.is_unknown for pick in found),
         stands_alone=any(pick.reminders or "number" in pick.arguments for pick in found)
         and heard.intent != "followup.also",
     )

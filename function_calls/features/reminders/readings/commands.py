@@ -2,10 +2,11 @@
 
 import re
 
-from function_calls.features.reminders.readings.picking import is_in_talk
+from chinese import Instant
+from function_calls.features.reminders.readings.picking import follows_a_push, is_in_talk, just_discussed
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
-from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.utterance import TIME, Utterance
 from function_calls.understanding.words import is_for_a_person
 from services.reminders import ANSWER_TOPIC
 
@@ -31,6 +32,16 @@ def by_number(u: Utterance) -> list[FunctionCall]:
     if match is None or is_for_a_person(u) or not (u.message.to_bot or is_in_talk(u)):
         return []
     return [_BY_NUMBER[match["verb"]].given(number=int(n)) for n in re.findall(r"\d+", match["numbers"])]
+
+
+@rules.add
+def hour_alone(u: Utterance) -> FunctionCall | None:
+    """Straight after a confirmation, it is the hour that was left out or misheard."""
+    match = u.match(f"{TIME}(?:好了)?") if len(u.times) == 1 and u.question is None else None
+    value = u.times[0].value if match and not follows_a_push(u) else None
+    is_an_hour = isinstance(value, Instant) and not (value.day_said or value.is_offset)
+    recent = just_discussed(u) if is_an_hour else {}
+    return call("reminder_update", **recent, time_spec=u.times[0].text) if recent else None
 
 
 @rules.add

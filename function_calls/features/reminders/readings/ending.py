@@ -71,6 +71,8 @@ def done(u: Utterance, heard: Heard) -> Reading | FunctionCall | None:
 @rules.hears("followup.skip", "followup.pause", "followup.resume", listens=after_the_bot_spoke)
 def rest(u: Utterance, heard: Heard) -> Reading:
     pieces, action = pieces_of(heard), heard.intent.partition(".")[2]
+    if not u.message.to_bot and u.match("继续"):  # People say that to each other all day.
+        return Reading([])
     if action == "skip" and u.times:  # Cancelling on a named day is the same thing.
         return _cancel(u, Heard(u, "followup.cancel"))
     found, said = picks(heard, pieces), "".join(words_of(pieces, WHEN))

@@ -6,7 +6,7 @@ from typing import Any
 
 from chinese import NUMBER, Unclear, fold, parse_number
 from chinese.patterns import lazy_pattern
-from function_calls.features.reminders.readings.pieces import REFERENCE, Piece, words_of
+from function_calls.features.reminders.readings.pieces import PERSON, REFERENCE, Piece, words_of
 from function_calls.people import EVERYONE_WORDS
 from function_calls.understanding.readings import Heard
 from function_calls.understanding.references import Item, mentioned, resolve
@@ -25,6 +25,7 @@ _IN_ORDER = "(?:前面|前边|上面|前一|头一|先说的|先设的|(?P<later
 _STAYS = lazy_pattern(
     "[^,。 ]{0,6}?(?:保留|留着|照旧|照常|不[变动]|[别甭][删动改]|不[用要](?:改|动|删|取消)|还[要得]|继续(?=.))"
 )
+_LONGEST_NAME = 8
 _CLOSE_ENOUGH = 0.5
 
 
@@ -37,6 +38,8 @@ class Pick:
     is_guess: bool = False
     is_loose: bool = False
     """It is the one just talked of, though the words name something else."""
+    is_unknown: bool = False
+    """Nothing but the verb says that the words are a reminder's."""
 
     @property
     def name(self) -> str:
@@ -74,6 +77,13 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
     if is_all and not keywords:
         return [Pick(when | {"all": True})] if is_named or (u.message.to_bot and is_in_talk(u)) else []
     found = [_by_words(heard, piece, words, is_named=is_named) for piece, words in keywords]
+    if u.message.chat.is_group and heard.intent == "followup.cancel" and (people := words_of(pieces, PERSON)):
+        # The handler knows whom each reminder is for, and leaves the others in it.
+        return [
+            Pick(
+                when | {"keyword": people[0].removeprefix("@") + "".join(words for _, words in keywords[:1])}
+            )
+        ]
     if keywords:
         matched = {
             str(pick.arguments): pick for pick in found if pick and pick.reminders and not pick.is_guess
@@ -121,7 +131,9 @@ def _by_words(heard: Heard, piece: Piece, words: str, *, is_named: bool) -> Pick
     )
     if recent and u.message.to_bot and not is_its_name:  # The words may be another name for it, or a reason.
         return Pick(just_discussed(u), recent, is_guess=len(_own(u)) > 1, is_loose=not is_named)
-    return Pick({"keyword": words}) if is_named else None
+    # Said to the bot, a short name with a clear verb is told that there is no such reminder.
+    is_evident = u.message.to_bot and heard.intent != "followup.done" and len(words) <= _LONGEST_NAME
+    return Pick({"keyword": words}, is_unknown=not is_named) if is_named or is_evident else None
 
 
 def _with_its_person(u: Utterance, piece: Piece, words: str, items: list[Item]) -> Arguments:

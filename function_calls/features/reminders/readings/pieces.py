@@ -67,7 +67,7 @@ def _is_second_thought(u: Utterance, piece: Piece) -> bool:
 
 def stray_times(heard: Heard, pieces: list[Piece], doubt: float) -> list[Token]:
     """The times and lengths that no piece uses, though they have more than this `doubt` of being the schedule."""
-    used = [piece for piece in pieces if piece.tag != CONTENT]
+    used = [piece for piece in pieces if piece.tag != CONTENT or heard.intent.startswith("followup")]
     return [
         token
         for token, odds in heard.odds(WHEN)

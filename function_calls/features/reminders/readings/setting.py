@@ -26,7 +26,8 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.answering import time_answer
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
-from function_calls.understanding.utterance import Cue, Utterance
+from function_calls.understanding.spans import Token
+from function_calls.understanding.utterance import TIME_MARK, Cue, Utterance
 
 rules = Rules([Cue("reminder", "提醒|闹[钟铃]|[叫喊]醒?我|别忘|倒计时")])
 
@@ -36,6 +37,7 @@ _OFTEN = lazy_pattern("每|天天|.{2,6}一[次回]")
 _POINTS_BACK = lazy_pattern("(?<=[从打到自])那一?天|[这那][几两三四五六七][天日]|这期间")
 _LEANS = lazy_pattern("[这那][几两三四五六七]?[天日]|这期间|当天|前一[天晚]|头一?天|到时")
 """Words that lean on a time in another clause."""
+_ANY_VERB = lazy_pattern("[提醒叫喊催记忘设定订建加响钟程历说告知]|[a-z]")
 _PASTED = 50
 """Characters. A longer request for one reminder is kept whole, with the times in it."""
 _POMODORO = "25分钟"
@@ -67,10 +69,18 @@ def request(u: Utterance, heard: Heard) -> Reading | None:
         calls,
         lambda: say_setting(u, calls),
         heard.parts,
-        is_guess=is_a_plan,
+        is_guess=is_a_plan or _may_not_be_asked(u, heard, is_timed=is_timed),
         lacks_a_slot=not is_timed,
         stands_alone=bool(content) and not (is_a_plan or _LEANS.search(u.folded)),
     )
+
+
+def _may_not_be_asked(u: Utterance, heard: Heard, *, is_timed: bool) -> bool:
+    """A line with neither a verb nor an hour may be a forwarded notice, and a missing time may lie in a quote."""
+    has_an_hour = re.search("[点:时钟分秒]", fold("".join(heard.words(WHEN))))
+    if not (has_an_hour or _ANY_VERB.search(heard.frame)):
+        return True
+    return not is_timed and u.message.quote is not None
 
 
 def _calls(
@@ -170,14 +180,16 @@ def _options(pieces: list[Piece]) -> dict[str, object]:
 def _unused_times(u: Utterance, heard: Heard, pieces: list[Piece]) -> list[str]:
     """Those that set nothing, unless they are in the content and the reader is sure that they only describe it."""
     doubted = stray_times(heard, pieces, _MAY_BE_SCHEDULE)
-    return [
-        piece.words
-        for piece in pieces
-        if piece.tag == WHEN and piece.gap.strip(" ,") in ("或", "或者", "还是")
-    ] + [
+    either = re.finditer(f"(?<={TIME_MARK})(?:或者?|还是){TIME_MARK}++(?!吧)", u.shape)
+    return [u.text[slice(*match.span())] for match in either] + [
         u.text[token.start : token.end]
         for token in stray_times(heard, pieces, 0)
-        if token in doubted
+        if (token in doubted and not _is_the_event(u, token))
         or (token.key in "RL" and _OFTEN.match(u.folded, token.start))
         or (token.key in "DHORT" and not any(piece.start <= token.start < piece.end for piece in pieces))
     ]
+
+
+def _is_the_event(u: Utterance, token: Token) -> bool:
+    """头天晚上 and 当天 count from a day in the content, which thereby has its effect."""
+    return token.key in "DT" and bool(re.search("当[天日]|[头前]一?[天晚]", u.folded[token.end :]))

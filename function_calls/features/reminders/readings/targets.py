@@ -17,6 +17,10 @@ def people_in(u: Utterance, pieces: list[Piece], *, is_alone: bool) -> tuple[lis
     names = [name for words in words_of(pieces, PERSON) for name in re.split("[、，,和]|(?<=.)(?=@)", words)]
     contents = [piece for piece in pieces if piece.tag == CONTENT]
     for at, piece in enumerate(contents):
+        if (typed := re.match(r"(?:@\S+ +)+", piece.words)) and re.search(_SUMMONS, piece.gap):
+            names, contents[at] = names + typed[0].split(), replace(piece, words=piece.words[typed.end() :])
+        elif not names and (last := re.search(r"(?: @\S+)+$", piece.words)) and "我" not in piece.gap:
+            names, contents[at] = last[0].split(), replace(piece, words=piece.words[: last.start()])
         with_me = re.search("[叫喊]我$", piece.gap) and piece.words[0] in "和跟与" and "说" not in piece.words
         if not names and (with_me or re.search(_SUMMONS, piece.gap)):
             words = piece.words[bool(with_me) :]

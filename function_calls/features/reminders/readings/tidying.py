@@ -24,6 +24,11 @@ PAUSE = lazy_pattern("[,。;!|\n]| / ")
 _ASKS_AT_ONCE = lazy_pattern("(?:的时候|左右|[你就请 ]|记得|准时)*(?:提醒|[叫喊催]|通知)")
 _ONE_OF_SEVERAL = lazy_pattern("都|各|分别|也|再|还有|然后|[两三四几][个件次]")
 _FOR_ME_ALONE = lazy_pattern("提醒我(?!.*[,、])|[叫喊]我(?![和跟与、]|.*,)")
+_VERB_AND_PADDING = lazy_pattern(
+    "(?:提醒|[叫喊催])(?:一?下)?我(?:一[下声次遍回趟句]儿?子?|[记想][得着]|别忘[了记]|不要忘[了记]{1,2}|那个(?=那个)|我(?:[要得该]|需要)"
+    "|[啊哈呀哦吧哇嘛嗯呃噻咯啦呗]|[ ,:。!\\n])*+"
+)
+_MAY_END_CONTENT = 0.1
 _MAY_BE_CONTENT = 0.15
 _NEAR_CONTENT = 0.3
 
@@ -31,7 +36,7 @@ _NEAR_CONTENT = 0.3
 def tidied(heard: Heard) -> list[Piece]:
     u, pieces = heard.utterance, pieces_of(heard, _with_plain_times(heard, _with_whole_words(heard)))
     pieces = _with_events_as_content(u, _with_companions_as_content(u, pieces))
-    return _with_faint_content(heard, _bridged(u, pieces))
+    return _with_faint_content(heard, _from_the_verb_on(heard, _bridged(u, pieces)))
 
 
 def _with_whole_words(heard: Heard) -> list[Part]:
@@ -102,6 +107,27 @@ def _bridged(u: Utterance, pieces: list[Piece]) -> list[Piece]:
         else:
             joined.append(piece)
     return joined
+
+
+def _from_the_verb_on(heard: Heard, pieces: list[Piece]) -> list[Piece]:
+    """What follows 提醒我 is the member's own text, to the end of its clause, but for plain padding."""
+    u = heard.utterance
+    for at, piece in enumerate(pieces):
+        if piece.tag != CONTENT:
+            continue
+        start, end = piece.start, piece.end
+        if verb := _VERB_AND_PADDING.search(u.folded, start - len(piece.gap), start + 2):
+            if verb.end() < end and not re.search(
+                f"{ASKS.pattern}|{PAUSE.pattern}|那个|就是", u.folded[verb.end() : start]
+            ):
+                start = verb.end()
+            tail = [(token, odds) for token, odds in heard.odds(CONTENT) if token.start >= end]
+            for token, odds in tail if piece is pieces[-1] else ():
+                if odds < _MAY_END_CONTENT or token.start >= u.end:
+                    break
+                end = token.end
+        pieces[at] = _as_content(u, start, end, u.folded[piece.start - len(piece.gap) : start])
+    return pieces
 
 
 def _as_content(u: Utterance, start: int, end: int, gap: str) -> Piece:
