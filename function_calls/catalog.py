@@ -1,28 +1,28 @@
-"""Every built-in feature. Nothing registers itself."""
+"""Every built-in feature. Nothing registers itself, and the order means nothing."""
 
 from importlib import import_module
 
 from function_calls.registry import Feature
 
 _NAMES = (
+    "admin",
     "answers",
-    "undo",
-    "help",
-    "privacy",
-    "group",
-    "reports",
+    "chat",
     "clock",
+    "group",
+    "help",
+    "insult",
+    "ledger",
+    "members",
+    "news",
+    "privacy",
     "pushes",
     "reminders",
-    "members",
-    "chat",
-    "admin",
-    "summary",
-    "insult",
+    "reports",
     "search",
+    "summary",
+    "undo",
     "weather",
-    "news",
-    "ledger",
 )
 
 FEATURES: list[Feature] = [import_module(f"function_calls.features.{name}").feature for name in _NAMES]

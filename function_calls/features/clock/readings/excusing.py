@@ -53,9 +53,10 @@ def take(u: Utterance, heard: Heard) -> Reading | None:
     calls = [call("clock_excuse", **arguments, **if_said("time_spec", [span])) for span in spans or [""]]
     # Another's leave is only news, unless they are mentioned or a record is asked for.
     is_news = bool(who) and not re.search("[@给帮替记]", u.folded)
-    # Days that are not listed together, and a day in the reason, may date something else.
+    # Days that are not listed together, a day in the reason and one that has passed may date something else.
     is_scattered = len(spans) > 1 and not re.search(f"{TIME}[ ,、和跟]+{TIME}", u.shape)
-    is_doubtful = is_news or is_scattered or bool(reasons)
+    is_bygone = "past" not in arguments and any(token.key == "B" for token in u.tokens)
+    is_doubtful = is_news or is_scattered or is_bygone or bool(reasons)
     return Reading(
         calls,
         lambda: f"记{''.join(who)}{'、'.join(spans)}{EXCUSES[excuse]}",
