@@ -33,11 +33,12 @@ NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
 COPIES = 2
 """So many variants of each tagged sentence teach that the frame matters, and not what fills it."""
 PENALTIES = {
-    "intents": {"c1": 0.08, "c2": 0.35, "max_iterations": 70},
-    "tagger": {"c1": 0.2, "c2": 0.4, "max_iterations": 70},
+    "intents": {"c1": 0.14, "c2": 0.35, "max_iterations": 70},
+    "tagger": {"c1": 0.3, "c2": 0.4, "max_iterations": 70},
 }
 _STORY = re.compile("(.*[^，。 ](?:提醒|[叫喊催])我)([^，。了过的吗呢没不也是]{2,8})(，.*|)")
 """Talk of being reminded stays talk, whatever the errand in it."""
+_PLENTY = 5000
 _OPENINGS = (
     "那个",
     "嗯",
@@ -129,17 +130,19 @@ def _example(sentence: Sentence, model: str) -> tuple[list[list[str]], list[str]
 
 def train(known: Sequence[Sentence], model: str) -> None:
     own = _of(model, known)
-    # A clue that only one sentence has would fill the weights, and say little of the next message.
+    # A clue that only a sentence or two have would fill the weights, and say little of the next message.
     seen = Counter(
         clue for sentence in own for clue in {clue for item in _example(sentence, model)[0] for clue in item}
     )
     trainer = Trainer(params=PENALTIES.get(model, PENALTIES["tagger"]), verbose=False)
     for sentence in dict.fromkeys(varied(own)):
         items, labels = _example(sentence, model)
-        trainer.append([[clue for clue in item if seen[clue] > 1] for item in items], labels)
+        trainer.append(
+            [[clue for clue in item if seen[clue] > 1 + (len(own) > _PLENTY)] for item in items], labels
+        )
     with TemporaryDirectory() as folder:
         trainer.train(str(path := Path(folder, model)))
-        (WEIGHTS / f"{model}.xz").write_bytes(lzma.compress(path.read_bytes(), preset=2))
+        (WEIGHTS / f"{model}.xz").write_bytes(lzma.compress(path.read_bytes(), preset=6))
 
 
 def show_mistakes(held_out: Sequence[Sentence], model: str) -> None:

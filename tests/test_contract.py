@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from chinese import fold
+from chinese import Instant, Repeat, fold, parse_time
 from function_calls.catalog import FEATURES
 from function_calls.journal import Entry
 from function_calls.registry import Registry
@@ -84,10 +84,40 @@ def test_a_function_keeps_to_its_kind_of_chat(bot, name):
     assert reply.calls == [(name, False)]
 
 
-def test_every_example_in_the_guide_is_understood_without_a_model(bot):
+def meaning(person, text):
+    """Each call with the arguments that matter, its times resolved and its defaults left out."""
+    router = person.bot.conversation.bot.router
+    utterance = router.normalize(person.message(text.replace("<br>", "\n")))
+    return " + ".join(
+        " ".join(
+            [
+                call.name,
+                *(
+                    f"{k}={_resolved(k, v, utterance)}"
+                    for k, v in sorted(call.arguments.items())
+                    if v and k != "text"
+                ),
+            ]
+        )
+        for call in router.decide(utterance)
+    )
+
+
+def _resolved(name, value, u):
+    match parse_time(value, u.now, context=u.text) if name == "time_spec" else None:
+        case Instant(at=at):
+            return f"{at:%m-%d %H:%M}"
+        case Repeat() as repeat:
+            return repeat.describe()
+    return ("、".join(map(str, value)) if isinstance(value, list) else str(value)).replace("\n", "<br>")
+
+
+def test_every_example_in_the_guide_means_what_it_should_without_a_model(bot):
     person = caller(bot, None)
-    assert len(GUIDE_EXAMPLES) > 20
-    assert [example for example in GUIDE_EXAMPLES if not direct_calls(person, example)] == []
+    rows = Path(__file__).with_name("guide_calls.txt").read_text(encoding="utf-8").splitlines()
+    expected = dict(row.split(" → ") for row in rows)
+    assert set(GUIDE_EXAMPLES) <= set(expected)
+    assert {text: meaning(person, text) for text in expected} == expected
 
 
 def test_help_shows_only_what_the_member_may_use(zhang, boss):

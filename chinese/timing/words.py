@@ -23,6 +23,7 @@ _RESPELLED: dict[str, str | Callable[[Match[str]], str]] = {
     "^只?要?是|从?现在(?:起|开始)(?=.)": "",
     # These only say again that the ends of a stretch count.
     rf"\(?(?:含|包[括含]){_N}[号日](?:当天)?\)?|^(?:{_N}点半?[、和]?)+那?两?[次回]?也算$": "",
+    f"^(?:一到|每到)(?={WEEK}|月)": "每",
     "长期有效|一直有效": "以后",
     "早浪|赶早": "早上",
     "下半日": "下午",

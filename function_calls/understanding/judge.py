@@ -108,7 +108,7 @@ class Judge:
             reading.is_guess
             or confidence < needed
             or (is_loose_write and is_not_meant_yet(u, frame, only_adds=only_adds))
-            or (has_unread and not only_adds)
+            or (has_unread and is_loose_write and not only_adds)
         ):
             titles = dict.fromkeys(self.functions[call.name].title for call in reading.calls)
             return Verdict(Decision.ASK, reading.calls, reading.gist() or "，".join(titles))

@@ -7,7 +7,7 @@ that no part has claimed, so the member's own text may say anything.
 from chinese.patterns import lazy_pattern
 from function_calls.understanding.utterance import Utterance
 
-_NOT = "(?:(?<![分特个])[别甭莫勿]|(?<![要用能])不,?[要用许能必准需]要?,?|不(?=提醒)|无[需须]|用不着|没有?让?)你?(?:[再在]|给我|帮我|把_?)?"
+_NOT = "(?:(?<![分特])[别甭莫勿]|(?<![要用能])不,?[要用许能必准需]要?,?|不(?=提醒)|无[需须]|用不着|没有?让?)你?(?:[再在]|给我|帮我|把_?)?"
 _RETRACTED = r"[, ](?:算了(?:不用了)?|就不用了|开玩笑的?|逗你的|当我没说)\W*$"
 _KEEPS = lazy_pattern(f"{_NOT}(?:[删改撤动]|取消)")
 _DECLINES = lazy_pattern(f"{_NOT}_?(?:提醒|[叫喊]我|[设定建记]|创建|添加)|{_RETRACTED}")
@@ -16,6 +16,7 @@ _SUPPOSED = lazy_pattern(
 )
 _HEARSAY = lazy_pattern("幸亏|多亏|亏得|^谢谢你?提醒|[他她]们?(?:_|[总老又还也都就会])*(?:提醒|叫|喊|催)我")
 _WHETHER_DONE = lazy_pattern("^[^问看查认]*了[没吗]有?\\W*$")
+_EITHER = lazy_pattern("是(?:提醒|[叫喊])我[^,问]{0,12}还是")
 _GOOD_MANNERS = lazy_pattern("能|可以|可否|[帮给]我|[好行成中][不吗么嘛]|ok|[见到住道得白]了?[没吗]")
 
 
@@ -31,8 +32,8 @@ def is_not_meant_yet(u: Utterance, frame: str, *, only_adds: bool) -> bool:
         and not _GOOD_MANNERS.search(frame)
     )
     is_mixed = only_adds and (_DECLINES.search(frame) or _HEARSAY.search(frame))
-    return bool(is_question or is_mixed or _SUPPOSED.search(frame))
+    return bool(is_question or _EITHER.search(u.folded) or is_mixed or _SUPPOSED.search(frame))
 
 
 def _asks_too(frame: str) -> bool:
-    return any(verb in _DECLINES.sub("", frame) for verb in ("提醒我", "叫我", "喊我"))
+    return any(verb in _DECLINES.sub("", frame) for verb in ("提醒我", "叫我", "喊我", "催我"))

@@ -126,12 +126,18 @@ class Utterance:
         """What the words would mean if they were said now, as one time."""
         return parse_time(words, self.now, workdays=self.workdays)
 
-    def alone(self, words: str) -> "Utterance":
+    def alone(self, words: str, topics: Sequence[Topic] = ()) -> "Utterance":
         """The words as a message of their own, from the same member at the same moment."""
         mentions = tuple(mention for mention in self.message.mentions if mention.name in words)
         message = self.message.model_copy(update={"text": words, "quote": None, "mentions": mentions})
         return normalize_input(
-            message, self.now, self.catalog, self.workdays, known_names=self.known_names, items=self.items
+            message,
+            self.now,
+            self.catalog,
+            self.workdays,
+            topics=topics,
+            known_names=self.known_names,
+            items=self.items,
         )
 
     def times_in(self, start: int, end: int) -> list[TimeExpression]:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from runtime.evaluation.trial import leave_to_the_model
 from tests.llm.scripts import ASK, SET, TALK, setting, stored
 from tests.standins.model import answers, calls, error, says
 
@@ -85,6 +86,7 @@ def test_the_same_write_in_other_words_runs_once(server, zhang):
 
 @pytest.mark.parametrize("then", [calls(SET), says(""), says("都设置好了"), error(400, {})])
 def test_a_failed_half_is_owned_up_to(server, zhang, then):
+    leave_to_the_model(zhang.bot.conversation)
     server.script(calls(SET, ("reminder_set", {})), then)
     [reply] = [message for message in zhang.sends(TWO) if message.chat == "team"]
     assert "还有一部分我没有办成" in reply.text

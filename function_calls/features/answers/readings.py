@@ -2,7 +2,7 @@
 
 import re
 
-from chinese import NUMBER, fold, parse_number, whole_minutes
+from chinese import NUMBER, amended, fold, parse_number, whole_minutes
 from function_calls.people import PRONOUNS
 from function_calls.spec import OFFER, Choice, FunctionCall, OpenQuestion, call
 from function_calls.understanding.answering import time_answer
@@ -39,6 +39,8 @@ def _answer(u: Utterance) -> list[FunctionCall] | None:
 
 def _time(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
     """The reader takes the looser answers."""
+    if u.match(f"{TIME}[, ]*(?:[哦啊]?不对?|说?错了)[, ]*是?{TIME}") and len(u.times) == 2:
+        u = u.alone(amended(u.times[0].text, u.times[1].text, u.now), topics=u.topics)
     match = u.match(
         rf"(?:那|就|还是|改[成到为]?|定在|是|在){{0,3}}(?:(?P<time>{TIME})|(?P<length>.{{2,8}}?))(?:左右|好了|就行)?"
     )

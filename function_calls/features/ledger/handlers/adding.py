@@ -16,7 +16,7 @@ from services.ledger.parsing.summary import LONGEST_SUMMARY
 
 functions = Functions()
 
-_WRITES = "记|[花付买卖赚收交]|[0-9一二两三四五六七八九十百千万][块元]|[0-9]$"
+_WRITES = "记|[花付买卖赚收交费]|[0-9一二两三四五六七八九十百千万][块元]|[0-9一二三四五六七八九十百千万]$"
 
 
 def _fen(raw: object) -> int:

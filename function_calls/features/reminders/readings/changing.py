@@ -46,6 +46,7 @@ _SHIFTING = lazy_pattern("(?:往[前后]|提[前早]|[推延迟多加少缩晚�
 _EXCEPTION = lazy_pattern(
     "(?<![^,_ ])[^,_ ]{2,12}?(?:不用|别|不要|甭)(?:提醒|叫|喊)我?了?(?![^,。 ])|[^,_ ]{2,12}除外"
 )
+_CHANGE_TO = lazy_pattern("[改换挪调][成到为]")
 _MAY_BE_NEW_TIME = 0.05
 
 
@@ -59,6 +60,18 @@ def about_the_last(u: Utterance) -> Reading | None:
     if not (just_discussed(u) and (marker := _GOES_ON.search(u.folded))):
         return None
     return _change(u, Heard(u, "followup.also" if marker["also"] else "followup.change"))
+
+
+def about_a_quoted_one(u: Utterance, content: str) -> Reading | None:
+    """A request that is said again, with 改成 and a new time after it, changes the reminder that it made."""
+    verb = _CHANGE_TO.search(u.folded)
+    if verb is None or not content.endswith(verb[0]):
+        return None
+    name = content.removesuffix(verb[0]).strip("，")
+    same = [item for item in u.items() if item.words == name]
+    rest = u.alone(name + u.text[verb.start() :])
+    reading = _change(rest, Heard(rest, "followup.change")) if same else None
+    return reading and replace(reading, parts=())
 
 
 def _change(u: Utterance, heard: Heard) -> Reading | None:

@@ -12,6 +12,7 @@ from chinese.timing import role_of
 from function_calls.features.reminders.readings.pieces import CONTENT, PERSON, WHEN, Piece
 from function_calls.features.reminders.readings.tidying import ASKS, PAUSE
 
+_ONCE_MORE = lazy_pattern("再(?:提醒|叫|喊)我?一[遍次回][,。]")
 _FOR_ALL = lazy_pattern("都|各|每[个件项条场样]|全|分别|统一|一律")
 _PART_OF_DAY = lazy_pattern("[早晚午晨夜]")
 
@@ -72,6 +73,8 @@ def _cut_before(pieces: list[Piece], at: int, roles: Mapping[Piece, str]) -> int
     has_content = any(piece.tag == CONTENT for piece in pieces[end:])
     asked_twice = all(any(ASKS.search(p.gap) for p in side) for side in (pieces[:at], pieces[at : end + 1]))
     if not (between or (had_content and has_content and PAUSE.search(pieces[at].gap))):
+        return 0
+    if end < len(pieces) and _ONCE_MORE.search(pieces[end].gap):
         return 0
     if not _rivals(earlier, pieces[at:end], roles, asked_twice=asked_twice and has_content):
         return 0

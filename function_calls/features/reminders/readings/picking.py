@@ -67,6 +67,11 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
         and not _names_one(u, references)
     ):
         return [_of([pair[bool(order["later"])]], {})]
+    if (
+        re.search("[两俩]个?都|这[两俩]", u.folded)
+        and len(pair := [item for item in _own(u) if item.is_current]) == 2
+    ):
+        return [_of([item], {}) for item in pair]
     numbers = [match for piece in references if (match := re.fullmatch(_NUMBERED, fold(piece.words)))]
     if numbers and len(numbers) == len(references):
         return [_by_number(u, match) for match in numbers] if is_named or is_in_talk(u) else []
@@ -79,9 +84,11 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
     found = [_by_words(heard, piece, words, is_named=is_named) for piece, words in keywords]
     if u.message.chat.is_group and heard.intent == "followup.cancel" and (people := words_of(pieces, PERSON)):
         # The handler knows whom each reminder is for, and leaves the others in it.
+        errand = "".join(words for _, words in keywords[:1])
         return [
             Pick(
-                when | {"keyword": people[0].removeprefix("@") + "".join(words for _, words in keywords[:1])}
+                when | {"keyword": people[0].removeprefix("@") + errand},
+                _of(resolve(errand, _own(u))[0], {}).reminders,
             )
         ]
     if keywords:

@@ -15,6 +15,11 @@ WHEN, CONTENT, PERSON, GROUP, INSISTING, TAKEN_BACK, REFERENCE = "wcpgixr"
 PUNCTUATION = " ,.。;:!~、\n，；：！～"
 
 _SLIP = lazy_pattern("不对|错了|[哦噢啊哎呃]不|不不|不是,|我是说|更正|口误|也就是|^[, ]*不[, ]")
+_ROLE_WORD = lazy_pattern("(?:每[逢到个]?|一到|除了)$")
+"""It changes the meaning of the time after it, so it must not be left untagged."""
+_MAY_BE_A_DATE = 0.2
+_COUNT = lazy_pattern(r"(?:一?共)?[两三四五六七八九十\d]{1,3}[次遍回](?:就[行够好]了?)?")
+_LONGEST_PIECE = 60
 _NEEDS = {
     INSISTING: lazy_pattern("[没不未无唔]|直到|为止|一直|多|反复|再|催|连"),
     TAKEN_BACK: lazy_pattern("[不唔错别改换挪调推延提从呃哦啊呸太成]|算了|还是|更正|口误|记[混岔反]"),
@@ -34,35 +39,58 @@ class Piece:
 
 
 def pieces_of(heard: Heard, parts: Sequence[Part] = ()) -> list[Piece]:
-    """A time that is taken back lends the next one whatever that leaves out."""
-    u, pieces = heard.utterance, list[Piece]()
-    gap, retracted = "", ""
+    u, pieces, gap = heard.utterance, list[Piece](), ""
     for part in parts or heard.parts:
         words = trimmed(u.text[part.start : part.end])
         if part.tag == UNTAGGED or not words:
             gap += u.folded[part.start : part.end]
             continue
-        is_founded = part.tag not in _NEEDS or _NEEDS[part.tag].search(
-            fold(words) if part.tag == INSISTING else u.folded
-        )
-        tag = part.tag if is_founded else WHEN
-        piece = Piece(tag, words, part.start, part.end, gap, tuple(u.times_in(part.start, part.end)))
-        timed = [at for at, earlier in enumerate(pieces) if earlier.tag == WHEN and earlier.times]
-        if tag == WHEN and piece.times and timed and not retracted and _is_second_thought(u, piece):
-            pieces[timed[-1]] = replace(pieces[timed[-1]], tag=TAKEN_BACK)
-            retracted = pieces[timed[-1]].words
-        if piece.times and retracted and piece.tag in (WHEN, TAKEN_BACK):
-            piece, retracted = replace(piece, words=amended(retracted, words, u.now)), ""
-        if piece.times and piece.tag == TAKEN_BACK:
+        tag = _checked(u, part.tag, words)
+        role = _ROLE_WORD.search(gap) if tag == WHEN else None
+        times = tuple(u.times_in(part.start, part.end))
+        pieces.append(Piece(tag, (role[0] if role else "") + words, part.start, part.end, gap, times))
+        gap = ""
+    return _settled(u, pieces)
+
+
+def _checked(u: Utterance, tag: str, words: str) -> str:
+    if tag in _NEEDS and not _NEEDS[tag].search(fold(words) if tag == INSISTING else u.folded):
+        tag = WHEN
+    if tag == CONTENT and _COUNT.fullmatch(words):
+        return WHEN
+    return CONTENT if len(words) > _LONGEST_PIECE else tag
+
+
+def _settled(u: Utterance, said: list[Piece]) -> list[Piece]:
+    """A time that is taken back lends the next one whatever that leaves out, and stays out if it is said again."""
+    pieces, retracted = list[Piece](), ""
+    for piece in said:
+        is_a_time = bool(piece.times) and piece.tag in (WHEN, TAKEN_BACK)
+        timed = [earlier for earlier in pieces if earlier.tag == WHEN and earlier.times]
+        if is_a_time and timed and not retracted and _is_second_thought(u, piece):
+            wrong = [earlier for earlier in timed if earlier.words.endswith(timed[-1].words)]
+            pieces = [replace(each, tag=TAKEN_BACK) if each in wrong else each for each in pieces]
+            retracted = wrong[0].words
+        if is_a_time and retracted:
+            piece, retracted = replace(piece, words=amended(retracted, piece.words, u.now)), ""
+        elif is_a_time and any(old.endswith(piece.words) for old in words_of(pieces, TAKEN_BACK)):
+            pieces.append(replace(piece, tag=TAKEN_BACK))
+            continue
+        if is_a_time and piece.tag == TAKEN_BACK:
             retracted = piece.words
         pieces.append(piece)
-        gap = ""
     return pieces
 
 
 def _is_second_thought(u: Utterance, piece: Piece) -> bool:
-    settles = piece.gap.endswith("还是") and ("算了" in piece.gap or u.folded.startswith("吧", piece.end))
-    return settles or bool(_SLIP.search(piece.gap))
+    is_chosen = re.match("(?:吧|好了)\\W*$", u.folded[piece.end :]) and re.search(
+        "(?:还是|, ?那?就?)$", piece.gap
+    )
+    is_an_hour = re.search("[点:]", fold(piece.words)) and re.search("[点:]", u.folded[: piece.start])
+    is_preferred = piece.gap.endswith("还是") and (
+        "算了" in piece.gap or u.folded.startswith("吧", piece.end)
+    )
+    return bool((is_chosen and is_an_hour) or is_preferred or _SLIP.search(piece.gap))
 
 
 def stray_times(heard: Heard, pieces: list[Piece], doubt: float) -> list[Token]:
@@ -71,7 +99,7 @@ def stray_times(heard: Heard, pieces: list[Piece], doubt: float) -> list[Token]:
     return [
         token
         for token, odds in heard.odds(WHEN)
-        if token.key in TIME_KEYS and odds > doubt
+        if (token.key in TIME_KEYS and odds > doubt) or (token.key == "N" and odds > _MAY_BE_A_DATE)
         if not any(
             piece.start <= token.start < piece.end or token.words in fold(piece.words) for piece in used
         )

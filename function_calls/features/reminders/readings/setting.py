@@ -3,10 +3,10 @@
 import re
 from functools import partial
 
-from chinese import NUMBER, DayRange, Instant, Repeat, find_durations, fold, parse_number
+from chinese import NUMBER, Day, DayRange, Instant, Repeat, Unclear, find_durations, fold, parse_number
 from chinese.patterns import lazy_pattern
 from chinese.timing import Alarm, Timing, read_timing, role_of
-from function_calls.features.reminders.readings.changing import about_the_last
+from function_calls.features.reminders.readings.changing import about_a_quoted_one, about_the_last
 from function_calls.features.reminders.readings.errands import Errand, errands_in
 from function_calls.features.reminders.readings.gists import say_setting
 from function_calls.features.reminders.readings.pieces import (
@@ -38,6 +38,10 @@ _POINTS_BACK = lazy_pattern("(?<=[从打到自])那一?天|[这那][几两三四
 _LEANS = lazy_pattern("[这那][几两三四五六七]?[天日]|这期间|当天|前一[天晚]|头一?天|到时")
 """Words that lean on a time in another clause."""
 _ANY_VERB = lazy_pattern("[提醒叫喊催记忘设定订建加响钟程历说告知]|[a-z]")
+_CLOCK = lazy_pattern("[点:]")
+_SPENT = lazy_pattern(
+    r"[^,。 ]{0,12}花了[\d一二两三四五六七八九十百][^,。 ]{0,8}(?![^,。 ])(?<![时钟天月年])"
+)
 _PASTED = 50
 """Characters. A longer request for one reminder is kept whole, with the times in it."""
 _POMODORO = "25分钟"
@@ -63,14 +67,17 @@ def request(u: Utterance, heard: Heard) -> Reading | None:
         return Reading([answer], parts=heard.parts, is_grounded=True)
     if not content and (follow_up := about_the_last(u)):
         return follow_up
+    if requoted := about_a_quoted_one(u, content):
+        return requoted
     calls = [each.given(**_options(pieces)) for each in calls]
-    calls[-1] = calls[-1].model_copy(update={"unread": (*calls[-1].unread, *unused)})
+    unread = (*calls[-1].unread, *unused, *_SPENT.findall(u.folded[: _PASTED * 2]))
+    calls[-1] = calls[-1].model_copy(update={"unread": unread})
     return Reading(
         calls,
         lambda: say_setting(u, calls),
         heard.parts,
         is_guess=is_a_plan or _may_not_be_asked(u, heard, is_timed=is_timed),
-        lacks_a_slot=not is_timed,
+        lacks_a_slot=not is_timed or [type(time.value) for time in u.times] == [Unclear],
         stands_alone=bool(content) and not (is_a_plan or _LEANS.search(u.folded)),
     )
 
@@ -78,7 +85,8 @@ def request(u: Utterance, heard: Heard) -> Reading | None:
 def _may_not_be_asked(u: Utterance, heard: Heard, *, is_timed: bool) -> bool:
     """A line with neither a verb nor an hour may be a forwarded notice, and a missing time may lie in a quote."""
     has_an_hour = re.search("[点:时钟分秒]", fold("".join(heard.words(WHEN))))
-    if not (has_an_hour or _ANY_VERB.search(heard.frame)):
+    is_a_question = u.folded.rstrip("?").endswith("吗") and not heard.tagged(CONTENT)
+    if not has_an_hour and (is_a_question or not (_ANY_VERB.search(heard.frame) or "番茄钟" in u.folded)):
         return True
     return not is_timed and u.message.quote is not None
 
@@ -104,6 +112,21 @@ def _calls(
         after=after,
     )
     timing = read(when)
+    hours = [words for words in events if _CLOCK.search(fold(words))]
+    if (
+        hours
+        and any(alarm.lead_minutes for alarm in timing.alarms)
+        and len(when) > 1
+        and not _CLOCK.search(fold("".join(when)))
+    ):
+        timing = min(
+            read([*when[:-1], hours[0], when[-1]]),
+            timing,
+            key=lambda each: (len(each.unread), len(each.alarms)),
+        )
+    for words in list(unused or ()):
+        if unused and _agrees(u, words, timing):
+            unused.remove(words)
     if unused and len(unused) == 1 and _completes(u, unused[0], timing, fuller := read([*unused, *when])):
         timing = fuller
         unused.clear()
@@ -123,6 +146,14 @@ def _calls(
         for alarm in timing.alarms or [Alarm("")]
     ]
     return [*calls[:-1], calls[-1].model_copy(update={"unread": unread})]
+
+
+def _agrees(u: Utterance, words: str, timing: Timing) -> bool:
+    """A day or an hour in the content has had its effect if it is the reminder's own."""
+    said, own = u.parse(words), u.parse(timing.alarms[0].spec)
+    return isinstance(own, Instant) and (
+        said == Day(own.at.date()) or (isinstance(said, Instant) and said.at == own.at)
+    )
 
 
 def _completes(u: Utterance, words: str, timing: Timing, fuller: Timing) -> bool:

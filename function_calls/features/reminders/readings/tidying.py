@@ -22,21 +22,38 @@ from function_calls.understanding.utterance import Utterance
 ASKS = lazy_pattern("提醒|[叫喊催]|闹[钟铃]|通知")
 PAUSE = lazy_pattern("[,。;!|\n]| / ")
 _ASKS_AT_ONCE = lazy_pattern("(?:的时候|左右|[你就请 ]|记得|准时)*(?:提醒|[叫喊催]|通知)")
+_ONLY_A_TIME_HERE = lazy_pattern(
+    r"[这那]个点儿?|同样的?时间|老时间|\d{1,2}/\d{1,2}|(?<=[醒叫喊我])[两三四五六七八九十\d]{1,2}[次遍回]"
+)
+_ENDS_THEN = lazy_pattern(" ?(?:到达|抵|到站|落地|降落|结束|散场)")
 _ONE_OF_SEVERAL = lazy_pattern("都|各|分别|也|再|还有|然后|[两三四几][个件次]")
 _FOR_ME_ALONE = lazy_pattern("提醒我(?!.*[,、])|[叫喊]我(?![和跟与、]|.*,)")
 _VERB_AND_PADDING = lazy_pattern(
     "(?:提醒|[叫喊催])(?:一?下)?我(?:一[下声次遍回趟句]儿?子?|[记想][得着]|别忘[了记]|不要忘[了记]{1,2}|那个(?=那个)|我(?:[要得该]|需要)"
     "|[啊哈呀哦吧哇嘛嗯呃噻咯啦呗]|[ ,:。!\\n])*+"
 )
-_MAY_END_CONTENT = 0.1
+_MAY_END_CONTENT = 0.15
 _MAY_BE_CONTENT = 0.15
 _NEAR_CONTENT = 0.3
 
 
 def tidied(heard: Heard) -> list[Piece]:
     u, pieces = heard.utterance, pieces_of(heard, _with_plain_times(heard, _with_whole_words(heard)))
+    if re.search(
+        "提[前早]|前.{1,4}(?:小时|分钟)", u.folded
+    ):  # A lead counts from the start, and never from the arrival.
+        pieces = [
+            replace(p, tag=CONTENT)
+            if p.times and _ENDS_THEN.match(u.folded, p.end) and _has_an_earlier_hour(u, p)
+            else p
+            for p in pieces
+        ]
     pieces = _with_events_as_content(u, _with_companions_as_content(u, pieces))
     return _with_faint_content(heard, _from_the_verb_on(heard, _bridged(u, pieces)))
+
+
+def _has_an_earlier_hour(u: Utterance, piece: Piece) -> bool:
+    return any(re.search("[点:]", time.text) for time in u.times_in(0, piece.start))
 
 
 def _with_whole_words(heard: Heard) -> list[Part]:
@@ -59,10 +76,14 @@ def _with_plain_times(heard: Heard, tagged: list[Part]) -> list[Part]:
     """A time that is in no part is the schedule if the verb follows it, or if there is no other."""
     u, parts = heard.utterance, list[Part]()
     for part in tagged:
-        for time in u.times_in(part.start, part.end) if part.tag == UNTAGGED else ():
-            if _ASKS_AT_ONCE.match(u.folded, time.span[1]) or not heard.tagged(WHEN):
-                parts += [replace(part, end=time.span[0]), Part(WHEN, *time.span)]
-                part = replace(part, start=time.span[1])
+        spans = [
+            time.span
+            for time in u.times_in(part.start, part.end)
+            if _ASKS_AT_ONCE.match(u.folded, time.span[1]) or not heard.tagged(WHEN)
+        ] or [match.span() for match in _ONLY_A_TIME_HERE.finditer(u.folded, part.start, part.end)]
+        for start, end in spans if part.tag == UNTAGGED else ():
+            parts += [replace(part, end=start), Part(WHEN, start, end)]
+            part = replace(part, start=end)
         parts.append(part)
     return parts
 
