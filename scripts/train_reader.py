@@ -33,12 +33,13 @@ NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
 COPIES = 2
 """So many variants of each tagged sentence teach that the frame matters, and not what fills it."""
 PENALTIES = {
-    "intents": {"c1": 0.14, "c2": 0.35, "max_iterations": 70},
+    "intents": {"c1": 0.11, "c2": 0.35, "max_iterations": 70},
     "tagger": {"c1": 0.3, "c2": 0.4, "max_iterations": 70},
 }
 _STORY = re.compile("(.*[^，。 ](?:提醒|[叫喊催])我)([^，。了过的吗呢没不也是]{2,8})(，.*|)")
 """Talk of being reminded stays talk, whatever the errand in it."""
 _PLENTY = 5000
+_SHORT = 9
 _OPENINGS = (
     "那个",
     "嗯",
@@ -135,7 +136,9 @@ def train(known: Sequence[Sentence], model: str) -> None:
         clue for sentence in own for clue in {clue for item in _example(sentence, model)[0] for clue in item}
     )
     trainer = Trainer(params=PENALTIES.get(model, PENALTIES["tagger"]), verbose=False)
-    for sentence in dict.fromkeys(varied(own)):
+    # A short sentence has few clues, and the penalty would otherwise outweigh it.
+    short = [sentence for sentence in own if model == INTENTS and len(sentence.text) <= _SHORT]
+    for sentence in (*dict.fromkeys(varied(own)), *short):
         items, labels = _example(sentence, model)
         trainer.append(
             [[clue for clue in item if seen[clue] > 1 + (len(own) > _PLENTY)] for item in items], labels

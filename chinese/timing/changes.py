@@ -50,7 +50,10 @@ def read_change(
             rest += found[1]
         else:
             rest.append(_MOVING_TO.sub("", piece))
-    atoms = [atom for atom in atoms_of(rest, now) if atom.kind not in ("same", "henceforth", "relative")]
+    atoms = atoms_of(rest, now)
+    # In 明晚这个点, the evening must not replace the hour.
+    kept = ("part",) if of(atoms, "same") and of(atoms, "day") and not of(atoms, "hour") else ()
+    atoms = [atom for atom in atoms if atom.kind not in ("same", "henceforth", "relative", *kept)]
     leads = [atom for atom in of(atoms, "lead") if atom.amount and re.search(LENGTH, atom.text)][:1]
     repeats = of(atoms, "cycle", "step", "doses")
     limits = [atom for atom in of(atoms, *LIMITS) if not repeats and _is_a_limit(atom, atoms)]

@@ -18,7 +18,7 @@ class Reading:
     """Words what it would do, to go between 是要 and 吗. Without one, its function's description stands there."""
     parts: Sequence[Part] = ()
     is_grounded: bool = False
-    """It is about something that the member has, or was just talking of, and so is likelier than its words."""
+    """It is likelier than the reader can tell: it is about something of the member's, or has the very form that is taught."""
     is_guess: bool = False
     """Nothing was asked for outright, or the thing meant is uncertain, so it can only be offered."""
     lacks_a_slot: bool = False

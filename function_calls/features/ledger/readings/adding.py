@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from chinese import Repeat, find_amounts
+from chinese import NUMBER, Repeat, find_amounts
 from chinese.patterns import lazy_pattern
 from function_calls.features.ledger.handlers.wording import TYPE_NAMES
 from function_calls.spec import FunctionCall
@@ -70,7 +70,9 @@ def stated(u: Utterance, heard: Heard) -> Reading | None:
     if is_future or is_scheduled or (is_empty and not re.search(_BOOK, u.folded)):
         return None
     # A name and a price give the reader little to go on, and it does not know the list of things paid for.
-    terse = u.match(r"([^\W\d]{2,8}) ?\d[\d.]*[块元]?")
+    terse = u.match(r"([^\W\d]{2,8}) ?\d[\d.]*[块元]?") or u.match(
+        f"(.?{GOODS}){NUMBER}(?:不对{NUMBER})?[块元]?"
+    )
     is_likely = terse and (u.intents[heard.intent] > 0.5 or re.fullmatch(f".?{GOODS}", terse[1]))
     # Beside another clause, a sum for nothing in particular belongs to that clause.
     is_whole = reading.calls[0].arguments["summary"] or re.search("[花付收]", u.folded)

@@ -76,8 +76,9 @@ def about_a_quoted_one(u: Utterance, content: str) -> Reading | None:
 
 def _change(u: Utterance, heard: Heard) -> Reading | None:
     pieces = _with_the_last_word(u, pieces_of(heard))
+    same = re.findall("[这那]个点|同样的?时间", heard.frame)[:1] if words_of(pieces, WHEN) else []
     new = read_change(
-        [_with_its_verb(piece) for piece in pieces if piece.tag == WHEN],
+        [*(_with_its_verb(piece) for piece in pieces if piece.tag == WHEN), *same],
         u.now,
         workdays=u.workdays,
         context=u.text,
@@ -99,8 +100,8 @@ def _change(u: Utterance, heard: Heard) -> Reading | None:
         for pick in found
         if (arguments := _changes(heard, pieces, new, pick)) or u.message.to_bot
     ]
-    is_empty = not (new.spec or new.shift_minutes or new.limits or new.lead_minutes) and is_only_a_time
-    if is_empty and not re.search(NOUN, u.folded) and not any(pick.reminders for pick in found):
+    is_empty = not any(_changes(heard, pieces, new, pick) for pick in found)
+    if is_empty and not re.search(f"{NOUN}|[改换挪调]", u.folded):
         return None
     return about(
         heard, found, calls, lambda name: f"把{name}{_say(calls[0].arguments)}", lacks_a_slot=is_empty

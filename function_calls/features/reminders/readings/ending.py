@@ -64,6 +64,10 @@ def done(u: Utterance, heard: Heard) -> Reading | FunctionCall | None:
         return Reading([call("reminder_done")], parts=heard.parts, is_grounded=True)
     # People tell each other all day what they have done, so it must be said to the bot, about a reminder.
     found = [pick for pick in picks(heard, pieces_of(heard)) if pick.reminders] if u.message.to_bot else []
+    is_once = all(reminder.schedule.at for pick in found for reminder in pick.reminders)
+    says_both = found and is_once and re.search("删|取消|不用|[别甭]", heard.frame)
+    if says_both and (cancelling := _cancel(u, Heard(u, "followup.cancel"))).is_grounded:
+        return cancelling
     calls = [call("reminder_done", ids=[reminder.id for reminder in pick.reminders]) for pick in found]
     return about(heard, found, calls, lambda name: f"把{name}算作已完成")
 
@@ -73,7 +77,9 @@ def rest(u: Utterance, heard: Heard) -> Reading:
     pieces, action = pieces_of(heard), heard.intent.partition(".")[2]
     if not u.message.to_bot and u.match("继续"):  # People say that to each other all day.
         return Reading([])
-    if action == "skip" and u.times:  # Cancelling on a named day is the same thing.
+    if u.times and (
+        action == "skip" or (action == "pause" and re.search("一[次回]", u.folded))
+    ):  # Cancelling on a named day is the same thing.
         return _cancel(u, Heard(u, "followup.cancel"))
     found, said = picks(heard, pieces), "".join(words_of(pieces, WHEN))
     times = [time.text for piece in pieces if piece.tag == WHEN for time in piece.times]

@@ -19,8 +19,8 @@ Arguments = dict[str, Any]
 NOUN = "提醒|闹[钟铃]|倒?计时|定时|推送|日程|备忘|日历"
 _ABOUT_RINGING = f"{NOUN}|[叫喊催]醒?我|(?:别|甭|不[用要必])再?[叫喊催响](?:了|啦|$)"
 _ALL = "所有|全部|全都|一切|统统|通通|清空|[这那]些|[都全]_?给?我?(?:取消|删|清|关|停|不要|去掉|恢复|暂停)"
-_NUMBERED = rf"(?:提醒|编号[为是]?|#)? ?(?P<nth>第)?(?P<number>{NUMBER}) ?(?P<unit>[号个条])?"
-_LATEST = "刚[才刚]?|上一?[个条]|最后一[个条]|最新"
+_NUMBERED = rf"(?:提醒|编号[为是]?|#)? ?(?P<nth>第)?(?P<number>{NUMBER}) ?(?P<unit>[号个条项件])?"
+_LATEST = "刚[才刚]?(?:[设定说加]的)?|上一?[个条]|最后(?:一[个条])?|最新|上述"
 _IN_ORDER = "(?:前面|前边|上面|前一|头一|先说的|先设的|(?P<later>后面|后边|下面|后一|后说的))的?那?[个条]"
 _STAYS = lazy_pattern(
     "[^,。 ]{0,6}?(?:保留|留着|照旧|照常|不[变动]|[别甭][删动改]|不[用要](?:改|动|删|取消)|还[要得]|继续(?=.))"
@@ -72,8 +72,10 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
         and len(pair := [item for item in _own(u) if item.is_current]) == 2
     ):
         return [_of([item], {}) for item in pair]
-    numbers = [match for piece in references if (match := re.fullmatch(_NUMBERED, fold(piece.words)))]
-    if numbers and len(numbers) == len(references):
+    said = [words for piece in references for words in re.split("[和、]", fold(piece.words))]
+    said = said or re.findall(f"第{NUMBER}[个条项件]", frame)
+    numbers = [match for words in said if (match := re.fullmatch(_NUMBERED, words.removesuffix("都")))]
+    if numbers and len(numbers) == len([words for words in said if words != "都"]):
         return [_by_number(u, match) for match in numbers] if is_named or is_in_talk(u) else []
     times = [time for piece in references for time in piece.times if time.value != Unclear("vague")]
     when = {"when": _one_time(u, [time.text for time in times])} if times else {}

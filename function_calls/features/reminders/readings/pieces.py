@@ -18,7 +18,11 @@ _SLIP = lazy_pattern("不对|错了|[哦噢啊哎呃]不|不不|不是,|我是�
 _ROLE_WORD = lazy_pattern("(?:每[逢到个]?|一到|除了)$")
 """It changes the meaning of the time after it, so it must not be left untagged."""
 _MAY_BE_A_DATE = 0.2
-_COUNT = lazy_pattern(r"(?:一?共)?[两三四五六七八九十\d]{1,3}[次遍回](?:就[行够好]了?)?")
+_ONLY_SCHEDULE = lazy_pattern(
+    r"(?:一?共)?[两三四五六七八九十\d]{1,3}[次遍回](?:就[行够好]了?)?|次日|第二天|当[天日]|前一天"
+)
+_UP_TO = lazy_pattern("(?<![改挪推调换延迟前后放定])[至到]$")
+_AND_NO_MORE = lazy_pattern(r"(?:\(.{1,4}\))?(?:结束|为止|止|即可)")
 _LONGEST_PIECE = 60
 _NEEDS = {
     INSISTING: lazy_pattern("[没不未无唔]|直到|为止|一直|多|反复|再|催|连"),
@@ -47,6 +51,8 @@ def pieces_of(heard: Heard, parts: Sequence[Part] = ()) -> list[Piece]:
             continue
         tag = _checked(u, part.tag, words)
         role = _ROLE_WORD.search(gap) if tag == WHEN else None
+        if tag == WHEN and _UP_TO.search(gap) and _AND_NO_MORE.match(u.folded, part.end):
+            words = f"到{words}为止"
         times = tuple(u.times_in(part.start, part.end))
         pieces.append(Piece(tag, (role[0] if role else "") + words, part.start, part.end, gap, times))
         gap = ""
@@ -56,7 +62,7 @@ def pieces_of(heard: Heard, parts: Sequence[Part] = ()) -> list[Piece]:
 def _checked(u: Utterance, tag: str, words: str) -> str:
     if tag in _NEEDS and not _NEEDS[tag].search(fold(words) if tag == INSISTING else u.folded):
         tag = WHEN
-    if tag == CONTENT and _COUNT.fullmatch(words):
+    if tag == CONTENT and _ONLY_SCHEDULE.fullmatch(words):
         return WHEN
     return CONTENT if len(words) > _LONGEST_PIECE else tag
 

@@ -42,6 +42,8 @@ _CLOCK = lazy_pattern("[点:]")
 _SPENT = lazy_pattern(
     r"[^,。 ]{0,12}花了[\d一二两三四五六七八九十百][^,。 ]{0,8}(?![^,。 ])(?<![时钟天月年])"
 )
+_PLAIN_FRAMES = ("_提醒我_", "提醒我__")
+"""A time, the verb and an errand, with nothing else: the form that the bot itself teaches."""
 _PASTED = 50
 """Characters. A longer request for one reminder is kept whole, with the times in it."""
 _POMODORO = "25分钟"
@@ -76,6 +78,7 @@ def request(u: Utterance, heard: Heard) -> Reading | None:
         calls,
         lambda: say_setting(u, calls),
         heard.parts,
+        is_grounded=is_timed and not is_a_plan and heard.frame in _PLAIN_FRAMES and not u.asks,
         is_guess=is_a_plan or _may_not_be_asked(u, heard, is_timed=is_timed),
         lacks_a_slot=not is_timed or [type(time.value) for time in u.times] == [Unclear],
         stands_alone=bool(content) and not (is_a_plan or _LEANS.search(u.folded)),

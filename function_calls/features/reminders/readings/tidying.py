@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from chinese import fold
 from chinese.patterns import lazy_pattern
 from chinese.timing import role_of
 from function_calls.features.reminders.readings.pieces import (
@@ -26,34 +27,36 @@ _ONLY_A_TIME_HERE = lazy_pattern(
     r"[这那]个点儿?|同样的?时间|老时间|\d{1,2}/\d{1,2}|(?<=[醒叫喊我])[两三四五六七八九十\d]{1,2}[次遍回]"
 )
 _ENDS_THEN = lazy_pattern(" ?(?:到达|抵|到站|落地|降落|结束|散场)")
+_A_LEAD = lazy_pattern("提[前早]|前.{1,4}(?:小时|分钟)")
 _ONE_OF_SEVERAL = lazy_pattern("都|各|分别|也|再|还有|然后|[两三四几][个件次]")
 _FOR_ME_ALONE = lazy_pattern("提醒我(?!.*[,、])|[叫喊]我(?![和跟与、]|.*,)")
 _VERB_AND_PADDING = lazy_pattern(
     "(?:提醒|[叫喊催])(?:一?下)?我(?:一[下声次遍回趟句]儿?子?|[记想][得着]|别忘[了记]|不要忘[了记]{1,2}|那个(?=那个)|我(?:[要得该]|需要)"
     "|[啊哈呀哦吧哇嘛嗯呃噻咯啦呗]|[ ,:。!\\n])*+"
 )
-_MAY_END_CONTENT = 0.15
+_NO_ERRAND = lazy_pattern("提醒|[叫喊催,。;!\\n]|闹[钟铃]|通知|那个|就是")
+_SIGN_OFF = lazy_pattern(
+    r"\W|^[了的]|[啊哈呀哦吧啦嘛呗噻哇咯嗷蛤伐忘谢怕你您不没吗提叫喊事哒咧喔捏]|一[下声]|就[行好成可中]|[记晓要]得"
+)
+"""Untagged words at the end are padding if they hold any of these."""
 _MAY_BE_CONTENT = 0.15
 _NEAR_CONTENT = 0.3
 
 
 def tidied(heard: Heard) -> list[Piece]:
     u, pieces = heard.utterance, pieces_of(heard, _with_plain_times(heard, _with_whole_words(heard)))
-    if re.search(
-        "提[前早]|前.{1,4}(?:小时|分钟)", u.folded
-    ):  # A lead counts from the start, and never from the arrival.
-        pieces = [
-            replace(p, tag=CONTENT)
-            if p.times and _ENDS_THEN.match(u.folded, p.end) and _has_an_earlier_hour(u, p)
-            else p
-            for p in pieces
-        ]
-    pieces = _with_events_as_content(u, _with_companions_as_content(u, pieces))
-    return _with_faint_content(heard, _from_the_verb_on(heard, _bridged(u, pieces)))
+    for mend in (_with_arrivals_as_content, _with_companions_as_content, _with_events_as_content, _bridged):
+        pieces = mend(u, pieces)
+    return _with_faint_content(heard, _from_the_verb_on(heard, pieces))
 
 
-def _has_an_earlier_hour(u: Utterance, piece: Piece) -> bool:
-    return any(re.search("[点:]", time.text) for time in u.times_in(0, piece.start))
+def _with_arrivals_as_content(u: Utterance, pieces: list[Piece]) -> list[Piece]:
+    """A lead counts from the start, and never from the end."""
+    hours = [time.span[0] for time in u.times if re.search("[点:]", fold(time.text))]
+    if not (hours and _A_LEAD.search(u.folded)):
+        return pieces
+    ends = [p for p in pieces if p.times and p.start > hours[0] and _ENDS_THEN.match(u.folded, p.end)]
+    return [replace(piece, tag=CONTENT) if piece in ends else piece for piece in pieces]
 
 
 def _with_whole_words(heard: Heard) -> list[Part]:
@@ -134,20 +137,14 @@ def _from_the_verb_on(heard: Heard, pieces: list[Piece]) -> list[Piece]:
     """What follows 提醒我 is the member's own text, to the end of its clause, but for plain padding."""
     u = heard.utterance
     for at, piece in enumerate(pieces):
-        if piece.tag != CONTENT:
+        opens, start, end = piece.start - len(piece.gap), piece.start, piece.end
+        if piece.tag != CONTENT or not (verb := _VERB_AND_PADDING.search(u.folded, opens, start + 2)):
             continue
-        start, end = piece.start, piece.end
-        if verb := _VERB_AND_PADDING.search(u.folded, start - len(piece.gap), start + 2):
-            if verb.end() < end and not re.search(
-                f"{ASKS.pattern}|{PAUSE.pattern}|那个|就是", u.folded[verb.end() : start]
-            ):
-                start = verb.end()
-            tail = [(token, odds) for token, odds in heard.odds(CONTENT) if token.start >= end]
-            for token, odds in tail if piece is pieces[-1] else ():
-                if odds < _MAY_END_CONTENT or token.start >= u.end:
-                    break
-                end = token.end
-        pieces[at] = _as_content(u, start, end, u.folded[piece.start - len(piece.gap) : start])
+        if verb.end() < end and not _NO_ERRAND.search(u.folded, verb.end(), start):
+            start = verb.end()
+        if piece is pieces[-1] and end < u.end and not _SIGN_OFF.search(u.folded, end, u.end):
+            end = u.end
+        pieces[at] = _as_content(u, start, end, u.folded[opens:start])
     return pieces
 
 

@@ -60,7 +60,7 @@ class RecordArgs(Item):
         "明天计划：上线",
         "今日：1.联调 2.改bug；明日：上线；问题：无",
     ],
-    writes="记|完成|搞定|问题|计划|[日周月]报|今日",
+    writes="记|完成|搞定|修[好复]|[做改写]完|问题|计划|[日周月]报|今日",
     only_adds=True,
 )
 def fragment_record(ctx: Context, args: RecordArgs) -> FunctionResult:
