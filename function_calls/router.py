@@ -46,6 +46,7 @@ class FunctionCallRouter:
         self._services = services
         self._capabilities = capabilities
         self.registry = registry
+        self.judge = registry.judge
 
     def normalize(self, message: Message, prefer: Prefer | None = None) -> Utterance:
         services = self._services
@@ -63,7 +64,7 @@ class FunctionCallRouter:
 
     def decide(self, utterance: Utterance) -> list[FunctionCall]:
         """The calls that would run at once if there were no model."""
-        verdict = self.registry.judge.decide(utterance)
+        verdict = self.judge.decide(utterance)
         return [] if verdict.offer else list(verdict.calls)
 
     def overhear(self, message: Message) -> list[FunctionCall]:
@@ -81,7 +82,7 @@ class FunctionCallRouter:
         ]
         if not features:
             return []
-        return list(replace(self.registry.judge, features=features).decide(self.normalize(message)).calls)
+        return list(replace(self.judge, features=features).decide(self.normalize(message)).calls)
 
     def knock(self, message: Message) -> list[FunctionCall]:
         """The calls for a message from a chat that is not allowed: only those that would let it in."""
@@ -126,7 +127,7 @@ class FunctionCallRouter:
         if entries:
             return self._run_all(execution, Route.DIRECT)
         with ctx.steps.step("decide") as step:
-            verdict = self.registry.judge.decide(utterance)
+            verdict = self.judge.decide(utterance)
             step.output = {"decision": verdict.decision.value, "calls": [call.name for call in verdict.calls]}
         if verdict.offer and any(why_not(ctx, self.registry.functions[call.name]) for call in verdict.calls):
             verdict = Verdict()

@@ -103,7 +103,9 @@ def _build(said: Said, setting: Setting) -> Repeat:
 def _start(said: Said, setting: Setting) -> datetime | None:
     start: Moment | Days | None = said.get("start") or said.get("during")
     if isinstance(start, Moment):
-        return start.wall(setting)
+        # 从今晚开始 names only the first day of a repeat that has hours of its own.
+        is_a_day = start.clock.hour is None and "clocks" in said
+        return datetime.combine(start.wall(setting).date(), time.min) if is_a_day else start.wall(setting)
     return datetime.combine(start.span(setting).first, time.min) if start else None
 
 

@@ -59,6 +59,8 @@ def _settled(r: Reader, atom: Atom, atoms: list[Atom], after: str) -> list[Atom]
             re.search(WEEKDAY, each.text) for each in of(atoms, "cycle")
         ):
             return []
+        case "hour" if steps and any(atom.text in window.text for window in of(atoms, "window")):
+            return []
         case "same" if any(of(start.inner, *CLOCKS) for start in of(atoms, "start")):
             return []
         case "same" if not (hours or of(atoms, "lead", "relative")):

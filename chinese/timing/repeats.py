@@ -76,7 +76,7 @@ def _cycles(r: Reader, heads: list[Atom], limits: list[Atom], earlier: str, *, s
         last = texts[-1] if texts else ""
         if re.fullmatch(BARE_CYCLE, last) and atom.text.replace("个", "").startswith(last.replace("个", "")):
             last = texts[-1] = atom.text
-        if atom.text == last:
+        if atom.text == last or _names_its_weekday(r.parse(last), atom):
             continue
         joined = [f"{last}、{atom.text}", last + re.sub("^[每月]", "", atom.text), last + atom.text] * bool(
             last
@@ -106,6 +106,13 @@ def _cycles(r: Reader, heads: list[Atom], limits: list[Atom], earlier: str, *, s
     if dates:
         texts[-1] = _by_example(r, texts[-1], dates, limits)
     return texts
+
+
+def _names_its_weekday(cycle: TimeValue | None, atom: Atom) -> bool:
+    """The weekday of every second week may be said again beside the hour."""
+    if not (isinstance(cycle, Repeat) and isinstance(atom.value, Day) and re.fullmatch(WEEKDAY, atom.text)):
+        return False
+    return cycle.every > 1 and cycle.anchor_said and cycle.weekdays == (atom.value.day.weekday(),)
 
 
 def _is_endless(value: TimeValue | None) -> bool:

@@ -71,8 +71,8 @@ def prepare(case: Case, conversation: Conversation) -> Message:
 
 
 def leave_to_the_model(conversation: Conversation) -> None:
-    registry = conversation.bot.router.registry
-    registry.judge = replace(registry.judge, features=())
+    router = conversation.bot.router
+    router.judge = replace(router.judge, features=())
 
 
 def _counted_calls(case: Case, replies: list[Said], conversation: Conversation) -> list[FunctionCall]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from chinese import Unclear
+from chinese import Day, Unclear
 from chinese.patterns import lazy_pattern
 from chinese.timing import Change, read_change, role_of
 from function_calls.features.reminders.readings.picking import (
@@ -91,10 +91,13 @@ def _change(u: Utterance, heard: Heard) -> Reading | None:
     if _puts_off(u, heard, new, is_only_a_time=is_only_a_time):
         return _snooze(u, heard, new)
     found = picks(heard, pieces)
-    new = replace(new, unread=(*new.unread, *_EXCEPTION.findall(heard.frame)))
-    new = replace(
-        new, unread=(*new.unread, *(token.words for token in stray_times(heard, pieces, _MAY_BE_NEW_TIME)))
-    )
+    own_days = [
+        Day(r.next_at.date()) for pick in found for r in pick.reminders if r.next_at and r.schedule.at
+    ]
+    strays = [
+        t.words for t in stray_times(heard, pieces, _MAY_BE_NEW_TIME) if u.parse(t.words) not in own_days
+    ]
+    new = replace(new, unread=(*new.unread, *_EXCEPTION.findall(heard.frame), *strays))
     calls = [
         call("reminder_update", **pick.arguments, **arguments).model_copy(update={"unread": new.unread})
         for pick in found

@@ -35,6 +35,12 @@ def by_number(u: Utterance) -> list[FunctionCall]:
 
 
 @rules.add
+def reword(u: Utterance) -> FunctionCall | None:
+    match = u.match(r"把?提醒 ?(?P<number>\d{1,5}) ?的?内容改[成为到][ :]*(?P<content>.+)")
+    return match and call("reminder_update", number=int(match["number"]), content=u.said(match, "content"))
+
+
+@rules.add
 def hour_alone(u: Utterance) -> FunctionCall | None:
     """Straight after a confirmation, it is the hour that was left out or misheard."""
     match = u.match(f"{TIME}(?:好了)?") if len(u.times) == 1 and u.question is None else None

@@ -97,7 +97,7 @@ def _rivals(
     old, new = ({roles[piece] for piece in side} for side in (earlier, later))
     if not new - {"limit", "other"} or not old - {"limit", "other"}:
         return False
-    if "lead" in new and "hour" not in new:
+    if "lead" in new and "hour" not in new and not (asked_twice and any("点" in p.words for p in later)):
         return "lead" in old or bool(new & {"day", "cycle"} and old & {"day", "cycle", "hour"})
     if asked_twice or "lead" in old:
         return True

@@ -195,6 +195,12 @@ def _known(u: Utterance, arguments: Arguments) -> list[Reminder]:
     return [r for r in _of(_own(u), {}).reminders if r.id in arguments["ids"]] if "ids" in arguments else []
 
 
+def last_moment(u: Utterance) -> str:
+    """When the one-off that was just talked of is due, for 当天 to count from."""
+    due = [r.schedule.at for r in _known(u, just_discussed(u)) if r.schedule.at]
+    return f"{due[0].astimezone(u.now.tzinfo):%Y-%m-%d %H:%M}" if due else ""
+
+
 def just_discussed(u: Utterance, *, however_long_ago: bool = False) -> Arguments:
     """The reminders last confirmed or pushed. Words that do not point back only reach a fresh topic."""
     topic = u.topic(REMINDER_TOPIC) if however_long_ago or _came_up_last(u) else None

@@ -14,7 +14,9 @@ from function_calls.understanding.utterance import Utterance
 WHEN, CONTENT, PERSON, GROUP, INSISTING, TAKEN_BACK, REFERENCE = "wcpgixr"
 PUNCTUATION = " ,.。;:!~、\n，；：！～"
 
-_SLIP = lazy_pattern("不对|错了|[哦噢啊哎呃]不|不不|不是,|我是说|更正|口误|也就是|^[, ]*不[, ]")
+CLOCK = lazy_pattern("[点點:：]")
+
+_SLIP = lazy_pattern("不对|错了|[哦噢啊哎呃]不|不不|不是,|我是说|更正|口误|也就是|即是|^[, ]*不[, ]")
 _ROLE_WORD = lazy_pattern("(?:每[逢到个]?|一到|除了)$")
 """It changes the meaning of the time after it, so it must not be left untagged."""
 _MAY_BE_A_DATE = 0.2
@@ -23,10 +25,13 @@ _ONLY_SCHEDULE = lazy_pattern(
 )
 _UP_TO = lazy_pattern("(?<![改挪推调换延迟前后放定])[至到]$")
 _AND_NO_MORE = lazy_pattern(r"(?:\(.{1,4}\))?(?:结束|为止|止|即可)")
+_COUNTS_TOO = lazy_pattern(r"也[要算]的?\W*$")
 _LONGEST_PIECE = 60
 _NEEDS = {
     INSISTING: lazy_pattern("[没不未无唔]|直到|为止|一直|多|反复|再|催|连"),
-    TAKEN_BACK: lazy_pattern("[不唔错别改换挪调推延提从呃哦啊呸太成]|算了|还是|更正|口误|记[混岔反]"),
+    TAKEN_BACK: lazy_pattern(
+        "[不唔错别改换挪调推延从呃哦啊呸太成]|提[前早到]|算了|还是|更正|口误|记[混岔反]"
+    ),
 }
 """Without one of these words there is no insisting and no second thought, and what is so tagged is the schedule."""
 
@@ -53,6 +58,8 @@ def pieces_of(heard: Heard, parts: Sequence[Part] = ()) -> list[Piece]:
         role = _ROLE_WORD.search(gap) if tag == WHEN else None
         if tag == WHEN and _UP_TO.search(gap) and _AND_NO_MORE.match(u.folded, part.end):
             words = f"到{words}为止"
+        elif tag == WHEN and _COUNTS_TOO.match(u.folded, part.end):
+            words += "也算"
         times = tuple(u.times_in(part.start, part.end))
         pieces.append(Piece(tag, (role[0] if role else "") + words, part.start, part.end, gap, times))
         gap = ""
@@ -92,7 +99,7 @@ def _is_second_thought(u: Utterance, piece: Piece) -> bool:
     is_chosen = re.match("(?:吧|好了)\\W*$", u.folded[piece.end :]) and re.search(
         "(?:还是|, ?那?就?)$", piece.gap
     )
-    is_an_hour = re.search("[点:]", fold(piece.words)) and re.search("[点:]", u.folded[: piece.start])
+    is_an_hour = CLOCK.search(piece.words) and CLOCK.search(u.folded, 0, piece.start)
     is_preferred = piece.gap.endswith("还是") and (
         "算了" in piece.gap or u.folded.startswith("吧", piece.end)
     )

@@ -1,11 +1,10 @@
 """Requests for one reminder or several."""
 
 import re
-from functools import partial
 
-from chinese import NUMBER, Day, DayRange, Instant, Repeat, Unclear, find_durations, fold, parse_number
+from chinese import NUMBER, Instant, Repeat, Unclear, find_durations, fold, parse_number
 from chinese.patterns import lazy_pattern
-from chinese.timing import Alarm, Timing, read_timing, role_of
+from chinese.timing import Alarm, Timing
 from function_calls.features.reminders.readings.changing import about_a_quoted_one, about_the_last
 from function_calls.features.reminders.readings.errands import Errand, errands_in
 from function_calls.features.reminders.readings.gists import say_setting
@@ -16,29 +15,24 @@ from function_calls.features.reminders.readings.pieces import (
     PERSON,
     WHEN,
     Piece,
-    stray_times,
     trimmed,
     words_of,
 )
+from function_calls.features.reminders.readings.schedules import timings_of
 from function_calls.features.reminders.readings.targets import people_in
 from function_calls.features.reminders.readings.tidying import ASKS, tidied
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.answering import time_answer
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
-from function_calls.understanding.spans import Token
-from function_calls.understanding.utterance import TIME_MARK, Cue, Utterance
+from function_calls.understanding.utterance import Cue, Utterance
 
 rules = Rules([Cue("reminder", "提醒|闹[钟铃]|[叫喊]醒?我|别忘|倒计时")])
 
 MAX_REMINDERS = 10
-_MAY_BE_SCHEDULE = 0.06
-_OFTEN = lazy_pattern("每|天天|.{2,6}一[次回]")
-_POINTS_BACK = lazy_pattern("(?<=[从打到自])那一?天|[这那][几两三四五六七][天日]|这期间")
 _LEANS = lazy_pattern("[这那][几两三四五六七]?[天日]|这期间|当天|前一[天晚]|头一?天|到时")
 """Words that lean on a time in another clause."""
 _ANY_VERB = lazy_pattern("[提醒叫喊催记忘设定订建加响钟程历说告知]|[a-z]")
-_CLOCK = lazy_pattern("[点:]")
 _SPENT = lazy_pattern(
     r"[^,。 ]{0,12}花了[\d一二两三四五六七八九十百][^,。 ]{0,8}(?![^,。 ])(?<![时钟天月年])"
 )
@@ -46,7 +40,6 @@ _PLAIN_FRAMES = ("_提醒我_", "提醒我__")
 """A time, the verb and an errand, with nothing else: the form that the bot itself teaches."""
 _PASTED = 50
 """Characters. A longer request for one reminder is kept whole, with the times in it."""
-_POMODORO = "25分钟"
 _DAY_MINUTES = 1440
 
 
@@ -55,11 +48,9 @@ def request(u: Utterance, heard: Heard) -> Reading | None:
     pieces = tidied(heard)
     errands = errands_in(pieces, u.now)
     calls: list[FunctionCall] = []
-    unused = _unused_times(u, heard, [piece for errand in errands for piece in errand.pieces])
-    for errand in errands[: MAX_REMINDERS + 1]:
-        calls += _calls(
-            u, errand, errands[0], calls[-1] if calls else None, unused if len(errands) == 1 else None
-        )
+    timings, unused = timings_of(heard, errands[: MAX_REMINDERS + 1])
+    for errand, timing in zip(errands, timings, strict=False):
+        calls += _calls(u, errand, timing, calls[-1] if calls else None, is_alone=len(errands) == 1)
     time_spec, content = calls[0].arguments["time_spec"], calls[0].arguments["content"]
     is_timed = all(each.arguments["time_spec"] and "ask_hour" not in each.arguments for each in calls)
     is_a_plan = heard.intent == "reminder.plan"
@@ -95,44 +86,8 @@ def _may_not_be_asked(u: Utterance, heard: Heard, *, is_timed: bool) -> bool:
 
 
 def _calls(
-    u: Utterance, errand: Errand, first: Errand, previous: FunctionCall | None, unused: list[str] | None
+    u: Utterance, errand: Errand, timing: Timing, previous: FunctionCall | None, *, is_alone: bool
 ) -> list[FunctionCall]:
-    """`unused` is given for the only errand of a message, and loses the times that turn out to complete it."""
-    is_alone = unused is not None
-    when = words_of(errand.pieces, WHEN) or [_POMODORO] * ("番茄钟" in u.folded)
-    events = [time.text for each in (errand, first) for piece in each.tagged(CONTENT) for time in piece.times]
-    if events:
-        when = [_POINTS_BACK.sub(events[0].replace("\\", ""), words) for words in when]
-    if previous and all(role_of(words, u.now) == "lead" for words in when):
-        when = [*(words for words in words_of(first.pieces, WHEN) if role_of(words, u.now) != "lead"), *when]
-    after = (previous and previous.arguments["time_spec"]) or ""
-    read = partial(
-        read_timing,
-        now=u.now,
-        workdays=u.workdays,
-        context=u.text,
-        about=list(dict.fromkeys(events)),
-        after=after,
-    )
-    timing = read(when)
-    hours = [words for words in events if _CLOCK.search(fold(words))]
-    if (
-        hours
-        and any(alarm.lead_minutes for alarm in timing.alarms)
-        and len(when) > 1
-        and not _CLOCK.search(fold("".join(when)))
-    ):
-        timing = min(
-            read([*when[:-1], hours[0], when[-1]]),
-            timing,
-            key=lambda each: (len(each.unread), len(each.alarms)),
-        )
-    for words in list(unused or ()):
-        if unused and _agrees(u, words, timing):
-            unused.remove(words)
-    if unused and len(unused) == 1 and _completes(u, unused[0], timing, fuller := read([*unused, *when])):
-        timing = fuller
-        unused.clear()
     who, contents = people_in(u, errand.pieces, is_alone=is_alone)
     content = _content(u, contents, is_alone=is_alone)
     if previous and not who and not any(re.search("[醒叫喊]我", piece.gap) for piece in errand.pieces):
@@ -149,25 +104,6 @@ def _calls(
         for alarm in timing.alarms or [Alarm("")]
     ]
     return [*calls[:-1], calls[-1].model_copy(update={"unread": unread})]
-
-
-def _agrees(u: Utterance, words: str, timing: Timing) -> bool:
-    """A day or an hour in the content has had its effect if it is the reminder's own."""
-    said, own = u.parse(words), u.parse(timing.alarms[0].spec)
-    return isinstance(own, Instant) and (
-        said == Day(own.at.date()) or (isinstance(said, Instant) and said.at == own.at)
-    )
-
-
-def _completes(u: Utterance, words: str, timing: Timing, fuller: Timing) -> bool:
-    """A stretch of days beside a repeat bounds it, and a cycle beside a first time repeats it."""
-    is_repeat = [isinstance(u.parse(each.alarms[0].spec), Repeat) for each in (timing, fuller)]
-    fits = (
-        isinstance(u.parse(words), DayRange)
-        if is_repeat[0]
-        else re.search("第一|头一|首次|下次|开始|每次", u.folded)
-    )
-    return bool(fits and is_repeat[1] and len(fuller.alarms) == 1 and not fuller.unread)
 
 
 def _has_an_hour(u: Utterance, alarm: Alarm) -> bool:
@@ -209,21 +145,3 @@ def _options(pieces: list[Piece]) -> dict[str, object]:
             "insist_times": counts and counts[-1],
         }
     return {name: value for name, value in options.items() if value}
-
-
-def _unused_times(u: Utterance, heard: Heard, pieces: list[Piece]) -> list[str]:
-    """Those that set nothing, unless they are in the content and the reader is sure that they only describe it."""
-    doubted = stray_times(heard, pieces, _MAY_BE_SCHEDULE)
-    either = re.finditer(f"(?<={TIME_MARK})(?:或者?|还是){TIME_MARK}++(?!吧)", u.shape)
-    return [u.text[slice(*match.span())] for match in either] + [
-        u.text[token.start : token.end]
-        for token in stray_times(heard, pieces, 0)
-        if (token in doubted and not _is_the_event(u, token))
-        or (token.key in "RL" and _OFTEN.match(u.folded, token.start))
-        or (token.key in "DHORT" and not any(piece.start <= token.start < piece.end for piece in pieces))
-    ]
-
-
-def _is_the_event(u: Utterance, token: Token) -> bool:
-    """头天晚上 and 当天 count from a day in the content, which thereby has its effect."""
-    return token.key in "DT" and bool(re.search("当[天日]|[头前]一?[天晚]", u.folded[token.end :]))

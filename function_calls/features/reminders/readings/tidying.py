@@ -3,17 +3,18 @@
 import re
 from dataclasses import replace
 
-from chinese import fold
 from chinese.patterns import lazy_pattern
 from chinese.timing import role_of
 from function_calls.features.reminders.readings.pieces import (
+    CLOCK,
     CONTENT,
     PERSON,
-    PUNCTUATION,
+    TAKEN_BACK,
     WHEN,
     Piece,
     pieces_of,
     trimmed,
+    words_of,
 )
 from function_calls.understanding.reader import UNTAGGED, Part
 from function_calls.understanding.readings import Heard
@@ -24,10 +25,16 @@ ASKS = lazy_pattern("提醒|[叫喊催]|闹[钟铃]|通知")
 PAUSE = lazy_pattern("[,。;!|\n]| / ")
 _ASKS_AT_ONCE = lazy_pattern("(?:的时候|左右|[你就请 ]|记得|准时)*(?:提醒|[叫喊催]|通知)")
 _ONLY_A_TIME_HERE = lazy_pattern(
-    r"[这那]个点儿?|同样的?时间|老时间|\d{1,2}/\d{1,2}|(?<=[醒叫喊我])[两三四五六七八九十\d]{1,2}[次遍回]"
+    r"[这那]个点儿?|同样的?时间|老时间|长期|到点(?=[再也])|\d{1,2}/\d{1,2}|(?<=[醒叫喊我])[两三四五六七八九十\d]{1,2}[次遍回]"
 )
 _ENDS_THEN = lazy_pattern(" ?(?:到达|抵|到站|落地|降落|结束|散场)")
 _A_LEAD = lazy_pattern("提[前早]|前.{1,4}(?:小时|分钟)")
+_A_DAY = lazy_pattern("[今明后][天儿]|(?:周|星期|礼拜)[一二三四五六日天]|\\d[号日]")
+_REMARK = lazy_pattern("不然|省得|免得|否则")
+_LISTED = lazy_pattern(r" ?(?:的|(?:提醒|叫|喊)我)?+(\w{2,10})(?!\w)")
+_NOT_LISTED = lazy_pattern(
+    "提[醒我前]|这样|[叫喊催你我不没吗吧啊哈呀了都各再也还和跟就的次遍响是起止]|然后|记得|开始|左右|时候|准时|闹钟|一[下声回]|[出发]发"
+)
 _ONE_OF_SEVERAL = lazy_pattern("都|各|分别|也|再|还有|然后|[两三四几][个件次]")
 _FOR_ME_ALONE = lazy_pattern("提醒我(?!.*[,、])|[叫喊]我(?![和跟与、]|.*,)")
 _VERB_AND_PADDING = lazy_pattern(
@@ -36,7 +43,7 @@ _VERB_AND_PADDING = lazy_pattern(
 )
 _NO_ERRAND = lazy_pattern("提醒|[叫喊催,。;!\\n]|闹[钟铃]|通知|那个|就是")
 _SIGN_OFF = lazy_pattern(
-    r"\W|^[了的]|[啊哈呀哦吧啦嘛呗噻哇咯嗷蛤伐忘谢怕你您不没吗提叫喊事哒咧喔捏]|一[下声]|就[行好成可中]|[记晓要]得"
+    r"(?!;$)\W|^[了的]|吧.|[啊哈呀哦啦嘛呗噻哇咯嗷蛤伐忘谢怕你您不没吗提叫喊事哒咧喔捏]|一[下声]|就[行好成可中]|[记晓要]得"
 )
 """Untagged words at the end are padding if they hold any of these."""
 _MAY_BE_CONTENT = 0.15
@@ -44,15 +51,26 @@ _NEAR_CONTENT = 0.3
 
 
 def tidied(heard: Heard) -> list[Piece]:
-    u, pieces = heard.utterance, pieces_of(heard, _with_plain_times(heard, _with_whole_words(heard)))
-    for mend in (_with_arrivals_as_content, _with_companions_as_content, _with_events_as_content, _bridged):
+    u, pieces = (
+        heard.utterance,
+        pieces_of(
+            heard, _with_listed_errands(heard.utterance, _with_plain_times(heard, _with_whole_words(heard)))
+        ),
+    )
+    for mend in (
+        _with_arrivals_as_content,
+        _with_companions_as_content,
+        _with_events_as_content,
+        _with_asides_as_content,
+        _bridged,
+    ):
         pieces = mend(u, pieces)
     return _with_faint_content(heard, _from_the_verb_on(heard, pieces))
 
 
 def _with_arrivals_as_content(u: Utterance, pieces: list[Piece]) -> list[Piece]:
     """A lead counts from the start, and never from the end."""
-    hours = [time.span[0] for time in u.times if re.search("[点:]", fold(time.text))]
+    hours = [time.span[0] for time in u.times if CLOCK.search(time.text)]
     if not (hours and _A_LEAD.search(u.folded)):
         return pieces
     ends = [p for p in pieces if p.times and p.start > hours[0] and _ENDS_THEN.match(u.folded, p.end)]
@@ -91,6 +109,21 @@ def _with_plain_times(heard: Heard, tagged: list[Part]) -> list[Part]:
     return parts
 
 
+def _with_listed_errands(u: Utterance, tagged: list[Part]) -> list[Part]:
+    """In a list of times, the few plain words that follow one are its errand."""
+    if sum(part.tag == WHEN and bool(u.times_in(part.start, part.end)) for part in tagged) < 2:
+        return tagged
+    parts = tagged[:1]
+    for part in tagged[1:]:
+        is_after_a_time = (parts[-1].tag, part.tag) == (WHEN, UNTAGGED)
+        errand = _LISTED.match(u.folded, part.start, part.end + 1) if is_after_a_time else None
+        if errand and errand.end(1) <= part.end and not _NOT_LISTED.search(errand[1]):
+            parts += [replace(part, end=errand.start(1)), Part(CONTENT, *errand.span(1))]
+            part = replace(part, start=errand.end(1))
+        parts.append(part)
+    return parts
+
+
 def _with_companions_as_content(u: Utterance, pieces: list[Piece]) -> list[Piece]:
     """After 提醒我, a person is part of the errand, unless they are mentioned or 都 takes them in."""
     for at, piece in enumerate(pieces):
@@ -115,9 +148,24 @@ def _with_events_as_content(u: Utterance, pieces: list[Piece]) -> list[Piece]:
         return pieces
     events = [p for p in before if p.tag == WHEN and p.times and not re.search("每|天天|第一|开始", p.words)]
     has_its_own_day = re.search("[天日号周期拜]|[今明][早晚儿]", u.folded[before[-1].end : ring.end])
-    if not (has_its_own_day or any(re.search("[点:]", piece.words) for piece in events)):
+    if not (has_its_own_day or any(CLOCK.search(piece.words) for piece in events)):
         return pieces
     return [replace(piece, tag=CONTENT) if piece in events else piece for piece in pieces]
+
+
+def _with_asides_as_content(u: Utterance, pieces: list[Piece]) -> list[Piece]:
+    """Beside a full time, a day that names the errand sets nothing, nor does a part of day in a closing remark."""
+    if not any(piece.tag == WHEN and CLOCK.search(piece.words) for piece in pieces):
+        return pieces
+    for at, piece in enumerate(pieces):
+        later = "".join(other.words for other in pieces[at + 1 :] if other.tag == WHEN)
+        names_it = (
+            _A_DAY.search(piece.words) and u.folded.startswith("的", piece.end) and _A_DAY.search(later)
+        )
+        is_a_remark = piece is pieces[-1] and _REMARK.search(piece.gap) and not CLOCK.search(piece.words)
+        if piece.tag == WHEN and ((names_it and not re.search("[点:每]", piece.words)) or is_a_remark):
+            pieces[at] = replace(piece, tag=TAKEN_BACK if is_a_remark else CONTENT)
+    return pieces
 
 
 def _bridged(u: Utterance, pieces: list[Piece]) -> list[Piece]:
@@ -153,22 +201,14 @@ def _as_content(u: Utterance, start: int, end: int, gap: str) -> Piece:
 
 
 def _with_faint_content(heard: Heard, pieces: list[Piece]) -> list[Piece]:
-    """A push without its errand is of little use, so where one lacks, any words that might be it will do."""
-    u, tags = heard.utterance, "".join(piece.tag for piece in pieces)
-    is_empty = CONTENT not in tags
-    if not is_empty and not (re.match("w+cw", tags) and tags.endswith(WHEN)):
+    """A push without its errand is of little use, so where there is none, any words that might be it will do."""
+    if words_of(pieces, CONTENT):
         return pieces
     free = [
         token
         for token, odds in heard.odds(CONTENT)
-        if odds > _MAY_BE_CONTENT
-        and token.key not in TIME_KEYS
-        and (is_empty or token.start >= pieces[-1].end)
+        if odds > _MAY_BE_CONTENT and token.key not in TIME_KEYS
         if not any(piece.tag != WHEN and piece.start <= token.start < piece.end for piece in pieces)
     ]
-    words = "".join(u.text[token.start : token.end] for token in free).strip(PUNCTUATION)
-    return (
-        [*pieces, Piece(CONTENT, words, free[0].start, free[-1].end, "", ())]
-        if len(words) > (not is_empty)
-        else pieces
-    )
+    words = trimmed("".join(heard.utterance.text[token.start : token.end] for token in free))
+    return [*pieces, Piece(CONTENT, words, free[0].start, free[-1].end, "", ())] if words else pieces
