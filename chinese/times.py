@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
+from functools import lru_cache
+from typing import cast
 
 from chinese.grammar.doubts import with_doubt
 from chinese.grammar.sentences import LENGTHS, TIMES
@@ -15,6 +17,7 @@ from chinese.workdays import STATUTORY, Workdays
 
 _CLAUSE_END = lazy_pattern(r"[,;。!?\n]")
 _LISTED = lazy_pattern(r" *(?:[、和跟与及或]|或者|以及|还有) *")
+_LONGEST_TIME = 500
 _PADDING = " \t\r\n,.。!?;"
 
 
@@ -69,10 +72,15 @@ def whole_minutes(text: str) -> int | None:
 
 
 def _parse(words: str, setting: Setting) -> TimeValue | None:
+    reading = _whole(words) if len(words) <= _LONGEST_TIME else None
+    return reading and _read(reading, words, setting)
+
+
+@lru_cache(maxsize=256)
+def _whole(words: str) -> Reading | None:
+    """A request's time is read when it is put together, and again when its call is checked."""
     for start, end, reading in TIMES.matches(words):
-        if end == len(words) and words[:start] in ("", "在", "于"):
-            return _read(reading, words, setting)
-        break
+        return cast(Reading, reading) if end == len(words) and words[:start] in ("", "在", "于") else None
     return None
 
 

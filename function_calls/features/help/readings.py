@@ -36,6 +36,8 @@ def overview(u: Utterance, heard: Heard) -> FunctionCall:
 
 @rules.add
 def topic(u: Utterance) -> FunctionCall | None:
+    if not re.search("help|帮助|用法|怎么|如何|咋", u.folded):
+        return None
     topics = "|".join([*map(re.escape, u.catalog.titles), _TOPICS])
     match = (
         u.match(r"(?:/?help|帮助)[ :]+(?P<topic>\S{1,12})")

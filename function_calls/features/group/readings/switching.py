@@ -27,6 +27,8 @@ def switch(u: Utterance) -> FunctionCall | None:
     """Reads 开启 or 关闭 with the features' names and no others, so that 关闭闹钟 and 打开空调 pass by."""
     if u.end - u.start > _LONGEST or not re.search("[开关启停]|禁用|功能|不需要", u.folded):
         return None
+    if not re.search("[开关启停禁]|功能|不需要", u.folded):
+        return None
     name = _any_title(u)
     one = f"(?:{name})(?:功能|模式)?"
     names = rf"(?P<names>{one}(?:[ ,、和与跟及]*{one}){{0,19}})"
@@ -63,6 +65,8 @@ def kind(u: Utterance) -> FunctionCall | None:
 @rules.add
 def show(u: Utterance) -> FunctionCall | None:
     if not re.search("[设配]置|功能|扰|欢迎", u.folded):
+        return None
+    if not re.search("设置|配置|功能|打扰|勿扰|欢迎", u.folded):
         return None
     asked = u.match(
         rf"(?:{LOOK})?(?:(?:本群|这个群|群聊?|当前)的?(?:设置|配置)|功能(?:开关|状态|设置))(?:是什么)?\??"

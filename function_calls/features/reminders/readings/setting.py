@@ -23,9 +23,10 @@ from function_calls.features.reminders.readings.targets import people_in
 from function_calls.features.reminders.readings.tidying import ASKS, tidied
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.answering import time_answer
+from function_calls.understanding.reader import UNTAGGED, Part
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
-from function_calls.understanding.utterance import Cue, Utterance
+from function_calls.understanding.utterance import TIME, Cue, Utterance
 
 rules = Rules([Cue("reminder", "提醒|闹[钟铃]|[叫喊]醒?我|别忘|倒计时")])
 
@@ -36,6 +37,11 @@ _ANY_VERB = lazy_pattern("[提醒叫喊催记忘设定订建加响钟程历说�
 _SPENT = lazy_pattern(
     r"[^,。 ]{0,12}花了[\d一二两三四五六七八九十百][^,。 ]{0,8}(?![^,。 ])(?<![时钟天月年])"
 )
+_TAUGHT = (
+    rf"{TIME}提醒我(?![一们的和跟与爸妈哥姐弟妹爹娘爷奶老儿女孩媳先家那记想我])"
+    r"(?P<errand>[^\W\d了啦嘛吗不没别忘谢怕你叫喊催提醒再每天周月前后到行好事改换]{2,8})"
+)
+_SURE_OF_THE_FORM = 0.9
 _PLAIN_FRAMES = ("_提醒我_", "提醒我__")
 """A time, the verb and an errand, with nothing else: the form that the bot itself teaches."""
 _PASTED = 50
@@ -45,6 +51,33 @@ _DAY_MINUTES = 1440
 
 @rules.hears("reminder.set", "reminder.plan")
 def request(u: Utterance, heard: Heard) -> Reading | None:
+    return _as_taught(u, heard) or _as_tagged(u, heard)
+
+
+def _as_taught(u: Utterance, heard: Heard) -> Reading | None:
+    """A day and hour, 提醒我 and a few plain words leave nothing to tag, and most requests are like this."""
+    match = u.match(_TAUGHT) if heard.intent == "reminder.set" and len(u.times) == 1 else None
+    value = u.times[0].value if match else None
+    if not (
+        match
+        and isinstance(value, Instant)
+        and value.hour_said
+        and u.folded.startswith(("今天", "明天", "后天"), u.start)
+        and not u.mentions
+    ):
+        return None
+    if u.intents[heard.intent] < _SURE_OF_THE_FORM or any(token.key in "LN" for token in u.tokens):
+        return None
+    reminder = call("reminder_set", time_spec=u.times[0].text, content=u.said(match, "errand"))
+    parts = [
+        Part(WHEN, *u.times[0].span),
+        Part(UNTAGGED, u.times[0].span[1], match.start("errand")),
+        Part(CONTENT, *match.span("errand")),
+    ]
+    return Reading([reminder], lambda: say_setting(u, [reminder]), parts, is_grounded=True)
+
+
+def _as_tagged(u: Utterance, heard: Heard) -> Reading | None:
     pieces = tidied(heard)
     errands = errands_in(pieces, u.now)
     calls: list[FunctionCall] = []
