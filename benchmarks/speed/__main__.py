@@ -29,7 +29,7 @@ def round_trip(folder, peer, pause_s=0.005):
         turns = [[side.median_ms(text, pause_s=pause_s) for side, text in sides] for _ in range(60)]
     ours, among, alone = map(statistics.median, zip(*turns[5:], strict=True))
     return (
-        f"{ours:.2f} ms; NoneBot2 {among:.2f} ms among 20 matchers (ratio {ours / among:.2f}, target 0.5)"
+        f"{ours:.2f} ms; NoneBot2 {among:.2f} ms among 20 matchers (ratio {ours / among:.2f}, target 0.55)"
         f" and {alone:.2f} ms bare (ratio {ours / alone:.2f})"
     )
 

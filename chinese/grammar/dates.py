@@ -149,7 +149,7 @@ DAY = one_of(
     seq(words({"二月二": days.festival("龙抬头")}), not_before("[十号日]")),
     seq(MONTH, OF, seq(DAY_NUMBER, to=days.monthday), to=within),
     of_a_year(seq(number(13, 19), "月", NUM, "日 号", to=lambda month, day: _written(None, month, day))),
-    seq(not_after("第路街弄巷道"), number(1, 31), "日 号", NOT_A_LABEL, to=days.monthday),
+    seq(not_after("第路街弄巷道车厢排"), number(1, 31), "日 号", NOT_A_LABEL, to=days.monthday),
     seq(SOLAR, _DIGIT_DATE, maybe("日 号")),
     FESTIVAL_DATE,
     seq(

@@ -8,6 +8,8 @@ from chinese.timing.groups import MONTHDAY, Reader
 from chinese.timing.words import NUMERAL, WEEKDAY
 from chinese.wording import say_clock
 
+_DAYS_IN = {"每周": WEEKDAY, "每月": MONTHDAY}
+"""A bare cycle says nothing new beside one that names its days."""
 _RUN_OF_DAYS = f"(?:{NUMERAL}|几|明后)天|{NUMERAL}个?(?:周|星期|礼拜)|[到至~假]|期间"
 
 
@@ -55,8 +57,8 @@ def _settled(r: Reader, atom: Atom, atoms: list[Atom], after: str) -> list[Atom]
             return [replace(atom, kind="lasting")]
         case "length" | "lasting" if not (repeats or hours or days) or re.search("[隔再]", atom.said):
             return [replace(atom, kind="offset", text=f"{atom.text}后")]
-        case "cycle" if atom.text == "每周" and any(
-            re.search(WEEKDAY, each.text) for each in of(atoms, "cycle")
+        case "cycle" if (days_in_it := _DAYS_IN.get(atom.text)) and any(
+            re.search(days_in_it, each.text) for each in of(atoms, "cycle")
         ):
             return []
         case "hour" if steps and any(atom.text in window.text for window in of(atoms, "window")):

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from chinese import Day, Unclear
+from chinese import Day, Instant, Unclear
 from chinese.patterns import lazy_pattern
 from chinese.timing import Change, read_change, role_of
 from function_calls.features.reminders.readings.picking import (
@@ -47,6 +47,7 @@ _EXCEPTION = lazy_pattern(
     "(?<![^,_ ])[^,_ ]{2,12}?(?:不用|别|不要|甭)(?:提醒|叫|喊)我?了?(?![^,。 ])|[^,_ ]{2,12}除外"
 )
 _CHANGE_TO = lazy_pattern("[改换挪调][成到为]")
+_SAME_HOUR = lazy_pattern("[这那]个点儿?|同(?:一个?|样的?)时间")
 _MAY_BE_NEW_TIME = 0.05
 
 
@@ -75,14 +76,10 @@ def about_a_quoted_one(u: Utterance, content: str) -> Reading | None:
 
 
 def _change(u: Utterance, heard: Heard) -> Reading | None:
-    pieces = _with_the_last_word(u, pieces_of(heard))
-    same = re.findall("[这那]个点|同样的?时间", heard.frame)[:1] if words_of(pieces, WHEN) else []
-    new = read_change(
-        [*(_with_its_verb(piece) for piece in pieces if piece.tag == WHEN), *same],
-        u.now,
-        workdays=u.workdays,
-        context=u.text,
-    )
+    pieces = _with_the_last_word(u, pieces_of(heard) or _same_hour_on(u))
+    said = [_SAME_HOUR.sub("", _with_its_verb(piece)) for piece in pieces if piece.tag == WHEN]
+    same = ["这个点"] * bool(any(said) and _SAME_HOUR.search(u.folded))
+    new = read_change([*filter(None, said), *same], u.now, workdays=u.workdays, context=u.text)
     is_only_a_time = not any(piece.tag in (REFERENCE, CONTENT, PERSON) for piece in pieces)
     if is_for_a_person(u):
         return None
@@ -91,11 +88,9 @@ def _change(u: Utterance, heard: Heard) -> Reading | None:
     if _puts_off(u, heard, new, is_only_a_time=is_only_a_time):
         return _snooze(u, heard, new)
     found = picks(heard, pieces)
-    own_days = [
-        Day(r.next_at.date()) for pick in found for r in pick.reminders if r.next_at and r.schedule.at
-    ]
+    due = [r.next_at for pick in found for r in pick.reminders if r.next_at and r.schedule.at]
     strays = [
-        t.words for t in stray_times(heard, pieces, _MAY_BE_NEW_TIME) if u.parse(t.words) not in own_days
+        t.words for t in stray_times(heard, pieces, _MAY_BE_NEW_TIME) if not _is_the_old_time(u, t.words, due)
     ]
     new = replace(new, unread=(*new.unread, *_EXCEPTION.findall(heard.frame), *strays))
     calls = [
@@ -109,6 +104,25 @@ def _change(u: Utterance, heard: Heard) -> Reading | None:
     return about(
         heard, found, calls, lambda name: f"把{name}{_say(calls[0].arguments)}", lacks_a_slot=is_empty
     )
+
+
+def _same_hour_on(u: Utterance) -> list[Piece]:
+    """The grammar reads 后天同一时间 as counted from now, which the tagger then passes over."""
+    return [
+        Piece(WHEN, time.text, *time.span, "", (time,)) for time in u.times if _SAME_HOUR.search(time.text)
+    ]
+
+
+def _is_the_old_time(u: Utterance, words: str, due: list[datetime]) -> bool:
+    """A reason often names the day or the hour that no longer suits."""
+    match u.parse(words):
+        case Instant(at=said, hour_said=True):
+            return any((at.hour % 12, at.minute) == (said.hour % 12, said.minute) for at in due)
+        case Instant(at=said):
+            return any(at.date() == said.date() for at in due)
+        case Day(day=day):
+            return any(at.date() == day for at in due)
+    return False
 
 
 def _with_the_last_word(u: Utterance, pieces: list[Piece]) -> list[Piece]:

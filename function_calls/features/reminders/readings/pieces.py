@@ -16,7 +16,7 @@ PUNCTUATION = " ,.。;:!~、\n，；：！～"
 
 CLOCK = lazy_pattern("[点點:：]")
 
-_SLIP = lazy_pattern("不对|错了|[哦噢啊哎呃]不|不不|不是,|我是说|更正|口误|也就是|即是|^[, ]*不[, ]")
+_SLIP = lazy_pattern("不对|错了|[哦噢啊哎呃]不|不不|不是,|我是说|更正|口误|应该是|也就是|即是|^[, ]*不[, ]")
 _ROLE_WORD = lazy_pattern("(?:每[逢到个]?|一到|除了)$")
 """It changes the meaning of the time after it, so it must not be left untagged."""
 _MAY_BE_A_DATE = 0.2
@@ -84,6 +84,9 @@ def _settled(u: Utterance, said: list[Piece]) -> list[Piece]:
             wrong = [earlier for earlier in timed if earlier.words.endswith(timed[-1].words)]
             pieces = [replace(each, tag=TAKEN_BACK) if each in wrong else each for each in pieces]
             retracted = wrong[0].words
+        if is_a_time and _is_said_again(piece, timed):
+            pieces.append(replace(piece, tag=TAKEN_BACK))
+            continue
         if is_a_time and retracted:
             piece, retracted = replace(piece, words=amended(retracted, piece.words, u.now)), ""
         elif is_a_time and any(old.endswith(piece.words) for old in words_of(pieces, TAKEN_BACK)):
@@ -93,6 +96,16 @@ def _settled(u: Utterance, said: list[Piece]) -> list[Piece]:
             retracted = piece.words
         pieces.append(piece)
     return pieces
+
+
+def _is_said_again(piece: Piece, earlier: list[Piece]) -> bool:
+    """A weekday that has already bounded a daily repeat must not then become its only day."""
+    said = "".join(each.words for each in earlier)
+    return bool(
+        re.fullmatch("(?:周|星期|礼拜).", piece.words)
+        and piece.words in said
+        and re.search("每[天晚日]|天天", said)
+    )
 
 
 def _is_second_thought(u: Utterance, piece: Piece) -> bool:

@@ -42,7 +42,8 @@ _TAUGHT = (
     r"(?P<errand>[^\W\d了啦嘛吗不没别忘谢怕你叫喊催提醒再每天周月前后到行好事改换]{2,8})"
 )
 _SURE_OF_THE_FORM = 0.9
-_PLAIN_FRAMES = ("_提醒我_", "提醒我__")
+_DECLINED = lazy_pattern("(?:不[用要必]|无需)[设定建加]个?(?:提醒|闹钟|日程)")
+_PLAIN_FRAME = lazy_pattern("_提醒我_|提醒我__|_[叫喊催]我_,_")
 """A time, the verb and an errand, with nothing else: the form that the bot itself teaches."""
 _PASTED = 50
 """Characters. A longer request for one reminder is kept whole, with the times in it."""
@@ -89,6 +90,10 @@ def _as_tagged(u: Utterance, heard: Heard) -> Reading | None:
     is_a_plan = heard.intent == "reminder.plan"
     if len(calls) > MAX_REMINDERS or (is_a_plan and not (is_timed and content)):
         return None
+    if any(
+        piece.tag == CONTENT and _DECLINED.search(u.folded, piece.end - 2, piece.end + 4) for piece in pieces
+    ):
+        return None
     if time_spec and not content and (answer := time_answer(u, time_spec)):
         return Reading([answer], parts=heard.parts, is_grounded=True)
     if not content and (follow_up := about_the_last(u)):
@@ -102,7 +107,7 @@ def _as_tagged(u: Utterance, heard: Heard) -> Reading | None:
         calls,
         lambda: say_setting(u, calls),
         heard.parts,
-        is_grounded=is_timed and not is_a_plan and heard.frame in _PLAIN_FRAMES and not u.asks,
+        is_grounded=is_timed and not is_a_plan and bool(_PLAIN_FRAME.fullmatch(heard.frame)) and not u.asks,
         is_guess=is_a_plan or _may_not_be_asked(u, heard, is_timed=is_timed),
         lacks_a_slot=not is_timed or [type(time.value) for time in u.times] == [Unclear],
         stands_alone=bool(content) and not (is_a_plan or _LEANS.search(u.folded)),
@@ -113,7 +118,10 @@ def _may_not_be_asked(u: Utterance, heard: Heard, *, is_timed: bool) -> bool:
     """A line with neither a verb nor an hour may be a forwarded notice, and a missing time may lie in a quote."""
     has_an_hour = re.search("[点:时钟分秒]", fold("".join(heard.words(WHEN))))
     is_a_question = u.folded.rstrip("?").endswith("吗") and not heard.tagged(CONTENT)
-    if not has_an_hour and (is_a_question or not (_ANY_VERB.search(heard.frame) or "番茄钟" in u.folded)):
+    is_a_memory = u.folded.startswith("记得", u.start) and any(token.key == "B" for token in u.tokens)
+    if not has_an_hour and (
+        is_a_question or is_a_memory or not (_ANY_VERB.search(heard.frame) or "番茄钟" in u.folded)
+    ):
         return True
     return not is_timed and u.message.quote is not None
 

@@ -62,6 +62,10 @@ _SHIFTS = {"今": 0, "明": 1, "次": 1, "昨": -1}
 def record(u: Utterance) -> FunctionCall | None:
     if not re.search(r"[:\n】\]]|记录 |群[里中聊]?[ ,]|(?:完成|工作) .*计划", u.folded):
         return None
+    if re.search(
+        "(?:提醒|通知|叫|喊)我(?:一[下声])?$", u.folded[: u.end][-8:]
+    ):  # A dated list that ends so is a request.
+        return None
     # Padding is dropped only where it stands apart: the 感谢 of 写了封感谢 is content.
     text = u.text[u.start : u.end if u.folded[u.end : u.end + 1] in ", \n" else None]
     group = day = ""
