@@ -48,7 +48,7 @@ def _parser() -> argparse.ArgumentParser:
     command(
         "copy-database", "copy SQLite's data into the empty PostgreSQL database of the settings"
     ).add_argument("file", type=Path, nargs="?", help="default: dingning.db in the data folder")
-    command("eval", "measure the configured model on requests that the direct path leaves alone")
+    command("eval", "measure the configured model on loosely worded requests")
     command("backup", "copy the database, also while the daemon runs").add_argument(
         "file", nargs="?", help="a file or a folder; default: backups/ in the data folder"
     )

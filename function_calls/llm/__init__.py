@@ -1,4 +1,4 @@
-"""The model path: what a direct rule leaves alone."""
+"""The model path: what the judge doubts or cannot read."""
 
 from function_calls.llm.guards import guard
 from function_calls.llm.loop import ToolLoop

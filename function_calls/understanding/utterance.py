@@ -1,4 +1,4 @@
-"""One reading of a message, shared by the direct rules and the model's prompt."""
+"""A message made ready for reading, shared by the rules and the model's prompt."""
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence

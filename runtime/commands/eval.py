@@ -1,4 +1,4 @@
-"""`eval`: measures the configured model on requests that the direct path leaves alone."""
+"""`eval`: measures the configured model on loosely worded requests."""
 
 import json
 import math

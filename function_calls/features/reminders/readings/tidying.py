@@ -43,7 +43,7 @@ _VERB_AND_PADDING = lazy_pattern(
 )
 _NO_ERRAND = lazy_pattern("提醒|[叫喊催,。;!\\n]|闹[钟铃]|通知|那个|就是")
 _SIGN_OFF = lazy_pattern(
-    r"(?!;$)\W|^[了的]|吧.|[啊哈呀哦啦嘛呗噻哇咯嗷蛤伐忘谢怕你您不没吗提叫喊事哒咧喔捏]|一[下声]|就[行好成可中]|[记晓要]得"
+    r"[^\w; ]|^[了的]|吧.|[啊哈呀哦啦嘛呗噻哇咯嗷蛤伐忘谢怕你您不没吗提叫喊事哒咧喔捏]|一[下声]|就[行好成可中]|[记晓要]得"
 )
 """Untagged words at the end are padding if they hold any of these."""
 _MAY_BE_CONTENT = 0.15
