@@ -25,9 +25,11 @@ def candidates(u: Utterance, features: Sequence[Sequence[Rule]]) -> list[Candida
         return [Candidate(command, 1.0, is_command=True)]
     found: list[Candidate] = []
     for intent, odds in list(u.intents.items())[:_MOST_INTENTS]:
+        if odds < _WORTH_READING:
+            break
         rules = (rule for rules in features for rule in rules if intent in rule.intents)
         readings = (as_reading(rule.read(u, Heard(u, intent))) for rule in rules)
-        if odds < _WORTH_READING or (reading := next(filter(None, readings), None)) is None:
+        if (reading := next(filter(None, readings), None)) is None:
             continue
         # Two intents that come to the same calls are no rivals.
         same = next((at for at, other in enumerate(found) if other.reading.calls == reading.calls), None)

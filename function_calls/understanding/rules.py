@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from function_calls.spec import FunctionCall
 from function_calls.understanding.readings import Heard, Reading
@@ -12,7 +13,7 @@ from services.hub import Services
 Proposal = Reading | FunctionCall | Sequence[FunctionCall] | None
 Command = Callable[[Utterance], Proposal]
 """It gives calls only when it accounts for the whole request."""
-Interpreter = Callable[[Utterance, Heard], Proposal]
+Interpreter = TypeVar("Interpreter", bound=Callable[[Utterance, Heard], Proposal])
 Listening = Callable[[Services, Message], bool]
 """Asked of every message in every group, so it must answer from memory."""
 

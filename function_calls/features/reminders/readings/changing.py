@@ -53,36 +53,13 @@ _MAY_BE_NEW_TIME = 0.05
 
 @rules.hears("followup.change", "followup.also", "followup.snooze", listens=after_the_bot_spoke)
 def change(u: Utterance, heard: Heard) -> Reading | None:
-    return _change(u, heard)
-
-
-def about_the_last(u: Utterance) -> Reading | None:
-    """A request with no errand of its own, and a word such as 也 or 还是, goes on from the last reminder."""
-    if not (just_discussed(u) and (marker := _GOES_ON.search(u.folded))):
+    if is_for_a_person(u):
         return None
-    return _change(u, Heard(u, "followup.also" if marker["also"] else "followup.change"))
-
-
-def about_a_quoted_one(u: Utterance, content: str) -> Reading | None:
-    """A request that is said again, with 改成 and a new time after it, changes the reminder that it made."""
-    verb = _CHANGE_TO.search(u.folded)
-    if verb is None or not content.endswith(verb[0]):
-        return None
-    name = content.removesuffix(verb[0]).strip("，")
-    same = [item for item in u.items() if item.words == name]
-    rest = u.alone(name + u.text[verb.start() :])
-    reading = _change(rest, Heard(rest, "followup.change")) if same else None
-    return reading and replace(reading, parts=())
-
-
-def _change(u: Utterance, heard: Heard) -> Reading | None:
     pieces = _with_the_last_word(u, pieces_of(heard) or _same_hour_on(u))
     said = [_SAME_HOUR.sub("", _with_its_verb(piece)) for piece in pieces if piece.tag == WHEN]
     same = ["这个点"] * bool(any(said) and _SAME_HOUR.search(u.folded))
     new = read_change([*filter(None, said), *same], u.now, workdays=u.workdays, context=u.text)
     is_only_a_time = not any(piece.tag in (REFERENCE, CONTENT, PERSON) for piece in pieces)
-    if is_for_a_person(u):
-        return None
     if is_only_a_time and new.spec and (answer := time_answer(u, new.spec)):
         return Reading([answer], parts=heard.parts, is_grounded=True)
     if _puts_off(u, heard, new, is_only_a_time=is_only_a_time):
@@ -93,17 +70,38 @@ def _change(u: Utterance, heard: Heard) -> Reading | None:
         t.words for t in stray_times(heard, pieces, _MAY_BE_NEW_TIME) if not _is_the_old_time(u, t.words, due)
     ]
     new = replace(new, unread=(*new.unread, *_EXCEPTION.findall(heard.frame), *strays))
+    changes = [_changes(heard, pieces, new, pick) for pick in found]
     calls = [
         call("reminder_update", **pick.arguments, **arguments).model_copy(update={"unread": new.unread})
-        for pick in found
-        if (arguments := _changes(heard, pieces, new, pick)) or u.message.to_bot
+        for pick, arguments in zip(found, changes, strict=True)
+        if arguments or u.message.to_bot
     ]
-    is_empty = not any(_changes(heard, pieces, new, pick) for pick in found)
+    is_empty = not any(changes)
     if is_empty and not re.search(f"{NOUN}|[改换挪调]", u.folded):
         return None
     return about(
         heard, found, calls, lambda name: f"把{name}{_say(calls[0].arguments)}", lacks_a_slot=is_empty
     )
+
+
+def about_the_last(u: Utterance) -> Reading | None:
+    """A request with no errand of its own, and a word such as 也 or 还是, goes on from the last reminder."""
+    if not (just_discussed(u) and (marker := _GOES_ON.search(u.folded))):
+        return None
+    return change(u, Heard(u, "followup.also" if marker["also"] else "followup.change"))
+
+
+def about_a_quoted_one(u: Utterance, content: str) -> Reading | None:
+    """A request that is said again, with 改成 and a new time after it, changes the reminder that it made."""
+    verb = _CHANGE_TO.search(u.folded)
+    if verb is None or not content.endswith(verb[0]):
+        return None
+    name = content.removesuffix(verb[0]).strip("，")
+    if not any(item.words == name for item in u.items()):
+        return None
+    rest = u.alone(name + u.text[verb.start() :])
+    reading = change(rest, Heard(rest, "followup.change"))
+    return reading and replace(reading, parts=())
 
 
 def _same_hour_on(u: Utterance) -> list[Piece]:

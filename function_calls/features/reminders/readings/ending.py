@@ -21,10 +21,6 @@ _VERBS = {"skip": "跳过", "pause": "暂停", "resume": "恢复"}
 
 @rules.hears("followup.cancel", listens=after_the_bot_spoke)
 def cancel(u: Utterance, heard: Heard) -> Reading:
-    return _cancel(u, heard)
-
-
-def _cancel(u: Utterance, heard: Heard) -> Reading:
     found = picks(heard, pieces_of(heard))
     return about(heard, found, [_cancelling(u, heard, pick) for pick in found], lambda name: f"取消{name}")
 
@@ -66,7 +62,7 @@ def done(u: Utterance, heard: Heard) -> Reading | FunctionCall | None:
     found = [pick for pick in picks(heard, pieces_of(heard)) if pick.reminders] if u.message.to_bot else []
     is_once = all(reminder.schedule.at for pick in found for reminder in pick.reminders)
     says_both = found and is_once and re.search("删|取消|不用|[别甭]", heard.frame)
-    if says_both and (cancelling := _cancel(u, Heard(u, "followup.cancel"))).is_grounded:
+    if says_both and (cancelling := cancel(u, Heard(u, "followup.cancel"))).is_grounded:
         return cancelling
     calls = [call("reminder_done", ids=[reminder.id for reminder in pick.reminders]) for pick in found]
     return about(heard, found, calls, lambda name: f"把{name}算作已完成")
@@ -74,13 +70,13 @@ def done(u: Utterance, heard: Heard) -> Reading | FunctionCall | None:
 
 @rules.hears("followup.skip", "followup.pause", "followup.resume", listens=after_the_bot_spoke)
 def rest(u: Utterance, heard: Heard) -> Reading:
-    pieces, action = pieces_of(heard), heard.intent.partition(".")[2]
+    action = heard.intent.partition(".")[2]
     if not u.message.to_bot and u.match("继续"):  # People say that to each other all day.
         return Reading([])
-    if u.times and (
-        action == "skip" or (action == "pause" and re.search("一[次回]", u.folded))
-    ):  # Cancelling on a named day is the same thing.
-        return _cancel(u, Heard(u, "followup.cancel"))
+    # Cancelling on a named day is the same thing.
+    if u.times and (action == "skip" or (action == "pause" and re.search("一[次回]", u.folded))):
+        return cancel(u, Heard(u, "followup.cancel"))
+    pieces = pieces_of(heard)
     found, said = picks(heard, pieces), "".join(words_of(pieces, WHEN))
     times = [time.text for piece in pieces if piece.tag == WHEN for time in piece.times]
     arguments: Arguments = {"action": action}
