@@ -81,7 +81,10 @@ class Outcome(Enum):
     REFUSED = "refused"
     """Not delivered, and trying again cannot help."""
     HELD = "held"
-    """Not delivered, and it cannot be until someone writes in that chat again."""
+    """Not delivered: the chat is shut until someone writes in it again, or for `retry_after_s` if that is given.
+
+    The account is not failing, and the message loses none of its tries.
+    """
     UNKNOWN = "unknown"
     """It left, and no answer came."""
 
@@ -91,4 +94,7 @@ class SendResult:
     outcome: Outcome
     detail: str = ""
     retry_after_s: float | None = None
-    """With `FAILED`, for a rate limit: how long the chat should rest. It does not count as a failure."""
+    """How long the whole chat should rest: with `FAILED` for a rate limit, with `HELD` for a known end.
+
+    It does not count as a failure.
+    """
