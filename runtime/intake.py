@@ -1,5 +1,6 @@
 """Decides which incoming messages are for the bot, and stores those."""
 
+import json
 import threading
 from collections import deque
 from datetime import datetime, timedelta
@@ -29,6 +30,8 @@ class Intake:
         self._limit = commands_per_minute
         self._recent: dict[Member, deque[tuple[datetime, Chat, str]]] = {}
         self._warned: set[Member] = set()
+        self._turned_away: dict[Chat, None] = {}
+        """The chats that the log has named as not enabled, oldest first."""
         self._lock = threading.Lock()
 
     def address(self, message: Message) -> Message:
@@ -46,7 +49,7 @@ class Intake:
             self._note_event(message)
             return None
         if not services.access.allows(message.chat):
-            return self._store_with(message, self._bot.router.knock(message)) if message.to_bot else None
+            return self._knock(message) if message.to_bot else None
         if message.chat.is_group:
             services.directory.note_group(message.chat)
         if message.kind != "text" and message.chat.is_group:
@@ -60,6 +63,28 @@ class Intake:
             self._refuse(message, f"这条消息太长了，我没有处理。一次最多 {MAX_COMMAND} 个字。")
             return None
         return self._bot.store(self._named(message))
+
+    def _knock(self, message: Message) -> Request | None:
+        chat = message.chat
+        if calls := self._bot.router.knock(message):
+            return self._store_with(message, calls)
+        with self._lock:
+            if chat in self._turned_away:
+                return None
+            self._turned_away[chat] = None
+            if len(self._turned_away) > _MAX_TRACKED:
+                del self._turned_away[next(iter(self._turned_away))]
+        kind = "group" if chat.is_group else "private chat"
+        logger.warning("Ignored a message from a {} that is not enabled. {}", kind, self._way_in(chat))
+        return None
+
+    def _way_in(self, chat: Chat) -> str:
+        chat_id = json.dumps(chat.id, ensure_ascii=False)  # Quoted as YAML wants it, and on one line.
+        by_admin = "an admin mentions the bot there and says 启用本群"
+        if chat.is_group and self._services.access.switched(chat) is False:
+            return f"{chat_id} of account {chat.account} was switched off. To enable it, {by_admin}."
+        key, other_way = ("groups", f"; or {by_admin}") if chat.is_group else ("private", "")
+        return f"To enable it, add {chat_id} to `{key}` of account {chat.account} and restart{other_way}."
 
     def _note_event(self, message: Message) -> None:
         services, chat = self._services, message.chat

@@ -90,11 +90,15 @@ class Access:
     def allows(self, chat: Chat) -> bool:
         allowed = self._allowed.get(chat.account, AllowList())
         listed = allowed.groups if chat.is_group else allowed.private
-        if chat.is_group and (switched := self._preferences.get(chat, _Switch).on) is not None:
+        if chat.is_group and (switched := self.switched(chat)) is not None:
             return switched
         if "*" in listed or chat.id in listed:
             return True
         return not chat.is_group and chat.member(chat.id) in self.admins(chat.account)
+
+    def switched(self, chat: Chat) -> bool | None:
+        """None unless an admin has enabled or disabled the group from within it."""
+        return self._preferences.get(chat, _Switch).on
 
     def switch_group(self, chat: Chat, *, on: bool) -> None:
         self._preferences.update(chat, _Switch, on=on)
