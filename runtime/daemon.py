@@ -13,7 +13,9 @@ from sqlalchemy.exc import OperationalError
 
 from platforms.messages import Message
 from runtime.bot import Bot
+from runtime.health.vitals import Vitals
 from runtime.intake import Intake
+from runtime.logs import each_time
 from runtime.scheduler import Scheduler
 from runtime.tenure import Tenure
 from runtime.upkeep import back_up_daily, follow_the_calendar, tidy
@@ -40,6 +42,7 @@ class Daemon:
         self.scheduler = Scheduler(bot.services, self._share)
         self.tenures: dict[str, Tenure] = {}
         """By account, for those that this daemon holds. On SQLite it holds them all."""
+        self._vitals = Vitals(bot, self.tenures)
         self._keepers: dict[str, Keeper] = {}
         self._running: set[str] = set()
         self._spent: set[str] = set()
@@ -57,7 +60,8 @@ class Daemon:
     def status(self) -> Status:
         platforms = {account.id: account.platform for account in self.bot.settings.accounts}
         accounts = [self._status_of(name, platforms.get(name, name)) for name in self.bot.accounts]
-        return Status(accounts, time.monotonic() - self.scheduler.last_sweep < _STALLED_S, self._started_at)
+        sweeping = time.monotonic() - self.scheduler.last_sweep < _STALLED_S
+        return Status(accounts, sweeping, self._started_at, self._vitals.ailments())
 
     def _status_of(self, name: str, platform: str) -> AccountStatus:
         heard = self._last_heard.get(name)
@@ -77,6 +81,7 @@ class Daemon:
         else:
             self._compete()
         _spawn("scheduler", partial(self.scheduler.run, self.stopping))
+        _spawn("vitals", partial(self._vitals.run, self.stopping))
         _spawn("upkeep", self._keep_up)
 
     def stop(self) -> None:
@@ -116,6 +121,9 @@ class Daemon:
                 return
         except OperationalError:  # It waits in memory until the database is back.
             pass
+        except Exception:  # A worker tries a command again, and counts it as unanswered if that fails too.
+            if not message.to_bot:
+                raise
         if self._keep(message):
             workers.submit(lane, partial(self._admit_late, message))
 
@@ -227,7 +235,7 @@ class _Listener:
         if link.up:
             logger.info("{} is connected", self._account)
         else:
-            logger.warning("{} is down: {}", self._account, link.detail)
+            each_time.warning("{} is down: {}", self._account, link.detail)
         self._daemon.bot.on_queued(self._account)
 
     def on_late_acknowledgement(self, key: str) -> None:

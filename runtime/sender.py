@@ -12,6 +12,7 @@ from sqlalchemy.exc import OperationalError
 from platforms.messages import Outcome, Outgoing, SendResult
 from runtime.bot import Account
 from runtime.composing import compose
+from runtime.health.sends import Sends
 from services.hub import Services
 from services.notices import NOTICE
 from storage.identity import EVERYONE, Chat
@@ -32,6 +33,7 @@ class Sender:
         self, name: str, account: Account, services: Services, monotonic: Callable[[], float] = time.monotonic
     ) -> None:
         self.wake = threading.Event()
+        self.sends = Sends()
         self._name = name
         self._platform = account.platform
         self._gap_s = 60 / account.send_per_minute if account.send_per_minute else 0
@@ -104,6 +106,7 @@ class Sender:
         with self._services.database.write():
             if rows := self._outbox.unacknowledged(self._name, key):
                 self._delivered(rows)
+                self.sends.note_delivery(rows[0].chat)
 
     def heard_from(self, chat: Chat) -> None:
         self._heard_while_sending = True
@@ -124,6 +127,7 @@ class Sender:
             logger.exception("The platform of {} raised", self._name)
             result = SendResult(Outcome.UNKNOWN, type(error).__name__)
         self._next_turn = self._monotonic() + self._gap_s * random.uniform(1, 1 + _JITTER)
+        self.sends.note(chat, result, self._monotonic())
         self._unrecorded = batch, result
         self._record()
 

@@ -4,9 +4,13 @@ import threading
 from collections.abc import Callable
 from functools import partial
 
+from function_calls.llm.loop import MAX_ROUNDS
 from runtime.bot import Bot
 from runtime.sender import Sender
 from runtime.workers import Workers
+
+_LONGEST_JOB_S = 600
+"""An import or a search may take this long, besides what the models are allowed."""
 
 
 class Tenure:
@@ -16,7 +20,8 @@ class Tenure:
         """`confirm` raises once the account's lock is lost. A daemon on SQLite has no rival, and needs none."""
         self.checks = [confirm] if confirm else []
         self._fenced = partial(bot.services.database.fenced, self.checks)
-        self.workers = Workers(bot.router, bot.services.inbox, self._fenced)
+        models_s = (MAX_ROUNDS + 1) * sum(model.deadline_s for model in bot.settings.models)
+        self.workers = Workers(bot.router, bot.services.inbox, self._fenced, _LONGEST_JOB_S + models_s)
         self.sender = Sender(name, bot.accounts[name], bot.services)
         self._ended = threading.Event()
         self._sending = threading.Thread(target=self._send, name=f"{name}-sender", daemon=True)

@@ -1,8 +1,9 @@
 """Figures on how the bot is doing, for the dashboard, the metrics and 状态."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from enum import IntEnum
 
 from sqlalchemy import func, select
 
@@ -28,6 +29,29 @@ class AccountStatus:
     """Another daemon holds the account."""
 
 
+class Work(IntEnum):
+    """The gravest first: when one stops, those after it may follow."""
+
+    STORING = 0
+    ANSWERING = 1
+    SENDING = 2
+    KEEPING_UP = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Ailment:
+    """Work that is not getting done."""
+
+    work: Work
+    summary: str
+    """In Chinese, and fit for a group to read."""
+    detail: str
+    """For the operator. It may quote the database or the platform."""
+
+    def __str__(self) -> str:
+        return f"{self.summary}（{self.detail}）"
+
+
 @dataclass(frozen=True, slots=True)
 class Status:
     """What only the running process knows."""
@@ -35,10 +59,12 @@ class Status:
     accounts: list[AccountStatus]
     scheduler_alive: bool
     started_at: datetime
+    ailments: list[Ailment] = field(default_factory=list)
 
     @property
     def healthy(self) -> bool:
-        return self.scheduler_alive and all(account.up or account.standby for account in self.accounts)
+        linked = all(account.up or account.standby for account in self.accounts)
+        return linked and self.scheduler_alive and not self.ailments
 
 
 @dataclass(frozen=True, slots=True)

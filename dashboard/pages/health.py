@@ -12,6 +12,7 @@ from prometheus_client import (
 )
 
 from dashboard.site import site
+from services.monitor import Work
 
 blueprint = Blueprint("health", __name__)
 
@@ -21,8 +22,9 @@ def healthz() -> tuple[dict[str, object], int]:
     """It needs no token, so it names nothing."""
     status = site().services.monitor.status()
     down = sum(not (account.up or account.standby) for account in status.accounts)
+    failing = sorted({ailment.work.name.lower() for ailment in status.ailments})
     body = {"ok": status.healthy, "scheduler": status.scheduler_alive, "accounts_down": down}
-    return dict(body), 200 if status.healthy else 503
+    return {**body, "failing": failing}, 200 if status.healthy else 503
 
 
 @blueprint.get("/metrics")
@@ -47,6 +49,8 @@ def metrics() -> Response:
     links = {account.id: account.up for account in status.accounts if not account.standby}
     lateness = {str(q): figures.lateness(q) or 0 for q in (0.5, 0.99, 1)}
     gauges("account_up", "Whether an account that this daemon holds is connected", "account", links)
+    failing = {work.name.lower(): any(each.work is work for each in status.ailments) for work in Work}
+    gauges("work_failing", "Whether this kind of work is not getting done", "work", failing)
     gauges("requests_last_day", "Requests of the last 24 hours", "route", figures.routes)
     gauges("reminder_lateness_seconds", "From due to sent, over the last 24 hours", "quantile", lateness)
     gauges("model_tokens", "Tokens used", "day", dict(list(figures.tokens_by_day.items())[-1:]))

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from flask import Blueprint, render_template
+from sqlalchemy.exc import DBAPIError
 
 from dashboard.choosing import today
 from dashboard.site import site
@@ -15,7 +16,11 @@ _DAYS_SHOWN = 14
 @blueprint.get("/")
 def show() -> str:
     services = site().services
-    figures, last = services.monitor.figures(), today()
+    status, last = services.monitor.status(), today()
+    try:
+        figures = services.monitor.figures()
+    except DBAPIError:  # This page is where the operator looks for the cause.
+        return render_template("overview.html", status=status, figures=None)
     days = [last - timedelta(days=back) for back in reversed(range(_DAYS_SHOWN))]
     tokens = [(f"{day.month}/{day.day}", figures.tokens_by_day.get(day.isoformat(), 0)) for day in days]
-    return render_template("overview.html", status=services.monitor.status(), figures=figures, tokens=tokens)
+    return render_template("overview.html", status=status, figures=figures, tokens=tokens)

@@ -1,4 +1,4 @@
-"""Decides when an outage or a stuck reminder is worth a notice."""
+"""Decides when an outage, an ailment or a stuck reminder is worth a notice."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -8,20 +8,35 @@ from sqlalchemy import and_, func, or_, select
 
 from runtime.health.settings import NoticeSettings
 from services.hub import Services
+from services.monitor import Ailment, Status, Work
 from services.preferences import DAEMON, Preference
 from storage.outbox import GOES_AGAIN
 from storage.tables.queues import Delivery, OutboxRow, Priority
 
 _LINK = ""
 """Stands for the whole account, where other keys name one chat."""
-_SCHEDULER = "提醒调度"
 _MAX_NAMED = 5
+_CALM = timedelta(seconds=10)
+"""How long all must be well before that is told, since one fault may give way to the next."""
+_STALLED = Ailment(Work.STORING, "提醒调度停止了，多半是数据库连不上或磁盘满了", "the sweep fails or hangs")
+_ADVICE = {
+    Work.STORING: "已经确认的提醒不会丢，恢复后补发。",
+    Work.ANSWERING: "请查看日志，必要时重启。",
+    Work.SENDING: "请检查账号是否被限制。",
+    Work.KEEPING_UP: "回复和提醒都会晚到。",
+}
 
 
 @dataclass
 class _Outage:
     since: datetime
     told: bool = False
+
+
+@dataclass
+class _Illness:
+    told: Ailment
+    last_seen: datetime
 
 
 class _Stuck(Preference):
@@ -36,9 +51,35 @@ class Alarms:
         self._services = services
         self._settings = settings
         self._outages: dict[str, _Outage] = {}
+        self._illness: _Illness | None = None
+        self._stalled_since: datetime | None = None
+
+    def check_work(self) -> None:
+        """One notice for an illness, whatever follows from it. Only something graver makes another."""
+        now, notices, illness = self._services.clock(), self._services.notices, self._illness
+        status = self._services.monitor.status()
+        ailments = [*status.ailments, *self._stall(status, now)]
+        if gravest := min(ailments, key=lambda ailment: ailment.work, default=None):
+            if illness and illness.told.work <= gravest.work:
+                illness.last_seen = now
+            else:
+                self._illness = _Illness(gravest, now)
+                notices.raise_alarm(f"{gravest}。{_ADVICE[gravest.work]}")
+        elif illness and status.scheduler_alive and abs(now - illness.last_seen) >= _CALM:
+            self._illness = None
+            # The first notice may not have reached the chat, so this one says what it was.
+            notices.raise_alarm(f"已恢复正常。此前{illness.told.summary}。")
+
+    def _stall(self, status: Status, now: datetime) -> list[Ailment]:
+        self._stalled_since = None if status.scheduler_alive else self._stalled_since or now
+        if self._stalled_since and (now - self._stalled_since).total_seconds() >= self._settings.down_after_s:
+            return [_STALLED]
+        return []
 
     def check_links(self) -> None:
         status = self._services.monitor.status()
+        if any(ailment.work is Work.STORING for ailment in status.ailments):
+            return  # On PostgreSQL each account goes down with the database, and that has been told.
         for account in status.accounts:
             why = f"（{account.detail}）" if account.detail else ""
             self._follow(
@@ -47,7 +88,6 @@ class Alarms:
                 f"连不上{why}。提醒不会丢，连上后补发。",
                 "已转为备用，由另一个实例负责。" if account.standby else "已恢复连接。",
             )
-        self._follow(_SCHEDULER, status.scheduler_alive, "停止，多半是数据库连不上或磁盘满了。", "已恢复。")
 
     def _follow(self, subject: str, well: bool, trouble: str, recovery: str) -> None:
         now, notices = self._services.clock(), self._services.notices

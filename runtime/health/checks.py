@@ -19,6 +19,7 @@ from runtime.settings import Settings
 from runtime.upkeep import LOOK_AHEAD
 from services.clock import real_clock
 from services.models import ModelClient, ModelError, ModelSettings, Trouble
+from services.monitor import Work
 from storage.database import Database
 from storage.migrate import known_revisions, stored_revision
 
@@ -32,6 +33,12 @@ _MODEL_REMEDIES = {
     Trouble.FILTER: "ask the provider why it filters a greeting",
     Trouble.TIMEOUT: "check the network and `proxy`, or choose a quicker model",
     Trouble.UNAVAILABLE: "check `base_url`, `model`, `proxy` and the network",
+}
+_AILMENTS = {
+    Work.STORING: ("the database takes no writes", "free the disk, or end what locks the database"),
+    Work.ANSWERING: ("commands go unanswered", "read the log, and restart the daemon"),
+    Work.SENDING: ("sends keep failing", "see whether the platform has restricted the account"),
+    Work.KEEPING_UP: ("messages pile up", "cancel frequent repeats, or raise `send_per_minute`"),
 }
 
 
@@ -148,6 +155,10 @@ def check_daemon(snapshot: Snapshot | None) -> str:
             "the data folder is in use, but no daemon has reported lately",
             "try again if it is just starting; otherwise check the disk and the log, and restart it",
         )
+    if ailments := snapshot.status.ailments:
+        faults = (f"{_AILMENTS[ailment.work][0]} ({ailment.detail})" for ailment in ailments)
+        remedies = dict.fromkeys(_AILMENTS[ailment.work][1] for ailment in ailments)
+        raise Fault(f"it runs, but {' and '.join(faults)}", "; ".join(remedies))
     if not snapshot.status.scheduler_alive:
         raise Fault("it runs, but fires no reminders", "check the database, the disk and the log")
     return "running"

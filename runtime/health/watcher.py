@@ -30,6 +30,7 @@ def watching(services: Services, settings: Settings, folder: Path) -> Iterator[N
     services.notices.send_outside = watcher.send_outside
     writer = watcher.repeat("status", watcher.write_status, _TICK_S)
     watcher.repeat("links", alarms.check_links, _TICK_S)
+    watcher.repeat("work", alarms.check_work, _TICK_S)
     watcher.repeat("backlog", alarms.check_reminders, min(_BACKLOG_EVERY_S, notices.stuck_after_s / 2))
     if notices.heartbeat_url:
         watcher.repeat("heartbeat", watcher.beat, _TICK_S)
@@ -58,15 +59,11 @@ class _Watcher:
 
     def repeat(self, name: str, job: Callable[[], None], every_s: float) -> threading.Thread:
         def run() -> None:
-            failing = False
             while not self.stopping.wait(every_s):
                 try:
                     job()
-                    failing = False
                 except Exception:
-                    if not failing:
-                        logger.exception("The {} watch failed, and keeps trying", name)
-                    failing = True
+                    logger.exception("The {} watch failed, and keeps trying", name)
 
         thread = threading.Thread(target=run, name=f"watch-{name}", daemon=True)
         thread.start()
@@ -82,7 +79,8 @@ class _Watcher:
             replace(account, detail=hide(self._secrets, account.detail), last_message_at=None)
             for account in status.accounts
         ]
-        status = replace(status, accounts=accounts)
+        ailments = [replace(each, detail=hide(self._secrets, each.detail)) for each in status.ailments]
+        status = replace(status, accounts=accounts, ailments=ailments)
         if status != self._written or time.monotonic() >= self._next_write:
             write_snapshot(self._folder, Snapshot(at=self._services.clock(), status=status))
             self._written, self._next_write = status, time.monotonic() + _REWRITE_S

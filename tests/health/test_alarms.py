@@ -120,8 +120,8 @@ def test_notices_go_outside_once_when_the_database_has_failed(bot, told):
             bot.services.notices.tell_admins("模型没钱了")
     report(bot, scheduler=False, up=True)
     alarms = Alarms(bot.services, NoticeSettings.model_construct(down_after_s=0))
-    alarms.check_links()
-    alarms.check_links()
+    alarms.check_work()
+    alarms.check_work()
     assert len(told) == 2
     assert "数据库" in told[1]
 

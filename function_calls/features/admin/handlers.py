@@ -78,6 +78,7 @@ def admin_status(ctx: Context, args: Args) -> FunctionResult:
     since = status.started_at.astimezone(ctx.services.directory.zone(ctx.sender))
     lines = [
         f"{'运行正常' if status.healthy else '运行有异常'}，{since.month}月{since.day}日 {since:%H:%M} 启动。",
+        *(ailment.summary if ctx.chat.is_group else str(ailment) for ailment in status.ailments),
         *(_account_line(account, in_private=not ctx.chat.is_group) for account in status.accounts),
         f"提醒调度：{'正常' if status.scheduler_alive else '已停止'}，{figures.active_reminders} 条提醒生效中",
         f"消息：{figures.waiting_messages} 条待发，{figures.troubled_messages} 条未确认送达",
