@@ -30,6 +30,7 @@ EVERYONE_WORDS = (
     "咱们",
 )
 PRONOUNS = ("他们", "她们", "他", "她")
+OTHERS_WORDS = ("别人", "别的人", "其他人", "其它人", "其他成员", "他人", "人家", "任何人", "他们", "她们")
 
 
 def alias_key(name: str) -> str:
