@@ -43,6 +43,8 @@ class Sender:
         self._next_turn = 0.0
         self._pushes_in_a_row = 0
         self._resting: dict[Lane, float] = {}
+        self._wrote: set[Chat] = set()
+        """Private chats whose member has just written. That may have opened them, so their rest is over."""
         self._refusing: set[Chat] = set()
         self._up_since: datetime | None = None
         self._heard_while_sending = False
@@ -83,7 +85,10 @@ class Sender:
         now = self._monotonic()
         if now < self._next_turn:
             return self._next_turn - now
-        self._resting = {lane: until for lane, until in self._resting.items() if until > now}
+        wrote, self._wrote = self._wrote, set()
+        self._resting = {
+            lane: end for lane, end in self._resting.items() if end > now and lane[0] not in wrote
+        }
         batch = self._next_batch()
         if not batch:
             return min([IDLE_S, *(until - now for until in self._resting.values())])
@@ -110,6 +115,8 @@ class Sender:
 
     def heard_from(self, chat: Chat) -> None:
         self._heard_while_sending = True
+        if not chat.is_group:
+            self._wrote.add(chat)
         if self._holding is None or chat in self._holding:
             with self._services.database.write():  # The lock orders this against a send being settled.
                 self._outbox.release(chat)

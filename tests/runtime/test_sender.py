@@ -183,3 +183,15 @@ def test_only_a_fresh_push_rings_everyone(wire, minutes, at_list):
     wire.push("开会", EVERYONE, minutes=minutes)
     wire.drain()
     assert [(message.at_list, "原定" in message.text) for message in wire.tries] == [(at_list, True)]
+
+
+@pytest.mark.parametrize(("is_group", "tries"), [(False, 2), (True, 1)])
+def test_a_member_who_writes_ends_the_rest_of_a_private_chat(wire, monkeypatch, is_group, tries):
+    chat, send = Chat("terminal", "li", is_group), wire.send
+    monkeypatch.setattr(wire, "send", lambda message: send(message) and SendResult(Outcome.HELD, "shut", 900))
+    wire.reply("吃药", chat)
+    wire.drain()
+    wire.sender.heard_from(chat)
+    wire.drain(after_s=1)
+    wire.drain(after_s=1)
+    assert len(wire.tries) == tries
