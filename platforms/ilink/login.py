@@ -46,7 +46,7 @@ def log_in(api: Api, base_url: str, account: str, stopping: threading.Event) -> 
                 query.pop("verify_code", None)
             case "scaned_but_redirect" if answer.get("redirect_host"):
                 base_url = f"https://{answer['redirect_host']}"
-            case "need_verifycode":
+            case str(status) if "need_verifycode" in status:  # Even one that starts with "confirmed".
                 again = "That number was wrong. " if "verify_code" in query else ""
                 print(
                     f"{again}Type the number that WeChat shows for account {account}, then Enter:", flush=True

@@ -79,7 +79,9 @@ def test_a_first_login_shows_codes_until_one_is_scanned_and_is_kept_private(wire
     assert sys.platform == "win32" or (tmp_path / "state.json").stat().st_mode & 0o777 == 0o600
 
 
-def test_the_number_on_the_phone_is_typed_in_the_terminal(wire, start, monkeypatch, capsys):
+@pytest.mark.parametrize("status", ["need_verifycode", "confirmed_but_need_verifycode"])
+def test_the_number_on_the_phone_is_typed_in_the_terminal(wire, start, monkeypatch, capsys, status):
+    wire.verify_status = status
     reading, writing = os.pipe()
     os.write(writing, b"11\n42\r\n")
     os.close(writing)

@@ -53,7 +53,8 @@ class ILinkWire(Wire):
         self.next_sends, self.next_polls, self.scans = [], [], []
         """Answers to give in place of the usual ones."""
         self.files, self.contexts, self.closed_windows = {}, {}, set()
-        self.codes_shown, self.verify_code = 0, None
+        self.allowed_in_a_row, self.in_a_row, self.refusals = 10, {}, 0
+        self.codes_shown, self.verify_code, self.verify_status = 0, None, "need_verifycode"
         self.frozen = False
         self._messages = []
         self._changed = threading.Condition()
@@ -131,7 +132,7 @@ class ILinkWire(Wire):
             return {"qrcode": "code", "qrcode_img_content": self.link}
         if call == "get_qrcode_status":
             if self.verify_code != request.get("verify_code"):
-                return {"status": "need_verifycode"}
+                return {"status": self.verify_status}
             return self.scans.pop(0) if self.scans else {"status": "wait"}
         if (headers["AuthorizationType"], headers["Authorization"]) != (
             "ilink_bot_token",
