@@ -22,9 +22,15 @@ class Capabilities:
     groups: bool = True
     mentions: bool = True
     """Without real mentions, the platform names the member in the text."""
+    names: bool = True
+    """Where the platform does not say what members are called, they name themselves."""
     files: bool = False
     push_window: timedelta | None = None
     """How long after a member's last message a push is still sure to be accepted."""
+    group_push_window: timedelta | None = None
+    """The same for a group, from the last message there that the bot was given."""
+    max_in_a_row: int | None = None
+    """How many messages may follow a member's last one."""
 
 
 @dataclass(frozen=True, slots=True)

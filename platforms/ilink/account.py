@@ -10,6 +10,7 @@ from loguru import logger
 
 from platforms.base import Capabilities, Listener
 from platforms.ilink import files
+from platforms.ilink.allowance import MAX_IN_A_ROW, Allowance, Allowances
 from platforms.ilink.api import LONG_POLL_S, Api, ApiError, LoginExpiredError, NoAnswerError, SilenceError
 from platforms.ilink.incoming import FROM_BOT, TEXT, read_message
 from platforms.ilink.login import log_in
@@ -20,18 +21,29 @@ from platforms.state import AccountState
 
 PUSH_WINDOW = timedelta(hours=12)
 """The documented window is 24 hours, but users report refusals from about 15."""
+LAST_NOTE = f"\n\n（微信只让我连发 {MAX_IN_A_ROW} 条，这是最后一条。请回一句「在吗」，不然后面的提醒要等你发消息时才能补发。）"
 MAX_BACKOFF_S = 60
+SHUT_RETRY_S = 900
+TOKEN_REST_S = 3600
+"""A refused token may work again, and Tencent's own client tries it after this long."""
 QUOTABLE = 500
 """How many recent messages a quote can be resolved against."""
 _MIN_POLL_S = 0.2
+_BURST_TRIES = 5
 _NOT_NOW = -2
-"""iLink's answer both to a closed window and to a burst of sends."""
+"""iLink's answer to a closed window, to one message too many in a row, and to a burst."""
 _FINISHED = 2
 
 
 class ILinkAccount(LinkReporter):
     capabilities = Capabilities(
-        max_text=4000, groups=False, mentions=False, files=True, push_window=PUSH_WINDOW
+        max_text=4000 - len(LAST_NOTE),
+        groups=False,
+        mentions=False,
+        names=False,
+        files=True,
+        push_window=PUSH_WINDOW,
+        max_in_a_row=MAX_IN_A_ROW,
     )
 
     def __init__(self, name: str, base_url: str, cdn_url: str, state: AccountState) -> None:
@@ -41,6 +53,9 @@ class ILinkAccount(LinkReporter):
         self._cdn_url = cdn_url
         self._state = state
         self._api = Api()
+        self._allowances = Allowances(state)
+        self._unanswered = ""
+        self._token_rests_until = 0.0
         self._limited = 0
         self._recent: Recent[str, Quote] = Recent(QUOTABLE)
 
@@ -69,37 +84,52 @@ class ILinkAccount(LinkReporter):
             return SendResult(Outcome.REFUSED, "iLink has no groups")
         if not self.link.up:
             return SendResult(Outcome.FAILED, self.link.detail)
-        context = self._state.get("contexts", {}).get(message.chat.id)
-        if not context:
+        user = message.chat.id
+        if not (allowance := self._allowances.of(user)):
             return SendResult(Outcome.HELD, "the user has not written to this bot yet")
+        # The last message has the note that explains the silence, so it goes again if it may be lost.
+        if allowance.left <= 0 and message.key != self._unanswered:
+            return SendResult(
+                Outcome.HELD, f"iLink takes {MAX_IN_A_ROW} messages, until the user writes again"
+            )
+        self._allowances.count(user, 1)  # First, since a crash may come after the message has left.
+        self._unanswered = ""
+        try:
+            self._post(message, allowance)
+        except NoAnswerError as error:
+            self._unanswered = message.key
+            return SendResult(Outcome.UNKNOWN, str(error))
+        except ApiError as error:
+            self._allowances.count(user, -1)
+            return self._not_sent(error, allowance)
+        self._limited = 0
+        return SendResult(Outcome.SENT)
+
+    def _post(self, message: Outgoing, allowance: Allowance) -> None:
+        text = message.text + (LAST_NOTE if allowance.left <= 1 else "")
         body = {
             "from_user_id": "",
             "to_user_id": message.chat.id,
             "client_id": message.key,
             "message_type": FROM_BOT,
             "message_state": _FINISHED,
-            "context_token": context["token"],
-            "item_list": [{"type": TEXT, "text_item": {"text": message.text}}],
+            "context_token": allowance.token,
+            "item_list": [{"type": TEXT, "text_item": {"text": text}}],
         }
-        try:
-            answer = self._call("sendmessage", {"msg": body})
-        except NoAnswerError as error:
-            return SendResult(Outcome.UNKNOWN, str(error))
-        except ApiError as error:
-            return self._not_sent(error, silent_s=time.time() - context["at"])
-        self._limited = 0
-        if answer.get("message_id"):
-            self._recent.remember(str(answer["message_id"]), Quote(text=message.text, from_bot=True))
-        return SendResult(Outcome.SENT)
+        if message_id := self._call("sendmessage", {"msg": body}).get("message_id"):
+            self._recent.remember(str(message_id), Quote(text=message.text, from_bot=True))
 
-    def _not_sent(self, error: ApiError, silent_s: float) -> SendResult:
-        # Only the user's silence tells the two meanings apart. Holding a throttled push would delay it for no reason.
-        if error.code == _NOT_NOW and silent_s >= PUSH_WINDOW.total_seconds():
+    def _not_sent(self, error: ApiError, allowance: Allowance) -> SendResult:
+        is_shut = allowance.left <= 0 or time.time() - allowance.at >= PUSH_WINDOW.total_seconds()
+        if error.code == _NOT_NOW and is_shut:
             return SendResult(Outcome.HELD, str(error))
-        if error.code == _NOT_NOW or error.status == HTTPStatus.TOO_MANY_REQUESTS:
-            self._limited += 1
-            return SendResult(Outcome.FAILED, str(error), retry_after_s=min(2**self._limited, MAX_BACKOFF_S))
-        return SendResult(Outcome.FAILED, str(error))
+        if error.code != _NOT_NOW and error.status != HTTPStatus.TOO_MANY_REQUESTS:
+            return SendResult(Outcome.FAILED, str(error))
+        self._limited += 1
+        if error.code == _NOT_NOW and self._limited > _BURST_TRIES:
+            # No burst lasts this long, so the chat has probably shut sooner than was counted.
+            return SendResult(Outcome.HELD, str(error), retry_after_s=SHUT_RETRY_S)
+        return SendResult(Outcome.FAILED, str(error), retry_after_s=min(2**self._limited, MAX_BACKOFF_S))
 
     def _call(self, path: str, body: dict[str, Any], timeout_s: float | None = None) -> dict[str, Any]:
         token = self._state.get("token")
@@ -107,9 +137,14 @@ class ILinkAccount(LinkReporter):
             return self._api.post(self._state.get("base_url") or self._base_url, path, body, token, timeout_s)
         except LoginExpiredError:
             if self._state.get("token") == token:  # A slow call must not undo a newer login.
-                self._state.update(token="")
+                self._token_rests_until = time.monotonic() + TOKEN_REST_S
+                self._state.update(refused=True)
                 self._set_link(False, "iLink refused the token; log in again")
             raise
+
+    @property
+    def _has_login(self) -> bool:
+        return bool(self._state.get("token")) and time.monotonic() >= self._token_rests_until
 
     def _answers(self) -> bool:
         """Whether iLink can be reached and takes the token. Whether it likes the question does not matter."""
@@ -124,13 +159,13 @@ class ILinkAccount(LinkReporter):
         backoff_s = 0.5
         while not self._stopping.is_set():
             try:
-                if not self._state.get("token"):
+                if not self._has_login:
                     self._log_in()
                     continue
                 # An idle poll takes half a minute, too long for reminders to wait after a start.
                 if not self.link.up and self._announce():
                     self._set_link(True)
-                if self._state.get("token"):
+                if self._has_login:
                     self._poll()
                 backoff_s = 0.5
                 continue
@@ -138,7 +173,7 @@ class ILinkAccount(LinkReporter):
                 detail = str(error)
             except Exception as error:
                 detail = f"iLink failed ({type(error).__name__})"  # A traceback could show the token.
-            self._set_link(False, detail if self._state.get("token") else f"cannot log in: {detail}")
+            self._set_link(False, detail if self._has_login else f"cannot log in: {detail}")
             self._stopping.wait(backoff_s)
             backoff_s = min(backoff_s * 2, MAX_BACKOFF_S)
 
@@ -156,7 +191,8 @@ class ILinkAccount(LinkReporter):
         if login := log_in(self._api, self._base_url, self._name, self._stopping):
             # The cursor and the context tokens belong to one bot, and a scan may make a new one.
             stale = {} if login.bot_id == self._state.get("bot_id") else {"cursor": "", "contexts": {}}
-            self._state.update(**login._asdict(), **stale)
+            self._state.update(**login._asdict(), **stale, refused=False)
+            self._token_rests_until = 0
             logger.info("Account {} is logged in, for the user {}", self._name, login.user_id)
 
     def _poll(self) -> None:
@@ -167,6 +203,9 @@ class ILinkAccount(LinkReporter):
             if self._answers():
                 return
             raise
+        if self._state.get("refused"):
+            self._token_rests_until = 0
+            self._state.update(refused=False)
         self._set_link(True)
         for raw in answer.get("msgs") or []:
             if not self._stopping.is_set():
@@ -184,12 +223,9 @@ class ILinkAccount(LinkReporter):
             return
         if message is None:
             return
-        contexts = self._state.get("contexts", {})
-        if token := raw.get("context_token") or contexts.get(message.sender_id, {}).get("token"):
-            # Stored first, because the reply and whatever was held need it at once.
-            self._state.update(
-                contexts=contexts | {message.sender_id: {"token": token, "at": message.at.timestamp()}}
-            )
+        # First, because the reply and whatever was held need it at once.
+        self._allowances.renew(message, raw.get("context_token"))
+        self._limited = 0
         if message.text:
             self._recent.remember(message.id, Quote(text=message.text))
         self._listener.on_message(message)

@@ -37,7 +37,7 @@ class ILinkSettings(AccountSettings):
 
         state = AccountState(folder)
         reachable = reach_site(state.get("base_url") or str(self.base_url))
-        if not state.get("token"):
+        if not state.get("token") or state.get("refused"):
             raise PlatformError(
                 "not logged in. To mend it, start the daemon and scan the code that it prints."
             )

@@ -9,6 +9,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
+from platforms.base import PlatformError
 from platforms.ilink import account, api, login
 from platforms.ilink.settings import ILinkSettings
 from platforms.messages import Outcome, Outgoing, Quote
@@ -36,6 +37,11 @@ class Bot:
 
     def send(self, text="你好"):
         return self.platform.send(Outgoing("key-1", Chat("ilink", self.wire.zhang, False), text))
+
+
+def held(database):
+    with database.read() as session:
+        return session.scalars(select(OutboxRow.id).where(OutboxRow.state == Delivery.HELD)).all()
 
 
 @pytest.fixture
@@ -105,6 +111,72 @@ def test_an_expired_login_asks_for_a_new_scan(wire, bot, bot_id, outcome):
     wire.scans.append(wire.confirmation(bot_id))
     wait_until(lambda: bot.platform.link.up)
     assert bot.send().outcome is outcome
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_refused_token_is_kept_and_tried_again(wire, bot, start, tmp_path, monkeypatch, restarts):
+    monkeypatch.setattr(login, "CODE_LIFE_S", 0.1)
+    monkeypatch.setattr(account, "TOKEN_REST_S", 3600 if restarts else 2)
+    token = wire.token
+    wire.refuse_credentials()
+    wait_until(lambda: wire.codes_shown)
+    with pytest.raises(PlatformError, match="not logged in"):
+        ILinkSettings(platform="ilink", **wire.account(tmp_path)).check(tmp_path)
+    wire.token = token
+    if restarts:
+        bot.platform.stop()
+        bot = start()
+    wait_until(lambda: not AccountState(tmp_path).get("refused") and bot.platform.link.up)
+    assert bot.send().outcome is Outcome.SENT
+
+
+def test_the_tenth_message_says_so_and_the_next_is_held_even_after_a_restart(wire, bot, start):
+    wait_until(lambda: "1" in wire.cursors)
+    wire.next_sends += [NOT_NOW, 403]  # What did not leave is not counted.
+    assert [bot.send().outcome for _ in range(8)].count(Outcome.SENT) == 6
+    bot.platform.stop()
+    bot = start()
+    wire.put(wire._messages[0])  # Nor does a message that comes twice renew anything.
+    bot.heard(1)
+    longest = "米" * bot.platform.capabilities.max_text
+    assert [bot.send(longest).outcome for _ in range(6)] == [Outcome.SENT] * 4 + [Outcome.HELD] * 2
+    assert ["最后一条" in message.text for message in wire.delivered] == [False] * 9 + [True]
+    assert (len(wire.delivered[-1].text), wire.refusals, bot.platform.link.up) == (4000, 0, True)
+    wire.say_item(wire.zhang, {"type": 2, "image_item": {}})
+    bot.heard(2)
+    assert bot.send().outcome is Outcome.SENT
+
+
+def test_a_tenth_message_that_got_no_answer_may_go_again(wire, bot):
+    for _ in range(9):
+        bot.send()
+    wire.next_sends.append(HANG_UP)
+    assert [bot.send().outcome for _ in range(3)] == [Outcome.UNKNOWN, Outcome.SENT, Outcome.HELD]
+    assert "最后一条" in wire.delivered[-1].text
+
+
+def test_a_chat_that_shuts_sooner_than_counted_is_seldom_tried(wire, bot):
+    wire.allowed_in_a_row = 0
+    results = [bot.send() for _ in range(7)]
+    assert [result.retry_after_s for result in results] == [2, 4, 8, 16, 32, 900, 900]
+    assert results[-1].outcome is Outcome.HELD
+
+
+def test_what_the_cap_held_comes_in_one_message_when_the_user_writes(wire, database, tmp_path):
+    with running({"ilink": wire}, database, tmp_path) as platforms:
+        for errand in ("吃药", "关火", "收衣服"):
+            wire.say(wire.zhang, f"3秒后提醒我{errand}")
+        wire.wait_for("收衣服")
+        filler = Outgoing("filler", Chat("ilink", wire.zhang, False), "占一条")
+        while platforms["ilink"].send(filler).outcome is Outcome.SENT:
+            pass
+        wait_until(lambda: len(held(database)) == 3, 10)
+    wire.delivered.clear()
+    with running({"ilink": wire}, database, tmp_path):
+        wire.say(wire.zhang, "在吗")
+        push, _ = wire.wait_for("⏰"), wire.wait_for("在的")
+    assert all(errand in push.text for errand in ("吃药", "关火", "收衣服"))
+    assert (len(wire.delivered), wire.refusals) == (2, 0)
 
 
 def test_a_restart_keeps_the_token_the_cursor_and_the_context(wire, bot, start):
@@ -224,10 +296,6 @@ def test_only_a_far_reminder_warns_of_the_window(wire, database, tmp_path):
 def test_a_held_push_goes_once_and_marked_late_when_the_user_writes(wire, database, tmp_path, monkeypatch):
     monkeypatch.setattr("runtime.composing.LATE", timedelta(0))  # Spares the test half a minute.
 
-    def held():
-        with database.read() as session:
-            return session.scalars(select(OutboxRow.id).where(OutboxRow.state == Delivery.HELD)).all()
-
     with running({"ilink": wire}, database, tmp_path):
         wire.say(wire.zhang, "2秒后提醒我吃药")
         wire.wait_for("好的")
@@ -235,7 +303,7 @@ def test_a_held_push_goes_once_and_marked_late_when_the_user_writes(wire, databa
     long_ago = {"token": wire.contexts[wire.zhang], "at": time.time() - 16 * 3600}
     AccountState(tmp_path / "ilink").update(contexts={wire.zhang: long_ago})
     with running({"ilink": wire}, database, tmp_path):
-        wait_until(held, 10)
+        wait_until(lambda: held(database), 10)
         assert len(wire.delivered) == 1
         wire.say(wire.zhang, "我的提醒")
         assert "送晚了" in wire.wait_for("⏰").text

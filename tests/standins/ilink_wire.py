@@ -84,6 +84,7 @@ class ILinkWire(Wire):
         id = id or 2**63 + len(self._messages)
         self.contexts[sender] = f"context-{len(self._messages)}"
         self.closed_windows.discard(sender)
+        self.in_a_row[sender] = 0
         message = {"message_id": id, "from_user_id": sender, "message_type": 1, "item_list": [item]}
         self.put(
             message
@@ -158,8 +159,11 @@ class ILinkWire(Wire):
         user = message["to_user_id"]
         if self.next_sends:
             return self.next_sends.pop(0)
-        if user in self.closed_windows or user not in self.contexts or not message.get("context_token"):
+        is_open = user in self.contexts and user not in self.closed_windows and message.get("context_token")
+        if not is_open or self.in_a_row[user] >= self.allowed_in_a_row:
+            self.refusals += 1
             return NOT_NOW
+        self.in_a_row[user] += 1
         self.sent.append(message)
         self.delivered.append(Delivered(user, message["item_list"][0]["text_item"]["text"], []))
         return {"message_id": len(self.sent)}
