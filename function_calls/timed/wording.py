@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from chinese import Repeat, say_date, say_moment
 from function_calls.context import Context
+from function_calls.timed.push_limits import say_push_limits
 from services.reminders import REMINDER_TOPIC, Reminder, State
 from storage.identity import EVERYONE
 
@@ -66,11 +67,7 @@ def confirm(ctx: Context, reminder: Reminder, opening: str = "好的，", place:
         gap = say_length(timedelta(seconds=insistence.every_s))
         tell = "，还没回就告诉你" if list(reminder.targets) != [ctx.sender.id] else ""
         lines.append(f"没回「收到」就每{gap}再叫，最多{insistence.times}次{tell}")
-    window = ctx.platform.push_window
-    if window and (schedule.repeat or reminder.next_at - ctx.now > window):
-        lines.append(
-            f"注意：你超过{say_length(window)}没给我发消息，平台就可能不让我主动发。那样的话，提醒会等到你下次发消息时补发"
-        )
+    lines += say_push_limits(ctx, reminder)
     lines.append(f"回复「取消提醒 {reminder.number}」可撤销")
     ctx.open_topic(REMINDER_TOPIC, {"ids": [reminder.id]})
     return "\n".join(lines)

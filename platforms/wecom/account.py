@@ -24,7 +24,9 @@ _BAD_CONTENT = {44004, 45002}
 
 class WeComAccount(Link):
     # Pushes have no documented window, but groups are known to refuse them, and then only a reply gets through.
-    capabilities = Capabilities(markdown.MAX_TEXT, mentions=False, files=True)
+    capabilities = Capabilities(
+        markdown.MAX_TEXT, mentions=False, names=False, files=True, group_push_window=REPLY_WINDOW
+    )
 
     def __init__(self, login: Login, folder: Path, timing: Timing | None = None) -> None:
         super().__init__(login, timing or Timing())
