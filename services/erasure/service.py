@@ -12,7 +12,7 @@ from services.erasure import shared_books, traces
 from services.erasure.rows import id_chunks, in_account
 from services.ledger.book import Books
 from services.preferences import Preferences
-from services.reminders import Reminders
+from services.reminders import Reminders, refusals
 from services.roasts import Roasts
 from storage.database import Database
 from storage.identity import Chat, Member
@@ -70,6 +70,7 @@ class Erasure:
             self._erase_topics(member, names, groups)
             self.preferences.erase([member, member.private_chat], keep=_KEPT_PREFERENCES)
             self.directory.forget_aliases_for(member)
+            refusals.forget_name(self.preferences, member)
             self.roasts.forget(member)
             database.after_commit(database.drop_old_pages)
         return Erased(len(books))

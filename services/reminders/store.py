@@ -7,7 +7,7 @@ from functools import partial
 from itertools import count
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Text, bindparam, cast, delete, func, insert, or_, select, update
 
 from services.clock import Clock
 from services.reminders.model import LIVE, Draft, Reminder, Schedule, State
@@ -15,7 +15,7 @@ from services.reminders.timetable import Timetable
 from storage.database import Database
 from storage.identity import EVERYONE, Chat, Member
 from storage.outbox import Outbox
-from storage.tables.base import Json
+from storage.tables.base import Json, on_accounts
 from storage.tables.reminders import NagRow, ReminderRow
 
 MAX_LIVE = 500
@@ -93,6 +93,14 @@ class Reminders:
     def made_by(self, creator: Member) -> list[Reminder]:
         """As `in_chat`, across chats."""
         return self._select(ReminderRow.creator == creator, self._current())
+
+    def aimed_at(self, member: Member) -> list[Reminder]:
+        """As `in_chat`, those that name the member or everyone, in any chat. No index serves it."""
+        targets = cast(ReminderRow.targets, Text)
+        may_name = or_(*(targets.contains(key, autoescape=True) for key in (member.id, EVERYONE)))
+        ours = on_accounts(ReminderRow.chat, [member.account])
+        found = self._select(ours, ReminderRow.creator != member, may_name, self._current())
+        return [reminder for reminder in found if reminder.is_aimed_at(member)]
 
     def _current(self) -> ColumnElement[bool]:
         recent = (ReminderRow.state == State.DONE) & (ReminderRow.changed_at > self._clock() - _RECENT)

@@ -1,6 +1,6 @@
 """What each function does, and how it words its reply."""
 
-from function_calls.features.reminders.handlers import changing, creating, ending, listing, snoozing
+from function_calls.features.reminders.handlers import changing, creating, ending, listing, refusing, snoozing
 from function_calls.spec import Functions
 
 functions = Functions.joined(
@@ -12,6 +12,7 @@ functions = Functions.joined(
             changing,
             snoozing,
             ending,
+            refusing,
         )
     )
 )

@@ -21,6 +21,7 @@ from function_calls.features.reminders.handlers.selection import (
     pick,
     visible,
 )
+from function_calls.features.reminders.handlers.senders import heed_refusals
 from function_calls.features.reminders.handlers.skipping import rest, skip_next, skip_on
 from function_calls.spec import FunctionResult, Functions, Question, Refusal, Source
 from function_calls.timed.scheduling import add, require_a_firing
@@ -73,14 +74,9 @@ def reminder_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
         )
     if reminder.state is State.SUSPENDED:
         raise Refusal("这条提醒所在的群已停用，启用之后才能改。")
-    if args.also and (args.time_spec or args.shift_minutes or args.lead_minutes):
-        schedule = _new_schedule(ctx, reminder, args)
-        copy = replace(reminder.as_draft(), schedule=schedule, content=args.content or reminder.content)
-        return FunctionResult.reply(confirm(ctx, add(ctx, copy), "再加一条："))
     if args.time_spec or args.shift_minutes or args.limit or args.lead_minutes:
-        return (_move_one_firing if _means_one_firing(ctx, reminder, args) else _reschedule)(
-            ctx, reminder, args
-        )
+        reminder, left_out = heed_refusals(ctx, reminder)  # One that has ended still names them.
+        return FunctionResult.reply(_retime(ctx, reminder, args).text + left_out)
     if not reminder.is_live:
         raise Refusal(f"「{say_content(reminder)}」已经提醒过了。要再响一次可以说：10分钟后再提醒")
     if args.action:
@@ -90,21 +86,35 @@ def reminder_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
     return _revise(ctx, reminder, args)
 
 
+def _retime(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResult:
+    if args.also and (args.time_spec or args.shift_minutes or args.lead_minutes):
+        schedule = _new_schedule(ctx, reminder, args)
+        copy = replace(reminder.as_draft(), schedule=schedule, content=args.content or reminder.content)
+        return FunctionResult.reply(confirm(ctx, add(ctx, copy), "再加一条："))
+    return (_move_one_firing if _means_one_firing(ctx, reminder, args) else _reschedule)(ctx, reminder, args)
+
+
 def _revise(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResult:
     if reminder.call:
         raise Refusal("定时推送只能改时间。要换内容，请取消后重新设。")
-    targets = reminder.targets
+    targets, left_out = reminder.targets, ""
     if args.who:
         if not reminder.chat.is_group:
             raise Refusal(
                 "私聊里我只能提醒你本人。" + ("要提醒别人，请在群里说。" if ctx.platform.groups else "")
             )
-        targets = {**(targets if args.also else {}), **resolve_targets(ctx, reminder.chat, args.who)}
+        named = replace(reminder, targets=resolve_targets(ctx, reminder.chat, args.who))
+        for sender in dict.fromkeys([ctx.sender, reminder.creator]):
+            named, line = heed_refusals(ctx, named, sender)
+            left_out += line
+        targets = {**(targets if args.also else {}), **named.targets}
         targets = {EVERYONE: targets[EVERYONE]} if EVERYONE in targets else targets
     changed = replace(reminder, content=args.content or reminder.content, targets=targets)
     reminder = ctx.services.reminders.revise(changed)
     paused = f"已改为：提醒{say_targets(ctx, reminder)}{say_content(reminder)}（仍在暂停中）"
-    return FunctionResult.reply(confirm(ctx, reminder, "已改为：") if reminder.next_at else paused)
+    return FunctionResult.reply(
+        (confirm(ctx, reminder, "已改为：") if reminder.next_at else paused) + left_out
+    )
 
 
 def _act_on_all(ctx: Context, args: UpdateArgs, reminders: list[Reminder]) -> FunctionResult:

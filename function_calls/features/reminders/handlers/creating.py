@@ -8,6 +8,7 @@ from chinese import fold
 from function_calls import groups, people
 from function_calls.arguments import FutureTime, Names
 from function_calls.context import Context
+from function_calls.features.reminders.handlers.senders import heed_refusals
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
 from function_calls.timed.scheduling import add, require_an_hour, to_schedule
 from function_calls.timed.wording import confirm
@@ -73,7 +74,8 @@ def reminder_set(ctx: Context, args: SetArgs) -> FunctionResult:
         if args.insist
         else None,
     )
-    text = confirm(ctx, add(ctx, draft), place=place)
+    draft, left_out = heed_refusals(ctx, draft)
+    text = confirm(ctx, add(ctx, draft), place=place) + left_out
     if absent:
         text += "\n私聊里我只能提醒你本人。"
         if ctx.platform.groups:

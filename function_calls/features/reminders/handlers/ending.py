@@ -6,8 +6,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from function_calls.arguments import Confirmed
 from function_calls.context import Context
+from function_calls.features.reminders.handlers.clearing import ClearArgs, clear
+from function_calls.features.reminders.handlers.leaving import announce, leave
 from function_calls.features.reminders.handlers.matching import split_person
 from function_calls.features.reminders.handlers.selection import (
     Which,
@@ -17,8 +18,9 @@ from function_calls.features.reminders.handlers.selection import (
     pick,
     visible,
 )
+from function_calls.features.reminders.handlers.senders import received
 from function_calls.features.reminders.handlers.skipping import skip_next, skip_on
-from function_calls.spec import FunctionResult, Functions, Question, Refusal, Source
+from function_calls.spec import FunctionResult, Functions, Refusal, Source
 from function_calls.timed.wording import list_line, say_content, say_next
 from services.reminders import REMINDER_TOPIC, Reminder
 from storage.identity import EVERYONE
@@ -26,11 +28,8 @@ from storage.identity import EVERYONE
 functions = Functions()
 
 
-class DeleteArgs(Which):
+class DeleteArgs(ClearArgs):
     all: bool = Field(False, description="全部取消")
-    confirmed: Confirmed = False
-    whole_group: Annotated[bool, Source.CODE] = False
-    """With `all`, an admin means other members' too."""
     leaving: Annotated[bool, Source.CODE] = False
     """The member only wants to be left out."""
     enough: Annotated[bool, Source.CODE] = False
@@ -39,23 +38,26 @@ class DeleteArgs(Which):
 
 @functions.add(
     description="取消提醒",
-    examples=["取消提醒 3", "取消开会的提醒", "取消所有提醒"],
-    writes="取消|删|撤[销回]|[不别][用要再必]?(?:提醒|叫)|去掉|关[掉了闭]|不要了|算了",
+    examples=["取消提醒 3", "取消开会的提醒", "取消所有提醒", "取消别人给我设的提醒"],
+    writes="取消|删|清[空除掉]|撤[销回]|[不别][用要再必]?(?:提醒|叫)|去掉|关[掉了闭]|不要了|算了",
 )
 def reminder_delete(ctx: Context, args: DeleteArgs) -> FunctionResult:
-    if args.all:
-        return _cancel_all(ctx, args)
-    reminder = pick(ctx, args, visible(ctx), "取消")
+    if args.all or args.member:
+        return clear(ctx, args)
+    reminders = [] if args.set_by else visible(ctx)
+    if args.set_by or not (ctx.chat.is_group or matching(ctx, args, reminders)):
+        reminders += received(ctx, args.set_by)
+    reminder = pick(ctx, args, reminders, "取消")
     if args.enough and ctx.services.insisting.awaiting(ctx.sender, [reminder]):
         return reminder_done(ctx, Which(ids=[reminder.id]))
     if not ctx.services.reminders.is_pending(reminder):
         raise Refusal(f"「{say_content(reminder)}」已经提醒过了，不会再响。")
     some_days = means_some_days(ctx, args, reminder)
     named, _ = split_person(ctx, reminder, args.keyword)
-    if not may_change(ctx, reminder) or (args.leaving and _is_shared(ctx, reminder, named)):
+    if args.set_by or not may_change(ctx, reminder) or (args.leaving and _is_shared(ctx, reminder, named)):
         if some_days:
             raise Refusal(f"这条提醒没法只为你跳过。以后都不想被提醒，可以说：退出提醒 {reminder.number}")
-        return _leave(ctx, reminder)
+        return leave(ctx, reminder)
     if args.when and some_days:
         return FunctionResult.reply(skip_on(ctx, reminder, args.when))
     if named and len(reminder.targets) > 1:
@@ -67,7 +69,7 @@ def reminder_delete(ctx: Context, args: DeleteArgs) -> FunctionResult:
     line = list_line(ctx, replace(reminder, next_at=None) if reminder.schedule.repeat else reminder)
     ctx.services.reminders.cancel([reminder])
     ctx.services.topics.close(ctx.chat, ctx.sender.id, REMINDER_TOPIC)
-    return FunctionResult.reply(f"已取消提醒 {line}")
+    return announce(ctx, f"已取消提醒 {line}", [reminder])
 
 
 def _is_shared(ctx: Context, reminder: Reminder, named: str | None) -> bool:
@@ -75,41 +77,6 @@ def _is_shared(ctx: Context, reminder: Reminder, named: str | None) -> bool:
     if EVERYONE in reminder.targets:
         return reminder.creator != ctx.sender
     return ctx.sender.id in reminder.targets and len(reminder.targets) > 1 and named in (None, ctx.sender.id)
-
-
-def _cancel_all(ctx: Context, args: DeleteArgs) -> FunctionResult:
-    live = [r for r in matching(ctx, args, visible(ctx)) if r.is_live and may_change(ctx, r)]
-    own = [r for r in live if args.whole_group or r.creator == ctx.sender]
-    if not own:
-        hint = "要取消大家设的，请说：取消本群所有提醒" if live else ""
-        raise Refusal(f"你在这里没有可以取消的提醒。{hint}")
-    repeats = [r for r in own if means_some_days(ctx, args, r)]
-    whose = "你的" if all(r.creator == ctx.sender for r in own) else "本群的"
-    if not args.confirmed:
-        lines = [list_line(ctx, reminder) for reminder in own[:5]] + ["……"] * (len(own) > 5)
-        note = "，重复的只跳过那几天" if repeats else ""
-        raise Question(
-            "\n".join([f"要取消{whose}这 {len(own)} 条提醒吗{note}？", *lines, "回复「确认」或「算了」"]),
-            "confirm",
-        )
-    if args.when:
-        for reminder in repeats:
-            skip_on(ctx, reminder, args.when)
-    ctx.services.reminders.cancel([r for r in own if r not in repeats])
-    skipped = f"，跳过 {len(repeats)} 条重复提醒" if repeats else ""
-    return FunctionResult.reply(f"已取消 {len(own) - len(repeats)} 条提醒{skipped}。")
-
-
-def _leave(ctx: Context, reminder: Reminder) -> FunctionResult:
-    everyone = EVERYONE in reminder.targets
-    targets = ctx.services.directory.small_group_members(reminder.chat) if everyone else reminder.targets
-    if targets is None:
-        raise Refusal(f"这是{reminder.creator_name}给所有人设的，只有本人或管理员能取消。")
-    if rest := {key: name for key, name in targets.items() if key != ctx.sender.id}:
-        ctx.services.reminders.revise(replace(reminder, targets=rest))
-        return FunctionResult.reply(f"好的，「{say_content(reminder)}」不再提醒你，其他人照旧。")
-    ctx.services.reminders.cancel([reminder])
-    return FunctionResult.reply(f"好的，{reminder.creator_name}设的「{say_content(reminder)}」不再提醒你。")
 
 
 @functions.add(description="事情已办完，这次不用再提醒", examples=[], writes="收到|了", for_model=False)
@@ -128,7 +95,7 @@ def reminder_done(ctx: Context, args: Which) -> FunctionResult:
     is_shared = not may_change(ctx, reminder) or _is_shared(ctx, reminder, None)
     if reminder.schedule.repeat is None:
         if is_shared:
-            return _leave(ctx, reminder)
+            return leave(ctx, reminder)
         ctx.services.reminders.cancel([reminder])
         return FunctionResult.reply(f"好的，「{content}」办完了，不再提醒。")
     # A dose that was taken just after its push is no reason to skip the next one.

@@ -3,20 +3,64 @@
 from collections.abc import Sequence
 
 from function_calls.context import Context
+from function_calls.features.reminders.handlers.leaving import take_off, tell_creators, without
+from function_calls.features.reminders.handlers.senders import heed_refusals, received
+from function_calls.spec import Refusal
 from function_calls.timed.wording import list_line, say_content
 from services.reminders import REMINDER_TOPIC, Reminder, State
+from services.reminders.refusals import Refusals
 from storage.changes import Change
 
 
 def restored(ctx: Context, changes: Sequence[Change]) -> list[str]:
+    refuses_again = any(c.table == "preferences" and Refusals.section in c.key for c in changes)
+    return _put_back(ctx, changes) + (_refused_again(ctx) if refuses_again else [])
+
+
+def _refused_again(ctx: Context) -> list[str]:
+    """A refusal that is put back also covers what was set while it was lifted."""
+    refusals = ctx.services.preferences.get(ctx.sender, Refusals)
+    refused = [r for r in received(ctx, everywhere=True) if refusals.covers(r.creator.id)]
+    if not (left := without(ctx, refused, ctx.sender.id)):
+        return []
+    take_off(ctx, left)
+    tell_creators(ctx, left, "不再接收你设的")
+    return [f"这期间别人给你设的 {len(left)} 条也不再提醒你。"]
+
+
+def _put_back(ctx: Context, changes: Sequence[Change]) -> list[str]:
     if not (ids := {change.key[0] for change in changes if change.table in ("reminders", "nags")}):
         return []
-    reminders = ctx.services.reminders.rearm(ids)
+    reminders, refused = _heeding_refusals(ctx, ctx.services.reminders.rearm(ids))
+    revived = {
+        c.key[0] for c in changes if c.table == "reminders" and {"state", "targets"} & set(c.before or ())
+    }
+    tell_creators(
+        ctx, [r for r in reminders if r.id in revived and r.is_live], "撤销了刚才的操作，恢复了你设的"
+    )
     if standing := [reminder.id for reminder in reminders if reminder.state is not State.CANCELLED]:
         ctx.open_topic(REMINDER_TOPIC, {"ids": standing})
     else:
         ctx.services.topics.close(ctx.chat, ctx.sender.id, REMINDER_TOPIC)
-    return [_line(ctx, reminder) for reminder in reminders]
+    return [*refused, *(_line(ctx, reminder) for reminder in reminders)]
+
+
+def _heeding_refusals(ctx: Context, reminders: list[Reminder]) -> tuple[list[Reminder], list[str]]:
+    """A target may have refused the creator since. It gives those that stand, and what to say of the rest."""
+    store, standing, lines = ctx.services.reminders, [], []
+    for reminder in reminders:
+        name = f"提醒 {reminder.number}「{say_content(reminder)}」"
+        try:
+            heeded, left_out = heed_refusals(ctx, reminder) if store.is_pending(reminder) else (reminder, "")
+        except Refusal as refusal:
+            store.cancel([reminder])
+            lines.append(f"{name}没有恢复：{refusal}")
+            continue
+        standing.append(store.revise(heeded) if left_out else reminder)
+        lines += [f"{name}：{left_out.strip()}"] * bool(left_out)
+    if lines and not standing:
+        raise Refusal(lines[0])
+    return standing, lines
 
 
 def _line(ctx: Context, reminder: Reminder) -> str:

@@ -8,6 +8,7 @@ from pydantic import Field
 from function_calls.arguments import FutureTime
 from function_calls.context import Context
 from function_calls.features.reminders.handlers.selection import Which, pick, visible
+from function_calls.features.reminders.handlers.senders import heed_refusals
 from function_calls.spec import FunctionResult, Functions, Refusal
 from function_calls.timed.scheduling import add, to_schedule
 from function_calls.timed.wording import confirm
@@ -51,4 +52,5 @@ def reminder_snooze(ctx: Context, args: SnoozeArgs) -> FunctionResult:
         zone=ctx.zone,
         targets={ctx.sender.id: ctx.sender_name} if aimed else reminder.targets,
     )
-    return FunctionResult.reply(confirm(ctx, add(ctx, copy)))
+    copy, left_out = heed_refusals(ctx, copy)
+    return FunctionResult.reply(confirm(ctx, add(ctx, copy)) + left_out)

@@ -6,6 +6,7 @@ from chinese import NUMBER, Day, DayRange, Instant, find_durations, parse_number
 from function_calls.features.reminders.readings.changing import about
 from function_calls.features.reminders.readings.picking import Arguments, Pick, follows_a_push, picks
 from function_calls.features.reminders.readings.pieces import REFERENCE, WHEN, pieces_of, words_of
+from function_calls.features.reminders.readings.senders import loosely
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
@@ -22,6 +23,9 @@ _VERBS = {"skip": "跳过", "pause": "暂停", "resume": "恢复"}
 @rules.hears("followup.cancel", listens=after_the_bot_spoke)
 def cancel(u: Utterance, heard: Heard) -> Reading:
     found = picks(heard, pieces_of(heard))
+    creators = {reminder.creator for pick in found for reminder in pick.reminders}
+    if (not creators or u.message.sender in creators) and (about_a_sender := loosely(u)):
+        return about_a_sender
     return about(heard, found, [_cancelling(u, heard, pick) for pick in found], lambda name: f"取消{name}")
 
 
