@@ -12,6 +12,7 @@ from platforms.messages import Attachment, Outcome, Outgoing, SendResult
 from platforms.state import AccountState
 from platforms.wecom import markdown
 from platforms.wecom.incoming import Reader
+from platforms.wecom.kept_files import KeptFiles
 from platforms.wecom.link import BUSY, NOT_SUBSCRIBED, Frame, Link, Login, NotSentError, Timing
 from platforms.wecom.quota import Quota
 from storage.identity import Chat, Roster
@@ -32,6 +33,7 @@ class WeComAccount(Link):
         super().__init__(login, timing or Timing())
         self._state = AccountState(folder)
         self._reader = Reader(login.account)
+        self._files = KeptFiles()
         self._quota = Quota()
 
     def probe(self) -> bool:
@@ -68,7 +70,11 @@ class WeComAccount(Link):
     def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
         from platforms.wecom import files
 
-        return files.fetch(attachment.ref, max_bytes, local=self._login.url.startswith("ws:"))
+        if (content := self._files.get(attachment.ref)) is None:
+            content = files.fetch(attachment.ref, max_bytes, local=self._login.url.startswith("ws:"))
+            if len(content) <= max_bytes:
+                self._files.keep(attachment.ref, content)
+        return content[: max_bytes + 1]
 
     def _judge(self, chat: Chat, answer: Frame | None) -> SendResult:
         if answer is None:
@@ -82,7 +88,7 @@ class WeComAccount(Link):
             return SendResult(Outcome.FAILED, detail)
         if answer.errcode in _BAD_CONTENT:
             return SendResult(Outcome.REFUSED, detail)
-        # The codes for a closed chat are not documented, and holding a message never loses it.
+        # Groups are reported to answer 600039. No code is documented, and holding a message never loses it.
         return SendResult(Outcome.HELD, f"{detail}; waiting for someone to write in this chat")
 
     def _open_windows(self) -> dict[str, tuple[str, float]]:

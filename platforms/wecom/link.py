@@ -165,7 +165,9 @@ class Link(LinkReporter, ABC):
 
     def _log_in(self, connection: Connection) -> None:
         credentials = {"bot_id": self._login.bot_id, "secret": self._login.secret.get_secret_value()}
-        answer = self._exchange(connection, "aibot_subscribe", credentials)
+        # Users report that without a constant device, groups' messages keep going to a dead connection.
+        device = {"device_id": uuid.uuid5(uuid.NAMESPACE_OID, self._login.bot_id).hex}
+        answer = self._exchange(connection, "aibot_subscribe", credentials | device)
         if answer is None or answer.errcode == BUSY:
             raise _LinkError("WeCom is busy or does not answer")
         if answer.errcode:

@@ -224,12 +224,21 @@ def test_a_file_is_decrypted_up_to_the_limit(wire, start, size):
     attachment = wait_until(lambda: client.messages)[0].attachment
     assert client.platform.fetch(attachment, size) == content
     assert client.platform.fetch(attachment, 3) == content[:4]
+
+
+def test_a_file_that_is_damaged_or_gone_is_an_error(wire, start, monkeypatch):
+    monkeypatch.setattr("platforms.wecom.kept_files.KEPT_S", 0)
+    client = start()
+    wire.post_file(wire.zhang, b"bill")
+    attachment = wait_until(lambda: client.messages)[0].attachment
+    assert client.platform.fetch(attachment, 10) == b"bill"
+    time.sleep(0.2)
     wire.files = {path: body[:-1] for path, body in wire.files.items()}
     with pytest.raises(OSError, match="decrypt"):
-        client.platform.fetch(attachment, size)
-    wire.files.clear()
+        client.platform.fetch(attachment, 10)
+    wire.let_five_minutes_pass()
     with pytest.raises(OSError, match="404"):
-        client.platform.fetch(attachment, size)
+        client.platform.fetch(attachment, 10)
 
 
 def test_broken_frames_are_skipped(wire, start):

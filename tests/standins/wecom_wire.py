@@ -20,6 +20,8 @@ from tests.standins.wechat import wait_until
 from tests.standins.wire import Delivered, Wire
 
 BOT_ID, SECRET = "aib-test", "wecom-test-secret"
+ENCRYPTED = "woQ3xvDAAAk7Jm2Zr8cVt0LpYe5Hb91a", "woQ3xvDAAAw4Tn6Ks1dXu9MqBf2G7c2f"
+"""Userids as they come when no super administrator made the bot."""
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
@@ -38,7 +40,10 @@ class WeComWire(Wire):
         self.errors = []
         """The codes that the next sends are answered with."""
         self.written, self.req_ids, self.files = set(), {}, {}
+        self.contents = []
+        """What was delivered, as Markdown."""
         self.connection, self.logins, self.secret = None, 0, SECRET
+        self.device, self.groups_go_astray = None, False
         self.silent = self.refuse_pushes = self.withhold_answers = False
 
     def __enter__(self):
@@ -58,9 +63,11 @@ class WeComWire(Wire):
     def wait_connected(self):
         wait_until(lambda: self.connection, 20)
 
-    def say(self, sender, text, group=None, mention=None, id=None):
+    def say(self, sender, text, group=None, mention=None, id=None, quoting=None):
+        """A quote has words and no author."""
         content = f"@叮咛 {text}" if group else text
-        return self.post(sender, group, id, msgtype="text", text={"content": content})
+        quote = {"quote": {"msgtype": "text", "text": {"content": quoting}}} if quoting else {}
+        return self.post(sender, group, id, msgtype="text", text={"content": content}, **quote)
 
     def post(self, sender, group=None, id=None, **content):
         id, req_id = id or uuid.uuid4().hex, uuid.uuid4().hex
@@ -70,7 +77,8 @@ class WeComWire(Wire):
         body = {"msgid": id, "aibotid": BOT_ID, "from": {"userid": sender}, "create_time": int(time.time())}
         body |= {"chattype": "group", "chatid": group} if group else {"chattype": "single"}
         frame = {"cmd": "aibot_msg_callback", "headers": {"req_id": req_id}, "body": body | content}
-        self.connection.send(json.dumps(frame))
+        if not (group and self.groups_go_astray):
+            self.connection.send(json.dumps(frame))
         return id
 
     def post_file(self, sender, content):
@@ -79,6 +87,9 @@ class WeComWire(Wire):
         self.files[path] = encryptor.update(content + bytes([padding]) * padding)
         file = {"url": f"http://{self.address}{path}", "aeskey": base64.b64encode(key).decode().rstrip("=")}
         self.post(sender, msgtype="file", file=file)
+
+    def let_five_minutes_pass(self):
+        self.files.clear()
 
     def drop_link(self):
         connection, self.connection = self.connection, None
@@ -126,18 +137,23 @@ class WeComWire(Wire):
         if frame["cmd"] == "aibot_send_msg":
             chat = (body["chatid"], body["chat_type"])
             if self.refuse_pushes or chat not in self.written:
-                return 93006  # The real code is not documented.
+                # The group's code is as users report it, and the other is a guess.
+                return 600039 if body["chat_type"] == 2 else 93006
         elif not (chat := self.req_ids.get(frame["headers"]["req_id"])):
             return 846605
         content = body[body["msgtype"]]["content"]
         if len(content.encode()) > 20_480:
             return 45002
+        self.contents.append(content)
         self.delivered.append(Delivered(chat[0], rendered(content), re.findall(r"<@(\w+)", content)))
         return 0
 
     def _subscribe(self, connection, body):
-        if body != {"bot_id": BOT_ID, "secret": self.secret}:
+        if (body["bot_id"], body["secret"]) != (BOT_ID, self.secret):
             return 853000
+        # As users report it: only the same device takes its groups over from an earlier connection.
+        self.groups_go_astray = self.logins > 0 and (not self.device or body.get("device_id") != self.device)
+        self.device = body.get("device_id")
         evicted, self.connection = self.connection, connection
         self.logins += 1
         if evicted:  # Its socket stays open, as the real one can.
