@@ -15,6 +15,7 @@ from platforms.wecom.incoming import Reader
 from platforms.wecom.kept_files import KeptFiles
 from platforms.wecom.link import BUSY, NOT_SUBSCRIBED, Frame, Link, Login, NotSentError, Timing
 from platforms.wecom.quota import Quota
+from platforms.wecom.said import Said
 from storage.identity import Chat, Roster
 
 REPLY_WINDOW = timedelta(hours=24)
@@ -32,7 +33,8 @@ class WeComAccount(Link):
     def __init__(self, login: Login, folder: Path, timing: Timing | None = None) -> None:
         super().__init__(login, timing or Timing())
         self._state = AccountState(folder)
-        self._reader = Reader(login.account)
+        self._said = Said(self._state)
+        self._reader = Reader(login.account, self._said)
         self._files = KeptFiles()
         self._quota = Quota()
 
@@ -51,6 +53,7 @@ class WeComAccount(Link):
         content = markdown.content(message.text, at_list, self._state.get("names", {}))
         if len(content.encode()) > markdown.MAX_BYTES:
             return SendResult(Outcome.REFUSED, f"longer than {markdown.MAX_BYTES} bytes")
+        self._said.add(chat, content)
         body = {"msgtype": "markdown", "markdown": {"content": content}}
         push = body | {"chatid": chat.id, "chat_type": 2 if chat.is_group else 1}
         try:

@@ -8,6 +8,8 @@ from typing import Any, Literal
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 from platforms.messages import Attachment, Mention, Message, Quote, Text
+from platforms.wecom.markdown import unescape
+from platforms.wecom.said import Said
 from storage.identity import Chat
 
 _MENTION = re.compile(r"(?<![A-Za-z0-9])@([^\s@]+)\s?")
@@ -66,8 +68,9 @@ class _Callback(_Content):
 
 
 class Reader:
-    def __init__(self, account: str) -> None:
+    def __init__(self, account: str, said: Said) -> None:
         self._account = account
+        self._said = said
         self._bot_name = ""
 
     def read(self, body: dict[str, Any], names: Mapping[str, str]) -> Message | None:
@@ -83,23 +86,28 @@ class Reader:
             return None
         sender, file = callback.sender, callback.file
         text = (self._without_bot(callback.words) if is_group else callback.words).strip()
-        quoted = callback.quote.words if callback.quote else ""
+        chat = Chat(self._account, callback.chatid if is_group else sender.userid, is_group)
         return Message(
             id=callback.msgid,
-            chat=Chat(self._account, callback.chatid if is_group else sender.userid, is_group),
+            chat=chat,
             sender_id=sender.userid,
             sender_name=sender.name or names.get(sender.userid, sender.userid),
             at=callback.create_time or datetime.now(UTC),
             text=text,
             to_bot=True,  # A group delivers nothing but mentions of the bot.
             mentions=_mentions(text, names) if is_group else (),
-            quote=Quote(text=quoted) if quoted else None,
+            quote=self._quote(chat, callback.quote.words if callback.quote else ""),
             kind="text" if text else _KINDS.get(callback.msgtype, "text"),
             # The callback does not name the file.
             attachment=Attachment(name="文件", ref=f"{file.aeskey} {file.url}")
             if file and file.url
             else None,
         )
+
+    def _quote(self, chat: Chat, words: str) -> Quote | None:
+        if self._said.has(chat, words):
+            return Quote(text=unescape(words), from_bot=True)
+        return Quote(text=words) if words else None
 
     def _without_bot(self, text: str) -> str:
         """WeCom never tells the bot its name, but a message's only mention must be it."""

@@ -21,6 +21,12 @@ def escape(text: str) -> str:
     return re.sub(r"(?<=[^\n])\n(?=[^\n])", "  \n", lines)
 
 
+def unescape(content: str) -> str:
+    """The text that `escape` made this of. Anything else is returned as it is."""
+    text = re.sub(r"\\(.)", r"\1", content.replace("  \n", "\n").replace("<\u200b@", "<@"))
+    return text if escape(text) == content else content
+
+
 def _escape_line(line: str) -> str:
     line = _BLOCK.sub(r"\1\\", _INLINE.sub(r"\\\g<0>", line))
     line = _INDENT.sub(lambda indent: "\u00a0" * len(indent[0]), line)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from pydantic import ValidationError
 
-from platforms.messages import Outcome, Outgoing
+from platforms.messages import Outcome, Outgoing, Quote
 from platforms.state import AccountState
 from platforms.wecom import markdown
 from platforms.wecom.account import WeComAccount
@@ -91,6 +91,27 @@ def test_an_evicted_daemon_says_so_and_does_not_fight_back(wire, start):
     wait_until(lambda: "evicted" in first.platform.link.detail)
     time.sleep(0.2)
     assert (wire.logins, first.platform.link.up, second.platform.probe()) == (2, False, True)
+
+
+def test_groups_are_still_heard_after_a_restart(start):
+    start().platform.stop()
+    assert start().hear().text == "在吗"
+
+
+def test_a_quote_of_its_own_words_is_known_even_after_a_restart(wire, start):
+    first = start()
+    first.hear()
+    first.send("⏰ 看 *重点* [1]\n看到请回「收到」", "zhangsan")
+    first.platform.stop()
+    client, shown = start(), wire.delivered[0].text
+
+    def quote(words, group=GROUP.id):
+        id = wire.say(wire.zhang, "取消", group, quoting=words)
+        return wait_until(lambda: [message for message in client.messages if message.id == id])[0].quote
+
+    assert quote(shown) == quote(wire.contents[0]) == Quote(text=shown, from_bot=True)
+    assert not quote("看 *重点* [1]").from_bot
+    assert not quote(shown, group="another").from_bot
 
 
 def test_a_lost_subscription_is_renewed(wire, start):
