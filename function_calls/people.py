@@ -79,5 +79,6 @@ def _resolve(ctx: Context, name: str, chat: Chat) -> dict[str, str]:
     )
     if not ctx.chat.is_group:
         raise Refusal(f"{problem}。请用对方在群里的昵称再说一次。")
-    how = "请@一下这个人" if ctx.platform.mentions else "请打出 @ 和对方的账号（我回复对方时写的那个）"
+    how = "请@一下这个人" if ctx.platform.mentions else "请打出 @ 和我回复对方时写的那个称呼"
+    how += "" if ctx.platform.names else f"，或者让对方先对我说：我的名字是{bare}"
     raise Question(f"{problem}。{how}。", "member", about=bare)

@@ -60,6 +60,7 @@ class FunctionCallRouter:
             known_names=partial(self._known_names, message),
             items=cache(partial(self._items, message)),
             prefer=prefer,
+            nameless=not self._capabilities(message.chat.account).names,
         )
 
     def decide(self, utterance: Utterance) -> list[FunctionCall]:
@@ -195,4 +196,7 @@ class FunctionCallRouter:
     def _known_names(self, message: Message) -> Collection[str]:
         directory = self._services.directory
         roster = directory.roster(message.chat)
-        return [*directory.aliases(message.sender, message.chat), *(roster.names.values() if roster else ())]
+        names = roster.names if roster else {}
+        if message.chat.is_group and not roster:
+            names = directory.chosen_names(message.chat.account)
+        return [*directory.aliases(message.sender, message.chat), *names.values()]

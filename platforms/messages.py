@@ -1,6 +1,7 @@
 """What comes in from a chat platform, and what goes out to it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Annotated, Literal
 
@@ -72,6 +73,8 @@ class Outgoing:
     text: str
     at_list: str = ""
     """Bare member ids joined by commas, or `EVERYONE`. The platform adds the visible names."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """The names that members have chosen, by id, for a platform that knows none."""
 
 
 class Outcome(Enum):

@@ -1,6 +1,7 @@
 """Decides which incoming messages are for the bot, and stores those."""
 
 import json
+import re
 import threading
 from collections import deque
 from datetime import datetime, timedelta
@@ -10,7 +11,7 @@ from loguru import logger
 from function_calls.addressing import after_name
 from function_calls.journal import Entry
 from function_calls.spec import FunctionCall
-from platforms.messages import Message
+from platforms.messages import Mention, Message
 from runtime.bot import Bot
 from services.chatlog import Line
 from storage.identity import Chat, Member
@@ -106,11 +107,24 @@ class Intake:
         return self._bot.store(self._named(message), [Entry(call=call) for call in calls])
 
     def _named(self, message: Message) -> Message:
+        if not self._bot.capabilities(message.chat.account).names:
+            message = self._with_chosen_names(message)
         if message.sender_name or not message.chat.is_group:
             return message
         return message.model_copy(
             update={"sender_name": self._services.directory.name(message.chat, message.sender_id)}
         )
+
+    def _with_chosen_names(self, message: Message) -> Message:
+        directory, mentions = self._services.directory, list(message.mentions)
+        if message.chat.is_group and "@" in message.text:
+            ids = {name: key for key, name in directory.chosen_names(message.chat.account).items()}
+            for name in ids.keys() - {mention.name for mention in mentions}:
+                if re.search(rf"@{re.escape(name)}(?!\w)", message.text):
+                    mentions.append(Mention(id=ids[name], name=name))
+            mentions.sort(key=lambda mention: message.text.find(f"@{mention.name}"))
+        name = directory.chosen_name(message.sender) or message.sender_name
+        return message.model_copy(update={"sender_name": name, "mentions": tuple(mentions)})
 
     def _within_rate(self, message: Message) -> bool:
         """The first command over the limit is told so; answering each would be a flood of our own."""

@@ -125,11 +125,14 @@ class Sender:
     def _send(self, batch: list[Queued], up_since: datetime) -> None:
         chat = batch[0].chat
         text, at_list = compose(batch, self._services.clock(), up_since, lambda: self._everyone(chat))
+        names = (
+            {} if self._platform.capabilities.names else self._services.directory.chosen_among(chat, at_list)
+        )
         if (key := self._outbox.claim(batch)) is None:
             return
         self._heard_while_sending = False
         try:
-            result = self._platform.send(Outgoing(key, chat, text, at_list))
+            result = self._platform.send(Outgoing(key, chat, text, at_list, names))
         except Exception as error:
             logger.exception("The platform of {} raised", self._name)
             result = SendResult(Outcome.UNKNOWN, type(error).__name__)

@@ -23,6 +23,11 @@ class _Home(Preference):
     zone: str | None = None
 
 
+class _Name(Preference):
+    section = "name"
+    name: str = ""
+
+
 class _Seen(Preference):
     section = "seen"
     seen: bool = False
@@ -42,7 +47,25 @@ class Directory:
 
     def name(self, chat: Chat, member_id: str) -> str:
         roster = self.roster(chat)
-        return (roster and roster.names.get(member_id)) or fallback_name(member_id)
+        known = roster.names.get(member_id) if roster else self.chosen_name(chat.member(member_id))
+        return known or fallback_name(member_id)
+
+    def chosen_name(self, member: Member) -> str:
+        """Members name themselves where the platform does not name them."""
+        return self._preferences.get(member, _Name).name
+
+    def chosen_names(self, account: str) -> dict[str, str]:
+        """By id. They hold in every chat of the account."""
+        chosen = {Member.parse(key): it.name for key, it in self._preferences.everyone_with(_Name).items()}
+        return {member.id: name for member, name in chosen.items() if member.account == account}
+
+    def chosen_among(self, chat: Chat, at_list: str) -> dict[str, str]:
+        return {
+            key: name for key in at_list.split(",") if key and (name := self.chosen_name(chat.member(key)))
+        }
+
+    def choose_name(self, member: Member, name: str) -> None:
+        self._preferences.update(member, _Name, name=name)
 
     def small_group_members(self, chat: Chat) -> dict[str, str] | None:
         """None for a large group, and for one whose size is unknown."""
@@ -84,11 +107,11 @@ class Directory:
     def members_named(self, chat: Chat, name: str) -> dict[str, str]:
         """Those with exactly this name; failing that, those whose name holds it, as 销售-老王 holds 老王."""
         roster, wanted = self.roster(chat), fold(name)
-        names = roster.names if roster else {}
+        names = roster.names if roster else self.chosen_names(chat.account)
         exact = {key: shown for key, shown in names.items() if fold(shown) == wanted}
-        return exact or {
-            key: shown for key, shown in names.items() if len(wanted) > 1 and wanted in fold(shown)
-        }
+        if exact or not roster:  # Without a list of members, a loose match may be someone from elsewhere.
+            return exact
+        return {key: shown for key, shown in names.items() if len(wanted) > 1 and wanted in fold(shown)}
 
     def zone(self, member: Member) -> ZoneInfo:
         chosen = self._preferences.get(member, _Home).zone

@@ -6,7 +6,7 @@ from chinese import Repeat, say_date, say_moment
 from function_calls.context import Context
 from function_calls.timed.push_limits import say_push_limits
 from services.reminders import REMINDER_TOPIC, Reminder, State
-from storage.identity import EVERYONE
+from storage.identity import EVERYONE, fallback_name
 
 _LISTED_CONTENT = 40
 _UNITS = (("天", 86400), ("小时", 3600), ("分钟", 60), ("秒", 1))
@@ -68,6 +68,8 @@ def confirm(ctx: Context, reminder: Reminder, opening: str = "好的，", place:
         tell = "，还没回就告诉你" if list(reminder.targets) != [ctx.sender.id] else ""
         lines.append(f"没回「收到」就每{gap}再叫，最多{insistence.times}次{tell}")
     lines += say_push_limits(ctx, reminder)
+    if ctx.chat.is_group and not ctx.platform.names and ctx.sender_name == fallback_name(ctx.sender.id):
+        lines.append("我还不知道怎么称呼你，可以说：我的名字是张三")
     lines.append(f"回复「取消提醒 {reminder.number}」可撤销")
     ctx.open_topic(REMINDER_TOPIC, {"ids": [reminder.id]})
     return "\n".join(lines)

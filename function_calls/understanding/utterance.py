@@ -89,6 +89,8 @@ class Utterance:
     """Group nicknames and the sender's aliases. It may ask the platform."""
     items: Callable[[], Sequence[Item]]
     """The sender's own things in every feature. It asks the database."""
+    nameless: bool = False
+    """The platform does not say what members are called."""
 
     @cached_property
     def tokens(self) -> list[Token]:
@@ -181,6 +183,7 @@ def normalize_input(
     known_names: Callable[[], Collection[str]] = tuple,
     items: Callable[[], Sequence[Item]] = tuple,
     prefer: Prefer | None = None,
+    nameless: bool = False,
 ) -> Utterance:
     text = _clean(message.text)
     if not message.mentions:  # A nickname may be spaced out on purpose.
@@ -206,6 +209,7 @@ def normalize_input(
         catalog,
         known_names,
         items,
+        nameless,
     )
 
 

@@ -50,7 +50,7 @@ class WeComAccount(Link):
         if wait_s := self._quota.wait_s(chat):
             return SendResult(Outcome.FAILED, "this chat has had all the messages that WeCom allows", wait_s)
         at_list = message.at_list if chat.is_group else ""
-        content = markdown.content(message.text, at_list, self._state.get("names", {}))
+        content = markdown.content(message.text, at_list, {**self._state.get("names", {}), **message.names})
         if len(content.encode()) > markdown.MAX_BYTES:
             return SendResult(Outcome.REFUSED, f"longer than {markdown.MAX_BYTES} bytes")
         self._said.add(chat, content)

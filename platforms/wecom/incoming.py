@@ -9,6 +9,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 from platforms.messages import Attachment, Mention, Message, Quote, Text
 from platforms.wecom.markdown import unescape
+from platforms.wecom.names import name_of
 from platforms.wecom.said import Said
 from storage.identity import Chat
 
@@ -91,7 +92,7 @@ class Reader:
             id=callback.msgid,
             chat=chat,
             sender_id=sender.userid,
-            sender_name=sender.name or names.get(sender.userid, sender.userid),
+            sender_name=sender.name or name_of(sender.userid, names),
             at=callback.create_time or datetime.now(UTC),
             text=text,
             to_bot=True,  # A group delivers nothing but mentions of the bot.
@@ -125,7 +126,7 @@ def _mentions(text: str, names: Mapping[str, str]) -> tuple[Mention, ...]:
     """WeCom lists none, so an @ counts when it has the userid, or the name, of just one known member."""
     mentions = []
     for written in dict.fromkeys(_MENTION.findall(text)):
-        ids = [written] if written in names else [key for key, name in names.items() if name == written]
+        ids = [written] if written in names else [key for key in names if name_of(key, names) == written]
         if len(ids) == 1:
             mentions.append(Mention(id=ids[0], name=written))
     return tuple(mentions)

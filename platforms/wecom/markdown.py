@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from platforms.mentions import defuse, mentioned_ids, visible_name
+from platforms.wecom.names import name_of
 
 MAX_BYTES = 20_480
 MAX_TEXT = 4000
@@ -35,12 +36,12 @@ def _escape_line(line: str) -> str:
 
 
 def content(text: str, at_list: str, names: Mapping[str, str]) -> str:
-    """The text behind as many `@name` as fit. Colleagues know a userid, so it stands in for a name."""
+    """The text behind as many `@name` as fit."""
     text = defuse(text)
     room = MAX_BYTES - len(escape(text).encode())
     prefix = ""
     for member in mentioned_ids(at_list):
-        label = f"@{visible_name(member, {member: names.get(member, member)})} "
+        label = f"@{visible_name(member, {member: name_of(member, names)})} "
         room -= len(escape(label).encode()) + 3
         if room < 0:
             break

@@ -1,8 +1,10 @@
-"""What a member calls other people, and the time zone that they live in."""
+"""What a member is called, what they call other people, and the time zone that they live in."""
+
+import re
 
 from pydantic import Field
 
-from chinese import say_moment
+from chinese import fold, say_moment
 from function_calls import people
 from function_calls.context import Context
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal
@@ -33,6 +35,30 @@ def alias_set(ctx: Context, args: AliasArgs) -> FunctionResult:
     member_id, name = people.one(ctx, args.who, which)
     directory.teach_alias(ctx.sender, ctx.chat, key, (member_id, name))
     return FunctionResult.reply(f"记住了：你说的「{args.alias}」是{name}。")
+
+
+class NameArgs(Args):
+    name: str = Field(min_length=1, max_length=20, title="名字")
+
+
+@functions.add(description="记住你的名字", examples=[], writes="名字|叫", for_model=False)
+def name_set(ctx: Context, args: NameArgs) -> FunctionResult:
+    directory, name = ctx.services.directory, fold(args.name)
+    reserved = (
+        *people.SELF_WORDS,
+        *people.EVERYONE_WORDS,
+        *people.OTHERS_WORDS,
+        *people.PRONOUNS,
+        "all",
+        "everyone",
+    )
+    if name in reserved or not re.fullmatch(r"(?!成员)[\w·-]+", args.name):
+        raise Refusal("这个不能当名字，名字里也不能有空格和符号。可以这样说：我的名字是张三")
+    chosen = directory.chosen_names(ctx.sender.account)
+    if any(fold(taken) == name and key != ctx.sender.id for key, taken in chosen.items()):
+        raise Refusal(f"已经有人叫「{args.name}」了。加几个字区分一下，比如：我的名字是销售部{args.name}")
+    directory.choose_name(ctx.sender, args.name)
+    return FunctionResult.reply(f"好的，以后叫你{args.name}。要改可以说「我的名字是…」。")
 
 
 class ZoneArgs(Args):
