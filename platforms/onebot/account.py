@@ -15,6 +15,8 @@ from platforms.network import MALFORMED
 from platforms.onebot.directory import Directory
 from platforms.onebot.incoming import Incoming
 from platforms.onebot.line import Line
+from platforms.onebot.mutes import Mutes
+from platforms.onebot.queries import Queries
 from platforms.onebot.sending import Sending
 from platforms.onebot.server import PATH, Server
 from storage.identity import Roster
@@ -36,7 +38,9 @@ class OneBotAccount:
         self.link = self._waiting
         self._directory = Directory()
         self._incoming = Incoming(account, self._directory)
-        self._sending = Sending(self._incoming, timeout_s)
+        self._queries = Queries(self._directory)
+        self._mutes = Mutes(self._directory, self._queries)
+        self._sending = Sending(self._incoming, self._mutes, self._queries, timeout_s)
         self._server: Server | None = None
         self._line: Line | None = None
         self._lock = threading.Lock()
@@ -83,6 +87,8 @@ class OneBotAccount:
             old.hang_up()
         for self_id in request.headers.get_all("X-Self-ID"):
             self._directory.self_id = self_id
+        self._queries.connected()
+        self._mutes.connected()
         try:
             self._set_link(line, _UP)
             self._directory.survey(line)
@@ -105,6 +111,8 @@ class OneBotAccount:
             self._set_link(line, _LOGGED_OUT if (frame.get("status") or {}).get("online") is False else _UP)
         elif frame.get("notice_type") == "bot_offline":
             self._set_link(line, _LOGGED_OUT)
+        elif frame.get("notice_type") in ("group_ban", "group_admin"):
+            self._mutes.take_notice(frame)
         elif message := self._incoming.read(line, frame):
             if not self.link.up:
                 self._set_link(line, _UP)

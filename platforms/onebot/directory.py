@@ -35,11 +35,11 @@ class Directory:
     def __init__(self) -> None:
         self.self_id = ""
         self._groups: dict[str, _Group] = {}
-        self._gives_lists = False
+        self.gives_lists = False
 
     def survey(self, line: Line) -> None:
         """Learn titles and names before the first message needs them: an `at` segment may hold only a number."""
-        self._gives_lists = False
+        self.gives_lists = False
         for group in list(self._groups.values()):
             group.ask_again = 0
         line.call("get_group_list", {}, partial(self._take_groups, line))
@@ -70,7 +70,7 @@ class Directory:
 
     def roster(self, line: Line | None, group_id: str) -> Roster | None:
         group = self._fresh(line, group_id) if line else self._group(group_id)
-        if group.members is None and self._gives_lists and line and not line.is_reader:
+        if group.members is None and self.gives_lists and line and not line.is_reader:
             group.answered.wait(max(0, group.wait_until - time.monotonic()))
         if (members := group.members) is None:
             return None
@@ -106,5 +106,5 @@ class Directory:
     def _listed(self, answer: dict[str, Any] | None, key: str) -> dict[str, dict[str, Any]]:
         if not answer or not isinstance(entries := answer.get("data"), list):
             return {}
-        self._gives_lists = True
+        self.gives_lists = True
         return {str(entry[key]): entry for entry in entries if isinstance(entry, dict) and key in entry}

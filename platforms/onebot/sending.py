@@ -9,27 +9,65 @@ from platforms.mentions import mentioned_ids
 from platforms.messages import Outcome, Outgoing, SendResult, storable
 from platforms.onebot.incoming import Incoming
 from platforms.onebot.line import Line
+from platforms.onebot.mutes import Mutes
+from platforms.onebot.queries import Queries
 from platforms.onebot.segments import compose, wire_id
 from storage.identity import EVERYONE, Chat
 
 _BAD_REQUEST, _NO_SUCH_ACTION = 1400, 1404
 _MAX_REST_S = 120
+MUTED_REST_S = 10.0
+"""How soon a message for a muted group is looked at again, which sends nothing to QQ."""
 # The standard has no codes for these, so each implementation's words are all there is.
 _RATE_LIMITED = re.compile(r"频繁|频率|rate.?limit|too (many|frequent)", re.IGNORECASE)
 _TIMED_OUT = re.compile(r"超时|timed? ?out", re.IGNORECASE)
+_MUTED = re.compile(r"禁言|muted|shut.?up", re.IGNORECASE)
 _NO_SUCH_CHAT = re.compile(
     r"不是好友|添加对方为好友|被移出|群聊?不存在|(group|user|friend).not.found", re.IGNORECASE
 )
 
 
 class Sending:
-    def __init__(self, incoming: Incoming, timeout_s: float) -> None:
+    def __init__(self, incoming: Incoming, mutes: Mutes, queries: Queries, timeout_s: float) -> None:
         self._incoming = incoming
+        self._mutes = mutes
+        self._queries = queries
         self._timeout_s = timeout_s
         self._rest_s: dict[Chat, float] = {}
         self._everyone_failed: set[Chat] = set()
 
     def send(self, line: Line, message: Outgoing, on_late: Callable[[str], None]) -> SendResult:
+        chat = message.chat
+        if not chat.is_group:
+            return self._attempt(line, message, False, on_late)
+        if muted_s := self._mutes.before_send(line, chat.id):
+            return _held(muted_s)
+        to_everyone = EVERYONE in mentioned_ids(message.at_list)
+        result = self._attempt(line, message, to_everyone and self._may_mention_everyone(line, chat), on_late)
+        if result.outcome is Outcome.SENT:
+            self._mutes.after_delivery(chat.id)
+            if to_everyone:
+                self._everyone_failed.discard(chat)
+        elif muted_s := self._mutes.after_failure(line, chat.id, bool(_MUTED.search(result.detail))):
+            return _held(muted_s)
+        elif to_everyone and chat not in self._everyone_failed:
+            # QQ's refusal may come as an error, a timeout or silence, so any failure earns a plain try.
+            self._everyone_failed.add(chat)
+            if result.outcome is Outcome.REFUSED:
+                return SendResult(Outcome.FAILED, result.detail)
+        return result
+
+    def _may_mention_everyone(self, line: Line, chat: Chat) -> bool:
+        """It takes a group admin and has a daily quota. Asking spares the ten seconds of a refusal."""
+        if chat in self._everyone_failed:
+            return False
+        allowance: dict[str, Any] = {}
+        self._queries.ask(line, "get_group_at_all_remain", {"group_id": wire_id(chat.id)}, allowance.update)
+        return allowance.get("can_at_all") is not False
+
+    def _attempt(
+        self, line: Line, message: Outgoing, may_mention_everyone: bool, on_late: Callable[[str], None]
+    ) -> SendResult:
         chat, answered, lock = message.chat, threading.Event(), threading.Lock()
         result, waiting = SendResult(Outcome.UNKNOWN, "no answer came"), True
 
@@ -44,7 +82,7 @@ class Sending:
                 on_late(message.key)
 
         action, target = ("send_group_msg", "group_id") if chat.is_group else ("send_private_msg", "user_id")
-        params = {target: wire_id(chat.id), "message": compose(message, chat not in self._everyone_failed)}
+        params = {target: wire_id(chat.id), "message": compose(message, may_mention_everyone)}
         if not line.call(action, params, take):
             return SendResult(Outcome.FAILED, "the connection is closed")
         answered.wait(self._timeout_s)
@@ -54,11 +92,8 @@ class Sending:
 
     def _judge(self, message: Outgoing, answer: dict[str, Any]) -> SendResult:
         chat, status, code = message.chat, answer.get("status"), answer.get("retcode")
-        to_everyone = EVERYONE in mentioned_ids(message.at_list)
         if status in ("ok", "async") or (status is None and code == 0):
             self._rest_s.pop(chat, None)
-            if to_everyone:
-                self._everyone_failed.discard(chat)
             if isinstance(data := answer.get("data"), dict) and "message_id" in data:
                 self._incoming.remember(chat, str(data["message_id"]), message.text, from_bot=True)
             return SendResult(Outcome.SENT)
@@ -70,10 +105,13 @@ class Sending:
         detail = storable(" ".join(f"retcode {code} {words}".split())[:200])
         if _TIMED_OUT.search(words):  # The implementation gave up waiting for QQ, which may still deliver.
             return SendResult(Outcome.UNKNOWN, detail)
-        if to_everyone:  # It takes a group admin and has a daily quota. The next attempt goes without.
-            self._everyone_failed.add(chat)
         if code in (429, 1429) or _RATE_LIMITED.search(words):
             self._rest_s[chat] = min(self._rest_s.get(chat, 1) * 2, _MAX_REST_S)
             return SendResult(Outcome.FAILED, detail, self._rest_s[chat])
         hopeless = code in (_BAD_REQUEST, _NO_SUCH_ACTION) or _NO_SUCH_CHAT.search(words)
         return SendResult(Outcome.REFUSED if hopeless else Outcome.FAILED, detail)
+
+
+def _held(muted_s: float) -> SendResult:
+    detail = "the bot is muted in this group; it goes when the mute ends or a group admin lifts it"
+    return SendResult(Outcome.HELD, detail, min(muted_s, MUTED_REST_S))

@@ -14,6 +14,8 @@ from tests.standins.wechat import wait_until
 from tests.standins.wire import Delivered, Wire
 
 TOKEN = "s3cret+token"
+TIMED_OUT = {"status": "failed", "retcode": 1200, "data": None, "message": "Timeout: NTEvent sendMsg"}
+"""All that NapCat says of a message that QQ would not take."""
 
 
 def plain(words):
@@ -38,6 +40,10 @@ class OneBotWire(Wire):
         """For the next sends, in place of delivery. None is no answer at all."""
         self.queries = "answer"
         """Or `ignore`, or `ok` to answer each as if it were a send."""
+        self.lacks = set()
+        """Actions that this implementation does not have."""
+        self.role, self.muted_until, self.all_muted = "admin", 0, False
+        self.at_all_left = 10
         self.connection = None
         self._token = TOKEN
         self._ids = itertools.count(1)
@@ -76,6 +82,26 @@ class OneBotWire(Wire):
         before, _, after = text.partition("@李四")
         body = [plain(before), at(mention), plain(after)] if mention else [plain(text)]
         return self.post(sender, [at(self.self_id), plain(" "), *body] if group else body, group, id)
+
+    @property
+    def sends(self):
+        return [action for action in self.actions if action["action"].startswith("send_")]
+
+    def mute(self, seconds, member=self_id):
+        """0 lifts it."""
+        if member == self.self_id:
+            self.muted_until = int(time.time() + seconds) if seconds else 0
+        self._announce_ban(member, seconds)
+
+    def mute_all(self, muted=True):
+        self.all_muted = muted
+        self._announce_ban(0, -1 if muted else 0)
+
+    def _announce_ban(self, member, duration):
+        kind = {"notice_type": "group_ban", "sub_type": "ban" if duration else "lift_ban"}
+        self.emit(
+            post_type="notice", **kind, group_id=int(self.group), user_id=int(member), duration=duration
+        )
 
     def drop_link(self):
         connection, self.connection = self.connection, None
@@ -118,14 +144,33 @@ class OneBotWire(Wire):
                 return self.next_answers.pop(0), []
             chat = params["group_id" if action == "send_group_msg" else "user_id"]
             parts = [segment["data"] for segment in params["message"]]
+            muted = self.muted_until > time.time() or (self.all_muted and self.role == "member")
+            if str(chat) == self.group and muted:
+                return TIMED_OUT, []
+            if {"qq": "all"} in parts:
+                if not self._can_at_all():
+                    return TIMED_OUT, []
+                self.at_all_left -= 1
             shown = "".join(
                 part.get("text") or f"@{self.names.get(part['qq'], '全体成员')}" for part in parts
             )
             return ok, [Delivered(str(chat), shown, [part["qq"] for part in parts if "qq" in part])]
-        lists = {
+        if action in self.lacks:
+            return {"status": "failed", "retcode": 1404, "data": None}, []
+        ours = str(params.get("group_id")) == self.group
+        data = {
+            "get_group_info": {"group_all_shut": -1 if ours and self.all_muted else 0},
+            "get_group_member_info": {
+                "role": self.role,
+                "shut_up_timestamp": self.muted_until if ours else 0,
+            },
+            "get_group_at_all_remain": {"can_at_all": self._can_at_all()},
             "get_group_list": [{"group_id": int(self.group), "group_name": "工作群"}],
             "get_group_member_list": [
                 {"user_id": int(key), "card": name} for key, name in self.names.items()
             ],
         }
-        return {"answer": ok | {"data": lists[action]}, "ok": ok, "ignore": None}[self.queries], []
+        return {"answer": ok | {"data": data[action]}, "ok": ok, "ignore": None}[self.queries], []
+
+    def _can_at_all(self):
+        return self.role != "member" and self.at_all_left > 0
