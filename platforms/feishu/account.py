@@ -13,8 +13,9 @@ from loguru import logger
 
 from platforms.base import Capabilities, Listener
 from platforms.feishu import incoming
-from platforms.feishu.errors import FeishuError, NoAnswerError, describe
+from platforms.feishu.errors import FeishuError, NoAnswerError, QuotaError, describe
 from platforms.feishu.outgoing import send_body
+from platforms.feishu.quota import Quota
 from platforms.feishu.rosters import Rosters
 from platforms.messages import Attachment, Message, Outcome, Outgoing, Quote, SendResult
 from platforms.network import MALFORMED, LinkReporter
@@ -28,6 +29,8 @@ _FIRST_BACKOFF_S, _MAX_BACKOFF_S = 0.5, 60.0
 _QUOTE_S = 0.8
 """With a roster's wait, this stays inside the 3 s that Feishu gives for an acknowledgement."""
 _REMEMBERED = 10_000
+_QUOTABLE = 2000
+_NO_PERMISSION = 230027
 _HOPELESS = {
     230001,  # A bad parameter, such as an unknown chat.
     230002,  # The bot is not in the group.
@@ -58,6 +61,11 @@ class FeishuAccount(LinkReporter):
         self._bot_id = ""
         self._rosters = Rosters(self._call)
         self._origins: Recent[str, tuple[Chat, str]] = Recent(_REMEMBERED)
+        self._sent: Recent[str, Quote] = Recent(_QUOTABLE)
+        self._quota = Quota(lambda: self._call("bot/v3/info"), self._report_link, self._stopping)
+        self._disconnected = self.link.detail
+        """Why the long connection is not open. Empty while it is."""
+        self._link_lock = threading.Lock()
         self._task: asyncio.Task[Any] | None = None
         self._thread = threading.Thread(target=self._run, name=f"feishu-{account}", daemon=True)
 
@@ -82,7 +90,7 @@ class FeishuAccount(LinkReporter):
         roster = self._rosters.cached(message.chat.id)
         body = send_body(message, roster.names if roster else {})
         try:
-            self._call(
+            answer = self._call(
                 "im/v1/messages", body, receive_id_type="chat_id" if message.chat.is_group else "open_id"
             )
         except NoAnswerError as error:
@@ -90,6 +98,9 @@ class FeishuAccount(LinkReporter):
         except FeishuError as error:
             outcome = Outcome.REFUSED if error.code in _HOPELESS else Outcome.FAILED
             return SendResult(outcome, str(error), error.retry_after_s)
+        self._quota.note_delivery()
+        with suppress(*MALFORMED):
+            self._sent.remember(answer["data"]["message_id"], Quote(text=message.text, from_bot=True))
         return SendResult(Outcome.SENT)
 
     def roster(self, group_id: str) -> Roster | None:
@@ -104,7 +115,21 @@ class FeishuAccount(LinkReporter):
         return self._api
 
     def _call(self, *args: Any, **options: Any) -> Any:
-        return self._ready_api().call(*args, **options)
+        try:
+            return self._ready_api().call(*args, **options)
+        except QuotaError as error:
+            self._quota.note_refusal(error)
+            raise
+
+    def _note_connection(self, trouble: str = "") -> None:
+        self._disconnected = trouble
+        self._report_link()
+
+    def _report_link(self) -> None:
+        """Events still arrive on a spent quota, but nothing can be sent, so the account counts as down."""
+        with self._link_lock:
+            trouble = self._quota.refusal or self._disconnected
+            self._set_link(not trouble, trouble)
 
     def _run(self) -> None:
         try:
@@ -125,19 +150,23 @@ class FeishuAccount(LinkReporter):
             began, detail = time.monotonic(), "Feishu closed the connection"
             try:
                 self._bot_id = await off_loop(self._own_id)
-                await listen(*self._app, lambda: self._set_link(True), self._on_event)
+                await listen(*self._app, self._note_connection, self._on_event)
             except FeishuError as error:
                 detail = str(error)
             except Exception as error:
                 detail = f"the connection failed ({describe(error)})"
-            if self.link.up and time.monotonic() - began > _MAX_BACKOFF_S:
+            if not self._disconnected and time.monotonic() - began > _MAX_BACKOFF_S:
                 backoff_s = _FIRST_BACKOFF_S
-            self._set_link(False, detail)
+            self._note_connection(detail)
             if not self._stopping.is_set():
                 await asyncio.sleep(backoff_s * random.uniform(0.8, 1))
             backoff_s = min(backoff_s * 2, _MAX_BACKOFF_S)
 
     def _own_id(self) -> str:
+        if self._quota.refusal:  # The connection itself costs no call, and keeps members' requests coming.
+            if self._bot_id:
+                return self._bot_id
+            raise FeishuError("connecting")
         if open_id := (self._call("bot/v3/info").get("bot") or {}).get("open_id"):
             return str(open_id)
         raise FeishuError("the app has no bot; add the bot feature and publish a version")
@@ -177,15 +206,21 @@ class FeishuAccount(LinkReporter):
         return message
 
     def _quoted(self, message_id: str) -> Quote | None:
+        """The bot's own recent messages, which members quote most, need neither a call nor a permission."""
+        if sent := self._sent.get(message_id):
+            return sent
         try:
             answer = self._call(f"im/v1/messages/{quote(message_id, safe='')}", timeout_s=_QUOTE_S)
             return incoming.read_quote(self._app_id, answer["data"]["items"][0])
         except MALFORMED as error:
-            logger.warning("{} cannot read a quoted message: {}", self._account, describe(error))
+            denied = isinstance(error, FeishuError) and error.code == _NO_PERMISSION
+            cure = "; grant im:message.group_msg and publish a version" if denied else ""
+            logger.warning("{} cannot read a quoted message: {}{}", self._account, describe(error), cure)
             return None
 
     def _recalled(self, event: Any) -> Message | None:
         """The event names neither the author nor the kind of chat."""
+        self._sent.forget(event["message_id"])
         if origin := self._origins.get(event["message_id"]):
             return incoming.read_recall(*origin, event)
         if self.roster(event["chat_id"]):

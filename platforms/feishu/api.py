@@ -11,7 +11,7 @@ from lark_oapi.core.model import Config
 from urllib3.exceptions import ConnectTimeoutError
 
 from platforms.downloads import download
-from platforms.feishu.errors import FeishuError, NoAnswerError
+from platforms.feishu.errors import FeishuError, NoAnswerError, QuotaError
 
 TIMEOUT_S = 10.0
 FETCH_S = 60.0
@@ -19,6 +19,7 @@ _TOKEN_PATH = "auth/v3/tenant_access_token/internal"
 _TOKEN_MARGIN_S = 600
 _STALE_TOKEN = {99991661, 99991663}
 _RATE_LIMITED = {99991400, 230020}
+_QUOTA_SPENT = 99991403
 
 
 class Api:
@@ -92,6 +93,8 @@ def _read(response: Any) -> Any:
         detail = f"Feishu error {code}: {str(answer.get('msg', ''))[:300]}"
     except (ValueError, KeyError, TypeError):
         answer, code, detail = None, 0, f"an unreadable answer from Feishu (HTTP {status})"
+    if code == _QUOTA_SPENT:
+        raise QuotaError(code)
     if status == 429 or code in _RATE_LIMITED:
         reset = {name.lower(): value for name, value in response.headers.items()}.get(
             "x-ogw-ratelimit-reset", ""

@@ -11,7 +11,7 @@ from queue import Queue
 import pytest
 
 from platforms.base import PlatformError
-from platforms.feishu import connection
+from platforms.feishu import connection, quota
 from platforms.feishu.settings import FeishuSettings
 from platforms.messages import Attachment, Mention, Outcome, Outgoing, Quote
 from storage.identity import EVERYONE, Chat
@@ -142,6 +142,37 @@ def test_a_reply_carries_its_quote_if_that_can_be_read(bot, wire):
     for parent, quote in [("om_1", Quote(text="⏰ 喝水", from_bot=True)), ("om_gone", None)]:
         wire.post(ZHANG, "text", {"text": "完成"}, parent_id=parent)
         assert bot.next().quote == quote
+
+
+def test_without_the_group_permission_the_bots_own_messages_can_still_be_quoted(bot, wire, log):
+    wire.reads_groups = False
+    bot.send("own", "⏰ 喝水")
+    wire.history["om_other"] = {"chat_id": GROUP}
+    for parent, quote in [("om_own", Quote(text="⏰ 喝水", from_bot=True)), ("om_other", None)]:
+        wire.post(ZHANG, "text", {"text": "@_user_1 完成"}, GROUP, [(BOT, "叮咛")], parent_id=parent)
+        assert bot.next().quote == quote
+    assert "grant im:message.group_msg" in log[-1]
+
+
+def test_a_spent_quota_keeps_the_link_down_across_a_reconnect_while_requests_still_arrive(bot, wire):
+    wire.quota_spent = True
+    assert bot.send().outcome is Outcome.FAILED
+    wire.drop_link()
+    wire.wait_connected()
+    wire.say(ZHANG, "在吗")
+    assert bot.next().text == "在吗"
+    assert not bot.platform.probe()
+    assert [link.up for link in bot.links] == [True, False]
+    assert len(wire.refused) == 1
+
+
+def test_a_start_on_a_spent_quota_says_why_and_connects_once_it_renews(wire, monkeypatch):
+    monkeypatch.setattr(quota, "FIRST_RECHECK_S", 0.05)
+    wire.quota_spent = True
+    with Bot(wire) as bot:
+        wait_until(lambda: "monthly quota" in bot.platform.link.detail, 30)
+        wire.quota_spent = False
+        assert wait_until(bot.platform.probe)
 
 
 def test_a_roster_has_every_page_and_follows_a_join(bot, wire):

@@ -51,6 +51,10 @@ class FeishuWire(Wire):
         self.members = {self.zhang: "张三", self.li: "李四"}
         self.token, self.socket, self.heartbeats = "t-1", None, 0
         self.next_send, self.lose_next_answer, self._refusing = None, False, False
+        self.quota_spent, self.refused = False, []
+        """A spent quota leaves tokens and the long connection alone. `refused` has the paths that met it."""
+        self.reads_groups = True
+        """Whether the app has `im:message.group_msg`."""
         self._rest = ThreadingHTTPServer(("127.0.0.1", 0), _Rest)
         self._rest.answer = self._answer
         self._gateway = serve(self._serve, "127.0.0.1", 0, close_timeout=0.2)
@@ -150,12 +154,17 @@ class FeishuWire(Wire):
             return 200, {"code": 0, "data": {"URL": url}}
         if headers["Authorization"] != f"Bearer {self.token}":
             return 400, {"code": 99991663, "msg": "Invalid access token for authorization"}
+        if self.quota_spent:
+            self.refused.append(path)
+            return 429, {"code": 99991403, "msg": "This month's API call quota has been exceeded"}
         match path.split("/")[2:]:
             case ["bot", "v3", "info"]:
                 return 200, {"code": 0, "bot": {"open_id": self.bot, "app_name": "叮咛"}}
             case ["im", "v1", "messages"]:
                 return self._send(query, body)
             case ["im", "v1", "messages", id] if id in self.history:
+                if self.history[id].get("chat_id") == self.group and not self.reads_groups:
+                    return 400, {"code": 230027, "msg": "Lack of necessary permissions"}
                 return 200, {"code": 0, "data": {"items": [self.history[id]]}}
             case ["im", "v1", "messages", _, "resources", key] if (
                 key in self.files and query["type"] == "file"
@@ -186,4 +195,11 @@ class FeishuWire(Wire):
         if self.lose_next_answer:
             self.lose_next_answer = False
             return None, None
-        return 200, {"code": 0, "data": {"message_id": f"om_{uuid4().hex}"}}
+        id = f"om_{body['uuid']}"
+        self.history[id] = {
+            "chat_id": body["receive_id"],
+            "msg_type": "text",
+            "sender": {"id": "cli_1"},
+            "body": {"content": body["content"]},
+        }
+        return 200, {"code": 0, "data": {"message_id": id}}
