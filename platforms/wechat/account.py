@@ -134,8 +134,16 @@ class WeChatAccount(LinkReporter):
 
     def _went_down(self, error: CommandError) -> None:
         detail = str(error)
-        if self._injector and self._injector.failed and not self._command_line.connection:
-            detail = "could not start the server inside WeChat; wcferry needs WeChat 3.9.12.51, 64-bit"
+        if self._injector and not self._command_line.connection:
+            if self._injector.waiting:
+                detail = (
+                    "starting the server inside WeChat; answer its dialog (免责声明) if the desktop shows one"
+                )
+            elif self._injector.failed:
+                detail = (
+                    "could not start the server inside WeChat; "
+                    "wcferry needs WeChat 3.9.12.51, 64-bit, and its disclaimer accepted"
+                )
         self._set_link(False, detail)
 
     def _watch(self) -> None:

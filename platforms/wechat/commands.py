@@ -30,6 +30,10 @@ class NoAnswer(CommandError):
     """The request left, and may yet be carried out."""
 
 
+class _NotTaken(CommandError):
+    """The empty reply, which is also how the server meets a `func` that it does not know."""
+
+
 def status_of(response: Any) -> int | None:
     """None for an answer without a status, which protobuf would otherwise read as 0, the success code."""
     return int(response.status) if response.WhichOneof("msg") == "status" else None
@@ -45,6 +49,7 @@ class Commands:
         self._unanswered_func: int | None = None
         self._unanswered_key: str | None = None
         self._markers_sent = 0
+        self._identity_func = wcf.FUNC_GET_SELF_WXID
 
     @property
     def ready(self) -> bool:
@@ -76,9 +81,20 @@ class Commands:
             if response.func == request.func:
                 return response
             if not response.ByteSize():
-                raise CommandError("the server could not take the request (empty reply)")
+                raise _NotTaken("the server could not take the request (empty reply)")
         self._unanswered_func, self._unanswered_key = request.func, key
         raise NoAnswer(self._silence(connection))
+
+    def self_id(self) -> str:
+        """WeChatFerry answers `FUNC_GET_SELF_WXID` from freed memory, so it is only for a server without the other."""
+        try:
+            answer = self.call(wcf.Request(func=wcf.FUNC_GET_USER_INFO))
+        except _NotTaken:
+            answer = wcf.Response()
+        if not answer.HasField("ui"):
+            return str(self.call(wcf.Request(func=wcf.FUNC_GET_SELF_WXID)).str)
+        self._identity_func = wcf.FUNC_GET_USER_INFO
+        return str(answer.ui.wxid)
 
     def send_last(self, request: Any) -> None:
         """A parting request, for which neither the turn nor the answer is worth a long wait."""
@@ -88,7 +104,7 @@ class Commands:
     def _resynchronise(self, wait_s: float) -> None:
         while self._unanswered_func is not None:
             is_login = self._unanswered_func == wcf.FUNC_IS_LOGIN
-            marker = wcf.FUNC_GET_SELF_WXID if is_login else wcf.FUNC_IS_LOGIN
+            marker = self._identity_func if is_login else wcf.FUNC_IS_LOGIN
             # Each attempt writes anew, since only a write reveals a peer that has rebooted.
             connection = self._write(wcf.Request(func=marker))
             self._markers_sent += 1

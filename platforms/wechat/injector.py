@@ -29,9 +29,14 @@ class Injector:
     def failed(self) -> bool:
         return self._child is not None and bool(self._child.poll())
 
+    @property
+    def waiting(self) -> bool:
+        """The first injection stays so until somebody answers WeChatFerry's disclaimer."""
+        return self._child is not None and self._child.poll() is None
+
     def tend(self, connected: bool) -> None:
         """Inject once the port has stayed silent for longer than a running server takes to answer."""
-        if connected or (self._child is not None and self._child.poll() is None):
+        if connected or self.waiting:
             self._due = None
         elif self._due is None:
             self._due = time.monotonic() + (_RETRY_AFTER_FAILURE_S if self.failed else self._grace_s)

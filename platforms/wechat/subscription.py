@@ -54,7 +54,7 @@ class Subscription:
         return time.monotonic() > self._renew_at
 
     def _identify(self) -> None:
-        self_id = self._commands.call(wcf.Request(func=wcf.FUNC_GET_SELF_WXID)).str
+        self_id = self._commands.self_id()
         if not self_id:
             raise CommandError("WeChat has not finished logging in")
         self.self_id = self_id

@@ -40,6 +40,25 @@ def test_a_server_that_starts_after_the_bot_is_found(server, start_bot):
     assert_works(server, bot)
 
 
+@pytest.mark.parametrize("freed", [b"8d_bot", b"\xdd\xdd\xdd\xdd"])
+def test_the_bots_id_is_not_read_from_freed_memory(server, start_bot, freed):
+    server.freed_memory = freed
+    bot = start_bot(timeout_s=SHORT_S).wait_until_up()
+    server.say("wxid_zhang", "@叮咛\u2005在吗", ROOM, at=[server.self_id])
+    assert bot.next_message().to_bot
+    server.delay_next_answer("FUNC_IS_LOGIN", SHORT_S * 1.5)
+    bot.platform.probe()
+    assert_works(server, bot)
+    assert "FUNC_GET_SELF_WXID" not in server.funcs
+
+
+def test_a_server_without_user_info_still_gives_the_bots_id(server, start_bot):
+    server.has_user_info = False
+    bot = start_bot().wait_until_up()
+    server.say("wxid_zhang", "@叮咛\u2005在吗", ROOM, at=[server.self_id])
+    assert bot.next_message().to_bot
+
+
 def test_a_send_to_a_dead_server_fails_and_is_not_delivered_later(server, bot):
     server.stop()
     bot.wait_until_down("cannot reach")

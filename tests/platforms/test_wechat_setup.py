@@ -63,6 +63,12 @@ def test_a_failed_injection_names_the_wechat_build(server, start_local):
     bot.wait_until_down("3.9.12.51")
 
 
+def test_an_injection_that_waits_for_the_disclaimer_says_so(server, start_local):
+    server.stop()
+    _, bot = start_local("import time; time.sleep(300)")
+    bot.wait_until_down("免责声明")
+
+
 def test_stop_ends_an_injection_that_hangs(server):
     injector = Injector(server.port, [sys.executable, "-c", "import time; time.sleep(300)"], grace_s=0)
     injector.tend(connected=False)

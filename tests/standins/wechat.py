@@ -41,6 +41,9 @@ class WeChatServer:
         self.funcs = []
         """The name of every func received, such as "FUNC_SEND_TXT"."""
         self.push_port_delay = 0
+        self.freed_memory = None
+        """Bytes that have overwritten the id by the time FUNC_GET_SELF_WXID's answer is encoded."""
+        self.has_user_info = True
         self._ids = itertools.count(time.time_ns())
         self._ack_delays = []
         self._ack_frames = []
@@ -190,6 +193,14 @@ class WeChatServer:
         match request.func:
             case wcf.FUNC_IS_LOGIN:
                 fields = {"status": int(self.logged_in)}
+            case wcf.FUNC_GET_USER_INFO if self.has_user_info:
+                fields = {
+                    "ui": wcf.UserInfo(wxid=self.self_id if self.logged_in else "", name=self.self_name)
+                }
+            case wcf.FUNC_GET_SELF_WXID if self.freed_memory:
+                blank = b"?" * len(self.freed_memory)
+                frame = wcf.Response(func=request.func, str=blank).SerializeToString()
+                return frame.replace(blank, self.freed_memory)
             case wcf.FUNC_GET_SELF_WXID:
                 fields = {"str": self.self_id if self.logged_in else ""}
             case wcf.FUNC_SEND_TXT if self._ack_frames:
