@@ -105,10 +105,10 @@ class Alarms:
         """One notice for an account, or for a chat that holds its pushes, until its backlog has cleared."""
         for account in self._services.monitor.status().accounts:
             if not account.standby:
-                self._check_backlog(account.id)
+                self._check_backlog(account.id, account.up)
 
-    def _check_backlog(self, account: str) -> None:
-        services, backlog = self._services, self._backlog(account)
+    def _check_backlog(self, account: str, up: bool) -> None:
+        services, (backlog, causes) = self._services, self._backlog(account, up)
         told = set(services.preferences.get(DAEMON, _Stuck).told.get(account, []))
         new = backlog.keys() - told
         # A link that is up is working its backlog off, and the sender tells of what fails there.
@@ -123,26 +123,32 @@ class Alarms:
                 services.notices.tell_admins(
                     f"账号 {account} 连不上，有 {backlog[_LINK]} 条提醒到点了还没送达，连上后补发。"
                 )
-            if chats := sorted(new - {_LINK}):
+            for cause in sorted({causes[chat] for chat in new - {_LINK}}):
+                chats = sorted(chat for chat in new if causes.get(chat) == cause)
                 names = "、".join(chats[:_MAX_NAMED]) + (" 等" if len(chats) > _MAX_NAMED else " ")
                 services.notices.tell_admins(
-                    f"发往 {names}的 {sum(backlog[chat] for chat in chats)} 条提醒还没送达："
-                    "平台要等对方先发一条消息，才允许我发。"
+                    f"发往 {names}的 {sum(backlog[chat] for chat in chats)} 条提醒还没送达：{cause}。"
                 )
 
-    def _backlog(self, account: str) -> dict[str, int]:
+    def _backlog(self, account: str, up: bool) -> tuple[dict[str, int], dict[str, str]]:
+        """How many pushes are stuck, and why the platform shuts each chat that has some."""
         before = self._services.clock() - timedelta(seconds=self._settings.stuck_after_s)
         waiting = OutboxRow.state.in_([Delivery.QUEUED, Delivery.SENDING, Delivery.HELD])
+        tries = func.max(OutboxRow.failures + OutboxRow.unknowns)
         query = (
-            select(OutboxRow.chat, OutboxRow.state, func.count())
+            select(OutboxRow.chat, OutboxRow.state, func.count(), func.max(OutboxRow.detail), tries)
             .filter_by(account=account, priority=Priority.PUSH)
             .where(and_(or_(waiting, GOES_AGAIN), OutboxRow.queued_at <= before))
             .group_by(OutboxRow.chat, OutboxRow.state)
         )
-        backlog = Counter[str]()
-        for chat, state, count in self._services.database.rows(query):
-            backlog[str(chat) if state == Delivery.HELD else _LINK] += count
-        return backlog
+        backlog, causes = Counter[str](), {}
+        for chat, state, count, detail, tried in self._services.database.rows(query):
+            if state == Delivery.HELD:
+                causes[str(chat)] = "平台要等对方先发一条消息，才允许我发"
+            elif up and detail and not tried:  # A mute costs no try, so the sender never tells of it.
+                causes[str(chat)] = f"平台暂时不让发（{detail}），之后会补发"
+            backlog[str(chat) if str(chat) in causes else _LINK] += count
+        return backlog, causes
 
 
 def _subject(account: str) -> str:

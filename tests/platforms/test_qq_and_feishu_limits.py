@@ -46,7 +46,7 @@ def test_a_reminder_for_everyone_arrives_as_plain_text_after_napcats_timeout(run
     wire.role, wire.lacks = "member", {"get_group_at_all_remain"}
     with wire, run("onebot", wire, admins=[wire.zhang]):
         wire.say(wire.zhang, "2秒后提醒大家开会", wire.group)
-        assert wire.wait_for("⏰ 开会").text.startswith("所有人：")
+        assert wire.wait_for("⏰").text == "所有人：⏰ 张三提醒：开会"
         assert len(wire.sends) == len(wire.delivered) + 1
 
 
@@ -67,9 +67,23 @@ def test_a_reminder_waits_out_a_mute_that_began_before_the_start(run, monkeypatc
     assert any("muted" in line for line in log)
 
 
+def test_the_admins_hear_once_of_a_reminder_stuck_behind_a_mute(run, monkeypatch):
+    monkeypatch.setattr(sending, "MUTED_REST_S", 0.05)
+    with OneBotWire() as wire, run("onebot", wire, admins=[wire.zhang], notices={"stuck_after_s": 1}):
+        wire.mute(600)
+        wire.say(wire.li, "1秒后提醒我关火", wire.group)
+        notice = wire.wait_for("1 条提醒还没送达")
+        assert (notice.chat, "muted" in notice.text) == (wire.zhang, True)
+        wire.say(wire.li, "2秒后提醒我喝水")
+        wire.wait_for("⏰ 喝水")
+        assert sum("还没送达" in message.text for message in wire.delivered) == 1
+
+
 def test_a_spent_quota_stops_the_sends_raises_the_alarm_and_passes_by_itself(run, monkeypatch, log):
     monkeypatch.setattr(quota, "FIRST_RECHECK_S", 0.1)
     with FeishuWire() as wire, run("feishu", wire):
+        wire.say(wire.zhang, "我的提醒")
+        wait_until(lambda: wire.delivered)  # The sender's first probe is over, so a send meets the quota.
         wire.quota_spent = True
         wire.say(wire.zhang, "1秒后提醒我关火")
         alarm = wait_until(lambda: next((line for line in log if "Notice to the admins" in line), None))
