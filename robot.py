@@ -53,6 +53,7 @@ def _parser() -> argparse.ArgumentParser:
         "file", nargs="?", help="a file or a folder; default: backups/ in the data folder"
     )
     command("restore", "check a backup and put it in the database's place").add_argument("file", type=Path)
+    command("start-afresh", "set the database and its backups aside, to begin again with no data")
     export = command("attendance export", "write a month's clock-in records as CSV")
     export.add_argument("--month", metavar="2026-03", help="default: this month")
     export.add_argument("--chat", metavar="ID", help="a chat's id, or ACCOUNT:ID; default: every chat")
@@ -122,7 +123,9 @@ def _run(options: argparse.Namespace) -> int:
             from runtime.commands.doctor import report_unreadable_settings
 
             return report_unreadable_settings(error)
-        print(f"error: {error}", file=sys.stderr)
+        from runtime.recovery import with_remedy
+
+        print(f"error: {with_remedy(error, options)}", file=sys.stderr)
         return 2
     return status or 0
 

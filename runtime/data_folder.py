@@ -1,7 +1,8 @@
 """The data folder and its database."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,11 +13,17 @@ from sqlalchemy.exc import ArgumentError
 
 from runtime.errors import UsageError
 from runtime.settings import Settings
-from storage.database import Database, sqlite_url
-from storage.migrate import open_database
+from storage.database import Database, StorageError, sqlite_url
+from storage.migrate import open_database, refuse_if_lost
 
 DATABASE_FILE = "dingning.db"
+POSTGRESQL_MARK = "postgresql.txt"
+"""It names the database that was last opened from this folder, which therefore had tables."""
 _LOCK_FILE = "dingning.lock"
+
+
+class EmptiedPostgresql(StorageError):
+    """It has no tables, yet this is no first start."""
 
 
 def create_folder(folder: Path) -> None:
@@ -59,12 +66,35 @@ def sqlite_file(settings: Settings, folder: Path) -> Path | None:
 
 def stored_database(settings: Settings, folder: Path) -> AbstractContextManager[Database]:
     create_folder(folder)
-    return closing(open_database(database_url(settings, folder)))
+    url = database_url(settings, folder)
+    if url.get_backend_name() == "sqlite":
+        return closing(open_database(url))
+    database = open_database(url, before_creating=partial(refuse_if_used_before, url, folder))
+    with suppress(OSError):  # A full disk here need not stop a database that lies elsewhere.
+        if not _is_marked(url, folder):
+            (folder / POSTGRESQL_MARK).write_bytes(str(url.database).encode())
+    return closing(database)
+
+
+def refuse_if_used_before(url: URL, folder: Path) -> None:
+    """For a PostgreSQL database that has no tables."""
+    if _is_marked(url, folder):
+        raise EmptiedPostgresql(
+            f"the PostgreSQL database {url.database} is empty, though it was in use before"
+        )
+
+
+def _is_marked(url: URL, folder: Path) -> bool:
+    try:
+        return (folder / POSTGRESQL_MARK).read_bytes() == str(url.database).encode()
+    except OSError:
+        return False
 
 
 def existing_database(settings: Settings, folder: Path) -> AbstractContextManager[Database]:
     """For a command that only reads, which must not create an empty one in a mistyped folder."""
     if settings.database is None and not (folder / DATABASE_FILE).exists():
+        refuse_if_lost(folder / DATABASE_FILE)
         raise UsageError(f"there is no database in {folder}; name the data folder with --data-dir")
     return stored_database(settings, folder)
 

@@ -1,15 +1,18 @@
 """Chores at start and once in a while."""
 
+from contextlib import suppress
 from datetime import timedelta
 from importlib.metadata import version
 
 from loguru import logger
+from sqlalchemy.exc import SQLAlchemyError
 
 from runtime.bot import Bot
 from services.preferences import DAEMON, Preference
 from storage import backups
 from storage.database import StorageError
 from storage.pruning import prune
+from storage.soundness import LostDatabase
 
 LOOK_AHEAD = timedelta(days=20)
 """How long before a year begins its holidays should be known."""
@@ -33,6 +36,7 @@ def follow_the_calendar(bot: Bot) -> None:
 class _Backups(Preference):
     section = "backups"
     failing: bool = False
+    damaged_on: str = ""
 
 
 def back_up_daily(bot: Bot) -> None:
@@ -49,6 +53,10 @@ def back_up_daily(bot: Bot) -> None:
             backups.back_up(file, target)
             logger.info("Backed up to {}", target)
         backups.rotate(folder, "daily", bot.settings.backups.keep, target)
+    except LostDatabase as error:
+        logger.error("No backup was taken, and none was removed: {}", error)
+        _report_damage(bot, target.stem)
+        return
     except StorageError as error:
         logger.error("The daily backup failed: {}", error)
         failing = True
@@ -59,6 +67,20 @@ def back_up_daily(bot: Bot) -> None:
                 services.notices.tell_admins(
                     "今天的数据备份没有成功，我会每小时再试。请检查磁盘空间，详情见日志。"
                 )
+
+
+def _report_damage(bot: Bot, day: str) -> None:
+    """Once a day, or at every try if the damage keeps that from being remembered."""
+    services = bot.services
+    with suppress(SQLAlchemyError):
+        if services.preferences.get(DAEMON, _Backups).damaged_on == day:
+            return
+    services.notices.raise_alarm(
+        "数据库文件已损坏或丢失，提醒可能会漏发。今天没有备份，以前的备份都还在。"
+        "请尽快停止运行，执行 python robot.py doctor，按它给出的 restore 命令恢复。"
+    )
+    with suppress(SQLAlchemyError):
+        services.preferences.update(DAEMON, _Backups, damaged_on=day)
 
 
 def tidy(bot: Bot) -> None:

@@ -1,22 +1,23 @@
-"""Copies of a SQLite database: taking them, checking them, and putting one back."""
+"""Copies of a SQLite database: taking them, finding a good one, and putting it back."""
 
 import os
 import re
 import sqlite3
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
-from shutil import copyfileobj
+from shutil import copyfileobj, move
 from tempfile import mkstemp
 
 from storage.database import StorageError
+from storage.soundness import LostDatabase, blank_state, connect, examine
 
 FOLDER = "backups"
 _SIDE_FILES = ("-wal", "-shm", "-journal")
-_OUR_TABLES = {"alembic_version", "inbox", "outbox", "reminders", "preferences"}
-_BUSY_S = 10
+_KINDS = ("daily-", "manual-", "before-upgrade-", "replaced-")
+_STAMP = "%Y%m%dT%H%M%SZ"
 
 
 def files_of(database: Path) -> list[Path]:
@@ -33,33 +34,68 @@ def keep_private(database: Path) -> None:
                 path.chmod(path.stat().st_mode & 0o700)
 
 
-def new_name(folder: Path, kind: str) -> Path:
-    stem = f"{kind}-{datetime.now(UTC):%Y%m%dT%H%M%SZ}"
-    names = (folder / f"{stem}{f'_{number}' if number > 1 else ''}.db" for number in count(1))
+def new_name(folder: Path, kind: str, suffix: str = ".db") -> Path:
+    stem = f"{kind}-{datetime.now(UTC):{_STAMP}}"
+    names = (folder / f"{stem}{f'_{number}' if number > 1 else ''}{suffix}" for number in count(1))
     return next(name for name in names if not name.exists())
 
 
 def back_up(database: Path, target: Path) -> None:
     """Writers go on meanwhile. `target` appears only once it is whole and checked."""
+    if examine(database, fully=True) is None:
+        raise LostDatabase(database, blank_state(database))
     with _reporting(f"cannot back up {database} to {target}"), _draft(target) as draft:
-        with closing(_connect(database)) as source:
+        with closing(connect(database)) as source:
             # One snapshot, without the free pages, in a file that needs no log beside it.
             source.execute("VACUUM INTO ?", (str(draft),))
-        _check_integrity(draft)
+        _check_copy(draft)
         _publish(draft, target)
 
 
 def restore(backup: Path, database: Path, revisions: Collection[str]) -> Path | None:
     """Nothing may have the database open. Gives where the replaced one is kept, if there was one."""
     with _reporting(f"cannot restore {backup}"), _draft(database) as draft:
-        with closing(_connect(backup)) as source, closing(_connect(draft)) as copy:
+        with closing(connect(backup)) as source, closing(connect(draft)) as copy:
             source.backup(copy)  # Unlike a copy of the file, this takes in a log that lies beside it.
             copy.execute("PRAGMA journal_mode=DELETE")
-        _check_integrity(draft)
-        _check_schema(draft, revisions)
+        if (revision := _check_copy(draft)) not in revisions:
+            raise StorageError(
+                f"it has schema {revision}, which is newer than this version knows; upgrade Dingning"
+            )
         kept = _set_aside(database)
         _publish(draft, database)
     return kept
+
+
+def stored_in(folder: Path) -> list[Path]:
+    """Our copies, whole or not. Beside a database outside the data folder, other programs may keep theirs."""
+    return [path for path in folder.glob("*.db") if path.is_file() and _is_ours(path)]
+
+
+def newest_good(folder: Path, revisions: Collection[str]) -> tuple[Path | None, list[Path]]:
+    """The newest copy that `restore` would take, and the newer ones that it would not."""
+    copies = [path for path in stored_in(folder) if not path.match("replaced-*")]
+    bad: list[Path] = []
+    for path in sorted(copies, key=lambda path: (_taken_at(path), path.name), reverse=True):
+        with suppress(StorageError):
+            if _check_copy(path) in revisions:
+                return path, bad
+        bad.append(path)
+    return None, bad
+
+
+def retire(database: Path) -> Path | None:
+    """Move it and its backups to a new folder among them, where no rotation looks."""
+    folder = database.parent / FOLDER
+    kept = new_name(folder, "before-afresh", suffix="")
+    # The backups go last: if this is cut short, they keep a start from going ahead.
+    paths = [path for file in (database, *stored_in(folder)) for path in files_of(file)]
+    with _reporting(f"cannot move the old files to {kept}"):
+        for path in filter(Path.exists, paths):
+            kept.mkdir(mode=0o700, parents=True, exist_ok=True)
+            taken = (kept / path.name).exists()
+            move(path, new_name(kept, path.stem, path.suffix) if taken else kept / path.name)
+    return kept if kept.exists() else None
 
 
 def rotate(folder: Path, kind: str, keep: int, newest: Path) -> None:
@@ -95,34 +131,31 @@ def _set_aside(database: Path) -> Path | None:
     return kept if kept.exists() else None
 
 
-def _check_integrity(path: Path) -> None:
-    with closing(_connect(path)) as connection:
-        [verdict] = connection.execute("PRAGMA integrity_check(1)").fetchone()
-    if verdict != "ok":
-        raise StorageError(f"it is damaged ({' '.join(verdict.split())})")
+def _is_ours(path: Path) -> bool:
+    with suppress(StorageError):
+        return path.name.startswith(_KINDS) or examine(path) is not None
+    return False
 
 
-def _check_schema(path: Path, revisions: Collection[str]) -> None:
-    with closing(_connect(path)) as connection:
-        tables = {name for [name] in connection.execute("SELECT name FROM sqlite_master")}
-        row = tables >= _OUR_TABLES and connection.execute("SELECT * FROM alembic_version").fetchone()
-    if not row:
+def _check_copy(path: Path) -> str:
+    """Gives its revision. The fault of a copy must not pass for a loss of the database itself."""
+    try:
+        revision = examine(path, fully=True)
+    except LostDatabase as error:
+        raise StorageError(f"it is {error.state}") from error
+    if revision is None:
         raise StorageError("it is not a database of Dingning's")
-    if row[0] not in revisions:
-        raise StorageError(
-            f"it has schema {row[0]}, which is newer than this version knows; upgrade Dingning"
-        )
+    return revision
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    """It never creates the file."""
-    return sqlite3.connect(f"file:{_quoted(path)}?mode=rw", uri=True, timeout=_BUSY_S, isolation_level=None)
-
-
-def _quoted(path: Path) -> str:
-    # With an empty authority, which a Windows share's name would otherwise fill.
-    uri = path.absolute().as_uri().removeprefix("file:")
-    return uri if uri.startswith("///") else f"//{uri}"
+def _taken_at(path: Path) -> datetime:
+    """Copying a folder may renew its files' times, so a time in the name sets a limit."""
+    limits = [datetime.fromtimestamp(path.stat().st_mtime, UTC)]
+    for form, leeway_h in ((f"manual-{_STAMP}", 0), ("daily-%Y-%m-%d", 36)):  # The day is in any zone.
+        with suppress(ValueError):
+            named = datetime.strptime(path.stem.partition("_")[0], form).replace(tzinfo=UTC)
+            limits.append(named + timedelta(hours=leeway_h, seconds=1))
+    return min(limits)
 
 
 @contextmanager

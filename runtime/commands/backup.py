@@ -7,12 +7,14 @@ from runtime.data_folder import sqlite_file
 from runtime.errors import UsageError
 from runtime.settings import Settings
 from storage.backups import FOLDER, back_up, files_of, new_name
+from storage.migrate import refuse_if_lost
 
 
 def run(options: Namespace, settings: Settings) -> None:
     database = sqlite_file(settings, options.data_dir)
     if database is None:
         raise UsageError("the database is PostgreSQL; back it up with pg_dump")
+    refuse_if_lost(database)
     if not database.is_file():
         raise UsageError(f"there is no database at {database}; is --data-dir right?")
     target = Path(options.file) if options.file else new_name(database.parent / FOLDER, "manual")

@@ -17,7 +17,9 @@ from runtime.health import checks
 from runtime.health.checks import Fault, Unchecked
 from runtime.health.status_file import Snapshot, read_snapshot
 from runtime.logs import hide
+from runtime.recovery import with_remedy
 from runtime.settings import Settings
+from storage.database import StorageError
 
 DEADLINE_S = 20.0
 _STARTING_S = 3.0
@@ -26,12 +28,16 @@ _OK, _SKIP, _FAIL = "ok", "skip", "FAIL"
 Check = Callable[[], str]
 
 
+class _Commands(Exception):
+    """A fault whose remedy is to be pasted into a shell, so its lines and spaces are kept."""
+
+
 def run(options: Namespace, settings: Settings) -> int:
     logger.remove()  # The lines below say it all.
     folder, deadline = options.data_dir, time.monotonic() + DEADLINE_S
     plan: list[tuple[str, Check]] = [
         ("settings", partial(checks.check_settings, settings)),
-        ("database", partial(checks.check_database, settings, folder)),
+        ("database", partial(_check_database, settings, options)),
         ("time zone", partial(checks.check_zone, settings)),
         ("workdays", partial(checks.check_workdays, settings)),
         *_connection_checks(settings, folder),
@@ -49,12 +55,19 @@ def run(options: Namespace, settings: Settings) -> int:
 
 
 def report_unreadable_settings(error: Exception) -> int:
-    _print(_FAIL, "settings", str(error))
+    _print(_FAIL, "settings", _one_line(error))
     return 1
 
 
 def _print(verdict: str, name: str, text: str) -> None:
-    print(f"{verdict:<4}  {name}: {' '.join(text.split())}", flush=True)
+    print(f"{verdict:<4}  {name}: {text}", flush=True)
+
+
+def _check_database(settings: Settings, options: Namespace) -> str:
+    try:
+        return checks.check_database(settings, options.data_dir)
+    except StorageError as error:
+        raise _Commands(with_remedy(error, options)) from None
 
 
 def _connection_checks(settings: Settings, folder: Path) -> Iterator[tuple[str, Check]]:
@@ -89,10 +102,16 @@ def _begin(check: Check) -> Future[tuple[str, str]]:
 
 def _judge(check: Check) -> tuple[str, str]:
     try:
-        return _OK, check()
+        return _OK, _one_line(check())
     except Unchecked as reason:
-        return _SKIP, str(reason)
+        return _SKIP, _one_line(reason)
+    except _Commands as fault:
+        return _FAIL, str(fault).replace("\n", "\n      ")
     except (Fault, UsageError, PlatformError) as fault:
-        return _FAIL, str(fault)
+        return _FAIL, _one_line(fault)
     except Exception as error:  # One broken check must not hide the others.
-        return _FAIL, f"the check itself failed with {type(error).__name__}: {error}"
+        return _FAIL, _one_line(f"the check itself failed with {type(error).__name__}: {error}")
+
+
+def _one_line(text: object) -> str:
+    return " ".join(str(text).split())

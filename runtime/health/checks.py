@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from chinese.workdays import Workdays
 from platforms.base import AccountSettings
 from platforms.reach import check_listen_address
-from runtime.data_folder import account_folder, database_url
+from runtime.data_folder import account_folder, database_url, refuse_if_used_before
 from runtime.health.otlp import require_extra
 from runtime.health.outside import open_channel
 from runtime.health.status_file import Snapshot
@@ -21,7 +21,7 @@ from services.clock import real_clock
 from services.models import ModelClient, ModelError, ModelSettings, Trouble
 from services.monitor import Work
 from storage.database import Database
-from storage.migrate import known_revisions, stored_revision
+from storage.migrate import known_revisions, refuse_if_lost, stored_revision
 
 _MODEL_DEADLINE_S = 12
 _LEAST_FREE_MB = 50
@@ -70,26 +70,25 @@ def check_database(settings: Settings, folder: Path) -> str:
     if url.get_backend_name() == "sqlite":
         file = Path(url.database or "")
         _check_room(file.parent)
+        if file.exists() and not os.access(file, os.R_OK | os.W_OK):
+            raise Fault(f"{file} cannot be written", "give it to the user who runs Dingning")
+        refuse_if_lost(file, fully=True)
         if not file.exists():
             if settings.database and not file.parent.is_dir():
                 raise Fault(f"{file.parent} does not exist", "create it, or correct `database`")
             return f"{file} will be created at the first start"
-        if not os.access(file, os.R_OK | os.W_OK):
-            raise Fault(f"{file} cannot be written", "give it to the user who runs Dingning")
         name, remedy = str(file), "stop the daemon and restore a backup"
     else:
         name, remedy = f"PostgreSQL {url.database}", "start the server, or correct `database`"
     database = Database(url)
     try:
         stored, known = stored_revision(database), known_revisions()
-        if database.is_sqlite:
-            with database.engine.connect() as connection:
-                if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
-                    raise Fault(f"{name} is damaged", remedy)
     except DBAPIError as error:
         raise Fault(f"cannot read {name}: {error.orig}", remedy) from None
     finally:
         database.close()
+    if stored is None and not database.is_sqlite:
+        refuse_if_used_before(url, folder)
     if stored is not None and stored not in known:
         raise Fault(f"{name} has schema {stored}, which is newer than this version", "upgrade Dingning")
     return f"{name}, schema {stored}" if stored == known[-1] else f"{name} will be migrated at the next start"

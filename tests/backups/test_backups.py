@@ -73,7 +73,7 @@ def scribble(path):
         (lambda path: path.write_bytes(b"name: x\n" * 200), "not a database"),
         (lambda path: path.write_bytes(path.read_bytes()[:20000]), "malformed|damaged"),
         (scribble, "malformed|damaged"),
-        (lambda path: sql(path, "DROP TABLE reminders"), "not a database of Dingning's"),
+        (lambda path: sql(path, "DROP TABLE reminders"), "it lacks reminders"),
         (lambda path: sql(path, "UPDATE alembic_version SET version_num='9999'"), "newer"),
         (lambda path: path.unlink(), "no file"),
     ],

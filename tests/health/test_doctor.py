@@ -21,7 +21,9 @@ def examine(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(checks.Workdays, "knows", lambda *_: True)  # Whatever year it is.
 
     def run(**settings):
-        status = doctor.run(Namespace(data_dir=tmp_path / "data"), Settings.model_validate(settings))
+        status = doctor.run(
+            Namespace(config=None, data_dir=tmp_path / "data"), Settings.model_validate(settings)
+        )
         return status, capsys.readouterr().out
 
     return run
@@ -54,7 +56,7 @@ def test_the_database_is_judged_and_left_as_it_was(examine, tmp_path):
         connection.executescript("CREATE TABLE alembic_version AS SELECT '9999' AS version_num")
     for content, status, words in [
         (file.read_bytes(), 1, "upgrade Dingning"),
-        (b"junk" * 500, 1, "restore a backup"),
+        (b"junk" * 500, 1, " restore FILE "),
         (b"", 0, "will be migrated"),
     ]:
         file.write_bytes(content)
