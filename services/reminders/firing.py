@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from itertools import groupby
 
@@ -10,6 +11,7 @@ from sqlalchemy import Row, func, select
 from sqlalchemy.exc import DBAPIError
 
 from services.notices import Notices
+from services.reminders.apologies import cannot_fire
 from services.reminders.insisting import Insisting
 from services.reminders.model import Reminder, State
 from services.reminders.pushes import first_call
@@ -28,6 +30,8 @@ _EARLIEST = select(
     select(func.min(ReminderRow.next_at)).scalar_subquery(),
     select(func.min(NagRow.next_at)).scalar_subquery(),
 )
+_OWNER = select(ReminderRow.chat, ReminderRow.creator, ReminderRow.number, ReminderRow.content)
+"""Plain columns, which can be read when the rest of a row cannot."""
 
 
 class Firing:
@@ -67,8 +71,8 @@ class Firing:
             with self._database.read() as session:
                 query = select(ReminderRow.id, ReminderRow.chat).where(ReminderRow.next_at <= now)
                 query = query.where(on_accounts(ReminderRow.chat, accounts))
-                due = sorted(session.execute(query), key=lambda row: str(row.chat))
-            for ids in _chunks(due):
+                due = session.execute(query).all()
+            for ids in chunks_by_chat(due):
                 self._fire_or_set_aside(ids, now)
             self.retries.queue_due(now, accounts)
             self._insisting.call_again(now, accounts)
@@ -122,12 +126,14 @@ class Firing:
             self._notices.tell_admins(
                 f"有一条提醒（记录号 {reminder_id}）数据有误，没能发出，已搁置。详情见日志。"
             )
+            with suppress(ValueError):  # The damage may be in the very column that names the owner.
+                self._outbox.put(cannot_fire(*session.execute(_OWNER.filter_by(id=reminder_id)).one()))
 
 
-def _chunks(due: Sequence[Row[int, Chat]]) -> Iterator[list[int]]:
+def chunks_by_chat(due: Sequence[Row[int, Chat]]) -> Iterator[list[int]]:
     """Cut between chats where possible, so that what is due together in one chat is queued together."""
     chunk: list[int] = []
-    for _, rows in groupby(due, key=lambda row: row.chat):
+    for _, rows in groupby(sorted(due, key=lambda row: str(row.chat)), key=lambda row: row.chat):
         chunk += [row.id for row in rows]
         while len(chunk) >= _CHUNK:
             size = len(chunk) if len(chunk) < 2 * _CHUNK else _CHUNK

@@ -97,9 +97,14 @@ def test_a_broken_row_hides_and_stops_no_other(bot, zhang, database):
     with database.write() as session:
         session.execute(update(ReminderRow).filter_by(number=1).values(schedule={"at": "never"}))
     assert "喝水" in zhang.says("我的提醒").text
-    said = {push.chat: push.text for push in bot.wait(hours=2)}
-    assert said["team"] == "⏰ 喝水"
-    assert "搁置" in said["boss"]
+    said = bot.wait(hours=2)
+    [to_admin] = [push for push in said if push.chat == "boss"]
+    [to_owner] = [push for push in said if "开会" in push.text]
+    assert "⏰ 喝水" in [push.text for push in said]
+    assert "搁置" in to_admin.text
+    assert (to_owner.chat, to_owner.at_list) == ("team", "zhang")
+    assert "不会再响" in to_owner.text
+    assert zhang.says(to_owner.text.rpartition("：")[2]).ok
 
 
 @pytest.mark.parametrize("text", ["取消提醒 1", "把提醒1改到明天"])
