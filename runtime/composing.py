@@ -39,7 +39,8 @@ def _for_whom(row: Queued, shared: bool) -> str:
 
 
 def _lateness(row: Queued, now: datetime, up_since: datetime) -> str:
-    if row.due_at is None or now - row.due_at < (LATE_AFTER_OUTAGE if row.due_at < up_since else LATE):
+    # A link that came up by a clock since put back has had no outage.
+    if row.due_at is None or now - row.due_at < (LATE_AFTER_OUTAGE if row.due_at < up_since <= now else LATE):
         return ""
     return f"\n（原定{_due(row, now)}，送晚了）"
 

@@ -12,6 +12,7 @@ from apscheduler.triggers.date import DateTrigger
 from loguru import logger
 from sqlalchemy.exc import OperationalError
 
+from runtime.clock_watch import ClockWatch
 from services.hub import Services
 
 SWEEP_S = 2.0
@@ -25,6 +26,7 @@ class Scheduler:
     def __init__(self, services: Services, share: Share) -> None:
         self._share = share
         self._services = services
+        self._watch = ClockWatch(services)
         # The job only rings, so it can run on the scheduler's own thread.
         self._alarm = BackgroundScheduler(timezone=UTC, executors={"default": DebugExecutor()})
         self._ring = threading.Event()
@@ -49,8 +51,11 @@ class Scheduler:
     def _sweep(self, accounts: Collection[str] | None) -> None:
         firing = self._services.firing
         try:
-            if (due := firing.next_due(accounts)) and due <= self._services.clock():
-                firing.fire_due(self._services.clock(), accounts)
+            now = self._watch.look(accounts)
+            is_due = (due := firing.next_due(accounts)) is not None and due <= now
+            self._watch.mark(now, accounts, firing=is_due)
+            if is_due:
+                firing.fire_due(now, accounts)
                 due = firing.next_due(accounts)
             if due != self._armed_for:
                 with self._lock:

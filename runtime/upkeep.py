@@ -8,6 +8,7 @@ from loguru import logger
 from sqlalchemy.exc import SQLAlchemyError
 
 from runtime.bot import Bot
+from runtime.clock_watch import trusted_now
 from services.preferences import DAEMON, Preference
 from storage import backups
 from storage.database import StorageError
@@ -85,7 +86,7 @@ def _report_damage(bot: Bot, day: str) -> None:
 
 def tidy(bot: Bot) -> None:
     services = bot.services
-    prune(services.database, services.clock() - timedelta(days=bot.settings.limits.keep_days))
+    prune(services.database, trusted_now(services) - timedelta(days=bot.settings.limits.keep_days))
     services.chatlog.prune()
     year = (services.clock() + LOOK_AHEAD).year
     if services.preferences.get(DAEMON, _Calendar).warned_of != year and not services.workdays.knows(year):

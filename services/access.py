@@ -51,6 +51,10 @@ class _Code:
     expires_at: datetime
     tries_left: int = CODE_TRIES
 
+    def is_fresh(self, now: datetime) -> bool:
+        """A clock that is put back days must not lengthen its life by as many."""
+        return timedelta() < self.expires_at - now < 2 * CODE_LIFE
+
 
 class Access:
     def __init__(
@@ -108,14 +112,14 @@ class Access:
         now = self._clock()
         with self._lock:
             code = self._codes.get(account)
-            if self.admins(account) or (code and now < code.expires_at):
+            if self.admins(account) or (code and code.is_fresh(now)):
                 return None
             code = self._codes[account] = _Code(f"{secrets.randbelow(10**8):08d}", now + CODE_LIFE)
             return code.digits
 
     def awaits_binding(self, account: str) -> bool:
         code = self._codes.get(account)
-        return bool(code and code.tries_left and self._clock() < code.expires_at)
+        return bool(code and code.tries_left and code.is_fresh(self._clock()))
 
     def bind(self, member: Member, digits: str) -> bool:
         with self._lock:
