@@ -13,8 +13,10 @@ from platforms.messages import Outcome, Outgoing, SendResult
 from runtime.bot import Account
 from runtime.composing import compose
 from runtime.health.sends import Sends
+from runtime.turns import Paced, Unpaced
 from services.hub import Services
 from services.notices import NOTICE
+from services.reminders.undelivered import UNDELIVERED, Undelivered
 from storage.identity import EVERYONE, Chat
 from storage.outbox import MAX_UNKNOWNS, Lane, Queued
 from storage.tables.queues import Delivery, Priority
@@ -23,9 +25,9 @@ IDLE_S = 3.0
 """How often the queue is looked at unprompted, for what another process has put there."""
 MAX_BACKOFF_S = 60
 MAX_FAILURES = 10
-"""A reply is given up after this many. A push never is, but the admins then hear of it."""
-PUSHES_BEFORE_A_REPLY = 20
+"""A reply is given up after this many. A push never is, but its owner and the admins then hear of it."""
 _JITTER = 0.25
+_LEFT_AS = {Outcome.REFUSED: Delivery.REFUSED, Outcome.UNKNOWN: Delivery.UNKNOWN}
 
 
 class Sender:
@@ -41,7 +43,11 @@ class Sender:
         self._outbox = services.outbox
         self._monotonic = monotonic
         self._next_turn = 0.0
-        self._pushes_in_a_row = 0
+        self._turns = (
+            Paced(name, self._outbox, services.clock) if self._gap_s else Unpaced(name, self._outbox)
+        )
+        self._undelivered = Undelivered(services.reminders, services.access, self._outbox)
+        self._kept_notes: set[int] = set()
         self._resting: dict[Lane, float] = {}
         self._wrote: set[Chat] = set()
         """Private chats whose member has just written. That may have opened them, so their rest is over."""
@@ -89,23 +95,11 @@ class Sender:
         self._resting = {
             lane: end for lane, end in self._resting.items() if end > now and lane[0] not in wrote
         }
-        batch = self._next_batch()
+        batch = self._turns.next_batch(self._resting)
         if not batch:
             return min([IDLE_S, *(until - now for until in self._resting.values())])
         self._send(batch, self._up_since)
         return 0
-
-    def _next_batch(self) -> list[Queued]:
-        """Pushes go first. Where a send costs no turn of pacing, a long run of them lets replies through."""
-        if not self._gap_s and self._pushes_in_a_row >= PUSHES_BEFORE_A_REPLY:
-            self._pushes_in_a_row = 0
-            if replies := self._outbox.next_batch(self._name, self._resting, replies=True):
-                return replies
-        batch = self._outbox.next_batch(self._name, self._resting)
-        self._pushes_in_a_row = (
-            self._pushes_in_a_row + 1 if batch and batch[0].priority == Priority.PUSH else 0
-        )
-        return batch
 
     def acknowledge_late(self, key: str) -> None:
         with self._services.database.write():
@@ -167,7 +161,7 @@ class Sender:
             until = self._monotonic() + result.retry_after_s
             self._resting |= {(first.chat, priority): until for priority in Priority}
             hopeless = False
-        elif result.outcome is Outcome.HELD:
+        elif result.outcome is Outcome.HELD or self._keeps_note(batch, result):
             self._outbox.settle(batch, Delivery.HELD, result.detail)
             self._holding = None
             if self._heard_while_sending:  # That message may have opened the window again.
@@ -179,7 +173,9 @@ class Sender:
             hopeless = is_push and first.unknowns + 1 == MAX_UNKNOWNS
         elif result.outcome is Outcome.REFUSED:
             self._outbox.settle(batch, Delivery.REFUSED, result.detail)
-            hopeless = is_push or (first.merge != NOTICE and not self._was_refused(first.chat))
+            hopeless = is_push or (
+                first.merge not in (NOTICE, UNDELIVERED) and not self._was_refused(first.chat)
+            )
         else:
             given_up = not is_push and first.failures + 1 >= MAX_FAILURES
             self._outbox.settle(batch, Delivery.FAILED if given_up else Delivery.QUEUED, result.detail)
@@ -189,6 +185,15 @@ class Sender:
         if hopeless:
             what = "提醒" if is_push else "回复"
             self._services.notices.tell_admins(f"发往 {first.chat} 的一条{what}没能送达（{result.detail}）。")
+            self._undelivered.tell_owners(batch, _LEFT_AS.get(result.outcome, Delivery.QUEUED))
+
+    def _keeps_note(self, batch: list[Queued], result: SendResult) -> bool:
+        """Word of a lost push that is refused too gets one more try, when someone next writes there."""
+        if result.outcome is not Outcome.REFUSED or batch[0].merge != UNDELIVERED:
+            return False
+        new = {row.id for row in batch} - self._kept_notes
+        self._kept_notes |= new
+        return bool(new)
 
     def _was_refused(self, chat: Chat) -> bool:
         """One notice is enough for a chat that refuses every reply."""
@@ -199,4 +204,5 @@ class Sender:
     def _delivered(self, rows: Sequence[Queued]) -> None:
         self._outbox.settle(rows, Delivery.SENT)
         self._services.insisting.note_delivery(rows)
+        self._undelivered.note_delivery(rows)
         self._refusing.discard(rows[0].chat)

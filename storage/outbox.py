@@ -7,13 +7,15 @@ from datetime import datetime
 from functools import cache, partial
 from itertools import groupby
 from operator import attrgetter
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Executable, and_, bindparam, insert, or_, select, update
+from sqlalchemy import ColumnElement, Executable, and_, bindparam, func, insert, or_, select, update
 
 from storage.database import Database
-from storage.identity import Chat
+from storage.identity import Chat, Member
 from storage.splitting import split_text
-from storage.tables.queues import Delivery, OutboxRow, Priority
+from storage.tables.queues import Delivery, OutboxRow, Priority, RequestRow
+from storage.tables.reminders import ReminderRow
 
 ROOM_FOR_NOTES = 100
 """Characters kept free in each message for what is added at send time: names, and a note of lateness."""
@@ -22,7 +24,7 @@ MAX_UNKNOWNS = 5
 """A duplicate beats a miss, but a link that never acknowledges must not repeat a push for ever."""
 
 Lane = tuple[Chat, int]
-"""A chat and a priority. Order holds within one."""
+"""A chat and a priority."""
 
 GOES_AGAIN = and_(
     OutboxRow.state == Delivery.UNKNOWN,
@@ -61,6 +63,27 @@ class Queued(Letter):
     unknowns: int
 
 
+class Waiting(NamedTuple):
+    """As much of a queued row as it takes to give it a turn."""
+
+    id: int
+    chat: Chat
+    priority: int
+    owner: Member | None
+    """Who asked, or who set the reminder."""
+    reminder_id: int | None
+    due_at: datetime | None
+    queued_at: datetime
+
+    @property
+    def lane(self) -> Lane:
+        return self.chat, self.priority
+
+    @property
+    def since(self) -> datetime:
+        return self.due_at or self.queued_at
+
+
 _INSERT = insert(OutboxRow)
 _LETTERS = select(*(OutboxRow.__table__.c[field.name] for field in fields(Queued))).order_by(
     OutboxRow.priority, OutboxRow.id
@@ -70,6 +93,16 @@ _NEXT = _QUEUED.where(OutboxRow.account == bindparam("account")).limit(1)
 _LANE = _QUEUED.where(OutboxRow.chat == bindparam("chat"), OutboxRow.priority == bindparam("priority")).limit(
     MAX_MERGED
 )
+_WAITING = (
+    select(OutboxRow.id, OutboxRow.chat, OutboxRow.priority)
+    .add_columns(func.coalesce(ReminderRow.creator, RequestRow.sender))
+    .add_columns(OutboxRow.reminder_id, OutboxRow.due_at, OutboxRow.queued_at)
+    .outerjoin(ReminderRow, ReminderRow.id == OutboxRow.reminder_id)
+    .outerjoin(RequestRow, RequestRow.id == OutboxRow.request_id)
+    .where(OutboxRow.account == bindparam("account"), OutboxRow.state == Delivery.QUEUED)
+    .order_by(OutboxRow.id)
+)
+_LANE_BEFORE = _LANE.where(OutboxRow.id < bindparam("before"))
 
 
 class Outbox:
@@ -95,9 +128,12 @@ class Outbox:
             for account in {letter.chat.account for letter in letters}:
                 self._database.after_commit(partial(self._on_queued, account))
 
+    def parts(self, chat: Chat, text: str) -> list[str]:
+        return split_text(text, self._max_text(chat.account) - ROOM_FOR_NOTES)
+
     def _rows(self, letter: Letter) -> list[dict[str, object]]:
         account = letter.chat.account
-        parts = split_text(letter.text, self._max_text(account) - ROOM_FOR_NOTES)
+        parts = self.parts(letter.chat, letter.text)
         row = {name: getattr(letter, name) for name in Letter.__slots__}
         row |= {"account": account, "queued_at": self._clock(), "state": Delivery.QUEUED}
         row |= {
@@ -117,11 +153,32 @@ class Outbox:
         found = self._letters(query, account=account)
         if not found or found[0].merge is None:
             return found
-        first, room = found[0], self._max_text(account)
+        return self._merged(self._letters(_LANE, chat=found[0].chat, priority=found[0].priority))
+
+    def replies_before(self, push: Queued) -> list[Queued]:
+        """The first message of the replies that were queued in its chat before this push."""
+        return self._merged(
+            self._letters(_LANE_BEFORE, chat=push.chat, priority=Priority.REPLY, before=push.id)
+        )
+
+    def waiting(self, account: str) -> list[Waiting]:
+        """Every queued row, oldest first."""
+        return [Waiting(*row) for row in self._database.rows(_WAITING, {"account": account})]
+
+    def batch_of(self, row_id: int, company: Sequence[int]) -> list[Queued]:
+        """This row, and the first of `company` that may share its message."""
+        rows = self._letters(_QUEUED.where(OutboxRow.id.in_([row_id, *company[: MAX_MERGED - 1]])))
+        return sorted(self._merged(sorted(rows, key=lambda row: row.id != row_id)), key=attrgetter("id"))
+
+    def _merged(self, rows: list[Queued]) -> list[Queued]:
+        """The first row, and those right behind it that fit in its message."""
+        if not rows or rows[0].merge is None:
+            return rows[:1]
+        room = self._max_text(rows[0].chat.account)
         batch: list[Queued] = []
-        for row in self._letters(_LANE, chat=first.chat, priority=first.priority):
+        for row in rows:
             room -= len(row.text) + len(row.addressee) + ROOM_FOR_NOTES // 2
-            if batch and (row.merge != first.merge or room < 0):
+            if batch and (row.merge != rows[0].merge or room < 0):
                 break
             batch.append(row)
         return batch

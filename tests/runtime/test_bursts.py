@@ -1,4 +1,4 @@
-from runtime.sender import PUSHES_BEFORE_A_REPLY
+from runtime.turns import PUSHES_BEFORE_A_REPLY
 from storage.identity import Chat
 from storage.outbox import Letter
 from storage.tables.queues import Priority
