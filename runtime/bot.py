@@ -75,6 +75,10 @@ class _Host:
     def max_text(self, account: str) -> int:
         return self._bot.capabilities(account).max_text
 
+    def send_per_minute(self, account: str) -> int:
+        known = self._bot.accounts.get(account)
+        return known.send_per_minute if known else 0
+
     def roster(self, chat: Chat) -> Roster | None:
         known = self._bot.accounts.get(chat.account)
         return known.platform.roster(chat.id) if known else None

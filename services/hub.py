@@ -21,6 +21,7 @@ from services.news import News
 from services.notices import Notices
 from services.preferences import Preferences
 from services.reminders import Firing, Insisting, Reminder, Reminders, Timetable
+from services.reminders.load import Load
 from services.reports import Fragments
 from services.roasts import Roasts
 from services.search import Search
@@ -53,6 +54,9 @@ class Host(Protocol):
     """What the services ask of the process that they run in."""
 
     def max_text(self, account: str) -> int: ...
+
+    def send_per_minute(self, account: str) -> int:
+        """0 where sends are not paced."""
 
     def roster(self, chat: Chat) -> Roster | None: ...
 
@@ -100,6 +104,7 @@ class Services:
 
         self.timetable = Timetable(self.workdays, self.preferences)
         self.reminders = Reminders(database, clock, self.timetable, self.outbox, host.on_scheduled)
+        self.load = Load(self.reminders, self.timetable, self.outbox, clock, host.send_per_minute)
         self.insisting = Insisting(database, clock, self.outbox, self.topics, host.on_scheduled)
         self.firing = Firing(
             database, self.timetable, self.outbox, self.insisting, self.notices, host.queue_call

@@ -6,6 +6,7 @@ from chinese import Day, DayRange, Doubt, Instant, Repeat, Unclear, fold, parse_
 from function_calls.arguments import When
 from function_calls.context import Context
 from function_calls.spec import Choice, Question, Refusal
+from function_calls.timed.load import require_room
 from function_calls.timed.wording import say_length, say_next
 from services.reminders import MAX_LIVE, Draft, Reminder, Schedule, TooManyReminders
 
@@ -49,6 +50,7 @@ def to_schedule(
 def add(ctx: Context, draft: Draft, argument: str = "time_spec") -> Reminder:
     """Store a draft, or ask about the time in `argument`, or refuse."""
     require_a_firing(ctx, draft, argument)
+    require_room(ctx, draft, "这条没有设")
     try:
         return ctx.services.reminders.add(draft, ctx.now)
     except TooManyReminders:

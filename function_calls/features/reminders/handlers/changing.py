@@ -24,6 +24,7 @@ from function_calls.features.reminders.handlers.selection import (
 from function_calls.features.reminders.handlers.senders import heed_refusals
 from function_calls.features.reminders.handlers.skipping import rest, skip_next, skip_on
 from function_calls.spec import FunctionResult, Functions, Question, Refusal, Source
+from function_calls.timed.load import require_room
 from function_calls.timed.scheduling import add, require_a_firing
 from function_calls.timed.wording import confirm, list_line, say_content, say_targets
 from services.reminders import MAX_LEAD_MINUTES, REMINDER_TOPIC, Reminder, Schedule, State
@@ -110,6 +111,7 @@ def _revise(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResul
         targets = {**(targets if args.also else {}), **named.targets}
         targets = {EVERYONE: targets[EVERYONE]} if EVERYONE in targets else targets
     changed = replace(reminder, content=args.content or reminder.content, targets=targets)
+    require_room(ctx, changed, "没有改")
     reminder = ctx.services.reminders.revise(changed)
     paused = f"已改为：提醒{say_targets(ctx, reminder)}{say_content(reminder)}（仍在暂停中）"
     return FunctionResult.reply(
@@ -175,6 +177,7 @@ def _reschedule(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionR
     if changed == reminder and reminder.next_at:
         raise Refusal(f"它本来就是这个时间，没有改：{list_line(ctx, reminder)}")
     require_a_firing(ctx, changed, "time_spec")
+    require_room(ctx, replace(changed, state=State.ACTIVE), "没有改")
     stored = ctx.services.reminders.reschedule(
         replace(reminder, content=content), schedule, ctx.zone, ctx.now
     )
@@ -215,6 +218,7 @@ def _resume(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResul
         raise Question(
             f"「{say_content(reminder)}」原定的时间已经过了。要改到什么时候？", "time", "time_spec"
         )
+    require_room(ctx, replace(reminder, state=State.ACTIVE), "没有恢复")
     return FunctionResult.reply(confirm(ctx, ctx.services.reminders.resume(reminder, ctx.now), "已恢复："))
 
 

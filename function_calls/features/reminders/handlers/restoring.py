@@ -6,8 +6,10 @@ from function_calls.context import Context
 from function_calls.features.reminders.handlers.leaving import take_off, tell_creators, without
 from function_calls.features.reminders.handlers.senders import heed_refusals, received
 from function_calls.spec import Refusal
+from function_calls.timed.load import require_room
 from function_calls.timed.wording import list_line, say_content
 from services.reminders import REMINDER_TOPIC, Reminder, State
+from services.reminders.load import weighs
 from services.reminders.refusals import Refusals
 from storage.changes import Change
 
@@ -32,6 +34,9 @@ def _put_back(ctx: Context, changes: Sequence[Change]) -> list[str]:
     if not (ids := {change.key[0] for change in changes if change.table in ("reminders", "nags")}):
         return []
     reminders, refused = _heeding_refusals(ctx, ctx.services.reminders.rearm(ids))
+    redone = {c.key[0] for c in changes if {"state", "schedule", "content"} & set(c.before or ())}
+    for reminder in {r.creator: r for r in reminders if r.id in redone and weighs(r)}.values():
+        require_room(ctx, reminder, "没有撤销", is_stored=True)
     revived = {
         c.key[0] for c in changes if c.table == "reminders" and {"state", "targets"} & set(c.before or ())
     }
