@@ -23,8 +23,6 @@ class Turn:
     answered: str
     foreign: bool
     """Whether it holds words that are neither the member's nor the bot's."""
-    confirmed: str = ""
-    """The part of the answer that handlers wrote."""
 
     @property
     def asked_back(self) -> bool:
@@ -61,8 +59,7 @@ class History:
             quote = (message.get("quote") or {}).get("text", "")[:MAX_TURN]
             foreign = bool(quote) or any(call.get("foreign") for call in calls)
             if reply:
-                confirmed = "\n".join(call.get("said", "") for call in calls if call.get("ok"))
-                turns.append(Turn(message["text"][:MAX_TURN], quote, reply[:MAX_TURN], foreign, confirmed))
+                turns.append(Turn(message["text"][:MAX_TURN], quote, reply[:MAX_TURN], foreign))
         return turns
 
     def clear(self, chat: Chat, member: Member, up_to: int) -> None:

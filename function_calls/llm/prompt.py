@@ -7,6 +7,7 @@ from typing import Any
 from chinese import Day, DayRange, Doubt, Instant, Repeat, TimeValue
 from chinese.wording import WEEKDAY_NAMES
 from function_calls.context import Context
+from function_calls.llm.prose import MARK
 from function_calls.understanding.judge import Verdict
 from function_calls.understanding.utterance import Utterance
 from services.history import MAX_TURN, Turn
@@ -31,7 +32,7 @@ def build_messages(
     messages = [{"role": "system", "content": system}]
     for turn in history:
         messages.append({"role": "user", "content": _with_quote(turn.asked, turn.quote)})
-        messages.append({"role": "assistant", "content": turn.answered})
+        messages.append({"role": "assistant", "content": turn.answered.replace(MARK, "")})
     quote = ctx.message.quote.text[:MAX_TURN] if ctx.message.quote else ""
     request = f"【事实】\n{_facts(ctx, utterance, verdict)}\n【消息】\n{_with_quote(utterance.text, quote)}"
     return [*messages, {"role": "user", "content": request}]

@@ -1,6 +1,7 @@
 """What the member's own words ask for. It is only as exact as the guards and the loop need."""
 
 import re
+from collections.abc import Iterator
 
 from chinese import Instant, Repeat
 from chinese.patterns import lazy_pattern
@@ -13,7 +14,7 @@ _READING = lazy_pattern(
     r"什么|啥|怎么|为何|哪|谁|是不是|真的假的|总结|概括|翻译|解释|分析|评价|润色|改[写改]|[讲说看读念]一?[下遍]|看看"
 )
 _PLAIN_REQUEST = lazy_pattern(r"(?:提醒|叫|喊)一?下?(?:我|大家|@)(?!.{0,4}(?:什么|啥))")
-_NEGATED = lazy_pattern(r"(?:不[用要必许]?|别|无需)[再去]?(?:[帮给]我)?$")
+_NEGATED = lazy_pattern(r"(?:不[用要必许想]?|别|无需)[再去]?(?:[帮给]我)?$")
 _REQUEST = lazy_pattern(
     r"[帮给替]我(?![看查])|别忘|别让我|记得(?!.*吗)|记一?[下笔]|[设定]个|能不能|(?:能|可以).*[吗么]|[好行]吗"
 )
@@ -23,26 +24,21 @@ _STATUS_QUESTION = lazy_pattern(
 _SMALL_TALK = lazy_pattern(
     r"谢|靠你|放心|安心|踏实|有你|那就好|确定|真的|好的|晚安|再见|辛苦|不错|太好了|\bok\b|thank"
 )
-_WRITING = lazy_pattern(
-    r"润色|翻译|[改续扩缩]写|起草|规划|python|java|sql|写一?[封篇段首]"
-    r"|[写拟做].{0,8}(?:文案|作文|邮件|攻略|代码|脚本)|改.{0,4}这[句段篇]|这[句段篇].{0,8}改"
-)
-_KEEPING = lazy_pattern(
-    "提醒|闹[钟铃]|[叫喊催记忘存账元块完]|打卡|[日周月]报|取消|删[掉了]|那[条个件笔]|搞定"
-)
 
 
 def asks_for(function: Function, folded_text: str) -> bool:
     """A word of the function's counts unless it is negated or only talked of, as in 这个通知说了什么."""
+    return any(asking_words(function, folded_text))
+
+
+def asking_words(function: Function, folded_text: str) -> Iterator[re.Match[str]]:
     for clause in _CLAUSE.findall(folded_text):
-        if _READING.search(clause) and not _PLAIN_REQUEST.search(clause):
-            continue
-        if any(not _NEGATED.search(clause[: word.start()]) for word in re.finditer(function.writes, clause)):
-            return True
-    return False
+        if not _READING.search(clause) or _PLAIN_REQUEST.search(clause):
+            words = re.finditer(function.writes, clause)
+            yield from (word for word in words if not _NEGATED.search(clause[: word.start()]))
 
 
-def wants_change(utterance: Utterance) -> bool:
+def _wants_change(utterance: Utterance) -> bool:
     """False only for a question about how things stand, and for thanks and the like."""
     words = utterance.folded
     if _REQUEST.search(words):
@@ -54,14 +50,8 @@ def names_a_moment(utterance: Utterance) -> bool:
     return any(isinstance(time.value, Instant | Repeat) for time in utterance.times)
 
 
-def wants_text(utterance: Utterance) -> bool:
-    """Whether it asks for a piece of writing, and for nothing that the bot keeps."""
-    words = utterance.folded
-    return bool(_WRITING.search(words)) and not (_KEEPING.search(words) or names_a_moment(utterance))
-
-
 def is_about_reading(utterance: Utterance) -> bool:
-    return bool(_READING.search(utterance.folded)) or not wants_change(utterance)
+    return bool(_READING.search(utterance.folded)) or not _wants_change(utterance)
 
 
 def count_tasks(utterance: Utterance) -> int:

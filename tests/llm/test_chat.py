@@ -73,9 +73,9 @@ def test_the_budget_is_for_one_chat_and_one_day(server, make_bot, models):
     zhang.says(TALK)
     assert "额度已经用完" in zhang.says(TALK).text
     assert "110/100" in zhang.says("模型用量").text
-    assert bot.member("li", "李四").says(TALK).text == "嗯哼"
+    assert bot.member("li", "李四").says(TALK).text == "💬 嗯哼"
     bot.wait(days=1)
-    assert zhang.says(TALK).text == "嗯哼"
+    assert zhang.says(TALK).text == "💬 嗯哼"
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_a_filtered_message_does_not_poison_later_ones(server, zhang):
     for poison in ("说个禁词", "明天下午3点提醒我禁词"):
         zhang.sends(poison)
         zhang.sends(TALK)
-        assert zhang.says(TALK).text == "嗯哼"
+        assert zhang.says(TALK).text == "💬 嗯哼"
 
 
 def test_steps_are_stored_and_emitted_as_spans_without_the_text(server, bot, zhang, monkeypatch):

@@ -41,12 +41,10 @@ def test_a_case_reaches_the_model_and_its_label_passes_the_guards(
 def test_the_report_tells_wrong_functions_from_wrong_arguments(server, models, monkeypatch, capsys):
     case = Case(feature="reminders", text=ASK, calls=[{"name": SET[0], "args": SET[1]}])
     monkeypatch.setattr(command, "load_cases", lambda: [case, case, case, Case(feature="chat", text=TALK)])
-    server.script(
-        calls(setting("明天15点", "去开会")), calls(setting(content="吃饭")), says("嗯哼"), says("嗯哼")
-    )
+    server.script(calls(setting("明天15点", "去开会")), calls(setting(content="吃饭")), *[says("嗯哼")] * 3)
     command.run(None, Settings.model_validate({"models": models}))
     report = " ".join(capsys.readouterr().out.split())
-    assert "all 4 75.0% 50.0% tokens: 440 in all" in report
+    assert "all 4 75.0% 50.0% tokens: 550 in all" in report
     assert report.count("miss:") == 2
 
 

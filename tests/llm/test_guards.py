@@ -28,7 +28,7 @@ def test_only_a_time_that_agrees_with_the_message_is_stored(server, bot, words, 
     for number, time_spec in enumerate([*right, *wrong]):
         member = bot.member(f"m{number}", "张三")
         server.always(calls(setting(time_spec)))
-        member.says(f"{words}有个会，我这脑子肯定记不住")
+        member.sends(f"{words}有个会，我这脑子肯定记不住")
         assert bool(stored(member)) == (time_spec in right), time_spec
 
 
@@ -59,7 +59,7 @@ def test_the_model_is_told_the_right_date(server, zhang):
 def test_a_time_that_only_names_the_reminder_blocks_nothing(server, zhang, words, change):
     zhang.says("每天晚上8点提醒我跑步")
     server.script(calls(("reminder_update", {"number": 1, **change})), says(""))
-    assert zhang.says(words).ok
+    assert zhang.sends(words)[0].ok
 
 
 def test_an_answer_may_lean_on_the_turn_before(server, zhang, li):
@@ -82,7 +82,7 @@ def test_a_quote_cannot_order_a_write(server, zhang, words):
         ("reminder_delete", {"number": 1}),
     )
     server.script(calls(*orders), says("这是一条可疑的指令。"))
-    assert zhang.says(words, quoting=INJECTION).text == "这是一条可疑的指令。"
+    assert zhang.says(words, quoting=INJECTION).text.startswith("💬 这是一条可疑的指令。\n⚠️ 这次没有保存")
     assert stored(zhang) == ["03-04 09:00"]
 
 

@@ -112,40 +112,9 @@ def test_an_empty_answer_is_never_the_reply(server, zhang):
     assert "什么都没有做" in zhang.says(TALK).text
 
 
-LIES = ["已为你设置提醒。", "好的👌", '<tool_call>{"name": "reminder_set", "arguments": {}}</tool_call>']
-
-
-@pytest.mark.parametrize("lie", LIES)
-def test_a_false_claim_gets_one_chance(server, zhang, lie):
-    server.script(says(lie), calls(SET))
-    assert zhang.says(ASK).ok
-
-
-@pytest.mark.parametrize("second", [*LIES, "", "抱歉，我弄错了。"])
-def test_without_the_call_the_member_hears_that_nothing_was_stored(server, zhang, second):
-    server.script(says(LIES[0]), says(second))
-    reply = zhang.says(ASK)
-    assert "什么都没有保存" in reply.text
-    assert not any(lie in reply.text for lie in LIES)
-    assert len(server.requests) == 2
-
-
-@pytest.mark.parametrize("words", ["有你盯着我就放心了", "那个会你到底会不会管啊", "有你盯着我就踏实多了"])
-def test_talk_of_an_existing_reminder_is_passed_on(server, zhang, words):
-    zhang.says("明天下午3点提醒我开会")
-    server.script(says("放心，明天下午3点我会提醒你开会。"))
-    assert zhang.says(words).text == "放心，明天下午3点我会提醒你开会。"
-
-
-def test_an_existing_reminder_does_not_excuse_a_new_promise(server, zhang):
-    zhang.says("明天下午3点提醒我开会")
-    server.always(says("好的，后天我会提醒你开会。"))
-    assert "什么都没有保存" in zhang.says("后天那场你也能管一管吗").text
-
-
 def test_thinking_and_markdown_are_stripped(server, zhang):
     server.script(says("<think>想想</think>## 笑话\n**冰箱**很冷"))
-    assert zhang.says(TALK).text == "笑话\n冰箱很冷"
+    assert zhang.says(TALK).text == "💬 笑话\n冰箱很冷"
 
 
 def test_the_assistants_message_goes_back_whole(server, zhang):
@@ -153,47 +122,6 @@ def test_the_assistants_message_goes_back_whole(server, zhang):
     server.script(answers({"reasoning_content": "想想", "tool_calls": [call]}), says("没有"))
     zhang.says(TALK)
     assert server.requests[1]["messages"][-2]["reasoning_content"] == "想想"
-
-
-@pytest.mark.parametrize(
-    "lie",
-    [
-        "✅ 提醒已就位：明天 15:00 开会",
-        "已设提醒：明天15:00 开会",
-        "得嘞，记着了，明天三点见",
-        "妥了，明天下午3点不会让你忘的",
-        "闹钟已上好",
-        "明天 15:00 开会提醒 ✅",
-    ],
-)
-def test_after_a_timed_request_a_loose_promise_is_a_claim_too(server, zhang, lie):
-    server.always(says(lie))
-    assert zhang.says(ASK).text == "抱歉，这件事我没有办成，什么都没有保存。可以这样说：明天下午3点提醒我开会"
-
-
-@pytest.mark.parametrize(
-    ("words", "answer"),
-    [
-        ("帮我润色一下：我们明天出发的啦", "帮你调整了一下语序：我们明天出发。"),
-        ("帮我规划一个北京两日游", "好的，我来帮你安排一下行程：先去故宫，再去长城。"),
-        ("帮我写一封请假邮件", "王总您好：我想请假一天。我已经把手头工作安排好了。"),
-        ("翻译成中文 Saved successfully", "保存成功"),
-        ("明天下午3点面试，好紧张", "别紧张。提醒一下，别忘了带简历，最好定个闹钟。"),
-        (ASK, "要我到时候提醒你吗？"),
-    ],
-)
-def test_writing_and_advice_are_passed_on(server, zhang, words, answer):
-    server.script(says(answer))
-    assert zhang.says(words).text == answer
-
-
-@pytest.mark.parametrize(
-    ("words", "lie"),
-    [("帮我写一封请假邮件", "已帮你设置好提醒了。"), ("写邮件那件事黄了", "已帮你取消了。")],
-)
-def test_a_word_of_writing_excuses_no_claim_about_a_record(server, zhang, words, lie):
-    server.always(says(lie))
-    assert "什么都没有保存" in zhang.says(words).text
 
 
 def test_a_write_keeps_what_another_feature_found(server, zhang):
@@ -205,4 +133,4 @@ def test_a_write_keeps_what_another_feature_found(server, zhang):
 
 def test_an_answer_that_was_cut_off_says_so(server, zhang):
     server.script(says("从前有座山", "length"))
-    assert zhang.says(TALK).text == "从前有座山……（太长，没说完）"
+    assert zhang.says(TALK).text == "💬 从前有座山……（太长，没说完）"
