@@ -14,6 +14,8 @@ _DEEP = 10
 """Fewer messages than this leave within a minute at the default pace."""
 _BRIEF, _MINUTE = 20 // SAMPLE_EVERY_S, 60 // SAMPLE_EVERY_S
 """In samples. Growth must show over two such spans in a row; the longer finds bursts that pile up."""
+_RISE = 3
+"""In a brief span. Requests at twice the default pace add more."""
 _STILL_S = 40
 
 _MESSAGES_BY_CHAT = (
@@ -51,7 +53,7 @@ class Backlog:
         self._samples.append(_Sample(waiting, attempts))
         # Once it has grown, it is ill until it shrinks, or each pause would be told as a recovery.
         kept = self._growing and waiting >= self._waiting(_MINUTE)
-        self._growing = waiting >= _DEEP and (kept or self._grew(_BRIEF) or self._grew(_MINUTE))
+        self._growing = waiting >= _DEEP and (kept or self._climbs() or self._piles_up())
         if self._stands_still():
             self._report("的消息一直没有发出", f"{waiting} messages wait and none is leaving")
         elif self._growing:
@@ -67,8 +69,13 @@ class Backlog:
     def _waiting(self, ago: int) -> int:
         return self._samples[-1 - ago].waiting if ago < len(self._samples) else 0
 
-    def _grew(self, span: int) -> bool:
-        return 0 < self._waiting(2 * span) < self._waiting(span) < self._waiting(0)
+    def _climbs(self) -> bool:
+        """A burst is one step up, and the odd reply before or after it must not pass for the other."""
+        first, middle, last = (self._waiting(spans * _BRIEF) for spans in (2, 1, 0))
+        return first > 0 and min(middle - first, last - middle) >= _RISE
+
+    def _piles_up(self) -> bool:
+        return _DEEP <= self._waiting(2 * _MINUTE) < self._waiting(_MINUTE) < self._waiting(0)
 
     def _stands_still(self) -> bool:
         waited = all(self._waiting(ago) for ago in range(self._still + 1))

@@ -196,6 +196,24 @@ def test_a_burst_that_drains_is_well_however_long_it_takes():
     assert "x" not in verdicts([0, 30, 28, 26, 54, 52, 50, 48, 46, 44, 42, 40, 38, 36])
 
 
+@pytest.mark.parametrize(
+    "waiting",
+    [
+        [1, 1, 2, 2, *range(30, 0, -2)],
+        [1, 1, 30, 31, 31, *range(30, 0, -2)],
+        [1, *[0] * 5, *range(30, 18, -2), *range(34, 0, -2)],
+    ],
+    ids=["replies before it", "replies after it", "a smaller one a minute later"],
+)
+def test_everyday_traffic_around_a_burst_is_no_growth(waiting):
+    assert "x" not in verdicts(waiting)
+
+
+@pytest.mark.parametrize("times_the_pace", [2, 3, 10])
+def test_a_steady_overload_is_ill_within_a_minute(times_the_pace):
+    assert verdicts([2 * (times_the_pace - 1) * sample for sample in range(6)]).endswith("x")
+
+
 def test_a_growing_backlog_is_ill_until_it_shrinks():
     assert verdicts([0, 4, 8, 12, 16, 20, 19, 20, 24, 22, 20, 18, 16, 14]) == ".....xxxxxx..."
 
