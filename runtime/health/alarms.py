@@ -71,7 +71,7 @@ class Alarms:
             notices.raise_alarm(f"已恢复正常。此前{illness.told.summary}。")
 
     def _stall(self, status: Status, now: datetime) -> list[Ailment]:
-        self._stalled_since = None if status.scheduler_alive else self._stalled_since or now
+        self._stalled_since = None if status.scheduler_alive else min(self._stalled_since or now, now)
         if self._stalled_since and (now - self._stalled_since).total_seconds() >= self._settings.down_after_s:
             return [_STALLED]
         return []
@@ -96,6 +96,7 @@ class Alarms:
                 notices.raise_alarm(f"{subject}{recovery}")
             return
         outage = self._outages.setdefault(subject, _Outage(now))
+        outage.since = min(outage.since, now)  # The clock may have been put back.
         if not outage.told and (now - outage.since).total_seconds() >= self._settings.down_after_s:
             outage.told = True
             since = outage.since.astimezone(self._services.settings.timezone)

@@ -1,4 +1,5 @@
 import threading
+from datetime import timedelta
 
 import pytest
 from pydantic import SecretStr
@@ -61,6 +62,14 @@ def test_an_outage_is_told_once_and_so_is_its_end(bot, told):
     assert "账号 wx" in down
     assert "refused" in down
     assert back == "账号 wx 已恢复连接。"
+
+
+def test_an_outage_is_still_told_if_the_clock_is_put_back(bot, told):
+    report(bot, up=False)
+    alarms = watch(bot, 1)
+    bot.conversation.clock.now -= timedelta(days=3)
+    watch(bot, 6, alarms)
+    assert len(told) == 1
 
 
 def test_short_drops_and_standby_are_not_outages(bot, told):
