@@ -50,7 +50,7 @@ class Intake:
             self._note_event(message)
             return None
         if not services.access.allows(message.chat):
-            return self._knock(message) if message.to_bot else None
+            return self._knock(message)
         if message.chat.is_group:
             services.directory.note_group(message.chat)
         if message.kind != "text" and message.chat.is_group:
@@ -67,7 +67,7 @@ class Intake:
 
     def _knock(self, message: Message) -> Request | None:
         chat = message.chat
-        if calls := self._bot.router.knock(message):
+        if message.to_bot and (calls := self._bot.router.knock(message)):
             return self._store_with(message, calls)
         with self._lock:
             if chat in self._turned_away:

@@ -44,7 +44,7 @@ def test_a_group_that_was_switched_off_is_not_sent_to_the_settings(make_bot, log
     boss, zhang = bot.member("boss", "王总", "team"), bot.member("zhang", "张三", "team")
     boss.says("停用本群")
     zhang.chats("吃什么")
-    assert hints(log) == []
+    assert len(hints(log)) == 1
     assert zhang.sends("我的提醒") == []
     [hint] = hints(log)
     assert ("启用本群" in hint, "`groups`" in hint) == (True, False)
