@@ -1,1 +1,1 @@
-"""The real daemon under kills, dropped links, slow acknowledgements, redeliveries and a flaky model."""
+"""The real daemon under kills, dropped links, a flaky model, a wrong clock and other faults."""
