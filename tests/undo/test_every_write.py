@@ -5,6 +5,7 @@ from sqlalchemy import select
 
 from function_calls.catalog import FEATURES
 from function_calls.registry import Registry
+from platforms.base import Capabilities
 from platforms.messages import Attachment
 from storage.tables.base import Base
 from tests.standins.model import ModelServer, says
@@ -28,6 +29,7 @@ SCRIPTS = {
     "reminder_done": ["1分钟后提醒我关火，没回就再叫", 2, "收到"],
     "reminder_update": ["把提醒 1 改到后天下午"],
     "report_submit": ["把日报提交到群里"],
+    "name_set": ["我的名字是老王"],
     "chat_model": ["切换模型 spare"],
     "ledger_classify": ["记账 星尘 40", "记账 星尘 50", "把上一笔改成娱乐", "自动分类"],
     "ledger_read": ["记账 水果12 15"],
@@ -83,6 +85,8 @@ def test_a_write_is_undone_whole(make_bot, server, database, name, tmp_path):
     *steps, last = SCRIPTS.get(name) or FUNCTIONS[name].examples[:1]
     for step in steps:
         bot.wait(minutes=step) if isinstance(step, int) else person.says(step)
+    if name == "name_set":
+        bot.conversation.platform.capabilities = Capabilities(names=False)
     if name == "ledger_import":
         (bill := tmp_path / "bill.csv").write_text(BILL, encoding="utf-8")
         last, fields = "", {"kind": "file", "attachment": Attachment(name=bill.name, ref=str(bill))}
