@@ -26,7 +26,10 @@ ERASED_WITH_THEIR_OWNER = {
 }
 STRUCK_OUT = {"aliases", "refusals", "roasts"}
 KEPT = {"admins", "group_admins", "roast_wish"}
-IMPERSONAL = {"stuck", "backups", "calendar", "chatlog", "greeted", "pulse", "seen", "switch", "welcome"}
+IMPERSONAL = {
+    *("stuck", "backups", "calendar", "chatlog", "greeted", "pulse", "seen", "switch", "welcome"),
+    "clock_mark",
+}
 BILL = (
     "交易时间,交易类型,交易对方,商品,收/支,金额(元),支付方式,当前状态,交易单号,商户单号,备注\n"
     "2026-03-01 12:00:00,商户消费,{0}商店,{0},支出,¥12.00,零钱,支付成功,4200001,1,/\n"
