@@ -102,7 +102,7 @@ class Workers:
             if len(self._drops) == _DROPS_IN_A_ROW:
                 return f"requests fail with {self._drops[-1]}"
             late = next((line for line in self._lanes.values() if line.due < now), None)
-        return late and (late.error or "a request is stuck")
+        return (late.error or "a request is stuck") if late else None
 
     def stop(self) -> None:
         """Start nothing more. What has not finished stays in the inbox for the next start."""
