@@ -15,6 +15,24 @@ class EntryType(StrEnum):
     """Money that only moved between one's own accounts, or settled a debt. No total counts it."""
 
 
+class Kind(StrEnum):
+    """What an entry is beyond its type. Plain spending and income have no kind."""
+
+    TRANSFER = "transfer"
+    """Between one's own accounts, which a credit card and 花呗 are too."""
+    LEND = "lend"
+    BORROW = "borrow"
+    REPAY = "repay"
+    COLLECT = "collect"
+    """Somebody paid a loan back."""
+    CLAIM = "claim"
+    """An expense that awaits reimbursement."""
+    REFUND = "refund"
+    """With its purchase, it is a negative expense. Without one there is nothing to lower, and it is neutral."""
+    REIMBURSED = "reimbursed"
+    """It counts as a refund does."""
+
+
 class CategorySource(StrEnum):
     USER = "user"
     """Nothing overwrites it."""
@@ -33,6 +51,10 @@ class Bill:
     day: date
     type: EntryType
     category: str | None = None
+    kind: Kind | None = None
+    party: str | None = None
+    project: str | None = None
+    parent: int | None = None
 
 
 def yuan(fen: int) -> Decimal:

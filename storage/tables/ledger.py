@@ -42,7 +42,7 @@ class EntryRow(Base):
     """The local date in ISO form, which totals go by."""
     type: Mapped[str]
     fen: Mapped[int]
-    """Negative only for a refund, which is an expense."""
+    """Negative only for a refund or a reimbursement, which is an expense."""
     summary: Mapped[str]
     """The merchant, or what was typed. Entries are classified by it."""
     detail: Mapped[str]
@@ -52,6 +52,14 @@ class EntryRow(Base):
     member_name: Mapped[str]
     shares: Mapped[Json | None]
     """For a split bill: member id to name and fen."""
+    kind: Mapped[str | None]
+    """What it is beyond its type, such as a loan or a refund."""
+    party: Mapped[str | None]
+    """The other side of a loan, or who paid an expense, where that is no member of the chat."""
+    project: Mapped[str | None]
+    """The trip or project that it belongs to."""
+    parent: Mapped[int | None]
+    """The number of the purchase that a refund or a reimbursement lowers."""
     batch_id: Mapped[int | None]
     import_key: Mapped[str | None]
     imported: Mapped[Json | None]

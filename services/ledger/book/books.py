@@ -50,6 +50,10 @@ class Books:
                 member_id=member_id,
                 member_name=member_name,
                 shares=_stored(shares or {}),
+                kind=bill.kind,
+                party=bill.party,
+                project=bill.project,
+                parent=bill.parent,
                 hidden=False,
                 created_at=self._clock(),
             )
@@ -64,6 +68,12 @@ class Books:
             row.at, row.day, row.type, row.fen = entry.at, entry.day.isoformat(), entry.type, entry.fen
             row.summary, row.shares = entry.summary, _stored(entry.shares)
             row.category, row.category_source = entry.category, entry.category_source
+            row.kind, row.party, row.project, row.parent = (
+                entry.kind,
+                entry.party,
+                entry.project,
+                entry.parent,
+            )
             session.flush()
             return Entry.of(row)
 

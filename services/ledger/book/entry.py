@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, or_
 
-from services.ledger.model import EntryType
+from services.ledger.model import EntryType, Kind
 from storage.identity import Chat
 from storage.tables.ledger import COUNTED, EntryRow
 
@@ -41,6 +41,10 @@ class Entry:
     member_name: str
     shares: Mapping[str, Share]
     """For whom they paid, by member id. A repayment has one share: the receiver's."""
+    kind: Kind | None = None
+    party: str | None = None
+    project: str | None = None
+    parent: int | None = None
 
     @classmethod
     def of(cls, row: EntryRow) -> "Entry":
@@ -48,7 +52,7 @@ class Entry:
         return cls(
             *(row.id, row.number, row.at, date.fromisoformat(row.day), EntryType(row.type), row.fen),
             *(row.summary, row.detail, row.category, row.category_source, row.member_id, row.member_name),
-            shares,
+            *(shares, Kind(row.kind) if row.kind else None, row.party, row.project, row.parent),
         )
 
 
@@ -64,6 +68,7 @@ class Selection:
     keyword: str | None = None
     member_id: str | None = None
     fen: int | None = None
+    project: str | None = None
 
     def conditions(self) -> list[ColumnElement[bool]]:
         found = [EntryRow.book == self.book, COUNTED]
@@ -82,4 +87,6 @@ class Selection:
             found.append(EntryRow.member_id == self.member_id)
         if self.fen:
             found.append(EntryRow.fen == self.fen)
+        if self.project:
+            found.append(EntryRow.project == self.project)
         return found
