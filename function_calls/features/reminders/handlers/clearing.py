@@ -30,6 +30,8 @@ class ClearArgs(Which):
     member: str = Field("", description="管理员清空谁的")
     set_for: Annotated[str, Source.CODE] = ""
     """The member whom they are to stop reminding."""
+    own: Annotated[bool, Source.CODE] = False
+    """Only those that the member set."""
     confirmed: Confirmed = False
     whole_group: Annotated[bool, Source.CODE] = False
     """An admin means other members' too."""
@@ -46,7 +48,8 @@ def clear(ctx: Context, args: ClearArgs) -> FunctionResult:
         own = live if args.whole_group else [r for r in live if r.creator == ctx.sender]
         return _stop_reminding(ctx, args, own, args.set_for)
     own = [r for r in live if args.whole_group or r.creator == ctx.sender]
-    others = [r for r in received(ctx) if r not in own]
+    own_ids = {r.id for r in own}
+    others = [] if args.own else [r for r in received(ctx) if r.id not in own_ids]
     if not (own or others) and live:
         raise Refusal("你在这里没有可以取消的提醒。要取消大家设的，请说：取消本群所有提醒")
     return _end(ctx, args, own, others, "你的" if all(r.creator == ctx.sender for r in own) else "本群的")

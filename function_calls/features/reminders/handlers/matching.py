@@ -20,11 +20,14 @@ _DAYS = ("weekdays", "monthdays", "months", "festival")
 
 
 def with_keyword(ctx: Context, reminders: Sequence[Reminder], keyword: str) -> list[Reminder]:
-    """The keyword may open with whom the reminder is for, as 我爸吃药 does."""
+    """The keyword may open with whom the reminder is for, as 我爸吃药 does, or be who set it."""
     wanted = [(r, [fold(keyword), split_person(ctx, r, keyword)[1]]) for r in reminders]
     exact = [r for r, words in wanted if any(word in fold(r.content) for word in words)]
     # 取消交周报的提醒 also finds 交一下周报.
-    return exact or [r for r, words in wanted if any(_holds_in_order(fold(r.content), w) for w in words)]
+    found = exact or [r for r, words in wanted if any(_holds_in_order(fold(r.content), w) for w in words)]
+    return found or [
+        r for r in reminders if r.creator != ctx.sender and fold(r.creator_name) == fold(keyword)
+    ]
 
 
 def resembling(reminders: Sequence[Reminder], keyword: str) -> list[Reminder]:

@@ -77,5 +77,7 @@ def reminder_refusals(ctx: Context, args: Args) -> FunctionResult:
     elif names:
         text, example = f"你在拒收{names}的提醒。", next(iter(refusals.named.values()))
     else:
-        return FunctionResult.reply("你没有拒收任何人的提醒。")
+        return FunctionResult.reply(
+            "你没有拒收任何人的提醒。想拒收可以说：拒收@某人 的提醒、拒收所有人的提醒"
+        )
     return FunctionResult(f"{text}想恢复可以说：恢复接收{example}的提醒", foreign=bool(names))

@@ -10,7 +10,7 @@ from function_calls.features.reminders.readings.pieces import PERSON, REFERENCE,
 from function_calls.people import EVERYONE_WORDS
 from function_calls.understanding.readings import Heard
 from function_calls.understanding.references import Item, mentioned, resolve
-from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.utterance import MENTION, Utterance
 from function_calls.understanding.words import is_for_a_person, is_member
 from services.reminders import ANSWER_TOPIC, REMINDER_TOPIC, Reminder
 
@@ -81,6 +81,10 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
     when = {"when": _one_time(u, [time.text for time in times])} if times else {}
     is_all = re.search(_ALL, u.folded) and not re.search("[这那][个条]|(?:以后|往后|今后).?都", u.folded)
     keywords = [(piece, words) for piece in references if (words := _keyword(piece))]
+    if is_named and not keywords and (member := _member_mentioned(heard)):
+        talked_of = [r.id for r in _known(u, just_discussed(u)) if member in r.targets.values()]
+        which: Arguments = {"all": True} if is_all else {"ids": talked_of}
+        return [Pick(when | {"keyword": member} | which)]
     if is_all and not keywords:
         return [Pick(when | {"all": True})] if is_named or (u.message.to_bot and is_in_talk(u)) else []
     found = [_by_words(heard, piece, words, is_named=is_named) for piece, words in keywords]
@@ -112,6 +116,15 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
     if is_named or (u.message.to_bot and is_in_talk(u)):
         return [Pick({"latest": True} if re.search(_LATEST, frame) else {})]
     return []
+
+
+def _member_mentioned(heard: Heard) -> str:
+    """@李四 的提醒 is never whichever one the sender happens to have."""
+    u = heard.utterance
+    frame = f"{MENTION} ?(?:的|所有|全部)" + f"|提醒 ?{MENTION}" * (heard.intent == "followup.cancel")
+    if not (found := re.search(frame, u.folded)):
+        return ""
+    return next((m.name for m, span in u.mentions if span and span[0] in range(*found.span())), "")
 
 
 def _last_two(u: Utterance) -> list[Item]:
@@ -199,6 +212,16 @@ def last_moment(u: Utterance) -> str:
     """When the one-off that was just talked of is due, for 当天 to count from."""
     due = [r.schedule.at for r in _known(u, just_discussed(u)) if r.schedule.at]
     return f"{due[0].astimezone(u.now.tzinfo):%Y-%m-%d %H:%M}" if due else ""
+
+
+def last_sender(u: Utterance) -> str:
+    """The name of the one other member who set what is being talked of."""
+    if quote := quoted(u).get("quoted"):
+        talked_of = [r for r in _of(_own(u), {}).reminders if f"{r.creator_name}提醒：" in quote]
+    else:
+        talked_of = _known(u, just_discussed(u))
+    names = {r.creator_name for r in talked_of if r.creator != u.message.sender}
+    return names.pop() if len(names) == 1 else ""
 
 
 def just_discussed(u: Utterance, *, however_long_ago: bool = False) -> Arguments:

@@ -1,0 +1,53 @@
+"""What members say about those who remind them. The wordings are model-written and model-labelled."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.test_contract import meaning
+
+pytestmark = pytest.mark.usefixtures("zhang", "wang")
+
+
+def test_each_wording_means_its_heading(li):
+    expected = {}
+    for line in Path(__file__).with_name("sender_wordings.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("# "):
+            heading = line.removeprefix("# ")
+        else:
+            expected[line] = heading
+    assert {text: meaning(li, text) for text in expected} == expected
+
+
+def test_near_misses_neither_refuse_nor_cancel(li):
+    near_misses = (
+        *("收到张三的提醒了", "张三不提醒我", "张三的提醒不@我", "不能收到张三的提醒", "张三把我屏蔽了吗"),
+        *("不要取消张三给我设的提醒", "如果屏蔽张三会怎样", "拒收快递", "拒绝@张三", "别让蚊子吵我"),
+        "明天7点叫我起床别让室友叫我",
+    )
+    meant = {text: meaning(li, text) for text in near_misses}
+    assert {text: call for text, call in meant.items() if "_refuse" in call or "set_by" in call} == {}
+
+
+@pytest.mark.parametrize("sentence", ["屏蔽他", "以后别让这个人提醒我"])
+def test_after_a_push_he_is_whoever_set_it(bot, zhang, li, wang, sentence):
+    wang.says("每天8点提醒@李四 浇花")
+    zhang.says("1分钟后提醒@李四 开会")
+    bot.wait(minutes=2)
+    assert "已拒收张三的提醒" in li.says(sentence).text
+
+
+@pytest.mark.parametrize("sentence", ["取消@张三 的提醒", "暂停@张三 的所有提醒", "别提醒@张三 了"])
+def test_a_mentioned_members_reminder_is_never_ones_own(bot, li, sentence):
+    li.says("每天8点提醒我吃药")
+    bot.wait(minutes=10)
+    assert not li.says(sentence).ok
+    assert len(bot.wait(days=1)) == 1
+
+
+@pytest.mark.parametrize("sentence", ["取消@张三 的提醒", "取消张三的提醒"])
+def test_a_members_reminder_may_be_the_one_that_they_set(bot, zhang, li, sentence):
+    li.says("每天8点提醒我吃药")
+    zhang.says("每天10点提醒@李四 交周报")
+    assert "张三设的「交周报」不再提醒" in li.says(sentence).text
+    assert [push.text for push in bot.wait(days=1)] == ["⏰ 吃药"]
