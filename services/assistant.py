@@ -17,6 +17,7 @@ from storage.tables.chats import TokenUseRow
 _FOR_MEMBERS = {
     Trouble.CREDIT: "模型账户的余额不足",
     Trouble.KEY: "模型的密钥无效",
+    Trouble.MODEL: "配置的模型不存在或已下线",
     Trouble.RATE: "模型请求太频繁，被限流了",
     Trouble.FILTER: "这条内容被模型服务的内容审核拦下了",
     Trouble.TIMEOUT: "模型响应超时了",

@@ -29,6 +29,7 @@ _STALE = timedelta(seconds=30)
 _MODEL_REMEDIES = {
     Trouble.CREDIT: "top up the account with the provider",
     Trouble.KEY: "copy `api_key` again from the provider",
+    Trouble.MODEL: "set `model` to a name that the provider still offers",
     Trouble.RATE: "wait a while, or raise the limit with the provider",
     Trouble.FILTER: "ask the provider why it filters a greeting",
     Trouble.TIMEOUT: "check the network and `proxy`, or choose a quicker model",

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from services.models.endpoint import Endpoint
 
 _REST_S = 60
-_LONG_REST_S = 600  # Credit and keys wait for a person.
+_LONG_REST_S = 600  # Credit, keys and retired models wait for a person.
 _LONGEST_ERROR = 300
 
 
@@ -143,7 +143,7 @@ class ModelClient:
     def _note_failure(self, provider: _Provider, error: ModelError) -> None:
         trouble = error.trouble
         logger.warning("Model trouble ({}): {}", trouble, error)
-        rest_s = _LONG_REST_S if trouble in (Trouble.CREDIT, Trouble.KEY) else _REST_S
+        rest_s = _LONG_REST_S if trouble in (Trouble.CREDIT, Trouble.KEY, Trouble.MODEL) else _REST_S
         with self._health_lock:
             if trouble is not Trouble.FILTER:
                 provider.rests_until = self._monotonic() + rest_s

@@ -9,6 +9,7 @@ from typing import Any
 class Trouble(StrEnum):
     CREDIT = "credit"
     KEY = "key"
+    MODEL = "model"
     RATE = "rate"
     FILTER = "filter"
     TIMEOUT = "timeout"
@@ -27,9 +28,12 @@ class ModelError(Exception):
 _SIGNS = {
     Trouble.FILTER: r"content exists risk|data_?inspection_?failed|content_(filter|policy)|SensitiveContent"
     r"|^1301$|敏感内容",
+    # DashScope words its limit on tokens a minute as OpenAI words an empty account. Only its link differs.
+    Trouble.RATE: r"error-code#token-limit|^allocated quota exceeded",
     Trouble.CREDIT: r"arrearage|余额不足|欠费|insufficient[ _](balance|quota|credit)|exceeded_current_quota"
     r"|AccountOverdue|^1113$",
     Trouble.KEY: r"(invalid|incorrect)[ _]api[ _]key|api[ _]key[ _](not valid|invalid|expired)|valid api key",
+    Trouble.MODEL: r"model_not_found|model not exist|not found the model|^model \S+ not found|模型不存在",
 }
 _STATUSES = {
     "401": Trouble.KEY,

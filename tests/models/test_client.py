@@ -31,6 +31,7 @@ FAULTS = {
         vendor(400, code="Arrearage", message="Access denied"),
         vendor(429, message="余额不足或无可用资源包,请充值。"),
         vendor(429, type="exceeded_current_quota_error"),
+        vendor(429, code="insufficient_quota", message="You exceeded your current quota."),
         vendor(200, code=402),
     ],
     Trouble.KEY: [
@@ -38,7 +39,16 @@ FAULTS = {
         vendor(403, message="Forbidden"),
         error(400, [{"error": {"code": 400, "message": "API key not valid."}}]),
     ],
+    Trouble.MODEL: [
+        vendor(404, code="model_not_found", message="The model `qwen-plus` does not exist"),
+        vendor(400, message="Model Not Exist"),
+        vendor(404, message='model "qwen3:8b" not found, try pulling it first'),
+    ],
     Trouble.RATE: [
+        vendor(
+            429, code="insufficient_quota", message="You exceeded your quota. See /error-code#token-limit"
+        ),
+        vendor(429, code="insufficient_quota", message="Allocated quota exceeded, please increase it."),
         vendor(429, message="Too many requests"),
         error(429, [{"error": {"code": 429, "status": "RESOURCE_EXHAUSTED"}}], {"Retry-After": "60"}),
     ],
