@@ -28,7 +28,15 @@ _REFUSALS = {
 class PerplexitySettings(Section):
     api_key: SecretStr
     base_url: WebAddress = "https://api.perplexity.ai"
-    preset: str = "fast"
+    effort: str = ""
+    preset: str = ""
+
+    @property
+    def level(self) -> dict[str, str]:
+        """`effort` replaces `preset`. A preset that is set still goes as such, since some names differ."""
+        if self.preset and not self.effort:
+            return {"preset": self.preset}
+        return {"effort": self.effort or "fast"}
 
     @field_validator("api_key")
     @classmethod
@@ -44,7 +52,7 @@ def ask_perplexity(web: Web, settings: PerplexitySettings, query: str) -> Findin
         _SERVICE,
         f"{settings.base_url.rstrip('/').removesuffix('/v1')}/v1/agent",
         headers={"Authorization": f"Bearer {settings.api_key.get_secret_value()}"},
-        json={"preset": settings.preset, "input": query, "instructions": _INSTRUCTIONS},
+        json={**settings.level, "input": query, "instructions": _INSTRUCTIONS},
         deadline_s=40,
     )
     return web.fetch(call, _read)

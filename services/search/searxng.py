@@ -7,6 +7,10 @@ from services.web_address import WebAddress
 from services.web_text import link, one_line
 
 _SERVICE = "搜索服务 SearXNG "
+_REFUSALS = {
+    403: f"{_SERVICE}拒绝了请求，请管理员在它的 search.formats 里加上 json。",
+    429: f"{_SERVICE}限流了，它的 limiter 每小时只放行 4 次。请管理员关掉 limiter，或把本机地址加进 pass_ip。",
+}
 
 
 class SearxngSettings(Section):
@@ -20,7 +24,7 @@ def ask_searxng(web: Web, settings: SearxngSettings, query: str) -> Findings:
 
 
 def _read(response: Response) -> Findings:
-    body = response.accepted({403: f"{_SERVICE}拒绝了请求，请管理员在它的 search.formats 里加上 json。"})
+    body = response.accepted(_REFUSALS)
     pages: dict[str, Page] = {}
     for result in body["results"]:
         if len(pages) < MOST_PAGES and (url := link(result.get("url"))):

@@ -37,8 +37,34 @@ def test_perplexity_gets_the_query_as_typed_and_its_citations_lead_to_sources(us
         "免票[1]，需登记[2]。\n\n来源：\n[1] 页7\nhttps://site.example/7\n[2] 页1\nhttps://site.example/1"
     )
     [request] = server.requests
-    assert (request.json["input"], request.json["preset"]) == ("G7 儿童票", "fast")
+    assert (request.json["input"], request.json["effort"]) == ("G7 儿童票", "fast")
     assert request.headers["Authorization"] == "Bearer pplx-key"
+
+
+@pytest.mark.parametrize(
+    ("given", "sent"),
+    [
+        ({}, {"effort": "fast"}),
+        ({"preset": "pro-search"}, {"preset": "pro-search"}),
+        ({"preset": "pro-search", "effort": "low"}, {"effort": "low"}),
+    ],
+)
+def test_perplexity_gets_an_effort_unless_only_a_preset_is_set(make_bot, server, given, sent):
+    server.routes["/v1/agent"] = answer("免票[1]", results(1))
+    bot = make_bot(search={"perplexity": {"base_url": server.url, "api_key": "k", **given}})
+    assert bot.member("zhang", "张三").says("搜索 儿童票").ok
+    assert {
+        key: value for key, value in server.requests[0].json.items() if key in ("effort", "preset")
+    } == sent
+
+
+def test_searxngs_limiter_is_named_when_it_stops_the_fifth_search(using, server):
+    found = {"results": [{"title": "页", "url": "https://site.example/"}]}
+    server.routes["/search"] = lambda _: found if len(server.requests) <= 4 else (429, "Too Many Requests")
+    zhang = using("searxng")
+    replies = [zhang.says(f"搜索 儿童票{number}") for number in range(5)]
+    assert [reply.ok for reply in replies] == [True] * 4 + [False]
+    assert "limiter" in replies[-1].text
 
 
 def test_searxng_pages_are_numbered_plain_and_cached(using, server):
