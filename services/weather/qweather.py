@@ -8,7 +8,7 @@ from services.weather.settings import WeatherSettings
 from services.web import Call, Response, Web
 
 _PROBLEMS = {
-    401: "和风天气不认这个密钥，请管理员检查 weather.api_key。",
+    401: "和风天气不认这个密钥，请管理员检查 weather.api_key，或 weather.jwt 和服务器的时间。",
     403: "和风天气拒绝了请求，请管理员检查账户额度和 weather.base_url。",
     429: "和风天气的查询次数暂时用完了，请稍后再试。",
 }
@@ -29,7 +29,11 @@ class QWeather:
         return Forecast.of(self._web.fetch(self._call(f"/weather/v1/current/{spot}"), _now), days)
 
     def _call(self, path: str, **params: str) -> Call:
-        headers = {"X-QW-Api-Key": self._settings.api_key.get_secret_value()}
+        # QWeather may refuse a request that carries both.
+        if self._settings.jwt:
+            headers = {"Authorization": f"Bearer {self._settings.jwt.token()}"}
+        else:
+            headers = {"X-QW-Api-Key": self._settings.api_key.get_secret_value()}
         return Call("和风天气", self._settings.base_url + path, {"lang": "zh", **params}, headers)
 
 

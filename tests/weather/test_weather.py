@@ -1,10 +1,16 @@
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from pydantic import ValidationError
 
 from services.weather import WeatherSettings
 from services.weather.cities import find_city
+from tests.standins.qweather import signed_only
 from tests.standins.web import WebServer
 
+KEY = Ed25519PrivateKey.from_private_bytes(bytes(range(32)))
+PEM = KEY.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()).decode()
+JWT = {"developer_id": "Q1", "project_id": "P1", "credential_id": "C1", "private_key": PEM}
 FORECAST = {
     "current": {"time": "2026-03-02T09:00", "temperature_2m": 8.4, "weather_code": 3, "wind_speed_10m": 13},
     "daily": {
@@ -154,6 +160,57 @@ def test_qweather(make_bot, server):
     )
     assert server.requests[0].headers["X-QW-Api-Key"] == "k"
     assert "密钥" in zhang.says("北京天气").text
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({}, "现在：5℃"),
+        ({"private_key": PEM.splitlines()[1]}, "现在：5℃"),
+        ({"private_key": PEM.replace("\n", " ")}, "现在：5℃"),
+        ({"developer_id": ""}, "weather.jwt"),
+        ({"project_id": "P2"}, "weather.jwt"),
+    ],
+)
+def test_qweather_takes_a_token_signed_in_real_time_and_no_key_beside_it(make_bot, server, change, words):
+    body = {
+        "temperature": {"value": 5},
+        "days": [{"forecastStartTime": "2026-03-02", "temperatureMax": {"value": 9}}],
+    }
+    route = signed_only(body, KEY.public_key(), developer="Q1", project="P1", credential="C1")
+    server.routes = {f"/weather/v1/{kind}/39.91/116.40": route for kind in ("daily", "current")}
+    weather = {"provider": "qweather", "base_url": server.url, "api_key": "k", "jwt": JWT | change}
+    assert words in make_bot(weather=weather).member("zhang", "张三").says("北京天气").text
+
+
+def test_a_token_lasts_so_that_answers_stay_cached(monkeypatch):
+    settings = WeatherSettings(provider="qweather", base_url="https://host.example", jwt=JWT)
+    tokens = []
+    for now in (7200, 10799, 10800):
+        monkeypatch.setattr("time.time", lambda now=now: now)
+        tokens.append(settings.jwt.token())
+    assert tokens[0] == tokens[1] != tokens[2]
+
+
+@pytest.mark.parametrize(
+    "key",
+    ["", "ed25519-private.pem", "密钥", PEM[:50], PEM.replace("K2Vw", "K2Vu"), PEM.replace("K2Vw", "K2V/")],
+)
+def test_a_key_that_cannot_sign_is_refused_at_start(key):
+    with pytest.raises(ValidationError, match="Ed25519 private key"):
+        WeatherSettings(provider="qweather", base_url="https://host.example", jwt=JWT | {"private_key": key})
+
+
+@pytest.mark.parametrize(
+    ("base_url", "geocoder"),
+    [
+        ("https://api.open-meteo.com", "https://geocoding-api.open-meteo.com"),
+        ("https://customer-api.open-meteo.com/", "https://customer-geocoding-api.open-meteo.com"),
+        ("http://127.0.0.1:8080", "http://127.0.0.1:8080"),
+    ],
+)
+def test_the_geocoder_follows_the_forecasts_host(base_url, geocoder):
+    assert WeatherSettings(base_url=base_url, api_key="k").geocoder == geocoder
 
 
 def test_qweather_needs_an_account():
