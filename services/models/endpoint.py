@@ -10,15 +10,19 @@ import openai
 from services.models.errors import ModelError, Trouble, refusal
 from services.models.settings import ModelSettings
 from services.models.text import well_formed
+from services.models.turns import demands_reasoning, standard_only, with_reasoning
 
 _MAX_REPLY_BYTES = 1_000_000
 _CONNECT_S = 5
 _RETRY_PAUSE_S = 0.5
+_REFUSALS = (openai.BadRequestError, openai.UnprocessableEntityError)
 
 
 class Endpoint:
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings
+        # A first guess, which saves a refused request. The provider's own answers correct it.
+        self._wants_reasoning = "deepseek" in f"{settings.base_url} {settings.model}".lower()
         self._sdk = openai.AsyncOpenAI(
             base_url=settings.base_url,
             api_key=settings.api_key.get_secret_value() or "none",  # The SDK insists on a key.
@@ -39,12 +43,12 @@ class Endpoint:
         try:
             async with asyncio.timeout_at(deadline):
                 try:
-                    return await self._post(request)
+                    return await self._post_fitted(request)
                 except (openai.APIError, httpx2.TransportError) as error:
                     if not _may_pass(error) or deadline - loop.time() < 2 * _RETRY_PAUSE_S:
                         raise
                 await asyncio.sleep(_RETRY_PAUSE_S)
-                return await self._post(request)
+                return await self._post_fitted(request)
         except TimeoutError:
             raise ModelError(Trouble.TIMEOUT, f"no answer in {self._settings.deadline_s:g} s") from None
         except (openai.APIError, httpx2.TransportError) as error:
@@ -52,6 +56,27 @@ class Endpoint:
 
     async def close(self) -> None:
         await self._sdk.close()
+
+    async def _post_fitted(self, request: dict[str, Any]) -> Any:
+        """A refused request is sent once more, if its earlier turns have another shape that may suit."""
+        given = request["messages"]
+        first = with_reasoning(given) if self._wants_reasoning else given
+        try:
+            return await self._post(request | {"messages": first})
+        except _REFUSALS as error:
+            complaint = _explain(error)
+        wanted = demands_reasoning(str(complaint))
+        second = with_reasoning(given) if wanted else standard_only(given)
+        if second == first or complaint.trouble is not Trouble.UNAVAILABLE:
+            raise complaint
+        try:
+            body = await self._post(request | {"messages": second})
+        except _REFUSALS as error:
+            if demands_reasoning(str(_explain(error))):  # So the first complaint was about something else.
+                raise complaint from None
+            raise
+        self._wants_reasoning = wanted
+        return body
 
     async def _post(self, request: dict[str, Any]) -> Any:
         # The request is not a streaming one. Its body is only read in pieces, so that it can be capped.

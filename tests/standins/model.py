@@ -11,8 +11,10 @@ import json
 import threading
 from collections import deque
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.standins.providers import LENIENT
 
 _call_numbers = itertools.count(1)
 
@@ -69,9 +71,14 @@ def blank_lines():
 
 
 class ModelServer:
-    """`requests` holds the JSON bodies received, and `headers` their headers."""
+    """`requests` holds the JSON bodies received, and `headers` their headers.
 
-    def __init__(self):
+    `refusals` holds the complaints about requests that broke the protocol, or the rules of `provider`.
+    """
+
+    def __init__(self, provider=LENIENT):
+        self._provider = provider
+        self.refusals = []
         self.requests = []
         self.headers = []
         self._steps = deque()
@@ -99,15 +106,24 @@ class ModelServer:
         self._fallback = step
 
     def _reply_to(self, body, headers):
+        provider, thinking = self._provider, self._provider.thinks(body)
         with self._lock:
             self.headers.append(headers)
             self.requests.append(body)
-            if problem := _history_problem(body["messages"]):
+            if problem := _history_problem(body["messages"]) or provider.complaint(body, thinking):
+                self.refusals.append(problem)
                 return error(400, {"error": {"message": problem, "type": "invalid_request_error"}})
             step = self._steps.popleft() if self._steps else self._fallback
         while callable(step):
-            step = step(body)
-        return step
+            step = step(provider.seen_by_the_model(body))
+        return _with_reasoning(step, provider.reasoning_field) if thinking else step
+
+
+def _with_reasoning(reply, name):
+    if not isinstance(reply.body, dict) or "choices" not in reply.body:
+        return reply
+    choices = [choice | {"message": choice["message"] | {name: "想一想"}} for choice in reply.body["choices"]]
+    return replace(reply, body=reply.body | {"choices": choices})
 
 
 def _history_problem(messages):
