@@ -162,7 +162,10 @@ class Execution:
                 self._send(result)
             self._close_question()
             if isinstance(failure, Question):
-                self._ask(entry.call, failure)
+                others = self.entries[1:] if failure.expects == OFFER else []
+                self._ask(entry.call, failure, others)
+            elif result.offer:
+                self._ask(result.offer, Question(result.text, OFFER))
             if ending:
                 self.finish(ending)
             else:
@@ -179,8 +182,7 @@ class Execution:
         with self.ctx.steps.step("send", "queued", result.text):
             result.send_via(self.ctx)
 
-    def _ask(self, call: FunctionCall, question: Question) -> None:
-        others = self.entries[1:] if question.expects == OFFER else []
+    def _ask(self, call: FunctionCall, question: Question, others: Sequence[Entry] = ()) -> None:
         further = tuple(self._postponed(entry.call) for entry in others)
         stored = OpenQuestion(call=self._postponed(call), further=further, **vars(question))
         self.ctx.open_topic(QUESTION_TOPIC, stored.model_dump(mode="json"))

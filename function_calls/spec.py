@@ -60,6 +60,8 @@ class FunctionResult:
     """Whether the text holds words from other members or from the web."""
     inverse: FunctionCall | None = None
     """The call that takes this write back. Without one, 撤销 puts back the rows that the handler changed."""
+    offer: FunctionCall | None = None
+    """A further call that the text offers. It runs if the member's next word is a yes."""
 
     @classmethod
     def reply(cls, text: str) -> "FunctionResult":

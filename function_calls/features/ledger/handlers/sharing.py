@@ -1,6 +1,6 @@
 """AA: split bills, repayments, and who still owes whom."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pydantic import Field
 
@@ -9,12 +9,13 @@ from function_calls.arguments import Confirmed, Names, PastDay
 from function_calls.context import Context
 from function_calls.features.ledger.handlers.correcting import save_change
 from function_calls.features.ledger.handlers.picking import Pick, pick
+from function_calls.features.ledger.handlers.standing import Standing, standing_of
 from function_calls.features.ledger.handlers.values import Fen, guessed
 from function_calls.features.ledger.handlers.wording import confirm, money
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal
 from services.access import Role
-from services.ledger.book import Entry, Share
-from services.ledger.book.splitting import Transfer, balances, settle, split, split_all
+from services.ledger.book import Share
+from services.ledger.book.splitting import Transfer, balances, split
 from services.ledger.model import Bill, EntryType
 from storage.identity import EVERYONE
 
@@ -40,17 +41,6 @@ class RepayArgs(Args):
 
 class ClearArgs(Args):
     confirmed: Confirmed = False
-
-
-@dataclass(frozen=True, slots=True)
-class _Standing:
-    names: dict[str, str]
-    transfers: list[Transfer]
-    assumed: list[Entry]
-    """Expenses for which nobody named the sharers, with the shares that they are given here."""
-
-    def lines(self) -> list[str]:
-        return [f"{self.names[t.payer]} → {self.names[t.receiver]} {money(t.fen)}" for t in self.transfers]
 
 
 @functions.add(
@@ -109,7 +99,7 @@ def _sharers(ctx: Context, args: SplitArgs, payer: str, name: str) -> dict[str, 
 
 @functions.add(description="算出谁该给谁多少", examples=["AA结算"], scope="group", verbatim=True)
 def ledger_settle(ctx: Context, args: Args) -> FunctionResult:
-    standing = _standing(ctx)
+    standing = standing_of(ctx)
     if not standing.transfers:
         return FunctionResult.reply("现在谁也不欠谁。记一笔可以说「火锅300 AA」。")
     lines = [f"AA 结算，转 {len(standing.transfers)} 笔就能结清：", *standing.lines()]
@@ -128,7 +118,7 @@ def ledger_repay(ctx: Context, args: RepayArgs) -> FunctionResult:
         raise Refusal("是谁还给谁？可以说「我还了@李四 100」。")
     if ctx.sender.id not in (payer, receiver) and ctx.role < Role.CHAT_ADMIN:
         raise Refusal("还款只能由付款人、收款人或管理员来记。")
-    standing = _standing(ctx)
+    standing = standing_of(ctx)
     fen = args.amount or next((t.fen for t in standing.transfers if t[:2] == (payer, receiver)), 0)
     if not fen:
         raise Refusal(f"按现在的账，{payer_name}不用给{receiver_name}转钱。要记的话请带上金额。")
@@ -142,7 +132,7 @@ def ledger_repay(ctx: Context, args: RepayArgs) -> FunctionResult:
 
 @functions.add(description="都转完后把 AA 清零", examples=["AA已结清"], writes="清", scope="group")
 def ledger_settle_all(ctx: Context, args: ClearArgs) -> FunctionResult:
-    standing = _standing(ctx)
+    standing = standing_of(ctx)
     if not standing.transfers:
         raise Refusal("现在谁也不欠谁，不用结清。")
     if not any(ctx.sender.id in t[:2] for t in standing.transfers) and ctx.role < Role.CHAT_ADMIN:
@@ -154,18 +144,7 @@ def ledger_settle_all(ctx: Context, args: ClearArgs) -> FunctionResult:
     )
 
 
-def _standing(ctx: Context) -> _Standing:
-    entries = ctx.services.ledger.books.shared(ctx.chat)
-    unsplit = [entry for entry in entries if not entry.shares]
-    payers = {entry.member_id: entry.member_name for entry in unsplit}
-    members = payers | (ctx.services.directory.small_group_members(ctx.chat) or {})
-    assumed = list(split_all(unsplit, members))
-    owed = balances([*(entry for entry in entries if entry.shares), *assumed])
-    names = {member: share.name for member, share in owed.items()} | members
-    return _Standing(names, settle({member: share.fen for member, share in owed.items()}), assumed)
-
-
-def _repay(ctx: Context, standing: _Standing, transfers: list[Transfer], names: dict[str, str]) -> list[str]:
+def _repay(ctx: Context, standing: Standing, transfers: list[Transfer], names: dict[str, str]) -> list[str]:
     books, lines = ctx.services.ledger.books, []
     # Once money has moved, whoever joins the group must not change the shares.
     for entry in standing.assumed:
