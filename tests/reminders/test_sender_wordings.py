@@ -51,3 +51,9 @@ def test_a_members_reminder_may_be_the_one_that_they_set(bot, zhang, li, sentenc
     zhang.says("每天10点提醒@李四 交周报")
     assert "张三设的「交周报」不再提醒" in li.says(sentence).text
     assert [push.text for push in bot.wait(days=1)] == ["⏰ 吃药"]
+
+
+@pytest.mark.parametrize("name", ["王和平", "郑和", "和平"])
+def test_a_name_may_hold_a_joining_word(bot, li, name):
+    bot.member("he", name, group="team")
+    assert f"已拒收{name}的提醒" in li.says(f"拒收{name}的提醒").text

@@ -18,8 +18,9 @@ _NO_NAME = (
     "|取消|删|清[空除理]|关[闭掉]|[停去]掉|忘"
 )
 
-_NAME = rf"(?:{MENTION}|@[^\s,。@]{{1,20}}?|[^\s,。@、的]{{1,10}}?)"
-WHO = rf" ?(?P<who>{_NAME}(?: ?[和跟、] ?{_NAME}| ?{MENTION}){{0,5}}) ?"
+# A name holds no joining word, so that a list splits in one way only. `named` puts 王和平 together again.
+_NAME = rf"(?:{MENTION}|@[^\s,。@、和跟]{{1,20}}?|[^\s,。@、和跟的]{{1,10}}?)"
+WHO = rf" ?(?P<who>和?{_NAME}(?: ?[和跟、] ?{_NAME}| ?{MENTION}){{0,5}}和?) ?"
 ALL = "(?:(?:所有|任何)(?!人|成员)|全部|一切|[这那]些|[这那]?[几两三四五六七八九十0-9]{1,3}[个条])?的?"
 EACH = "(?:所有|全部)的?"
 EVERY = "[, ]?(?:全部?|统统|通通)?都?(?:[给帮]我)?"
@@ -56,7 +57,7 @@ def named(
         names = [u.text[start:end][slice(*part.span())] for part in parts]
         if u.times_in(start, end) or not names:
             continue
-        if len(names) > 1 and u.said(match, "who") in u.known_names():
+        if u.said(match, "who") in u.known_names():
             names = [u.said(match, "who")]
         if all(
             _is_a_person(u, name) or (is_a_name and not re.search(_NO_NAME, fold(name))) for name in names
