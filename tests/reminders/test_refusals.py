@@ -197,6 +197,13 @@ def test_one_that_has_rung_cannot_be_set_off_again(bot, zhang, li, sentence):
     assert rung(bot) == {}
 
 
+def test_a_paused_one_that_still_names_the_refuser_cannot_be_resumed(bot, zhang, li):
+    do(zhang, "每天9点提醒@李四 开会", "暂停提醒 1")
+    bot.services.preferences.update(li.chat.member("li"), Refusals, everyone=True)
+    assert "李四拒收了你的提醒" in zhang.says("恢复提醒 1").text
+    assert rung(bot) == {}
+
+
 def test_undoing_a_cancellation_is_no_way_round(bot, zhang, li):
     do(zhang, "明天9点提醒@李四 开会", "取消提醒 1")
     do(li, "拒收@张三 的提醒")

@@ -219,7 +219,9 @@ def _resume(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResul
             f"「{say_content(reminder)}」原定的时间已经过了。要改到什么时候？", "time", "time_spec"
         )
     require_room(ctx, replace(reminder, state=State.ACTIVE), "没有恢复")
-    return FunctionResult.reply(confirm(ctx, ctx.services.reminders.resume(reminder, ctx.now), "已恢复："))
+    reminder, left_out = heed_refusals(ctx, reminder)  # A clock that is put back pauses ones that had ended.
+    resumed = ctx.services.reminders.resume(reminder, ctx.now)
+    return FunctionResult.reply(confirm(ctx, resumed, "已恢复：") + left_out)
 
 
 _ACTIONS = {"skip": _skip, "pause": _pause, "resume": _resume}
