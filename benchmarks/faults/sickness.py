@@ -1,6 +1,6 @@
 """Makes running daemons ill, each in its own way, and times how soon they say so.
 
-All run side by side on real time, with the default pacing and the default thresholds.
+All run side by side on real time, with the pace that WeChat has by default and the default thresholds.
 """
 
 import socket
@@ -24,6 +24,7 @@ _ILL_S = 70
 _NOTICED_WITHIN_S = 60
 _RECOVERS_WITHIN_S = 120
 _START_WITHIN_S = 120
+_PACE = 12
 _BEAT_S = 2
 _TICK_S = 0.5
 _MAX_LOG_LINES = 150
@@ -201,8 +202,10 @@ def _try(folder: Path, fault: Fault) -> dict[str, Any]:
         llm.always(model.hangs())
         chart = _Chart(web, client, f"http://{listen}/healthz")
         notices = {"urls": [web.url.replace("http", "json") + "/hook"], "heartbeat_url": f"{web.url}/beat"}
+        account = {"platform": "onebot", "groups": ["*"], "private": ["*"], "send_per_minute": _PACE}
         settings = {
-            "accounts": [{"platform": "onebot", "groups": ["*"], "private": ["*"], **wire.account(folder)}],
+            "accounts": [account | wire.account(folder)],
+            "backups": {"keep": 0},  # The daily one would find the missing table, and has its own notice.
             "admins": [_ADMIN],
             "plugins": ["stick"],
             "notices": notices | {"heartbeat_every_s": _BEAT_S},
