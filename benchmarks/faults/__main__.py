@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.faults import sickness, wrong_clock
+from benchmarks.faults import flood, sickness, wrong_clock
 from benchmarks.faults.audit import audit
 from benchmarks.faults.ordeal import Plan, endure
 
@@ -25,6 +25,7 @@ Part = Callable[[Path], dict[str, Any]]
 """Works in an empty folder. It gives figures, which may be grouped in dicts, and a list of `violations`."""
 
 PARTS: dict[str, Part] = {
+    "flood": flood.run,
     "wrong_clock": wrong_clock.run,
     "sickness": sickness.run,
 }

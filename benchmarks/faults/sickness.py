@@ -269,8 +269,10 @@ def _observe(ward: _Ward, fault: Fault, chart: _Chart) -> dict[str, Any]:
     _watch(
         _RECOVERS_WITHIN_S, lambda: chart.is_well() and pushes() and (chart.told("已恢复") or not chart.ill)
     )
-    # A chat that refuses has a notice of its own, which is not about health.
-    alarms = [at for at, text in chart.notices if not text.startswith("已恢复") and _REFUSING not in text]
+    # A chat that refuses and a model that times out have notices of their own, which are not about health.
+    alarms = [
+        at for at, text in chart.notices if not text.startswith(("已恢复", "模型")) and _REFUSING not in text
+    ]
     first, last = (chart.ill[0], chart.ill[-1]) if chart.ill else (0, 0)
     return {
         "seconds to 503": round(first - began, 1) if chart.ill else None,
