@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
+from operator import attrgetter
 
 from services.clock import Clock
 from storage.identity import Member
@@ -14,6 +15,7 @@ FRESH = timedelta(seconds=30)
 """A push that has just fallen due can still be on time. Those that are late already lose less by waiting."""
 MAX_OVERTAKES = 3
 """So the backlog gets at least one turn in four."""
+_FEW_CHATS = 2
 
 _Flow = tuple[Lane, Member | None]
 """One member's share of a lane."""
@@ -43,8 +45,8 @@ class Unpaced:
 class Paced:
     """Turns are scarce, so whoever asks for little goes first, and the rest take turns.
 
-    A message is prompt until another of its member's has left its lane ahead of it, and a push only while it
-    is fresh. All else is the backlog. Within each of the two, replies and pushes alternate.
+    A message is prompt until another of its member's has left its lane ahead of it. A repeat, or one of a
+    crowd, is so only while it is fresh. All else is the backlog. In each, replies and pushes alternate.
     """
 
     def __init__(self, account: str, outbox: Outbox, clock: Clock) -> None:
@@ -74,43 +76,46 @@ class Paced:
         return self._outbox.batch_of(chosen.id, [row.id for row in ready if row.lane == chosen.lane])
 
     def _choose(self, ready: list[Waiting]) -> Waiting:
-        now = self._clock()
-        prompt: list[Waiting] = []
-        backlog: list[Waiting] = []
-        for row in _heads(ready):
-            (prompt if self._is_prompt(row, now) else backlog).append(row)
-        if prompt and not (backlog and self._overtakes >= MAX_OVERTAKES):
-            chosen = self._most_pressing(_other_than(self._last_priority, prompt), ready)
-            self._overtakes += any(row.since < chosen.since for row in backlog)
+        now, heads = self._clock(), _heads(ready)
+        crowded = _crowded_times(heads)
+        late = {row.id for row in heads if now - row.since >= FRESH}
+        prompt = [
+            row
+            for row in heads
+            if row.id > self._newest_at_last_turn.get(_flow(row), 0)
+            if row.id not in late
+            or row.priority == Priority.REPLY
+            or (row.one_off and row.since not in crowded)
+        ]
+        # Newer messages can pass a late push, or a reply whose chat has had a turn. Those are backlog too.
+        passable = {row.id for row in heads if row.priority == Priority.PUSH or self._turn_since(row)} & late
+        sure = {row.id for row in prompt} - passable
+        backlog = [row for row in heads if row.id not in sure]
+        if backlog and (not prompt or self._overtakes >= MAX_OVERTAKES):
+            chosen = min(_other_than(self._last_backlog_priority, backlog), key=self._place_in_line)
+            self._overtakes, self._last_backlog_priority = 0, chosen.priority
             return chosen
-        chosen = min(_other_than(self._last_backlog_priority, backlog), key=self._place_in_line)
-        self._overtakes, self._last_backlog_priority = 0, chosen.priority
+        prompt = _other_than(self._last_priority, prompt)
+        if prompt[0].priority == Priority.REPLY:
+            chosen = min(prompt, key=lambda row: (self._turn_since(row), row.id))
+        else:
+            # A timer is known by having been set last, even if it falls due in the very second of a crowd.
+            last_set = {_flow(row): row.one_off for row in sorted(ready, key=attrgetter("one_off"))}
+            chosen = min(
+                prompt,
+                key=lambda row: (
+                    row.since in crowded,
+                    row.id in late,
+                    self._turn_since(row),
+                    -last_set[_flow(row)],
+                    self._place_in_line(row),
+                ),
+            )
+        self._overtakes += any(row.since < chosen.since for row in backlog)
         return chosen
 
-    def _is_prompt(self, row: Waiting, now: datetime) -> bool:
-        is_new = row.id > self._newest_at_last_turn.get(_flow(row), 0)
-        return is_new and (row.priority == Priority.REPLY or now - row.since < FRESH)
-
-    def _most_pressing(self, rows: list[Waiting], ready: list[Waiting]) -> Waiting:
-        """The rows are of one priority."""
-        if rows[0].priority == Priority.REPLY:
-            # A chat that has been answered since this was queued lets the others go first.
-            return min(rows, key=lambda row: (self._turn_since(row), row.id))
-        # A crowd cannot all be on time, but a timer that falls due by itself can.
-        crowds = Counter(since for since, _ in {(row.since, row.chat) for row in rows})
-        # One that falls due in the very second of a crowd is known by having been set last.
-        set_last = max(ready, key=lambda row: row.reminder_id or 0)
-        return min(
-            rows,
-            key=lambda row: (
-                crowds[row.since],
-                self._place_in_line(row)[:2],
-                -row.since.timestamp(),
-                _flow(row) != _flow(set_last),
-            ),
-        )
-
     def _turn_since(self, row: Waiting) -> int:
+        """A chat that has had a turn while this row waited lets the others go first."""
         return self._last_turn[row.lane] if row.id <= self._newest_at_last_turn.get(row.lane, 0) else 0
 
     def _place_in_line(self, row: Waiting) -> tuple[int, int, int]:
@@ -140,6 +145,12 @@ def _heads(rows: Sequence[Waiting]) -> Collection[Waiting]:
     for row in rows:
         heads.setdefault((_flow(row), row.due_at), row)
     return heads.values()
+
+
+def _crowded_times(heads: Collection[Waiting]) -> set[datetime]:
+    """When most of the waiting pushes fell due. A crowd cannot all be on time, but a push by itself can."""
+    chats = Counter(at for at, _ in {(row.due_at, row.chat) for row in heads} if at)
+    return {at for at, count in chats.items() if count > max(_FEW_CHATS, chats.total() / 3)}
 
 
 def _other_than(priority: int, rows: list[Waiting]) -> list[Waiting]:

@@ -9,7 +9,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Executable, and_, bindparam, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Executable, and_, bindparam, case, func, insert, or_, select, update
 
 from storage.database import Database
 from storage.identity import Chat, Member
@@ -71,7 +71,8 @@ class Waiting(NamedTuple):
     priority: int
     owner: Member | None
     """Who asked, or who set the reminder."""
-    reminder_id: int | None
+    one_off: int
+    """The id of its reminder if that fires no more, and otherwise 0."""
     due_at: datetime | None
     queued_at: datetime
 
@@ -96,7 +97,8 @@ _LANE = _QUEUED.where(OutboxRow.chat == bindparam("chat"), OutboxRow.priority ==
 _WAITING = (
     select(OutboxRow.id, OutboxRow.chat, OutboxRow.priority)
     .add_columns(func.coalesce(ReminderRow.creator, RequestRow.sender))
-    .add_columns(OutboxRow.reminder_id, OutboxRow.due_at, OutboxRow.queued_at)
+    .add_columns(func.coalesce(case((ReminderRow.next_at.is_(None), ReminderRow.id)), 0))
+    .add_columns(OutboxRow.due_at, OutboxRow.queued_at)
     .outerjoin(ReminderRow, ReminderRow.id == OutboxRow.reminder_id)
     .outerjoin(RequestRow, RequestRow.id == OutboxRow.request_id)
     .where(OutboxRow.account == bindparam("account"), OutboxRow.state == Delivery.QUEUED)

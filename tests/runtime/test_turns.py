@@ -68,7 +68,9 @@ def line(bot, monkeypatch):
     return Line(bot)
 
 
-@pytest.mark.parametrize(("spread_s", "set_at"), [(0, 0), (0, 8), (0, 10), (0, 13), (0, 70), (10, 50)])
+@pytest.mark.parametrize(
+    ("spread_s", "set_at"), [(0, 0), (0, 8), (0, 10), (0, 13), (0, 70), (10, 50), (20, 13), (5, 12)]
+)
 def test_a_request_and_its_timer_pass_a_crowd_which_still_drains(line, bot, spread_s, set_at):
     member = bot.member("m20", "成员20", group="g20")
     line.crowd(70, spread_s)
@@ -114,6 +116,16 @@ def test_one_members_flood_delays_nobody_else(line, bot, zhang, group):
     answers = [line.times(f"办第{number}件事")[0] for number in range(12)]
     assert answers == sorted(answers)
     assert len(line.times("长长长")) == 12
+
+
+def test_timers_that_collide_do_not_fall_behind_the_crowd(line, bot):
+    line.crowd(1)
+    line.run(35)
+    for number in range(6):
+        bot.member(f"u{number}", "某人").sends(f"5秒后提醒我关第{number}个火")
+    line.run(110)
+    assert len(line.times("⏰ 关第")) == 6
+    assert len(line.times("例会")) < 20
 
 
 def test_chats_take_turns(line, bot):
