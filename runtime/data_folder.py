@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DatabaseError
 
 from runtime.errors import UsageError
 from runtime.settings import Settings
@@ -57,9 +57,13 @@ def database_url(settings: Settings, folder: Path) -> URL:
     return url.set(drivername="postgresql+psycopg")
 
 
+def is_on_postgresql(settings: Settings) -> bool:
+    return settings.database is not None and settings.database.get_secret_value().startswith("postgres")
+
+
 def sqlite_file(settings: Settings, folder: Path) -> Path | None:
     """None for PostgreSQL, whether or not its driver is installed."""
-    if settings.database and settings.database.get_secret_value().startswith("postgres"):
+    if is_on_postgresql(settings):
         return None
     return Path(database_url(settings, folder).database or "")
 
@@ -68,12 +72,24 @@ def stored_database(settings: Settings, folder: Path) -> AbstractContextManager[
     create_folder(folder)
     url = database_url(settings, folder)
     if url.get_backend_name() == "sqlite":
-        return closing(open_database(url))
+        return _watched_for_damage(open_database(url))
     database = open_database(url, before_creating=partial(refuse_if_used_before, url, folder))
     with suppress(OSError):  # A full disk here need not stop a database that lies elsewhere.
         if not _is_marked(url, folder):
             (folder / POSTGRESQL_MARK).write_bytes(str(url.database).encode())
     return closing(database)
+
+
+@contextmanager
+def _watched_for_damage(database: Database) -> Iterator[Database]:
+    """A command that trips over damage deep in a large file ends with the remedy, not with a traceback."""
+    with closing(database):
+        try:
+            yield database
+        except DatabaseError:
+            if database.file:
+                refuse_if_lost(database.file, fully=True)
+            raise
 
 
 def refuse_if_used_before(url: URL, folder: Path) -> None:

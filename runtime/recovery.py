@@ -24,7 +24,9 @@ def with_remedy(error: Exception, options: Namespace) -> str:
     else:
         return str(error)
     afresh = "Or, to begin again with no data (the old files are set aside, not deleted), run:"
-    return "\n".join([f"{error}. It was left untouched.", *remedy, afresh, _command(options, "start-afresh")])
+    return "\n".join(
+        [f"{error}. Nothing was repaired or replaced.", *remedy, afresh, _command(options, "start-afresh")]
+    )
 
 
 def _for_sqlite(file: Path, options: Namespace) -> list[str]:

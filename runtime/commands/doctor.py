@@ -11,7 +11,7 @@ from pathlib import Path
 from loguru import logger
 
 from platforms.base import PlatformError
-from runtime.data_folder import is_in_use
+from runtime.data_folder import is_in_use, is_on_postgresql
 from runtime.errors import UsageError
 from runtime.health import checks
 from runtime.health.checks import Fault, Unchecked
@@ -45,8 +45,10 @@ def run(options: Namespace, settings: Settings) -> int:
     ]
     failed = False
     for name, outcome in [(name, _begin(check)) for name, check in plan]:
+        # Reading the whole of a large file is slow, and no fault.
+        is_local = name == "database" and not is_on_postgresql(settings)
         try:
-            verdict, text = outcome.result(max(0, deadline - time.monotonic()))
+            verdict, text = outcome.result(None if is_local else max(0, deadline - time.monotonic()))
         except TimeoutError:
             verdict, text = _FAIL, f"no answer in {DEADLINE_S:g} s. To mend it, check its address and server."
         failed |= verdict == _FAIL

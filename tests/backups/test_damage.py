@@ -5,8 +5,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from sqlalchemy import text
 
 from runtime.commands import start_afresh
+from runtime.data_folder import stored_database
 from runtime.health.checks import check_database
 from runtime.recovery import with_remedy
 from runtime.settings import Settings
@@ -83,6 +85,13 @@ def test_half_a_page_cut_off_is_seen(live, any_size):
     cut_off(2000, live)
     with pytest.raises(LostDatabase):
         start(live)
+
+
+def test_damage_that_a_command_trips_over_is_named(live):
+    opened = stored_database(Settings(), live.parent)
+    zero_page(live, root_pages(live)["records"])
+    with pytest.raises(LostDatabase), opened as database:
+        database.rows(text("SELECT * FROM records"))
 
 
 def test_an_operators_own_tables_are_no_damage(live, any_size):
