@@ -1,6 +1,8 @@
 """Reads and writes the entries of every ledger. A book is a chat."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from datetime import date, datetime
 
 from sqlalchemy import ColumnElement, func, select, update
@@ -9,13 +11,17 @@ from sqlalchemy.orm import InstrumentedAttribute
 from chinese.calendars import period
 from services.clock import Clock
 from services.ledger.book.budgets import WHOLE, Budget, Limits
+from services.ledger.book.debts import LOAN_OF
 from services.ledger.book.entry import UNCLASSIFIED, Entry, Selection, Share, Total
+from services.ledger.book.refunds import Purchase
 from services.ledger.model import Bill, CategorySource, EntryType
 from services.preferences import Preferences
 from storage.database import Database
 from storage.identity import Chat
-from storage.tables.base import Json
 from storage.tables.ledger import COUNTED, EntryRow
+
+MOST_PURCHASES = 5000
+"""Among how many a refund looks for its own."""
 
 
 class Books:
@@ -34,53 +40,76 @@ class Books:
         category_source: CategorySource | None,
         shares: Mapping[str, Share] | None = None,
     ) -> Entry:
+        draft = Entry.draft(member_id, member_name, bill, at, category_source)
+        return self.insert(book, replace(draft, shares=shares or {}))
+
+    def insert(self, book: Chat, draft: Entry) -> Entry:
+        """Store it under the book's next number."""
         with self._database.write() as session:
             highest = session.scalar(select(func.max(EntryRow.number)).filter_by(book=book))
             row = EntryRow(
-                book=book,
-                number=(highest or 0) + 1,
-                at=at,
-                day=bill.day.isoformat(),
-                type=bill.type,
-                fen=bill.fen,
-                summary=bill.summary,
-                detail="",
-                category=bill.category,
-                category_source=category_source if bill.category else None,
-                member_id=member_id,
-                member_name=member_name,
-                shares=_stored(shares or {}),
-                kind=bill.kind,
-                party=bill.party,
-                project=bill.project,
-                parent=bill.parent,
-                hidden=False,
-                created_at=self._clock(),
+                book=book, number=(highest or 0) + 1, detail="", hidden=False, created_at=self._clock()
             )
+            _fill(row, draft)
             session.add(row)
             session.flush()
             return Entry.of(row)
 
     def save(self, entry: Entry) -> Entry:
-        """Store a correction, and give it back as stored."""
+        """Store a correction, which carries through to the entry's refunds, and give it back as stored."""
         with self._database.write() as session:
             row = session.get_one(EntryRow, entry.id)
-            row.at, row.day, row.type, row.fen = entry.at, entry.day.isoformat(), entry.type, entry.fen
-            row.summary, row.shares = entry.summary, _stored(entry.shares)
-            row.category, row.category_source = entry.category, entry.category_source
-            row.kind, row.party, row.project, row.parent = (
-                entry.kind,
-                entry.party,
-                entry.project,
-                entry.parent,
-            )
+            before = Entry.of(row)
+            _fill(row, entry)
+            if before.type is EntryType.EXPENSE and before.fen > 0:
+                for refund in Purchase(entry, self._refunds(row.book, [before])).carried_to_refunds(before):
+                    _fill(session.get_one(EntryRow, refund.id), refund)
             session.flush()
             return Entry.of(row)
 
     def hide(self, book: Chat, numbers: Collection[int]) -> None:
+        """Their refunds go with them."""
         with self._database.write() as session:
-            chosen = update(EntryRow).filter_by(book=book).where(EntryRow.number.in_(numbers))
-            session.execute(chosen.values(hidden=True))
+            which = EntryRow.number.in_(numbers) | EntryRow.parent.in_(numbers)
+            session.execute(
+                update(EntryRow).filter_by(book=book, hidden=False).where(which).values(hidden=True)
+            )
+
+    def realign(self, book: Chat, number: int) -> bool:
+        """Make the refunds of this number follow their purchase. False if it is gone, or too small for them."""
+        refunds = sorted(self.everything(book, EntryRow.parent == number), key=lambda refund: refund.number)
+        if not refunds:
+            return True
+        if (found := self.purchase(book, number)) is None or Purchase(found.entry, refunds).left < 0:
+            return False
+        for refund in Purchase(found.entry, refunds).carried_to_refunds(None):
+            self.save(refund)
+        return True
+
+    def purchase(self, book: Chat, number: int | None) -> Purchase | None:
+        entry = self.get(book, number) if number else None
+        is_one = entry and entry.type is EntryType.EXPENSE and entry.fen > 0
+        return Purchase(entry, self._refunds(book, [entry])) if entry and is_one else None
+
+    def purchases(self, selection: Selection) -> list[Purchase]:
+        """The newest first, up to `MOST_PURCHASES`."""
+        latest = self.latest(replace(selection, type=EntryType.EXPENSE), MOST_PURCHASES)
+        entries, refunds = [entry for entry in latest if entry.fen > 0], defaultdict(list)
+        for refund in self._refunds(selection.book, entries):
+            refunds[refund.parent].append(refund)
+        return [Purchase(entry, refunds[entry.number]) for entry in entries]
+
+    def _refunds(self, book: Chat, purchases: Collection[Entry]) -> list[Entry]:
+        of_these = EntryRow.parent.in_([entry.number for entry in purchases])
+        # No refund is older than its purchase, and the day is indexed.
+        since = Selection(book, min((entry.day for entry in purchases), default=date.max))
+        query = select(EntryRow).where(*since.conditions(), of_these)
+        with self._database.read() as session:
+            return sorted(map(Entry.of, session.scalars(query)), key=lambda refund: refund.number)
+
+    def loans(self, book: Chat, member_id: str) -> list[Entry]:
+        """With their repayments."""
+        return list(self.everything(book, EntryRow.member_id == member_id, EntryRow.kind.in_(LOAN_OF)))
 
     def get(self, book: Chat, number: int) -> Entry | None:
         with self._database.read() as session:
@@ -139,8 +168,9 @@ class Books:
         return [Budget(name, limit, spent.get(name, 0)) for name, limit in limits.items()]
 
     def shared(self, book: Chat) -> list[Entry]:
-        """What a settlement looks at: every expense, and the repayments."""
-        counts = (EntryRow.type == EntryType.EXPENSE) | EntryRow.shares.is_not(None)
+        """What a settlement looks at: every expense that a member paid, and the loans and repayments between them."""
+        by_a_member = (EntryRow.type == EntryType.EXPENSE) & EntryRow.party.is_(None)
+        counts = by_a_member | EntryRow.shares.is_not(None)
         return list(self.everything(book, counts))
 
     def _sums(
@@ -153,5 +183,9 @@ class Books:
             return [(name, Total(int(total), count)) for name, total, count in rows]
 
 
-def _stored(shares: Mapping[str, Share]) -> Json | None:
-    return {member: share._asdict() for member, share in shares.items()} or None
+def _fill(row: EntryRow, entry: Entry) -> None:
+    row.at, row.day, row.type, row.fen = entry.at, entry.day.isoformat(), entry.type, entry.fen
+    row.summary, row.category, row.category_source = entry.summary, entry.category, entry.category_source
+    row.member_id, row.member_name = entry.member_id, entry.member_name
+    row.shares = {member: share._asdict() for member, share in entry.shares.items()} or None
+    row.kind, row.party, row.project, row.parent = entry.kind, entry.party, entry.project, entry.parent

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, or_
 
-from services.ledger.model import EntryType, Kind
+from services.ledger.model import Bill, EntryType, Kind
 from storage.identity import Chat
 from storage.tables.ledger import COUNTED, EntryRow
 
@@ -40,11 +40,22 @@ class Entry:
     """Who paid."""
     member_name: str
     shares: Mapping[str, Share]
-    """For whom they paid, by member id. A repayment has one share: the receiver's."""
+    """For whom they paid, by member id. A loan or a repayment between members has one share: the receiver's."""
     kind: Kind | None = None
     party: str | None = None
     project: str | None = None
     parent: int | None = None
+
+    @classmethod
+    def draft(
+        cls, member_id: str, member_name: str, bill: Bill, at: datetime, category_source: str | None
+    ) -> "Entry":
+        """One that is not stored yet, and so has 0 for its id and its number."""
+        return cls(
+            *(0, 0, at, bill.day, bill.type, bill.fen, bill.summary, "", bill.category),
+            *(category_source if bill.category else None, member_id, member_name, {}),
+            *(bill.kind, bill.party, bill.project, bill.parent),
+        )
 
     @classmethod
     def of(cls, row: EntryRow) -> "Entry":
@@ -69,6 +80,7 @@ class Selection:
     member_id: str | None = None
     fen: int | None = None
     project: str | None = None
+    kind: Kind | None = None
 
     def conditions(self) -> list[ColumnElement[bool]]:
         found = [EntryRow.book == self.book, COUNTED]
@@ -89,4 +101,6 @@ class Selection:
             found.append(EntryRow.fen == self.fen)
         if self.project:
             found.append(EntryRow.project == self.project)
+        if self.kind:
+            found.append(EntryRow.kind == self.kind)
         return found

@@ -7,9 +7,11 @@ from function_calls.features.ledger.handlers import (
     classifying,
     correcting,
     importing,
+    loans,
+    refunds,
     sharing,
 )
 from function_calls.spec import Functions
 
-_MODULES = (adding, asking, correcting, budgets, sharing, classifying, importing)
+_MODULES = (adding, asking, correcting, loans, refunds, budgets, sharing, classifying, importing)
 functions = Functions.joined(*(module.functions for module in _MODULES))

@@ -1,22 +1,32 @@
-"""Books what a member says was spent or earned."""
+"""Books what a member says was spent, earned, moved, lent or paid back."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field, PlainValidator
 
 from chinese import parse_amount
-from function_calls.arguments import PastDay
+from function_calls.arguments import FutureDays, PastDay
 from function_calls.context import Context
+from function_calls.features.ledger.handlers.kinds import (
+    MAY_LACK_AN_AMOUNT,
+    TypeWord,
+    meaning,
+    placed,
+    say_effects,
+)
+from function_calls.features.ledger.handlers.loans import offering_a_reminder, which_way
+from function_calls.features.ledger.handlers.parties import LONGEST_NAME
 from function_calls.features.ledger.handlers.wording import confirm
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
 from services.agents import AgentResult
-from services.ledger.model import Bill, EntryType
+from services.ledger.book import Entry
+from services.ledger.model import Bill, Kind
 from services.ledger.parsing import Parsed
 from services.ledger.parsing.summary import LONGEST_SUMMARY
 
 functions = Functions()
 
-_WRITES = "记|[花付买卖赚收交费]|[0-9一二两三四五六七八九十百千万][块元]|[0-9一二三四五六七八九十百千万]$"
+_WRITES = "记|[花付买卖赚收交费借还欠退垫转存取]|报销|提现|[0-9一二两三四五六七八九十百千万][块元]|[0-9一二三四五六七八九十百千万]$"
 
 
 def _fen(raw: object) -> int:
@@ -31,28 +41,55 @@ class AddArgs(Args):
     amount: Annotated[int, PlainValidator(_fen, json_schema_input_type=str)] = Field(
         0, description="元，须是原话里的数；没说就不填"
     )
-    type: Literal["expense", "income"] = "expense"
+    type: TypeWord = Field("expense", description="transfer 含还信用卡；collect 别人还我；loan 方向不明")
     summary: str = Field("", title="用途", description="用途或商家", max_length=4 * LONGEST_SUMMARY)
     date: PastDay | None = Field(None, description="不是今天才填")
+    claim: bool = Field(False, description="待报销")
+    party: Annotated[str | None, Source.TEXT] = Field(
+        None, title="名字", description="借还的对方或代付人", max_length=LONGEST_NAME
+    )
+    project: Annotated[str | None, Source.CODE] = Field(None, title="项目名", max_length=30)
+    due: Annotated[FutureDays | None, Source.CODE] = None
+    """When a loan is to be paid back."""
+    parent: Annotated[int | None, Source.CODE] = Field(None, title="编号", ge=0, le=10**9)
+    """The purchase that the member chose for a refund, or 0 for none."""
     text: Annotated[str, Source.CODE] = ""
     """The words that a direct rule read."""
 
 
 @functions.add(
-    description="记一笔已发生的支出或收入，多笔就调用多次",
+    description="记一笔已发生的账，多笔就调用多次",
     examples=["昨天 星巴克 38", "午饭25 打车18.5", "记账 卖旧书得了45块5"],
     writes=_WRITES,
 )
 def ledger_add(ctx: Context, args: AddArgs) -> FunctionResult:
-    bill = Bill(args.amount, args.summary, args.date or ctx.today, EntryType(args.type))
-    agent = ctx.services.ledger.parser(ctx.steps)
-    return _book(ctx, agent.run(ctx.chat, args.text or _own_words(ctx), ctx.now, bill))
+    type, kind = meaning(args.type, args.claim)
+    day, text = args.date or ctx.today, args.text or _own_words(ctx)
+    bill = Bill(args.amount, args.summary, day, type, kind=kind, party=args.party, project=args.project)
+    if not args.amount and kind in MAY_LACK_AN_AMOUNT:
+        bills = [Parsed(bill, None)]
+    else:
+        bills = _settled(ctx.services.ledger.parser(ctx.steps).run(ctx.chat, text, ctx.now, bill))
+    try:
+        if args.type == "loan":
+            raise which_way(args.party)
+        entries, result = _book(ctx, bills, args.parent)
+    except Question as question:
+        # The amount is checked again after the answer, which does not hold it.
+        question.choices = tuple(
+            choice.model_copy(update={"arguments": choice.arguments | {"text": text}})
+            for choice in question.choices
+        )
+        raise
+    if args.due and kind in (Kind.LEND, Kind.BORROW):
+        return offering_a_reminder(ctx, result, entries[0], args.due.last)
+    return result
 
 
 @functions.add(description="记一笔金额不明的账", examples=[], writes=_WRITES, slow=True, for_model=False)
 def ledger_read(ctx: Context, args: AddArgs) -> FunctionResult:
     """For amounts that code could not tell apart. It may ask the model, which `ledger_add` never does."""
-    return _book(ctx, ctx.services.ledger.parser(ctx.steps).run(ctx.chat, args.text, ctx.now))
+    return _book(ctx, _settled(ctx.services.ledger.parser(ctx.steps).run(ctx.chat, args.text, ctx.now)))[1]
 
 
 def _own_words(ctx: Context) -> str:
@@ -62,15 +99,20 @@ def _own_words(ctx: Context) -> str:
     return "\n".join([*(turn.asked for turn in earlier if turn.asked_back), text])
 
 
-def _book(ctx: Context, result: AgentResult[list[Parsed]]) -> FunctionResult:
+def _settled(result: AgentResult[list[Parsed]]) -> list[Parsed]:
     if result.error:
         raise Refusal(f"{result.error}。")
     if result.data is None:
         raise Question(result.summary, "amount", "amount")
-    books = ctx.services.ledger.books
-    replies = []
-    for parsed in result.data:
+    return result.data
+
+
+def _book(ctx: Context, bills: list[Parsed], parent: int | None = None) -> tuple[list[Entry], FunctionResult]:
+    entries, lines = [], []
+    for parsed in bills:
         at = ctx.now.replace(*parsed.bill.day.timetuple()[:3])
-        entry = books.add(ctx.chat, ctx.sender.id, ctx.sender_name, parsed.bill, at, parsed.category_source)
-        replies.append(confirm(ctx, entry))
-    return FunctionResult.reply("\n".join(replies))
+        draft = Entry.draft(ctx.sender.id, ctx.sender_name, parsed.bill, at, parsed.category_source)
+        for entry in placed(ctx, draft, parent):
+            entries.append(ctx.services.ledger.books.insert(ctx.chat, entry))
+            lines.append(confirm(ctx, entries[-1]))
+    return entries, FunctionResult.reply("\n".join([*lines, *say_effects(ctx, entries)]))

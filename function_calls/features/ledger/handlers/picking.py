@@ -34,7 +34,7 @@ def pick(ctx: Context, args: Pick) -> Entry:
             lines.append("更早的请带上日期再说一次。")
         raise Question("\n".join(lines), "choice", choices=tuple(choices))
     [entry] = entries
-    if entry.member_id != ctx.sender.id and ctx.role < Role.CHAT_ADMIN and entry not in _just_handled(ctx):
+    if entry.member_id != ctx.sender.id and ctx.role < Role.CHAT_ADMIN and entry not in just_handled(ctx):
         raise Refusal(f"#{entry.number} 是{entry.member_name}的账，只有本人或管理员能改动。")
     return entry
 
@@ -45,7 +45,7 @@ def _candidates(ctx: Context, args: Pick) -> list[Entry]:
         if entry := books.get(ctx.chat, args.number):
             return [entry]
         raise Refusal(f"账本里没有 #{args.number}。发「最近的账单」可以看编号。")
-    recent = _just_handled(ctx)
+    recent = just_handled(ctx)
     if not (args.keyword or args.period or args.old_amount):
         if recent:
             return recent
@@ -58,12 +58,15 @@ def _candidates(ctx: Context, args: Pick) -> list[Entry]:
             ctx.chat, first, last, keyword=args.keyword, member_id=member_id, fen=args.old_amount
         )
         if found := books.latest(selection, _MOST_CHOICES + 1):
+            # A refund has the words of its purchase, and it is the purchase that they name.
+            numbers = {entry.number for entry in found}
+            found = [entry for entry in found if entry.parent not in numbers]
             return [entry for entry in found if entry in recent] or found
     which = f"「{args.keyword}」" if args.keyword else "这样"
     raise Refusal(f"没有找到{which}的账。发「最近的账单」可以看编号。")
 
 
-def _just_handled(ctx: Context) -> list[Entry]:
+def just_handled(ctx: Context) -> list[Entry]:
     """These are the member's to correct, even if they entered them for another payer."""
     numbers = topic_of(ctx).get("numbers", [])
     return [entry for number in numbers if (entry := ctx.services.ledger.books.get(ctx.chat, number))]

@@ -5,7 +5,7 @@ from datetime import date
 from chinese import say_date
 from function_calls.context import Context
 from services.ledger.book import WHOLE, Budget, Entry
-from services.ledger.model import EntryType, yuan
+from services.ledger.model import EntryType, Kind, yuan
 from storage.tables.base import Json
 
 TOPIC = "ledger"
@@ -13,6 +13,16 @@ TOPIC = "ledger"
 LIST_TOPIC = "ledger_list"
 """Its data has the `numbers` of the lines."""
 TYPE_NAMES = {EntryType.EXPENSE: "支出", EntryType.INCOME: "收入", EntryType.NEUTRAL: "不计收支"}
+KIND_NAMES = {
+    Kind.TRANSFER: "转账",
+    Kind.LEND: "借出",
+    Kind.BORROW: "借入",
+    Kind.REPAY: "还款",
+    Kind.COLLECT: "收回欠款",
+    Kind.CLAIM: "支出",
+    Kind.REFUND: "退款",
+    Kind.REIMBURSED: "报销到账",
+}
 
 _LONGEST_SUMMARY = 30
 
@@ -61,9 +71,18 @@ def say_entry(entry: Entry, today: date) -> str:
     summary = " ".join(entry.summary.split())
     if len(summary) > _LONGEST_SUMMARY:
         summary = summary[:_LONGEST_SUMMARY] + "…"
-    kind = "退款" if entry.fen < 0 else TYPE_NAMES[entry.type]
+    kind = KIND_NAMES[entry.kind] if entry.kind else "退款" if entry.fen < 0 else TYPE_NAMES[entry.type]
     words = (f"#{entry.number}", day, summary if summary != kind else "", kind, money(abs(entry.fen)))
-    return " ".join(filter(None, words)) + (f"（{entry.category}）" if entry.category else "")
+    notes = "，".join(filter(None, _notes(entry, summary)))
+    return " ".join(filter(None, words)) + (f"（{notes}）" if notes else "")
+
+
+def _notes(entry: Entry, summary: str) -> list[str | None]:
+    if entry.type is EntryType.NEUTRAL:
+        party = entry.party if entry.party and entry.party not in summary else None
+        return [party, entry.project, entry.kind and TYPE_NAMES[entry.type]]
+    payer = f"{entry.party}付的" if entry.party and not entry.parent else None
+    return [entry.category, entry.project, payer, "可报销" if entry.kind is Kind.CLAIM else None]
 
 
 def say_budget(budget: Budget) -> str:
@@ -85,5 +104,5 @@ def say_shares(entry: Entry) -> list[str]:
         return []
     if set(entry.shares) == {entry.member_id}:
         return [f"{entry.member_name}自己承担，不参与 AA"]
-    shares = "，".join(f"{name} {yuan(fen)}" for name, fen in entry.shares.values())
-    return [f"{entry.member_name}付款，{len(entry.shares)} 人分：{shares}"]
+    shares = "，".join(f"{name} {yuan(abs(fen))}" for name, fen in entry.shares.values())
+    return [f"{entry.member_name}{'收款' if entry.fen < 0 else '付款'}，{len(entry.shares)} 人分：{shares}"]

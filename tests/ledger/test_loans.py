@@ -1,0 +1,120 @@
+"""Transfers, loans, and who paid."""
+
+import pytest
+
+from function_calls.features.ledger.handlers.parties import alike
+from tests.ledger.calling import adds, does, totals
+
+
+@pytest.fixture
+def me(bot):
+    return bot.member("zhang", "张三")
+
+
+def owed(person, **arguments):
+    return does(person, "ledger_debts", **arguments).text
+
+
+def test_a_transfer_counts_in_neither_total(me):
+    assert "不计收支" in adds(me, "transfer", 960, "还花呗").text
+    assert totals(me) == (0, 0)
+
+
+def test_a_loan_is_repaid_in_part_and_then_in_full(me):
+    assert "同事小李还欠你 500.00 元" in adds(me, "lend", 500, party="同事小李").text
+    assert "同事小李还欠你 300.00 元" in adds(me, "collect", 200, party="小李").text
+    assert "收回欠款 300.00 元" in (reply := adds(me, "collect", party="他").text)
+    assert "已还清" in reply
+    assert "没有人欠你" in owed(me)
+    assert totals(me) == (0, 0)
+    me.says("撤销")
+    assert owed(me) == "同事小李还欠你 300.00 元"
+
+
+@pytest.mark.parametrize(
+    ("name", "known", "same"),
+    [
+        ("我弟", "弟弟", True),
+        ("小李", "同事小李", True),
+        ("表哥", "表哥阿强", True),
+        ("小王", "小王妈妈", False),
+        ("老婆", "小王老婆", False),
+        ("我姐", "表姐", False),
+        ("小李", "老李", False),
+    ],
+)
+def test_names_match_loosely(name, known, same):
+    assert bool(alike(name, [known])) == bool(alike(known, [name])) == same
+
+
+def test_a_repayment_with_no_name_is_asked_about_between_several_debts(bot, me):
+    adds(me, "borrow", 800, party="表姐")
+    adds(me, "borrow", 100, party="老赵")
+    adds(me, "expense", 25, "午饭")
+    assert not adds(me, "repay", 50).ok
+    assert "你还欠表姐 750.00 元" in me.says("表姐").text
+    assert "你还欠表姐 700.00 元" in adds(me, "repay", 50).text
+
+
+def test_repaying_a_debt_never_recorded_makes_no_debt_and_lowers_no_later_loan(me):
+    assert adds(me, "collect", 300, party="老李").ok
+    assert "没有人欠你钱，你也不欠别人" in owed(me)
+    assert "还欠你 500.00 元" in adds(me, "lend", 500, party="老李").text
+    assert "多还了 100.00 元" in adds(me, "collect", 600, party="老李").text
+    assert "没有未还" in owed(me, party="老李")
+
+
+def test_a_loan_needs_no_name(me):
+    adds(me, "lend", 500)
+    assert "某人还欠你 400.00 元" in adds(me, "collect", 100).text
+
+
+@pytest.mark.parametrize(("answer", "state"), [("1", "小王还欠你"), ("小王借给我", "你还欠小王")])
+def test_an_open_direction_is_asked_about(me, answer, state):
+    assert not adds(me, "loan", 200, party="小王").ok
+    assert f"{state} 200.00 元" in me.says(answer).text
+
+
+@pytest.mark.parametrize("yes", ["好", "确认"])
+def test_a_due_day_brings_an_offer_of_a_reminder(bot, me, yes):
+    adds(me, "loan", 500, party="小王", due="2026-03-10")
+    assert "提醒你吗" in me.says("1").text
+    assert me.says(yes).calls == [("reminder_set", True)]
+    [push] = bot.wait_until("2026-03-11 00:00")
+    assert (str(push.at), "小王该还我 500.00 元" in push.text) == ("2026-03-10 09:00:00", True)
+
+
+def test_between_members_a_loan_is_part_of_the_settlement(zhang, li):
+    zhang.says("火锅100 AA")
+    assert "李四还欠张三 550.00 元" in adds(li, "borrow", 500, party="张三").text
+    assert "李四还欠你 550.00 元" in owed(zhang)
+    assert zhang.says("AA结算").text.count("李四 → 张三 550.00") == 1
+    does(li, "ledger_repay", receiver="张三", amount="150")
+    assert "你还欠张三 400.00 元" in owed(li)
+    assert "李四已结清" in adds(zhang, "collect", party="李四").text
+    assert adds(li, "repay", 30, party="张三").ok
+    assert "谁也不欠谁" in zhang.says("AA结算").text
+    assert totals(zhang) == (100, 0)
+
+
+def test_a_members_debts_with_outsiders_are_their_own(zhang, li):
+    adds(zhang, "lend", 500, party="小王")
+    adds(li, "collect", 500, party="小王")
+    assert "小王还欠你 500.00 元" in owed(zhang)
+    assert "小王" not in owed(li).splitlines()[0].partition("。")[0]
+
+
+def test_whoever_paid_is_shown_and_only_a_member_is_owed_for_it(zhang, li):
+    assert "爸爸付的" in adds(zhang, "expense", 268, "蛋糕", party="爸爸").text
+    assert "李四付的" in adds(zhang, "expense", 40, "水果", party="李四").text
+    assert totals(zhang) == (308, 0)
+    assert "张三 → 李四 20.00" in zhang.says("AA结算").text
+
+
+def test_an_expense_is_corrected_to_a_loan_and_back(me):
+    adds(me, "expense", 500, "红包")
+    assert "小王还欠你 500.00 元" in does(me, "ledger_update", type="lend", party="小王").text
+    assert "小王还欠你 400.00 元" in does(me, "ledger_update", amount="400").text
+    assert totals(me) == (0, 0)
+    does(me, "ledger_update", type="expense")
+    assert (totals(me), "没有人欠你" in owed(me)) == ((400, 0), True)
