@@ -20,6 +20,9 @@ FAST_WORKERS = 4
 SLOW_WORKERS = 64
 PATIENCE_S = 40
 """For a request that is not waiting on the network. A failed database shows sooner, as the cause."""
+COSTLY_S = 0.02
+"""Processor time for reading one message. An everyday one takes a small part of this."""
+_REST_S = 0.1
 _DROPS_IN_A_ROW = 3
 _IDLE_LIFE_S = 60
 _DATABASE_RETRY_S = 2
@@ -37,6 +40,7 @@ class _Line:
     waiting: deque[Source] = field(default_factory=deque)
     due: float = 0.0
     error: str = ""
+    is_costly: bool = False
 
 
 class _Pool:
@@ -87,6 +91,7 @@ class Workers:
         self._inbox = inbox
         self._fast = _Pool("worker", FAST_WORKERS)
         self._slow = _Pool("slow-worker", SLOW_WORKERS)
+        self._costly = _Pool("costly-worker", 1)
         self._lanes: dict[Lane, _Line] = {}
         self._lock = threading.Lock()
         self._stopped = False
@@ -124,12 +129,20 @@ class Workers:
     def _begin_turn(self, lane: Lane) -> None:
         line = self._lanes[lane]
         line.due, line.error = time.monotonic() + PATIENCE_S, ""
-        self._fast.submit(partial(self._start, lane))
+        if line.is_costly:
+            self._costly.submit(partial(self._start_after_rest, lane))
+        else:
+            self._fast.submit(partial(self._start, lane))
+
+    def _start_after_rest(self, lane: Lane) -> None:
+        """Threads that compute without a pause starve the one that takes everybody's messages in."""
+        time.sleep(_REST_S)
+        self._start(lane)
 
     def _start(self, lane: Lane) -> None:
         if self._stopped:
             return None
-        request = None
+        request, began = None, time.thread_time()
         try:
             with self._fenced():
                 if request := self._lanes[lane].waiting[0]():
@@ -139,6 +152,7 @@ class Workers:
             return self._recover(lane, request, error)
         if request is None:
             return self._advance(lane)
+        self._lanes[lane].is_costly = time.thread_time() - began > COSTLY_S
         run = partial(self._run, lane, request, job)
         return self._slow.submit(run) if job.slow else run()
 

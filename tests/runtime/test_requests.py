@@ -1,6 +1,7 @@
 """From a message's arrival to its end: intake, workers, and resuming after a crash."""
 
 import threading
+import time
 
 import pytest
 
@@ -9,7 +10,7 @@ from function_calls.journal import Entry
 from function_calls.router import Job
 from function_calls.spec import FunctionCall, Via
 from runtime.intake import Intake
-from runtime.workers import FAST_WORKERS, Workers
+from runtime.workers import COSTLY_S, FAST_WORKERS, Workers
 from services.access import CODE_TRIES, Access
 from storage.identity import Member
 from tests.standins.wechat import wait_until
@@ -79,6 +80,32 @@ def test_one_senders_requests_keep_their_order_and_slow_ones_delay_nobody_else(b
     network.set()
     wait_until(lambda: not workers.is_busy())
     assert [text for sender, text in done if sender == "zhang"] == ["slow", *"0123456789"]
+
+
+def test_floods_that_are_costly_to_read_share_one_thread_and_hold_up_nobody_else(bot, li):
+    begun, queued, end = [], threading.Event(), threading.Event()
+
+    class Router:
+        def prepare(self, request):
+            text, enough = request.message["text"], time.thread_time() + COSTLY_S * 1.5
+            begun.append(text)
+            (end if text == "second" else queued).wait(10)
+            while text == "first" and time.thread_time() < enough:
+                pass
+            return Job(lambda: None, slow=False)
+
+    workers = Workers(Router(), bot.services.inbox)
+    for text in ("first", "second"):
+        for number in range(FAST_WORKERS):
+            workers.handle(bot.conversation.bot.store(bot.member(f"m{number}", "甲").message(text)))
+    queued.set()
+    wait_until(lambda: "second" in begun)
+    workers.handle(bot.conversation.bot.store(li.message("quick")))
+    wait_until(lambda: "quick" in begun)
+    assert begun.count("second") == 1
+    end.set()
+    wait_until(lambda: not workers.is_busy())
+    assert begun.count("second") == FAST_WORKERS
 
 
 def resume(bot):
