@@ -13,9 +13,10 @@ from dashboard.choosing import chosen_chat, chosen_month, last_day, month_after,
 from dashboard.paging import paged
 from dashboard.site import Problem, site
 from function_calls.features.ledger.handlers.importing import classify, say_report, say_skipped
+from function_calls.features.ledger.handlers.wording import KIND_NAMES
 from services.ledger.book import UNCLASSIFIED, Selection
 from services.ledger.importing import BadBill, Locked
-from services.ledger.model import CategorySource, EntryType, yuan
+from services.ledger.model import CategorySource, EntryType, Kind, yuan
 from services.steps import StepRecorder
 from storage.identity import Chat, Member, fallback_name
 from storage.tables.ledger import COUNTED, EntryRow
@@ -53,6 +54,7 @@ def show() -> str:
         page=paged(entries.order_by(EntryRow.day.desc(), EntryRow.at.desc(), EntryRow.number.desc())),
         names={kind: ledger.categories.names(book, kind) for kind in (EntryType.EXPENSE, EntryType.INCOME)},
         unclassified=UNCLASSIFIED,
+        kinds=KIND_NAMES | {Kind.CLAIM: "可报销"},
         **common,
     )
 
@@ -65,6 +67,8 @@ def correct(number: int) -> ResponseReturnValue:
         entry = services.ledger.books.get(book, number) if book and request.args.get("chat") else None
         if book is None or entry is None:
             raise Problem("没有这笔账，可能已经删掉了。", 404)
+        if entry.parent:
+            raise Problem(f"这笔跟着原来的 #{entry.parent} 走，请改那一笔的分类。")
         if category not in services.ledger.categories.names(book, entry.type):
             raise Problem("这笔账不能归到这个分类，请刷新页面再选。")
         services.ledger.books.save(replace(entry, category=category, category_source=CategorySource.USER))

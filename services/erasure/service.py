@@ -61,10 +61,10 @@ class Erasure:
             self._erase_reminders(member)
             self._leave_others_reminders(member)
             self._erase_records(member)
-            books = shared_books.books_naming(database, member)
+            books = shared_books.books_naming(database, member, names, groups)
             for book in books:
                 present = self.directory.small_group_members(book) or {}
-                shared_books.take_name_off(database, self.books, book, member.id, present)
+                shared_books.take_name_off(database, self.books, book, member.id, names, present)
             traces.erase_own(database, member, request_id)
         with database.write():
             self._erase_topics(member, names, groups)

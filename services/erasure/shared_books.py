@@ -1,6 +1,6 @@
 """Takes a member's name off a group's ledger, and leaves every total and balance as it was."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 
 from sqlalchemy import Text, cast, select
@@ -13,17 +13,25 @@ from storage.identity import Chat, Member
 from storage.tables.ledger import EntryRow
 
 
-def books_naming(database: Database, member: Member) -> set[Chat]:
+def books_naming(database: Database, member: Member, names: set[str], groups: set[Chat]) -> set[Chat]:
+    """By id, or in their own groups by one of their names."""
+    by_name = select(EntryRow.book).where(EntryRow.book.in_(groups), EntryRow.party.in_(names))
     query = select(EntryRow.book, EntryRow.member_id, EntryRow.shares).where(
         in_account(EntryRow.book, member.account),
         (EntryRow.member_id == member.id) | cast(EntryRow.shares, Text).contains(member.id, autoescape=True),
         EntryRow.book != member.private_chat,
     )
-    return {book for book, payer, shares in database.rows(query) if member.id in (payer, *(shares or ()))}
+    by_id = {book for book, payer, shares in database.rows(query) if member.id in (payer, *(shares or ()))}
+    return by_id | {book for (book,) in database.rows(by_name)}
 
 
 def take_name_off(
-    database: Database, books: Books, book: Chat, member_id: str, present: Mapping[str, str]
+    database: Database,
+    books: Books,
+    book: Chat,
+    member_id: str,
+    names: Collection[str],
+    present: Mapping[str, str],
 ) -> None:
     """In one transaction, or one member's balance could end up in two halves. `present` share what is unsplit."""
     with database.write() as session:
@@ -34,9 +42,26 @@ def take_name_off(
         for entry in split_all(unsplit, {e.member_id: e.member_name for e in unsplit} | dict(present)):
             by_id[entry.id].shares = {key: share._asdict() for key, share in entry.shares.items()}
         taken = {key for row in rows for key in (row.member_id, *(row.shares or ()))}
-        number = next(number for number in count(1) if f"erased-{number}" not in taken)
+        taken |= {row.party for row in rows if row.party}
+        number = next(n for n in count(1) if not taken & {f"erased-{n}", f"匿名成员{n}"})
+        _hide_parties([row for row in rows if row.member_id == member_id])
         for row in rows:
+            if row.party in names:
+                _rename_party(row, f"匿名成员{number}")
             _rename(row, member_id, f"erased-{number}", f"匿名成员{number}")
+
+
+def _hide_parties(rows: Sequence[EntryRow]) -> None:
+    """Whom the member lent to, or who paid for them, is as much theirs as their name."""
+    stand_ins: dict[str, str] = {}
+    for row in rows:
+        if row.party:
+            _rename_party(row, stand_ins.setdefault(row.party, f"某人{len(stand_ins) + 1}"))
+
+
+def _rename_party(row: EntryRow, new_name: str) -> None:
+    assert row.party
+    row.summary, row.party = row.summary.replace(row.party, new_name), new_name
 
 
 def _rename(row: EntryRow, old_id: str, new_id: str, new_name: str) -> None:

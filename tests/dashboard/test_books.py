@@ -9,6 +9,7 @@ from services.ledger.book import Selection
 from storage.identity import Chat
 from tests.dashboard.office import BILL, live_through
 from tests.ledger.bill_files import purchase, wechat, zipped
+from tests.ledger.calling import adds
 
 
 def upload(client, data=BILL, **fields):
@@ -86,3 +87,12 @@ def test_entries_are_paged_and_a_correction_keeps_the_place(client, bot, book):
     assert "page=2" in client.post(action, data={"category": "购物"}).location
     [entry] = bot.services.ledger.books.latest(Selection(book, category="购物"), 5)
     assert entry.category_source == "user"
+
+
+def test_the_ledger_names_each_kind_and_party(client, zhang):
+    adds(zhang, "lend", 500, party="<b>小王")
+    adds(zhang, "expense", 86, "打车", claim=True, party="爸爸")
+    adds(zhang, "reimbursed", 50)
+    page = client.get("/ledger").text
+    shown = ("借出 500.00", "对方：&lt;b&gt;小王", "可报销 86.00", "付款人：爸爸", "报销到账 50.00")
+    assert [words for words in shown if words not in page] == []

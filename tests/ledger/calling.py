@@ -1,16 +1,15 @@
 """Makes a call as a member, so that a handler is tested apart from any wording."""
 
-from types import SimpleNamespace
-from unittest.mock import patch
-
+from function_calls.journal import Entry
 from function_calls.spec import call
-from function_calls.understanding.judge import Decision, Verdict
 
 
 def does(person, name, **arguments):
-    verdict = Verdict(decision=Decision.ACT, calls=(call(name, **arguments),))
-    with patch.object(person.bot.conversation.bot.router, "judge", SimpleNamespace(decide=lambda _: verdict)):
-        return person.says("记账")
+    conversation = person.bot.conversation
+    request = conversation.bot.store(person.message("……"), [Entry(call=call(name, **arguments))])
+    conversation.bot.router.prepare(request).run()
+    [reply] = person.bot.collect(conversation.settle())
+    return reply
 
 
 def adds(person, type, amount=None, summary="", **arguments):

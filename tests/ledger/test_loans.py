@@ -118,3 +118,17 @@ def test_an_expense_is_corrected_to_a_loan_and_back(me):
     assert totals(me) == (0, 0)
     does(me, "ledger_update", type="expense")
     assert (totals(me), "没有人欠你" in owed(me)) == ((400, 0), True)
+
+
+def test_erasure_takes_the_member_and_their_parties_off_a_groups_ledger(bot, zhang, li):
+    adds(zhang, "lend", 500, "借给小王", party="小王")
+    adds(zhang, "lend", 70, party="李四")
+    adds(li, "lend", 40, party="张三")
+    adds(li, "lend", 20, "借给赵六", party="赵六")
+    zhao = bot.member("zhao", "赵六", group="team")
+    for leaver in (zhang, zhao):
+        leaver.says("删除我的数据")
+        assert leaver.sends("确认")[0].ok
+    stored = repr(list(bot.services.ledger.books.everything(li.chat)))
+    assert not [name for name in ("张三", "小王", "赵六") if name in stored]
+    assert owed(li) == "匿名成员2还欠你 20.00 元\n你还欠匿名成员1 30.00 元（按 AA 结算）"

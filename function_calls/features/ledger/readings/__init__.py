@@ -6,8 +6,11 @@ from function_calls.features.ledger.readings import (
     classifying,
     correcting,
     importing,
+    owing,
     sharing,
 )
 from function_calls.understanding.rules import Rules
 
-rules = Rules.joined(*(part.rules for part in (importing, classifying, sharing, correcting, asking, adding)))
+rules = Rules.joined(
+    *(part.rules for part in (importing, classifying, sharing, correcting, owing, asking, adding))
+)

@@ -6,6 +6,7 @@ from typing import Any
 
 from chinese import NUMBER, Day, fold, parse_amount, parse_number, parse_time
 from function_calls.features.ledger.handlers.wording import LIST_TOPIC, TOPIC
+from function_calls.features.ledger.readings.kinds import kind_in, party_in
 from function_calls.features.ledger.readings.words import LONGEST, amount, call_with, first, frame, writing
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
@@ -20,7 +21,6 @@ rules = Rules()
 
 Arguments = dict[str, Any]
 
-_TYPES = {"收入": "income", "支出": "expense", "不计收支": "neutral"}
 _CATEGORIES = {name for names in BUILT_IN.values() for name in names}
 
 
@@ -54,13 +54,14 @@ def update(u: Utterance, heard: Heard) -> Reading | None:
     heard = Heard(u, "books.correct")
     if len(found := _targets(heard)) != 1:
         return None
-    change = {"summary": first(heard, "n")}
+    change: Arguments = {"summary": first(heard, "n"), "project": first(heard, "j")}
     for words in (amount(heard, "m"), *heard.words("k")):
         change |= {} if f"不是{words}" in u.text else _change(u, words)
-    is_vague = not any(change.values())
+    change |= _party(heard, change)
+    is_vague = all(value == "" for value in change.values())
     if is_vague and (u.times or not u.message.to_bot or not _names_the_book(heard)):
         return None
-    new = "、".join(words for tag in "nmk" for words in heard.words(tag))
+    new = "、".join(words for tag in "nmkj" for words in heard.words(tag))
     gist = f"把{_say(found[0])}改成{new}" if new else f"修改{_say(found[0])}"
     reading = writing(heard, [call_with("ledger_update", **found[0], **change)], gist)
     return replace(reading, is_grounded=bool(talk(u)), lacks_a_slot=is_vague, stands_alone=not is_vague)
@@ -75,6 +76,17 @@ def delete(u: Utterance, heard: Heard) -> Reading | None:
     found = [each for each in _targets(heard) if each or _names_the_book(heard)]
     calls = [call("ledger_delete", **each) for each in found]
     return replace(writing(heard, calls, "删除" + "、".join(map(_say, found))), is_grounded=bool(talk(u)))
+
+
+def _party(heard: Heard, change: Arguments) -> Arguments:
+    """The person named is the other side of a loan, or else whoever paid."""
+    name, text = first(heard, "p"), heard.utterance.folded
+    if name and change.get("type") in ("lend", "borrow", "repay", "collect", "loan"):
+        is_lender = change["type"] == "loan" and re.search(f"[跟向找问]{re.escape(fold(name))}", text)
+        return {"party": name} | ({"type": "borrow"} if is_lender else {})
+    if name and re.search(f"{re.escape(fold(name))} ?[付出掏刷]的", text):
+        return {"party": name, "category": ""}
+    return {}
 
 
 def _targets(heard: Heard) -> list[Arguments]:
@@ -113,6 +125,8 @@ def entry_number(u: Utterance, said: str) -> int:
 
 def _names_the_book(heard: Heard) -> bool:
     words = frame(heard) + fold("".join(heard.words("r")))
+    if any("claim" in kind_in(new) for new in heard.words("k")):
+        return True
     return bool(re.search("[笔账帐#钱]|记[录错反重]|[多少]记|金额|支出|收入|消费", words))
 
 
@@ -124,8 +138,8 @@ def _quoted(u: Utterance) -> Arguments | None:
 
 def _change(u: Utterance, new: str) -> Arguments:
     """What kind of value the words are. An hour or a day still to come belongs to a reminder."""
-    if fold(new) in _TYPES:
-        return {"type": _TYPES[fold(new)]}
+    if new not in _CATEGORIES and (kind := kind_in(new)):
+        return kind | ({"party": party} if (party := party_in(new)) else {})
     if parse_amount(new) is not None and not re.search(r"[点點](?:\d\d|.?十|$)", new):
         return {"amount": new}
     if time := parse_time(new, u.now, "past"):
