@@ -261,6 +261,9 @@ def _observe(ward: _Ward, fault: Fault, chart: _Chart) -> dict[str, Any]:
         _watch(_ILL_S, look)
     cured, lines = time.monotonic(), ward.daemon.log.count("\n") - lines
 
+    # After the cure, a request that has waited all along may rightly show as unanswered until its next try.
+    named = sorted(chart.named)
+
     def pushes() -> int:
         return sum("⏰" in sent.text and _ERRAND in sent.text for sent in wire.delivered)
 
@@ -277,7 +280,7 @@ def _observe(ward: _Ward, fault: Fault, chart: _Chart) -> dict[str, Any]:
     return {
         "seconds to 503": round(first - began, 1) if chart.ill else None,
         "seconds to notice": round(alarms[0] - began, 1) if alarms else None,
-        "named": sorted(chart.named),
+        "named": named,
         "notices": len(alarms),
         "recoveries": len(chart.told("已恢复")),
         "heartbeats after": sum(first + 1 < at < last for at in chart.beats),  # One may be on its way.
