@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.faults import flood, sickness, wrong_clock
+from benchmarks.faults import damage, flood, sickness, wrong_clock
 from benchmarks.faults.audit import audit
 from benchmarks.faults.ordeal import Plan, endure
 
@@ -28,6 +28,7 @@ PARTS: dict[str, Part] = {
     "flood": flood.run,
     "wrong_clock": wrong_clock.run,
     "sickness": sickness.run,
+    "damage": damage.run,
 }
 
 
