@@ -123,3 +123,11 @@ def test_the_agents_steps_are_in_the_trace(zhang):
         "parsing.keywords",
         "parsing.wrap",
     ]
+
+
+def test_the_model_can_book_the_other_kinds_and_a_question_keeps_its_amount(with_model, server):
+    server.script(calls(("ledger_add", {"amount": "120", "type": "loan", "party": "阿强"})), says("好"))
+    assert not with_model.sends("唉，阿强那档子事儿，一百二，你懂的")[0].ok
+    assert server.requests
+    assert "阿强还欠你 120.00 元" in with_model.says("1").text
+    assert [entry[2:] for entry in booked(with_model)] == [(12000, "neutral")]
