@@ -49,8 +49,7 @@ class AddArgs(Args):
         None, title="名字", description="借还的对方或代付人", max_length=LONGEST_NAME
     )
     project: Annotated[str | None, Source.CODE] = Field(None, title="项目名", max_length=30)
-    due: Annotated[FutureDays | None, Source.CODE] = None
-    """When a loan is to be paid back."""
+    due: FutureDays | None = Field(None, description="借款约定的归还日")
     parent: Annotated[int | None, Source.CODE] = Field(None, title="编号", ge=0, le=10**9)
     """The purchase that the member chose for a refund, or 0 for none."""
     text: Annotated[str, Source.CODE] = ""

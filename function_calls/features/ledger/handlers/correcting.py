@@ -44,8 +44,8 @@ class UpdateArgs(Pick):
     summary: Annotated[str | None, Source.TEXT] = Field(None, title="备注", max_length=100)
     date: PastDay | None = None
     type: Literal[TypeWord, "neutral"] | None = None
-    claim: bool | None = None
-    party: Annotated[str | None, Source.CODE] = Field(None, title="名字", max_length=LONGEST_NAME)
+    claim: bool | None = Field(None, description="是否待报销")
+    party: Annotated[str | None, Source.TEXT] = Field(None, title="名字", max_length=LONGEST_NAME)
     project: Annotated[str | None, Source.CODE] = Field(None, title="项目名", max_length=30)
     parent: Annotated[int | None, Source.CODE] = Field(None, title="编号", ge=0, le=10**9)
     """The purchase that the member chose for a refund, or 0 for none."""

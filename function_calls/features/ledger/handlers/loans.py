@@ -233,7 +233,7 @@ class DebtsArgs(Args):
     party: str | None = Field(None, title="名字", max_length=LONGEST_NAME)
 
 
-@functions.add(description="查欠款", examples=["谁还欠我钱"], verbatim=True, for_model=False)
+@functions.add(description="查谁欠我、我欠谁", examples=["谁还欠我钱"], verbatim=True)
 def ledger_debts(ctx: Context, args: DebtsArgs) -> FunctionResult:
     name = name_in(args.party)
     if not (found := _open_debts(ctx, name)):

@@ -132,7 +132,7 @@ def _say_open(claims: list[Purchase]) -> str:
     return f"待报销 {money(total)}（{len(claims)} 笔）" if claims else "没有待报销的账了"
 
 
-@functions.add(description="看还有哪些没报销", examples=["还有多少没报销"], verbatim=True, for_model=False)
+@functions.add(description="看还有哪些没报销", examples=["还有多少没报销"], verbatim=True)
 def ledger_claims(ctx: Context, args: Args) -> FunctionResult:
     if not (claims := open_claims(ctx)):
         return FunctionResult.reply("没有待报销的账。记一笔可以说「打车86 可以报销」。")
