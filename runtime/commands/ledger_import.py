@@ -66,7 +66,7 @@ def _import(services: Services, member: Member, data: bytes, options: Namespace)
         print_json(asdict(report) | {"skipped": [row._asdict() for row in report.skipped]})
     else:
         skipped = [f"跳过第 {line} 行：{reason}" for line, reason in report.skipped]
-        print(*filter(None, [say_report(report), *skipped, classified]), sep="\n")
+        print(*filter(None, [say_report(report, most=None), *skipped, classified]), sep="\n")
 
 
 def _store(services: Services, member: Member, data: bytes, path: Path, password: str) -> Report:

@@ -7,7 +7,7 @@ from services.clock import Clock
 from services.ledger import classifying, parsing
 from services.ledger.book import Books
 from services.ledger.classifying import Categories, ClassificationAgent
-from services.ledger.importing import Importer
+from services.ledger.importing import Importer, Merges
 from services.ledger.parsing import ParsingAgent
 from services.preferences import Preferences
 from services.steps import StepRecorder
@@ -25,7 +25,8 @@ class Ledger:
     ) -> None:
         self.categories = Categories(database, preferences)
         self.books = Books(database, clock, preferences)
-        self.importer = Importer(database, clock)
+        self.importer = Importer(database, clock, self.categories)
+        self.merges = Merges(database, self.categories)
         self.tools = ToolRegistry()
         if assistant.models:
             self.tools.register(

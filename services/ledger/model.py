@@ -28,7 +28,7 @@ class Kind(StrEnum):
     CLAIM = "claim"
     """An expense that awaits reimbursement."""
     REFUND = "refund"
-    """With its purchase, it is a negative expense. Without one there is nothing to lower, and it is neutral."""
+    """With its purchase, it is a negative expense. Without one a typed refund is neutral, and an imported one is not."""
     REIMBURSED = "reimbursed"
     """It counts as a refund does."""
 

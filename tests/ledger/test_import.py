@@ -60,7 +60,7 @@ def test_an_overlap_keeps_corrections_and_deletions(bot, importer, database):
     books.hide(BOOK, [2])
     report = run(importer, wechat())
     assert (report.added, report.duplicates, report.expense_fen) == (2, 4, 50)
-    assert [row.number for row in counted(database)] == [1, 3, 4, 5, 6]
+    assert [row.number for row in counted(database)] == [1, 4, 5, 6]
     assert (books.get(BOOK, 1).fen, books.get(BOOK, 1).category) == (100, "请客")
 
 

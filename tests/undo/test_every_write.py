@@ -14,6 +14,7 @@ FUNCTIONS = Registry(FEATURES).functions
 BILL = (
     "交易时间,交易类型,交易对方,商品,收/支,金额(元),支付方式,当前状态,交易单号,商户单号,备注\n"
     "2026-03-01 12:00:00,商户消费,街角商店,水,支出,¥12.00,零钱,支付成功,4200001,1,/\n"
+    "2026-03-02 08:00:00,商户消费,老王面馆,面,支出,¥25.00,零钱,支付成功,4200002,2,/\n"
 )
 FURNITURE = (
     *("明天9点提醒我开会", "明天10点提醒我取件", "每天8点提醒我吃药", "每小时提醒我喝水"),
@@ -87,9 +88,12 @@ def test_a_write_is_undone_whole(make_bot, server, database, name, tmp_path):
         bot.wait(minutes=step) if isinstance(step, int) else person.says(step)
     if name == "name_set":
         bot.conversation.platform.capabilities = Capabilities(names=False)
+    (bill := tmp_path / "bill.csv").write_text(BILL, encoding="utf-8")
+    upload = {"kind": "file", "attachment": Attachment(name=bill.name, ref=str(bill))}
     if name == "ledger_import":
-        (bill := tmp_path / "bill.csv").write_text(BILL, encoding="utf-8")
-        last, fields = "", {"kind": "file", "attachment": Attachment(name=bill.name, ref=str(bill))}
+        last, fields = "", upload
+    if name == "ledger_unmerge":
+        person.says("", **upload)
     before = stored(database)
     reply = person.sends(last, **fields)[-1]
     assert (name, True) in reply.calls, reply.text

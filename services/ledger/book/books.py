@@ -14,7 +14,7 @@ from services.ledger.book.budgets import WHOLE, Budget, Limits
 from services.ledger.book.debts import LOAN_OF
 from services.ledger.book.entry import UNCLASSIFIED, Entry, Selection, Share, Total
 from services.ledger.book.refunds import Purchase
-from services.ledger.model import Bill, CategorySource, EntryType
+from services.ledger.model import Bill, CategorySource, EntryType, Kind
 from services.preferences import Preferences
 from storage.database import Database
 from storage.identity import Chat
@@ -80,7 +80,8 @@ class Books:
         refunds = sorted(self.everything(book, EntryRow.parent == number), key=lambda refund: refund.number)
         if not refunds:
             return True
-        if (found := self.purchase(book, number)) is None or Purchase(found.entry, refunds).left < 0:
+        typed = [refund for refund in refunds if not refund.is_imported]  # An export may list one twice.
+        if (found := self.purchase(book, number)) is None or Purchase(found.entry, typed).left < 0:
             return False
         for refund in Purchase(found.entry, refunds).carried_to_refunds(None):
             self.save(refund)
@@ -101,9 +102,7 @@ class Books:
 
     def _refunds(self, book: Chat, purchases: Collection[Entry]) -> list[Entry]:
         of_these = EntryRow.parent.in_([entry.number for entry in purchases])
-        # No refund is older than its purchase, and the day is indexed.
-        since = Selection(book, min((entry.day for entry in purchases), default=date.max))
-        query = select(EntryRow).where(*since.conditions(), of_these)
+        query = select(EntryRow).where(*Selection(book).conditions(), of_these)
         with self._database.read() as session:
             return sorted(map(Entry.of, session.scalars(query)), key=lambda refund: refund.number)
 
@@ -149,6 +148,10 @@ class Books:
     def by_category(self, selection: Selection) -> dict[str, Total]:
         """Largest first."""
         return {name or UNCLASSIFIED: total for name, total in self._sums(selection, EntryRow.category)}
+
+    def by_kind(self, selection: Selection) -> dict[Kind | None, Total]:
+        """Largest first."""
+        return {Kind(kind) if kind else None: total for kind, total in self._sums(selection, EntryRow.kind)}
 
     def set_budget(self, book: Chat, category: str, fen: int) -> None:
         """Zero removes it."""

@@ -45,6 +45,7 @@ class Entry:
     party: str | None = None
     project: str | None = None
     parent: int | None = None
+    is_imported: bool = False
 
     @classmethod
     def draft(
@@ -64,6 +65,7 @@ class Entry:
             *(row.id, row.number, row.at, date.fromisoformat(row.day), EntryType(row.type), row.fen),
             *(row.summary, row.detail, row.category, row.category_source, row.member_id, row.member_name),
             *(shares, Kind(row.kind) if row.kind else None, row.party, row.project, row.parent),
+            is_imported=row.batch_id is not None,
         )
 
 
@@ -81,6 +83,8 @@ class Selection:
     fen: int | None = None
     project: str | None = None
     kind: Kind | None = None
+    synonyms: tuple[str, ...] = ()
+    """Words that count as the keyword does."""
 
     def conditions(self) -> list[ColumnElement[bool]]:
         found = [EntryRow.book == self.book, COUNTED]
@@ -94,13 +98,16 @@ class Selection:
             found.append(EntryRow.category == (None if self.category == UNCLASSIFIED else self.category))
         if self.keyword:
             columns = (EntryRow.summary, EntryRow.detail)
-            found.append(or_(*(column.icontains(self.keyword, autoescape=True) for column in columns)))
+            words = (self.keyword, *self.synonyms)
+            found.append(or_(*(each.icontains(word, autoescape=True) for each in columns for word in words)))
         if self.member_id:
             found.append(EntryRow.member_id == self.member_id)
         if self.fen:
             found.append(EntryRow.fen == self.fen)
         if self.project:
             found.append(EntryRow.project == self.project)
-        if self.kind:
+        if self.kind is Kind.REFUND:  # The first release stored an imported refund with no kind.
+            found.append((EntryRow.kind == self.kind) | (EntryRow.kind.is_(None) & (EntryRow.fen < 0)))
+        elif self.kind:
             found.append(EntryRow.kind == self.kind)
         return found

@@ -55,7 +55,7 @@ def _like(purchase: Entry, refund: Entry) -> Entry:
         type=EntryType.EXPENSE,
         kind=refund.kind or Kind.REFUND,
         parent=purchase.number,
-        day=purchase.day,
+        day=refund.day if refund.is_imported else purchase.day,
         category=purchase.category,
         category_source=purchase.category_source,
         member_id=purchase.member_id,

@@ -11,7 +11,7 @@ from services.ledger.classifying.judge import Judge
 from services.ledger.classifying.matching import merchant_key
 from services.ledger.classifying.records import Classified, Group, Row, Verdict
 from services.ledger.classifying.summary import sum_up
-from services.ledger.classifying.tools import DOUBTED, HISTORY, NOTE_DOUBTS, SAVE, UNCLASSIFIED
+from services.ledger.classifying.tools import DOUBTED, FOLLOW, HISTORY, NOTE_DOUBTS, SAVE, UNCLASSIFIED
 from services.ledger.model import CategorySource, EntryType
 from storage.identity import Chat
 
@@ -59,6 +59,8 @@ class ClassificationAgent(BaseAgent[list[Classified]]):
             saved = self.call_tool(SAVE, decided)
             if saved.value is None:
                 return self._failure(saved.error)
+            if (followed := self.call_tool(FOLLOW, book)).value is None:
+                return self._failure(followed.error)
             results = list(_results(decisions, saved.value))
             summary = step.output = sum_up(results, asked.waiting, asked.error)
         counts = {"classified": len(saved.value), "unclassified": len(rows.value) - len(decided)}

@@ -82,6 +82,14 @@ class Categories:
     def judge(self, book: Chat, type: EntryType, history: Iterable[Reference] = ()) -> Judge:
         return Judge(type, self.names(book, type), self.own(book, type), self.rules(book), history)
 
+    def judges(self, book: Chat) -> dict[EntryType, Judge]:
+        """With the book's whole history."""
+        history = self._store.history(book)
+        return {type: self.judge(book, type, history) for type in BUILT_IN}
+
+    def follow_purchases(self, book: Chat) -> int:
+        return self._store.follow_purchases(book)
+
     def add(self, book: Chat, name: str, type: EntryType) -> str:
         """The name as the book spells it. Adding one that it has changes nothing."""
         name = name.strip()
@@ -109,15 +117,15 @@ class Categories:
             self._preferences.update(book, Scheme, own=own, rules=rules)
             return self._store.clear(book, name)
 
-    def teach(self, book: Chat, keyword: str, category: str) -> Taught:
-        """Remember a rule, and apply it to the book's entries. An unknown category is added."""
+    def teach(self, book: Chat, keyword: str, category: str, member_id: str | None = None) -> Taught:
+        """Remember a rule, and apply it to the member's entries, or with None to all. An unknown category is added."""
         word = plain(keyword)
         if not 0 < len(word) <= LONGEST_KEYWORD:
             raise CategoryError(f"关键词要在 {LONGEST_KEYWORD} 个字以内，比如：星巴克归到咖啡")
         find = Matcher({word: category}).find
         rows = [
             row
-            for row in self._store.everything(book)
+            for row in self._store.of_member(book, member_id)
             if any(word in text and find(text) for text in (plain(row.summary), plain(row.detail)))
         ]
         with self._database.write():
@@ -137,6 +145,7 @@ class Categories:
         ]
         verdict = Verdict(name, CategorySource.HISTORY, 1)
         changed = len(self._store.save([(row, verdict) for row in moving]))
+        self.follow_purchases(book)
         return Taught(name, known is None, changed, len(moving) - changed)
 
     def forget(self, book: Chat, keyword: str) -> str | None:

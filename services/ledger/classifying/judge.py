@@ -59,13 +59,22 @@ class Judge:
         return Verdict(hit.category, CategorySource.KEYWORD, 0.6) if hit else None
 
     def by_entry(self, detail: str, export_category: str | None) -> Verdict | None:
-        """For a merchant that may sell anything: the goods, and then the export's own category."""
-        if detail and (verdict := self._by_keyword(plain(detail))):
-            return verdict
-        name = SYNONYMS.get(export_category or "", export_category)
-        if name and name != "其他" and name in self.names:
-            return Verdict(name, CategorySource.EXPORT, 0.8)
-        return None
+        """For a merchant that may sell anything. The export knows the shop, while goods list every use."""
+        goods = plain(detail)
+        if hit := self._own.find(goods):
+            return Verdict(hit.category, CategorySource.KEYWORD, 0.9)
+        name = SYNONYMS.get(export_category or "", export_category or "")
+        stated = Verdict(name, CategorySource.EXPORT, 0.8) if name in self.names and name != "其他" else None
+        if stated and name != "转账":  # That says how it was paid, and the note may say what for.
+            return stated
+        return self._by_keyword(goods) or stated
+
+    def decide(self, summary: str, detail: str, export_category: str | None) -> Verdict | None:
+        """For one entry alone, in the agent's order of evidence."""
+        if hit := self.by_rule(summary, detail):
+            return Verdict(hit.category, CategorySource.HISTORY, 1)
+        key = merchant_key(summary)
+        return self.by_merchant(key) or self.by_entry(detail, export_category) or self.as_fallback(key)
 
     def similar(self, keys: Collection[str], limit: int) -> dict[str, tuple[Reference, ...]]:
         """For each key, the classified merchants that share the most pairs of characters with it."""

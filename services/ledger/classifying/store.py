@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy.orm import aliased
 
 from services.ledger.classifying.records import Reference, Row, Verdict
 from services.ledger.model import CategorySource, EntryType
@@ -24,13 +25,15 @@ class Store:
     def unclassified(self, book: Chat) -> list[Row]:
         return self._rows(book, EntryRow.category.is_(None), _NOT_BY_USER)
 
-    def everything(self, book: Chat) -> list[Row]:
-        return self._rows(book)
+    def of_member(self, book: Chat, member_id: str | None) -> list[Row]:
+        """Everyone's, with None."""
+        return self._rows(book, *([EntryRow.member_id == member_id] if member_id else []))
 
     def history(self, book: Chat, only_about: str | None = None) -> list[Reference]:
         """Oldest first. `only_about` narrows what was classified automatically to one summary."""
         columns = (EntryRow.summary, EntryRow.type, EntryRow.category, EntryRow.category_source)
         query = select(*columns).where(EntryRow.book == book, COUNTED, EntryRow.category.is_not(None))
+        query = query.where(EntryRow.parent.is_(None))
         if only_about is not None:
             query = query.where(~_NOT_BY_USER | (EntryRow.summary == only_about))
         rows = self._database.rows(query.group_by(*columns).order_by(func.max(EntryRow.id)))
@@ -59,6 +62,28 @@ class Store:
                     saved.update(self._database.execute(change.returning(EntryRow.id)).scalars())
         return saved
 
+    def follow_purchases(self, book: Chat) -> int:
+        """Give refunds and reimbursements the category and project of their purchase. How many changed."""
+        purchase = aliased(EntryRow)
+        is_its = (purchase.book == EntryRow.book) & (purchase.number == EntryRow.parent)
+        differs = EntryRow.category.is_distinct_from(purchase.category) & (
+            _NOT_BY_USER | (purchase.category_source == CategorySource.USER)
+        )
+        query = select(EntryRow.id, purchase.category, purchase.category_source, purchase.project)
+        query = query.select_from(EntryRow).join(purchase, is_its).where(EntryRow.book == book)
+        rows = self._database.rows(query.where(differs | EntryRow.project.is_distinct_from(purchase.project)))
+        for start in range(0, len(rows), CHUNK):
+            alike = defaultdict(list)
+            for entry_id, category, source, project in rows[start : start + CHUNK]:
+                alike[category, source, project].append(entry_id)
+            with self._database.unit():
+                for (category, source, project), ids in alike.items():
+                    change = update(EntryRow).values(
+                        category=category, category_source=source, project=project
+                    )
+                    self._database.execute(change.where(EntryRow.id.in_(ids)))
+        return len(rows)
+
     def clear(self, book: Chat, category: str) -> int:
         with self._database.unit():
             change = update(EntryRow).filter_by(book=book, category=category)
@@ -68,10 +93,12 @@ class Store:
             )
 
     def _rows(self, book: Chat, *conditions: ColumnElement[bool]) -> list[Row]:
+        """Those that have a category of their own: a neutral entry has none, and a refund has its purchase's."""
         query = select(
             *(EntryRow.id, EntryRow.summary, EntryRow.type, EntryRow.fen, EntryRow.detail),
             *(EntryRow.imported["category"].as_string(), EntryRow.category, EntryRow.category_source),
         ).where(EntryRow.book == book, COUNTED, EntryRow.type != EntryType.NEUTRAL, *conditions)
+        query = query.where(EntryRow.parent.is_(None))
         with self._database.read() as session:
             return list(
                 map(Row._make, session.connection().execute(query.execution_options(yield_per=CHUNK)))

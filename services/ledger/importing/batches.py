@@ -4,16 +4,16 @@ An unpublished batch with no report is being filled, or its process has died. On
 """
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import date, timedelta
+from datetime import timedelta
 
 from sqlalchemy import ColumnElement, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from services.clock import Clock
-from services.ledger.importing.matching import Earlier, Imported, Typed
 from services.ledger.importing.model import BadBill, Undone
+from services.ledger.model import EntryType
 from storage.database import Database
 from storage.identity import Chat
 from storage.tables.base import Json
@@ -43,45 +43,33 @@ class Batches:
             self._abandon(BatchRow.id == batch.id)
             self._sweep()
 
-    def known(self, book: Chat, first: date, last: date, keys: set[str]) -> tuple[Earlier, list[Typed]]:
-        """What was imported under these keys, and what was typed on these days and is not merged yet."""
-        published = select(BatchRow.id).filter_by(book=book).where(BatchRow.published)
-        # Not by day: the member may have moved an imported entry to another.
-        imported = select(EntryRow.id, EntryRow.import_key, EntryRow.imported, EntryRow.hidden).where(
-            EntryRow.batch_id.in_(published), EntryRow.import_key.is_not(None)
-        )
-        typed = select(EntryRow.id, EntryRow.day, EntryRow.type, EntryRow.fen, EntryRow.summary).where(
-            *(EntryRow.book == book, EntryRow.batch_id.is_(None), ~EntryRow.hidden),
-            EntryRow.day.between(first.isoformat(), last.isoformat()),
-        )
-        rows, merged = [], set()
-        with self._database.read() as session:
-            for entry_id, key, said, hidden in session.execute(imported.execution_options(yield_per=CHUNK)):
-                assert said is not None
-                merged.add(said.get("merged_into"))
-                if key in keys:
-                    rows.append(
-                        Imported(
-                            entry_id, key, said["id"], said["time"], said["party"], said["status"], hidden
-                        )
-                    )
-            return Earlier(rows), [Typed(*row) for row in session.execute(typed) if row.id not in merged]
+    def reserve(self, batch_id: int, book: Chat, last_row: Callable[[int], Json], count: int) -> int:
+        """Store the last of `count` rows, so that entries typed meanwhile are numbered after it.
 
-    def reserve(self, batch_id: int, book: Chat, last_row: Json, count: int) -> int:
-        """Store the last of `count` rows, so that entries typed meanwhile are numbered after it. The first number."""
+        It gives the first number, from which `last_row` is made.
+        """
         with self._database.write() as session:
             highest = session.scalar(select(func.max(EntryRow.number)).filter_by(book=book)) or 0
-            self._insert(session, batch_id, [last_row | {"number": highest + count}])
+            self._insert(session, batch_id, [last_row(highest + 1)])
         return highest + 1
 
     def add(self, batch_id: int, rows: Sequence[Json]) -> None:
         with self._turn() as session:
             self._insert(session, batch_id, rows)
 
-    def publish(self, batch_id: int, changes: Sequence[tuple[int, str, bool]]) -> None:
-        """`changes` are to earlier entries: the id, the new status, and whether it stops counting."""
+    def publish(
+        self, batch_id: int, changes: Sequence[tuple[int, str, bool]], parents: Mapping[int, int]
+    ) -> None:
+        """`changes` are to earlier entries: the id, the new status, and whether it stops counting.
+
+        `parents` has the purchases that were found for earlier refunds, by number.
+        """
         with self._database.write() as session:
             batch = _still_mine(session, batch_id)
+            for number, parent in parents.items():
+                session.execute(
+                    update(EntryRow).filter_by(book=batch.book, number=number).values(parent=parent)
+                )
             before = [
                 (key, _restate(session, key, status, hide or None), hide) for key, status, hide in changes
             ]
@@ -97,6 +85,7 @@ class Batches:
             batch.published = False
             for entry_id, status, was_hidden_by_it in (batch.report or {}).get("before", ()):
                 _restate(session, entry_id, status, False if was_hidden_by_it else None)
+            _free_refunds(session, batch)
             seen = session.scalar(select(func.count(EntryRow.id)).filter_by(batch_id=batch.id, hidden=False))
             self._database.after_commit(self._sweep)
             return Undone(batch.file_name, seen or 0)
@@ -135,6 +124,15 @@ def _still_mine(session: Session, batch_id: int) -> BatchRow:
     if batch is None or batch.report is not None:
         raise BadBill("这个账本同时有另一次导入或撤销，请等它结束再试")
     return batch
+
+
+def _free_refunds(session: Session, batch: BatchRow) -> None:
+    """The batch's numbers will be given out again, so no refund may go on pointing at them."""
+    leaving = select(EntryRow.number).filter_by(batch_id=batch.id)
+    refunds = update(EntryRow).filter_by(book=batch.book).where(EntryRow.parent.in_(leaving))
+    typed = refunds.where(EntryRow.batch_id.is_(None)).values(type=EntryType.NEUTRAL, fen=-EntryRow.fen)
+    session.execute(typed.values(parent=None, category=None, category_source=None))
+    session.execute(refunds.where(EntryRow.batch_id != batch.id).values(parent=None))
 
 
 def _restate(session: Session, entry_id: int, status: str, hidden: bool | None) -> str:

@@ -1,13 +1,10 @@
-"""Tells which rows of a bill the ledger already has, from an earlier import or typed in the chat."""
+"""Tells which rows of a bill the ledger already has from an earlier import."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, datetime, time, timedelta, tzinfo
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from datetime import datetime, time
 from typing import NamedTuple
 
-from chinese import fold
 from services.ledger.importing.cells import BEIJING
 from services.ledger.importing.model import Payment
 
@@ -25,14 +22,6 @@ class Imported(NamedTuple):
     """As the export had it, whatever the member has made of it since."""
     status: str
     hidden: bool
-
-
-class Typed(NamedTuple):
-    entry_id: int
-    day: str
-    type: str
-    fen: int
-    summary: str
 
 
 class Earlier:
@@ -72,10 +61,10 @@ def _same_party(row: Imported, payment: Payment) -> bool:
     """A real id settles it, since friends change their nicknames between two exports."""
     if row.summary == payment.summary or (row.id == payment.id and len(row.id) >= _REAL_ID):
         return True
-    return _plain(row.summary) == _plain(payment.summary)
+    return plain_name(row.summary) == plain_name(payment.summary)
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     """What is left of a name after a spreadsheet has saved it in GBK, or taken it for a number."""
     return "".join(re.findall("[\u4e00-\u9fa5a-df-z]", name.lower()))
 
@@ -91,26 +80,3 @@ def without_repeats(payments: Iterable[Payment]) -> Iterator[Payment]:
 
 def _content(payment: Payment) -> tuple[object, ...]:
     return payment.at, payment.type, payment.fen, payment.summary, payment.detail
-
-
-def pair_with_typed(payments: Sequence[Payment], typed: Iterable[Typed], zone: tzinfo) -> dict[int, int]:
-    """The typed entry's id, by place in `payments`. The surest pairs are made first."""
-    free: defaultdict[tuple[str, int, date], list[Typed]] = defaultdict(list)
-    for entry in typed:
-        free[entry.type, entry.fen, date.fromisoformat(entry.day)].append(entry)
-    amounts = {fen for _, fen, _ in free}
-    candidates = [(place, payment) for place, payment in enumerate(payments) if payment.fen in amounts]
-    pairs: dict[int, int] = {}
-    for days_apart, by_words in ((0, True), (0, False), (1, True), (-1, True)):
-        for place, payment in candidates:
-            day = payment.at.astimezone(zone).date() + timedelta(days=days_apart)
-            entries = [] if place in pairs else free.get((payment.type, payment.fen, day), [])
-            if match := next((e for e in entries if not by_words or _share_a_word(e, payment)), None):
-                entries.remove(match)
-                pairs[place] = match.entry_id
-    return pairs
-
-
-def _share_a_word(entry: Typed, payment: Payment) -> bool:
-    text = fold(f"{payment.summary} {payment.detail}")
-    return any(a + b in text for a, b in pairwise(fold(entry.summary)) if (a + b).isalpha())

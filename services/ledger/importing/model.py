@@ -28,6 +28,11 @@ class TooLong(TooBig):
         super().__init__(f" {MAX_ROWS // 10_000} 万行")
 
 
+class OutOfMemory(BadBill):
+    def __init__(self) -> None:
+        super().__init__("内存不够，读不完这份账单，一笔也没有记。请分成几段时间导出")
+
+
 class Skipped(NamedTuple):
     line: int
     reason: str
@@ -55,6 +60,18 @@ class Payment:
     """Why no money moved, if none did."""
 
 
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A typed entry and a row of the bill, which has a number even while it is hidden."""
+
+    number: int
+    summary: str
+    row_number: int
+    row_summary: str
+    day: str
+    fen: int
+
+
 @dataclass
 class Report:
     """Each row that was read is added, a duplicate or skipped. The sums cover what was added."""
@@ -71,6 +88,9 @@ class Report:
     skipped: list[Skipped] = field(default_factory=list)
     expense_fen: int = 0
     income_fen: int = 0
+    merges: list[Match] = field(default_factory=list)
+    alike: list[Match] = field(default_factory=list)
+    """Added, though a typed entry has the same day and amount, and nothing tells the two apart."""
 
     @property
     def changed_anything(self) -> bool:

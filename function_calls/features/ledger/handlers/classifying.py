@@ -8,6 +8,8 @@ from pydantic import Field
 
 from function_calls.context import Context
 from function_calls.spec import Args, FunctionResult, Functions, Refusal
+from services.access import Role
+from services.ledger.book import Selection
 from services.ledger.classifying import CategoryError
 from services.ledger.model import EntryType
 
@@ -50,13 +52,16 @@ class TeachArgs(RuleArgs):
     shown_by="ledger_categories",
 )
 def ledger_teach(ctx: Context, args: TeachArgs) -> FunctionResult:
+    only = ctx.sender.id if ctx.chat.is_group else None
     with _refusing(), ctx.services.database.apart():
-        taught = ctx.services.ledger.categories.teach(ctx.chat, args.keyword, args.category)
+        taught = ctx.services.ledger.categories.teach(ctx.chat, args.keyword, args.category, only)
     text = f"记住了：「{args.keyword}」归到{'新分类' if taught.is_new else ''}「{taught.category}」。"
     if taught.changed:
-        text += f"已有的 {taught.changed} 笔也改了。"
+        text += f"{'你' if only else ''}已有的 {taught.changed} 笔也改了。"
     if taught.kept:
         text += f"另有 {taught.kept} 笔是手动改过分类的，没有动。"
+    if only:
+        text += "本群以后记的账都这样分，别人已经记的不变。"
     return FunctionResult.reply(text)
 
 
@@ -128,6 +133,10 @@ def ledger_category_remove(ctx: Context, args: RemoveArgs) -> FunctionResult:
     name = ledger.categories.resolve(ctx.chat, args.name)
     if name is None:
         raise Refusal(f"没有「{args.name}」这个分类。发「我的分类」可以查看。")
+    if ctx.chat.is_group and ctx.role < Role.CHAT_ADMIN and name in ledger.categories.own(ctx.chat):
+        everyone, own = (Selection(ctx.chat, category=name, member_id=who) for who in (None, ctx.sender.id))
+        if ledger.books.totals(everyone) != ledger.books.totals(own):
+            raise Refusal(f"「{name}」里有别人的账，只有管理员能删除它。")
     with _refusing():
         cleared = ledger.categories.remove(ctx.chat, name)
     text = f"已删除分类「{name}」。"

@@ -76,7 +76,8 @@ def save_change(ctx: Context, before: Entry, changed: Entry, further: Sequence[E
     books = ctx.services.ledger.books
     purchase = books.purchase(ctx.chat, before.number)
     refunds = purchase.refunds if purchase else ()
-    if changed.type is EntryType.EXPENSE and 0 < changed.fen < (back := -sum(each.fen for each in refunds)):
+    back = -sum(each.fen for each in refunds)
+    if changed.type is EntryType.EXPENSE and 0 < changed.fen < min(back, before.fen):
         raise Refusal(f"#{before.number} 已经退回或报销了 {money(back)}，金额不能比这少，没有改动。")
     entry = books.save(changed)
     lines = [f"已改为 {say_entry(entry, ctx.today)}", *say_shares(entry), *warnings(ctx, entry, before)]
@@ -209,4 +210,8 @@ def _keep_refunds_true(ctx: Context, entries: list[Entry]) -> None:
 
 
 def _say_undone(change: Change) -> str:
-    return "已撤销" if change.before is None else "已恢复" if "hidden" in change.before else "已改回"
+    if change.before is None:
+        return "已撤销"
+    if "hidden" in change.before:
+        return "已重新合并" if change.before["hidden"] else "已恢复"
+    return "已改回"

@@ -7,6 +7,7 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
+from services.ledger.classifying.keywords import BUILT_IN
 
 rules = Rules()
 
@@ -15,6 +16,8 @@ _ADD = r"(?:添加|新增|新建|增加|创建|加|建)(?:一?个)?新?的?"
 _REMOVE = r"(?:删除|删掉|去掉|移除|取消|忘掉|忘记)"
 _NAME = r"[「“\"]?(?P<name>[^\s,。?!:「」“”\"\ue001]{1,30}?)[」”\"]?"
 _KEYWORD = r"[「“\"]?(?P<keyword>[^\n,。?!「」“”\"\ue001]{1,40}?)[」”\"]?"
+_BUILT_IN = "|".join(name for names in BUILT_IN.values() for name in names)
+_MORE_THAN_A_NAME = r"[\d\s笔条个#把将别不没都也的和跟、我你他她它这那刚要该]|以后|提醒|[回全就]$"
 
 
 @rules.hears("ledger.classify", "ledger.categories")
@@ -31,6 +34,15 @@ def teach(u: Utterance, heard: Heard) -> Reading | None:
         return None
     taught = call("ledger_teach", keyword=keyword, category=category)
     return Reading([taught], lambda: f"以后把「{keyword}」归到「{category}」", heard.parts)
+
+
+@rules.add
+def teach_as_taught(u: Utterance) -> FunctionCall | None:
+    """Classification's reply teaches this sentence, with a merchant's name that the reader may never have seen."""
+    found = u.match(rf"{_KEYWORD} ?归到 ?(?P<category>{_BUILT_IN})")
+    if not found or u.asks or u.times or re.search(_MORE_THAN_A_NAME, found["keyword"]):
+        return None
+    return call("ledger_teach", keyword=u.said(found, "keyword"), category=found["category"])
 
 
 @rules.add

@@ -1,10 +1,13 @@
-"""A file, its password, and 撤销导入."""
+"""A file, its password, 撤销导入, and splitting what was merged."""
 
 import re
 
+from chinese import NUMBER, fold, parse_number
 from chinese.patterns import lazy_pattern
 from function_calls.features.ledger.handlers.importing import PASSWORD
+from function_calls.features.ledger.readings.words import LONGEST, call_with, first
 from function_calls.spec import FunctionCall, call
+from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
 
@@ -43,6 +46,26 @@ def undo(u: Utterance) -> FunctionCall | None:
         rf"|把?{_LATEST}导入(?:的?(?:{_BILL}|账|记录))?{_UNDO}[了掉]?"
     )
     return call("ledger_import_undo") if named else None
+
+
+@rules.add
+def unmerge_as_taught(u: Utterance) -> FunctionCall | None:
+    """An import's reply teaches this sentence."""
+    found = u.match(r"#(\d{1,9}) ?不是同一笔[, ]*拆开") or u.match(r"拆开 ?#(\d{1,9})")
+    return call("ledger_unmerge", number=int(found[1])) if found else None
+
+
+@rules.hears("books.unmerge")
+def unmerge(u: Utterance, heard: Heard) -> Reading | None:
+    if len(u.text) > LONGEST or u.message.chat.is_group:
+        return None
+    numbers = [parse_number(said) for said in re.findall(NUMBER, fold(" ".join(heard.words("r"))))]
+    name = first(heard, "c")
+    calls = [call("ledger_unmerge", number=number) for number in numbers if number]
+    which = "、".join(f"#{number}" for number in numbers if number) or name
+    return Reading(
+        calls or [call_with("ledger_unmerge", keyword=name)], lambda: f"拆开合并的账{which}", heard.parts
+    )
 
 
 @rules.add
