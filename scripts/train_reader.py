@@ -2,12 +2,14 @@
 
     python -m scripts.train_reader [--hold-out] [MODEL ...]
 
-A model is `intents`, or the word before the dot of some intents, for their tagger. `--hold-out` trains without
-a tenth of the sentences and prints the mistakes made on those; build the weights again afterwards.
+A model is `intents`, the ledger's `roles` or `kinds`, or the word before the dot of some intents, for their tagger.
+`--hold-out` trains without a tenth of the sentences and prints the mistakes made on those; build the weights
+again afterwards.
 """
 
 import lzma
 import re
+import struct
 from argparse import ArgumentParser
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -28,16 +30,24 @@ from function_calls.understanding.clues import message_clues, token_clues
 from function_calls.understanding.reader import INTENTS, NO_INTENT, UNTAGGED, WEIGHTS, intents_of, tag_words
 from function_calls.understanding.sentences import Sentence
 from function_calls.understanding.spans import MENTION_MARK, Token, tokenize
+from scripts import money_examples as money
+from services.crf import crf
 
 NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
 COPIES = 2
 """So many variants of each tagged sentence teach that the frame matters, and not what fills it."""
 PENALTIES = {
     "intents": {"c1": 0.11, "c2": 0.35, "max_iterations": 70},
+    "roles": {"c1": 0.03, "c2": 0.15, "max_iterations": 100},
+    "kinds": {"c1": 0.03, "c2": 0.2, "max_iterations": 100},
     "tagger": {"c1": 0.3, "c2": 0.4, "max_iterations": 70},
 }
 _STORY = re.compile("(.*[^，。 ](?:提醒|[叫喊催])我)([^，。了过的吗呢没不也是]{2,8})(，.*|)")
 """Talk of being reminded stays talk, whatever the errand in it."""
+_SWAPPED = {"ledger": "poj"}
+"""The tags whose words may change places, for a tagger that differs from the rest."""
+_FEATURE_TABLE, _FEATURE = 28, struct.Struct("<12sd")
+"""Where a CRFsuite file gives the place of its features, and the layout of one."""
 _PLENTY = 5000
 _SHORT = 9
 _OPENINGS = (
@@ -78,7 +88,7 @@ def varied(originals: Sequence[Sentence]) -> Iterator[Sentence]:
     chance, fillings = Random(0), defaultdict(list)
     for sentence in originals:
         for tag, words in sentence.parts:
-            if _is_swappable(tag, words):
+            if _is_swappable(sentence.intent.partition(".")[0], tag, words):
                 fillings[sentence.intent.partition(".")[0], tag, _has_a_time(words)].append(words)
     for sentence in originals:
         yield sentence
@@ -91,7 +101,7 @@ def varied(originals: Sequence[Sentence]) -> Iterator[Sentence]:
                 (
                     tag,
                     chance.choice(fillings[family, tag, _has_a_time(words)])
-                    if _is_swappable(tag, words)
+                    if _is_swappable(family, tag, words)
                     else words,
                 )
                 for tag, words in sentence.parts
@@ -105,8 +115,8 @@ def varied(originals: Sequence[Sentence]) -> Iterator[Sentence]:
             yield Sentence(sentence.intent, tuple(part for part in parts if part[1]))
 
 
-def _is_swappable(tag: str, words: str) -> bool:
-    return tag in "cr" and len(words) <= 14
+def _is_swappable(family: str, tag: str, words: str) -> bool:
+    return tag in _SWAPPED.get(family, "cr") and len(words) <= 14
 
 
 @cache
@@ -119,7 +129,11 @@ def _is_tagged(sentence: Sentence) -> bool:
 
 
 def _of(model: str, known: Iterable[Sentence]) -> list[Sentence]:
-    return [sentence for sentence in known if model in (INTENTS, sentence.intent.partition(".")[0])]
+    if model in money.PATHS:
+        return list(filter(money.is_about_money, known))
+    own = (money.without_amounts(s) for s in known if model in (INTENTS, s.intent.partition(".")[0]))
+    # Most bills name nobody, and a quarter of those teaches that as well as all.
+    return [s for s in own if model != "ledger" or _is_tagged(s) or crc32(s.text.encode()) % 4 == 1]
 
 
 def _example(sentence: Sentence, model: str) -> tuple[list[list[str]], list[str]]:
@@ -129,23 +143,55 @@ def _example(sentence: Sentence, model: str) -> tuple[list[list[str]], list[str]
     return token_clues(tokens, sentence.intent), labels
 
 
+def _examples(sentences: Sequence[Sentence], model: str) -> Iterable[money.Example]:
+    return (
+        money.examples(sentences, model) if model in money.PATHS else (_example(s, model) for s in sentences)
+    )
+
+
+def _path(model: str) -> Path:
+    return money.PATHS.get(model, WEIGHTS / f"{model}.xz")
+
+
 def train(known: Sequence[Sentence], model: str) -> None:
     own = _of(model, known)
     # A clue that only a sentence or two have would fill the weights, and say little of the next message.
-    seen = Counter(
-        clue for sentence in own for clue in {clue for item in _example(sentence, model)[0] for clue in item}
-    )
+    seen = Counter(clue for items, _ in _examples(own, model) for clue in set().union(*items))
+    least = 2 + (len(own) > _PLENTY and model not in money.PATHS)
     trainer = Trainer(params=PENALTIES.get(model, PENALTIES["tagger"]), verbose=False)
     # A short sentence has few clues, and the penalty would otherwise outweigh it.
     short = [sentence for sentence in own if model == INTENTS and len(sentence.text) <= _SHORT]
-    for sentence in (*dict.fromkeys(varied(own)), *short):
-        items, labels = _example(sentence, model)
-        trainer.append(
-            [[clue for clue in item if seen[clue] > 1 + (len(own) > _PLENTY)] for item in items], labels
-        )
+    every = (*own, *money.variants(own)) if model in money.PATHS else varied(own)
+    for items, labels in _examples([*dict.fromkeys(every), *short], model):
+        trainer.append([[clue for clue in item if seen[clue] >= least] for item in items], labels)
     with TemporaryDirectory() as folder:
         trainer.train(str(path := Path(folder, model)))
-        (WEIGHTS / f"{model}.xz").write_bytes(lzma.compress(path.read_bytes(), preset=6))
+        _path(model).write_bytes(lzma.compress(rounded(path.read_bytes()), preset=6))
+
+
+def rounded(model: bytes) -> bytes:
+    """With each weight in half precision. Its other digits are noise, and a third of the compressed file."""
+    (table,) = struct.unpack_from("<I", model, _FEATURE_TABLE)
+    (count,) = struct.unpack_from("<I", model, table + 8)
+    start = table + 12
+    end = start + count * _FEATURE.size
+    features = (
+        _FEATURE.pack(key, *struct.unpack("e", struct.pack("e", weight)))
+        for key, weight in _FEATURE.iter_unpack(model[start:end])
+    )
+    return b"".join([model[:start], *features, model[end:]])
+
+
+def show_money_mistakes(held_out: Sequence[Sentence], model: str) -> None:
+    right = tried = 0
+    for sentence in _of(model, held_out):
+        for items, labels in money.examples([sentence], model):
+            got = [next(iter(odds.items())) for odds in crf(_path(model)).odds(items)]
+            is_right = [label for label, _ in got] == labels
+            right, tried = right + is_right, tried + 1
+            if not is_right:
+                print(*labels, "as", *(f"{label} {odds:.2f}" for label, odds in got), repr(sentence.text))
+    print(f"{model}: {right} of {tried} held-out sentences are right")
 
 
 def show_mistakes(held_out: Sequence[Sentence], model: str) -> None:
@@ -179,12 +225,12 @@ def main() -> None:
     models = options.models or [
         INTENTS,
         *sorted({s.intent.partition(".")[0] for s in known if _is_tagged(s)}),
+        *money.PATHS,
     ]
-    WEIGHTS.mkdir(exist_ok=True)
     with ProcessPoolExecutor(2) as pool:
         list(pool.map(partial(train, [sentence for sentence in known if sentence not in held_out]), models))
     for model in models if held_out else ():
-        show_mistakes(sorted(held_out), model)
+        (show_money_mistakes if model in money.PATHS else show_mistakes)(sorted(held_out), model)
     if not (held_out or options.models):
         sentences.DIGEST.write_text(sentences.digest() + "\n", encoding="utf-8")
 

@@ -11,6 +11,11 @@ from function_calls.understanding.reader import UNTAGGED, WEIGHTS
 DIGEST = WEIGHTS / "digest.txt"
 
 _PACKAGE = Path(__file__).parents[1]
+_CLUES = (
+    "function_calls/understanding/spans.py",
+    "function_calls/understanding/clues.py",
+    "services/ledger/parsing/clues.py",
+)
 _HEADING = re.compile(r"#([a-z_.]+)")
 _SPAN = re.compile(r"\[([a-z]) ((?:[^\[\]]|\[[^\[\] ]+\])+)\]")
 
@@ -51,6 +56,6 @@ def read(path: Path) -> Iterator[Sentence]:
 
 
 def digest() -> str:
-    """Of all that the weights are built from, but for the time grammar."""
-    sources = [*files(), *(Path(__file__).with_name(name) for name in ("spans.py", "clues.py"))]
+    """Of all that the weights are built from, but for the grammars of times and amounts."""
+    sources = [*files(), *(_PACKAGE.parent / name for name in _CLUES)]
     return sha256("".join(path.read_text(encoding="utf-8-sig") for path in sources).encode()).hexdigest()

@@ -22,6 +22,8 @@ class Kind(StrEnum):
     """Between one's own accounts, which a credit card and 花呗 are too."""
     LEND = "lend"
     BORROW = "borrow"
+    LOAN = "loan"
+    """The words leave its direction open, so it is asked about and never stored."""
     REPAY = "repay"
     COLLECT = "collect"
     """Somebody paid a loan back."""

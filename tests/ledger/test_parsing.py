@@ -1,4 +1,4 @@
-"""Lines written and labelled by a model. In `amounts.txt`, `+` marks income."""
+"""Lines written and labelled by a model. In `amounts.txt`, `+` marks income, and `~` money that is neither spent nor earned."""
 
 import random
 from datetime import datetime
@@ -29,8 +29,10 @@ def entries(text):
         for call in explain(text, NOW, REGISTRY, STATUTORY)["calls"]
         if call["name"] == "ledger_add"
     ]
+    marks = [{"income": "+", "expense": ""}.get(args["type"], "~") for args in found]
     return [
-        f"{'+' * (args['type'] == 'income')}{Decimal(args.get('amount', 0)).normalize():f}" for args in found
+        f"{mark}{Decimal(args.get('amount', 0)).normalize():f}"
+        for mark, args in zip(marks, found, strict=True)
     ]
 
 
@@ -45,7 +47,8 @@ def test_without_the_keyword_no_amount_is_misread():
 
 
 def test_an_amount_that_can_be_read_two_ways_is_left_open():
-    assert [text for text in lines("doubtful_bills.txt") if read_bills(text, NOW, STATUTORY).is_settled] == []
+    readings = {text: read_bills(text, NOW, STATUTORY) for text in lines("doubtful_bills.txt")}
+    assert [text for text, reading in readings.items() if reading.is_settled and reading.is_sure] == []
 
 
 def test_spliced_bills_never_give_a_negative_amount_or_break_the_reading():

@@ -7,8 +7,8 @@ from datetime import datetime
 
 from chinese import parse_amount
 from services.agents import ASK_MODEL, AgentResult, BaseAgent, Tool
-from services.ledger.model import MAX_FEN, Bill, CategorySource, EntryType, yuan
-from services.ledger.parsing.reading import MAX_ENTRIES, Reading
+from services.ledger.model import MAX_FEN, Bill, CategorySource, EntryType, Kind, yuan
+from services.ledger.parsing.reading import KIND_TAGS, MAX_ENTRIES, Reading
 from services.ledger.parsing.summary import LONGEST_SUMMARY
 from storage.identity import Chat
 
@@ -19,9 +19,12 @@ GUESS_CATEGORY: Tool[[Chat, str, EntryType], tuple[str, CategorySource] | None] 
 
 PROMPT = (
     "用户的话是一笔账，里面有几个数字。找出实际收付的金额，只能用原话里出现的数字。只回答 JSON："
-    '{"amount": "38.00", "type": "expense 或 income", "summary": "用途"}。分不清就回答 {"amount": null}。'
+    '{"amount": "38.00", "type": "expense", "summary": "用途"}。分不清就回答 {"amount": null}。'
+    "type 是 expense、income、claim（待报销的支出）、transfer（自己账户间转移、取现、还信用卡）、refund（退款）、"
+    "reimbursed（报销到账）、lend（借出）、borrow（借入）、repay（我还别人）或 collect（别人还我）。"
 )
 MODEL_OPTIONS = {"temperature": 0, "max_tokens": 200}
+_MEANINGS = {(kind or type).value: (type, kind) for type, kind in KIND_TAGS.values() if kind is not Kind.LOAN}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +63,7 @@ class ParsingAgent(BaseAgent[list[Parsed]]):
                     parsed = [self._categorised(book, chosen)]
                 step.output = str(yuan(chosen.fen)) if chosen else "no amount that the text has"
         with self.record_step("wrap", "Give the bills, or the question") as step:
-            settled = all(one.bill.fen for one in parsed)
+            settled = all(one.bill.fen for one in parsed) or (not proposed and reading.is_settled)
             if settled:
                 summary = "，".join(f"{one.bill.summary} {yuan(one.bill.fen)}" for one in parsed)
             else:
@@ -85,10 +88,12 @@ class ParsingAgent(BaseAgent[list[Parsed]]):
         if fen is None or fen not in reading.amounts or fen > MAX_FEN:
             return None
         draft, summary = reading.bills[0], answer.get("summary")
+        type, kind = _MEANINGS.get(str(answer.get("type")), (draft.type, draft.kind))
         return replace(
             draft,
             fen=fen,
-            type=EntryType(answer["type"]) if answer.get("type") in ("expense", "income") else draft.type,
+            type=type,
+            kind=kind,
             summary=summary[:LONGEST_SUMMARY]
             if isinstance(summary, str) and summary in text
             else draft.summary,
@@ -107,6 +112,8 @@ def _objection(bills: list[Bill], reading: Reading) -> str | None:
 
 
 def _question(bill: Bill, reading: Reading) -> str:
+    if reading.currency:
+        return f"账本只记人民币。这笔{reading.currency.upper()}折合多少元？"
     if reading.rivals:
         return f"这笔是 {' 元还是 '.join(str(yuan(fen)) for fen in reading.rivals[:4])} 元？"
     return f"「{bill.summary}」是多少元？" if bill.summary else "要记什么，多少元？比如：午饭 25"

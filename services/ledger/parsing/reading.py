@@ -1,166 +1,211 @@
-"""Reads a line as bills, with no model and no database."""
+"""Reads a line as bills, with no language model and no database."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
+from functools import lru_cache
 from itertools import pairwise
+from pathlib import Path
 
-from chinese import Amount, Day, Instant, Workdays, find_times, fold
+from chinese import Day, Instant, Workdays, find_times
 from chinese.patterns import lazy_pattern
-from services.ledger.model import Bill, EntryType
-from services.ledger.parsing.dictation import tidy
-from services.ledger.parsing.direction import direction_of
-from services.ledger.parsing.figures import Figure, Role, find_figures
-from services.ledger.parsing.prices import choose_prices, was_spent
+from services.crf import crf
+from services.ledger.model import Bill, EntryType, Kind
+from services.ledger.parsing.clues import kind_clues, role_clues
+from services.ledger.parsing.dictation import as_meant, taken_back
+from services.ledger.parsing.figures import Figure, find_figures
 from services.ledger.parsing.summary import summarise
-from services.ledger.parsing.words import BANK_NOTICE, GOODS, MONEY_NOUN
+from services.ledger.parsing.sums import Role, Sum, sums_of
 
 MAX_ENTRIES = 30
+ROLES, KINDS = (Path(__file__).with_name("weights") / f"{name}.xz" for name in ("roles", "kinds"))
+KIND_TAGS: Mapping[str, tuple[EntryType, Kind | None]] = {
+    "e": (EntryType.EXPENSE, None),
+    "i": (EntryType.INCOME, None),
+    "v": (EntryType.EXPENSE, Kind.CLAIM),
+    "t": (EntryType.NEUTRAL, Kind.TRANSFER),
+    "f": (EntryType.NEUTRAL, Kind.REFUND),
+    "z": (EntryType.NEUTRAL, Kind.REIMBURSED),
+    "l": (EntryType.NEUTRAL, Kind.LEND),
+    "b": (EntryType.NEUTRAL, Kind.BORROW),
+    "y": (EntryType.NEUTRAL, Kind.LOAN),
+    "r": (EntryType.NEUTRAL, Kind.REPAY),
+    "g": (EntryType.NEUTRAL, Kind.COLLECT),
+}
+WHOLE_KINDS = (Kind.REFUND, Kind.REIMBURSED, Kind.REPAY, Kind.COLLECT)
+"""Without an amount, these mean all that is open."""
+SURE_OF_A_PART = 0.7
+SURE_OF_A_KIND = 0.6
+
 _MAX_FIGURES = 5 * MAX_ENTRIES
 _MAX_CHARACTERS = 40 * MAX_ENTRIES
-_BREAK = lazy_pattern(r"[,;。、\n ]")
-_JOINED_AS_DOUBT = lazy_pattern(r"还是|或者?|不是|^\W*[到至~-]\W*$")
-_GOODS = lazy_pattern(GOODS)
-_GRAMMAR = lazy_pattern("[了的是就才又还也都不没比多少到在来回给要加剩找扣收付买共一这那哦啊呃嗯]")
+_MOST_COUNTED = 1000
+"""Fen. A smaller figure without a unit may be a part of a name."""
+_REDUCED = lazy_pattern("[ ,]?(?:红包|券)?[减抵用]了")
+_DONE = lazy_pattern("[花付买订交]了")
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
     bills: tuple[Bill, ...]
-    """If the amount is not settled, there is one, of 0 fen."""
+    """One whose amount is not settled has 0 fen."""
+    spans: tuple[tuple[int, int], ...] = ()
+    """The words of each bill."""
     rivals: tuple[int, ...] = ()
     """The amounts that could not be told apart."""
-    figures: tuple[Figure, ...] = ()
+    amounts: frozenset[int] = frozenset()
+    """Every sum that the line states or implies."""
+    currency: str = ""
+    """A foreign one, for which the sum in yuan is wanted."""
+    is_sure: bool = True
+    """If not, these bills are only the likeliest."""
     too_long: bool = False
 
     @property
     def is_settled(self) -> bool:
-        return all(bill.fen for bill in self.bills)
-
-    @property
-    def amounts(self) -> set[int]:
-        """Every sum that the line states or implies."""
-        stated = {figure.amount.fen for figure in self.figures if figure.role is not Role.COUNT}
-        return (stated | {bill.fen for bill in self.bills}) - {0}
+        return all(bill.fen or (bill.kind in WHOLE_KINDS and not self.amounts) for bill in self.bills)
 
 
 def read_bills(text: str, now: datetime, workdays: Workdays) -> Reading:
-    unsettled = Bill(0, "", now.date(), EntryType.EXPENSE)
+    too_long = Reading((Bill(0, "", now.date(), EntryType.EXPENSE),), too_long=True)
     if len(text) > _MAX_CHARACTERS:
-        return Reading((unsettled,), too_long=True)
-    text = tidy(text)
-    folded = fold(text)
-    figures = find_figures(folded)
-    if len(figures) > _MAX_FIGURES:
-        return Reading((unsettled,), too_long=True)
-    prices = [price for price in _by_line(figures, folded) if price.fen]
-    if len(prices) > MAX_ENTRIES:
-        return Reading((unsettled,), too_long=True)
-    if BANK_NOTICE.search(folded) and "\n" not in folded:
-        prices = [price for price in prices if price.is_money][:1] or prices
-    line = _Line(text, folded, figures, now, workdays)
-    if len(prices) > 1 and (bills := line.several(prices)):
-        return Reading(bills, figures=tuple(figures))
-    if len({price.fen for price in prices}) > 1:
-        prices = _likeliest(prices, folded)
-    elif len(prices) > 1 and re.search("[又也再各]|回来", folded[prices[0].span[1] : prices[-1].span[0]]):
-        prices.append(
-            replace(prices[0], fen=sum(price.fen for price in prices))
-        )  # Said twice, or paid twice?
-    rivals = tuple(dict.fromkeys(price.fen for price in prices))
-    bill = line.bill(prices[0] if len(rivals) == 1 else None, 0, len(text), now.date())
-    return Reading((bill,), rivals if len(rivals) > 1 else (), tuple(figures))
+        return too_long
+    folded = as_meant(text)
+    if len(figures := tuple(find_figures(folded))) > _MAX_FIGURES:
+        return too_long
+    roles, sums, other_sums = _sums(folded, figures)
+    if len(sums) > MAX_ENTRIES:
+        return too_long
+    entries: list[tuple[Figure | None, tuple[int, int]]] = [(each.booked, each.span) for each in sums]
+    entries = entries or [(None, (0, len(text)))]
+    kinds = crf(KINDS).odds([kind_clues(folded, figures, *entry) for entry in entries])
+    line, bills = _Line(text, folded, _prices(folded, figures, roles), now, workdays), list[Bill]()
+    for at, (odds, (_, span)) in enumerate(zip(kinds, entries, strict=True)):
+        fen = sums[at].fen if sums and not sums[at].booked.currency else 0
+        bills.append(line.bill(fen, next(iter(odds)), span, bills[-1].day if bills else now.date()))
+    rivals = _rivals(folded, figures, sums, other_sums)
+    stated = [
+        figure.amount.fen
+        for figure in figures
+        if sums or figure.amount.is_money or bills[0].kind not in WHOLE_KINDS
+    ]
+    return Reading(
+        (replace(bills[0], fen=0),) if rivals else tuple(bills),
+        tuple(span for _, span in entries),
+        rivals,
+        frozenset([*stated, *(each.fen for each in (*sums, *other_sums))]) - {0},
+        next((each.booked.currency for each in sums if each.booked.currency), ""),
+        is_sure=not other_sums and all(map(_is_sure, kinds)),
+    )
 
 
-def _by_line(figures: list[Figure], folded: str) -> list[Amount]:
-    """In a list, one line's 实付 says nothing of the others. A closing total only repeats them."""
-    edges = [0, *(match.end() for match in re.finditer("[\n;]+", folded)), len(folded)]
-    lines = [[f for f in figures if start <= f.amount.span[0] < end] for start, end in pairwise(edges)]
-    lines = [line for line in lines if line]
-    is_receipt = any(all(f.role in (Role.PAID, Role.TOTAL, Role.LISTED) for f in line) for line in lines)
-    if len(lines) < 2 or is_receipt:
-        return choose_prices(figures, folded)
-    return [price for line in lines for price in choose_prices(line, folded[: line[-1].amount.span[1] + 6])]
+@lru_cache(maxsize=8)
+def _sums(folded: str, figures: tuple[Figure, ...]) -> tuple[list[Role], list[Sum], list[Sum]]:
+    """The likeliest parts, their sums, and those that a doubtful figure would make in its other part."""
+    odds = crf(ROLES).odds(role_clues(folded, figures)) if figures else []
+    roles = [Role(next(iter(each))) for each in odds]
+    if odds and Role.BOOKED not in roles:
+        # The line is a bill, so its likeliest figure is the sum, unless that is plainly something else.
+        best = max(range(len(odds)), key=lambda at: odds[at][Role.BOOKED])
+        roles[best] = Role.BOOKED if odds[best][Role.BOOKED] > 0.1 else roles[best]
+    sums = sums_of(folded, figures, roles)
+    for at in sorted(range(len(odds)), key=lambda at: odds[at][roles[at]]):
+        if odds[at][roles[at]] < SURE_OF_A_PART:
+            second = next(Role(role) for role in odds[at] if role != roles[at])
+            others = sums_of(folded, figures, [*roles[:at], second, *roles[at + 1 :]])
+            if others and [each.fen for each in others] != [each.fen for each in sums]:
+                return roles, sums, others
+    return roles, sums, []
 
 
-def _likeliest(prices: list[Amount], folded: str) -> list[Amount]:
-    gap = folded[prices[0].span[1] : prices[1].span[0]]
-    if len(gap) < 2 or _JOINED_AS_DOUBT.search(gap):
-        return prices
-    if len(prices) > 2 and prices[-1].fen == sum(price.fen for price in prices[:-1]):
-        return prices[-1:]
-    # Bare figures may belong to a name, as in 小米14 3999元, though not after a verb.
-    sums = [p for p in prices if p.is_money or re.search("(?:了[0-9.]+|[^ -~])$", folded[: p.span[1]])]
-    return [price for price in prices if was_spent(price, folded)] or sums or prices
+def _rivals(folded: str, figures: Sequence[Figure], sums: list[Sum], others: list[Sum]) -> tuple[int, ...]:
+    for one, other in pairwise(figures):
+        if (
+            len(sums) <= 2
+            and any(each.booked in (one, other) for each in sums)
+            and _compete(folded, one, other)
+        ):
+            return one.amount.fen, other.amount.fen
+    if len(sums) == 1 and len(figures) == 2 and _is_before_or_after(folded, sums[0].booked, figures[1]):
+        return figures[0].amount.fen, figures[0].amount.fen - figures[1].amount.fen
+    found = tuple(dict.fromkeys(each.fen for each in (*sums, *others) if each.fen))
+    return found if len(sums) == len(others) == 1 and len(found) > 1 else ()
 
 
-def _names_a_thing(summary: str) -> bool:
-    """姜 may be a thing, though it is in no list. 来回 and 到账 only say more about the price before."""
-    if MONEY_NOUN.search(re.sub("[到入]账", "", summary)) or re.search("[买卖]了?[^了的]|给[^了]", summary):
-        return True
-    return bool(summary) and not _GRAMMAR.search(summary)
+def _compete(folded: str, one: Figure, other: Figure) -> bool:
+    """The speaker is unsure, or two figures that could each be the price stand with nothing to tell them apart."""
+    gap, (less, more) = folded[one.end : other.start], sorted((one.amount.fen, other.amount.fen))
+    if re.fullmatch(r"\W*(?:还是|或者?是?|到|至|~)\W*", gap):
+        return less < more
+    is_alone = not re.search(r"\w", folded[other.end :]) and not other.amount.sign
+    return is_alone and less < more < 3 * less and bool(re.fullmatch("[ ,哦呃嗯]+", gap))
+
+
+def _is_before_or_after(folded: str, price: Figure, other: Figure) -> bool:
+    """A bare price with a reduction that is told as done may be the price before it, or the one after."""
+    is_bare = not re.search("[价花付共计满]|本来|原|记", folded)
+    is_done = _REDUCED.fullmatch(folded, price.end, other.start) and (
+        "用" not in folded[price.end : other.start] or re.search("券|红包", folded[other.end :])
+    )
+    return bool(is_bare and is_done) and other.amount.fen < price.amount.fen
+
+
+def _is_sure(odds: Mapping[str, float]) -> bool:
+    """Doubt over whether an expense awaits reimbursement changes no total."""
+    tag, likeliest = next(iter(odds.items()))
+    return (odds["e"] + odds["v"] if tag in "ev" else likeliest) >= SURE_OF_A_KIND
 
 
 @dataclass(frozen=True, slots=True)
 class _Line:
     text: str
     folded: str
-    figures: list[Figure]
+    prices: Sequence[Figure]
     now: datetime
     workdays: Workdays
 
-    def several(self, prices: list[Amount]) -> tuple[Bill, ...]:
-        """Nothing, unless each price has a thing or a 花了 of its own."""
-        gaps = [(left.span[1], right.span[0]) for left, right in pairwise(prices)]
-        if any(start > end or _JOINED_AS_DOUBT.search(self.folded[start:end]) for start, end in gaps):
-            return ()
-        for price_leads in (False, True):
-            cuts = [self._cut(start, end, price_leads) for start, end in gaps]
-            bills: list[Bill] = []
-            for price, (start, end) in zip(prices, pairwise([0, *cuts, len(self.text)]), strict=True):
-                bills.append(self.bill(price, start, end, bills[-1].day if bills else self.now.date()))
-            if all(_names_a_thing(fold(bill.summary)) for bill in bills) or all(
-                was_spent(price, self.folded) for price in prices
-            ):
-                return tuple(bills)
-        return ()
-
-    def _cut(self, start: int, end: int, price_leads: bool) -> int:
-        breaks = [match.start() for match in _BREAK.finditer(self.folded, start, end)]
-        if price_leads:
-            return breaks[-1] if breaks and breaks[-1] > start else end
-        stops = [at for at in breaks if self.folded[at] != " " and at < end - 1]
-        return stops[0] if stops else start
-
-    def bill(self, price: Amount | None, start: int, end: int, day: date) -> Bill:
-        """The entry that the words from `start` to `end` make."""
-        words = list(self.folded[start:end])
-        sums = [f.amount for f in self.figures if f.role not in (Role.COUNT, Role.LOOSE)]
-        for amount in [*sums, *([price] if price else [])]:
-            if start <= amount.span[0] < end:
-                first, last = amount.span[0] - start, amount.span[1] - start
-                words[first:last] = "#" * (last - first)
-        shape = "".join(words)
-        direction = self._direction(price, re.sub("#+", "#", shape))
-        days = []
+    def bill(self, fen: int, tag: str, span: tuple[int, int], day: date) -> Bill:
+        """The entry that the words in `span` make. It falls on `day` unless they name another."""
+        start, end = span
+        words = list(self.folded)
+        for figure in self.prices:
+            words[figure.start : figure.end] = "#" * (figure.end - figure.start)
+        words = words[start:end]
+        shape, days = "".join(words), []
         # Read without the amounts, since 3.5 and 十二点五 are also a date and a time.
         for time in find_times(shape, self.now, "past", workdays=self.workdays):
             if not isinstance(value := time.value, Day | Instant):
                 continue
             said = value.day if isinstance(value, Day) else value.at.date()
+            is_later = said > self.now.date()
+            if is_later and (_DONE.search(shape) or "#" in shape[: time.span[0]] or KIND_TAGS[tag][1]):
+                continue  # 订了明天的票 was paid for today.
+            if KIND_TAGS[tag][0] is EntryType.NEUTRAL and re.match(
+                r"[^,#]{0,5}[的还]", shape[time.span[1] :]
+            ):
+                continue  # That day is the purchase's or the loan's, or the one on which it is due.
             # 晚上吃饭, said in the morning, names no day.
             if isinstance(value, Day) or value.day_said or value.is_offset:
-                if said > self.now.date() and re.search("[花付买订交]了", shape):
-                    continue  # 订了明天的票 was paid for today.
                 days.append(said)
             words[slice(*time.span)] = "\0" * len(time.text)
         summary = summarise(self.text[start:end], "".join(words))
-        return Bill(price.fen if price else 0, summary, days[0] if days else day, direction)
+        return Bill(fen, summary, days[0] if days else day, KIND_TAGS[tag][0], kind=KIND_TAGS[tag][1])
 
-    def _direction(self, price: Amount | None, shape: str) -> EntryType:
-        said = direction_of(shape)
-        if price and price.sign == "+" and (said or not _GOODS.search(shape)):
-            return EntryType.INCOME
-        if price and price.sign == "-" and self.folded[: price.span[0]][-1:] in ("", " ", ":"):
-            return EntryType.EXPENSE
-        return said or EntryType.EXPENSE
+
+def _prices(folded: str, figures: Sequence[Figure], roles: Sequence[Role]) -> list[Figure]:
+    """The figures that a summary does without. A count or a model's number stays in it."""
+    slips = taken_back(folded, figures)
+    return [
+        figure
+        for at, (figure, role) in enumerate(zip(figures, roles, strict=True))
+        if role in (Role.BOOKED, Role.LESS)
+        or at in slips
+        or (role is Role.ASIDE and (figure.amount.is_money or _is_set_off(folded, figure)))
+    ]
+
+
+def _is_set_off(folded: str, figure: Figure) -> bool:
+    return figure.amount.fen > _MOST_COUNTED and not (
+        re.match(r"[^\W的]", folded[figure.end :]) or re.search("[a-z] ?$", folded[: figure.start][-2:])
+    )

@@ -3,6 +3,7 @@
 import re
 
 from chinese.patterns import lazy_pattern
+from services.ledger.parsing.dictation import FILLER, SLIP
 from services.ledger.parsing.words import BANK_NOTICE
 
 LONGEST_SUMMARY = 60
@@ -11,9 +12,11 @@ _IDLE = lazy_pattern(
     r"(?:一共|总共|共计?|合计|总计|其实|实际?|大概|大约|差不多|又|才|只|就){0,3}"
     r"(?:花费?了?|花掉了?|用了|用掉了?|付款?了?|支付了?|消费了?|支出了?|得了|原价"
     r"|单价|金额|价格|余额|(?:优惠|减|找回?|还?剩)了?|每.|还?是|为|了)?[ :]?#+"
+    f"(?:{SLIP})?"
     r"(?:来着|[多来]钱?|左右|了(?=\W|$)|[一每/][^\W\d](?=\W|$)|的)*"
     r"|(?:^|(?<=[\W\0]))(?:我(?![妈爸们的哥姐弟妹老儿女家])|刚才|刚|然后|还有|另外|顺便|又|(?:支出|收入)(?=[ :,]))+"
     r"|\0+的?|(?<=[,。])(?:感觉|希望|还挺|真[是的]|太|开心|心疼)[^,。#]*"
+    f"|{FILLER}"
 )
 _MERCHANT = lazy_pattern(
     r"(?:商户|对方|收款方|付款方|摘要|附言|备注)(?:名称|户名)?[为:]+([^,。;)\n]{2,30})"

@@ -5,15 +5,14 @@ from dataclasses import replace
 
 from chinese import NUMBER, Repeat, find_amounts
 from chinese.patterns import lazy_pattern
-from function_calls.features.ledger.handlers.wording import TYPE_NAMES
+from function_calls.features.ledger.readings.bills import bills_in
 from function_calls.spec import FunctionCall
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.words import is_for_a_person
 from services.ledger.classifying.keywords import keyword_category
-from services.ledger.model import Bill, EntryType, yuan
-from services.ledger.parsing import read_bills
+from services.ledger.model import EntryType, yuan
 from services.ledger.parsing.words import GOODS
 
 rules = Rules()
@@ -54,7 +53,8 @@ def ordered(u: Utterance) -> Reading | None:
     )
     if not (is_ordered or (was_invited and not u.asks)) or _A_REMINDER.search(u.folded):
         return None
-    reading, words = _bills(u), _words(u)
+    words = _words(u)
+    reading = bills_in(u, words)
     is_named = len(words) <= 6 and keyword_category(words, EntryType.EXPENSE)
     is_set_off = opening and is_ordered and (opening.end() == u.end or (opening["gap"] and not u.asks))
     has_a_sum = not reading.lacks_a_slot or (is_ordered and reading.calls[0].name == "ledger_read")
@@ -63,8 +63,8 @@ def ordered(u: Utterance) -> Reading | None:
 
 @rules.hears("ledger.add")
 def stated(u: Utterance, heard: Heard) -> Reading | None:
-    reading = _bills(u)
-    is_empty = reading.lacks_a_slot and reading.calls[0].name == "ledger_add"
+    reading = bills_in(u, _words(u), unread=tuple(_A_REMINDER.findall(u.folded)[:1]))
+    is_empty = reading.lacks_a_slot and not find_amounts(u.shape)
     is_future = any(each.arguments.get("date", "") > u.now.date().isoformat() for each in reading.calls)
     is_scheduled = any(isinstance(time.value, Repeat) and time.value.time_said for time in u.times)
     if is_future or is_scheduled or (is_empty and not re.search(_BOOK, u.folded)):
@@ -77,21 +77,12 @@ def stated(u: Utterance, heard: Heard) -> Reading | None:
     # Beside another clause, a sum for nothing in particular belongs to that clause.
     is_whole = reading.calls[0].arguments["summary"] or re.search("[花付收]", u.folded)
     is_a_year = bool(u.match(r"\D*20[23]\d\D*") and not re.search("[块元了]", u.folded))
-    return replace(reading, is_guess=is_a_year, is_grounded=bool(is_likely), stands_alone=bool(is_whole))
-
-
-def _bills(u: Utterance) -> Reading:
-    text = _words(u)
-    found = read_bills(text, u.now, u.workdays)
-    name = "ledger_read" if found.rivals or found.too_long else "ledger_add"
-    unread = tuple(_A_REMINDER.findall(u.folded)[:1])
-    calls = [
-        FunctionCall(name=name, arguments=_arguments(b, u) | {"text": text}, unread=unread)
-        for b in found.bills
-    ]
-    said = (f"{b.summary} {TYPE_NAMES[b.type]} {yuan(b.fen)} 元".strip() for b in found.bills if b.fen)
-    gist = "：".join(filter(None, ("记一笔" if len(calls) == 1 else f"记 {len(calls)} 笔", "、".join(said))))
-    return Reading(calls, lambda: gist, lacks_a_slot=not found.is_settled)
+    return replace(
+        reading,
+        is_guess=reading.is_guess or is_a_year,
+        is_grounded=bool(is_likely),
+        stands_alone=bool(is_whole),
+    )
 
 
 def _words(u: Utterance) -> str:
@@ -101,9 +92,3 @@ def _words(u: Utterance) -> str:
     start = opening.end() if opening else u.start - u.folded[: u.start].endswith("请")
     closing = _CLOSING.search(u.folded, max(start, u.end - 12), u.end)
     return u.text[start : closing.start() if closing else u.end]
-
-
-def _arguments(bill: Bill, u: Utterance) -> dict[str, str]:
-    amount = {"amount": str(yuan(bill.fen))} if bill.fen else {}
-    day = {"date": bill.day.isoformat()} if bill.day != u.now.date() else {}
-    return amount | {"type": bill.type.value, "summary": bill.summary} | day
