@@ -30,6 +30,9 @@ def settle(
     if isinstance(failure, Unavailable):
         text = f"「{push.content}」试了几次都没有成功：{result.text.replace('，请稍后再试', '')}"
         text += "下次到点照常推送。" if push.is_live else ""
+    elif will_recur and not push.is_listed:
+        services.reminders.cancel([push])
+        text += "\n它已停止，解决后请重新设置。"
     elif will_recur and push.is_live:
         services.reminders.pause(push)
         text += f"\n这条推送已暂停，解决后可以说「恢复提醒 {push.number}」。"

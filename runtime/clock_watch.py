@@ -11,6 +11,7 @@ from loguru import logger
 from sqlalchemy.exc import DBAPIError
 
 from services.hub import Services
+from services.ledger.recurring import take_back_early
 from services.preferences import DAEMON, Preference
 from services.reminders.rewinding import Mended, Rewinding, Step
 from storage import backups
@@ -95,6 +96,12 @@ class ClockWatch:
         services.preferences.update(owner, _Mark, at=services.clock() + step.least)
         try:
             outcome = _say_mended(self._reminders.rewind(step, accounts))
+            # Without a leap ahead that is now undone, it may be the present time that is wrong.
+            if _NEVER < step.true_until <= services.clock() + SMALL_STEP:
+                books, zone_of = services.ledger.books, services.directory.zone
+                take_back_early(
+                    services.database, books, services.outbox, zone_of, services.clock(), accounts
+                )
             rewind_stamps(services.database, services.clock, step.least, accounts)
         except DBAPIError:  # The database is away, and the next sweep tries again.
             raise

@@ -8,6 +8,7 @@ from dashboard.paging import paged
 from dashboard.site import site
 from function_calls.timed.wording import say_repeat
 from services.reminders import Schedule, State
+from services.reminders.model import UNLISTED
 from storage.tables.reminders import ReminderRow
 
 blueprint = Blueprint("reminders", __name__, url_prefix="/reminders")
@@ -17,7 +18,7 @@ _STATES = {State.ACTIVE: "", State.PAUSED: "已暂停", State.SUSPENDED: "群已
 
 @blueprint.get("")
 def show() -> str:
-    query = select(ReminderRow).where(ReminderRow.state.in_(_STATES))
+    query = select(ReminderRow).where(ReminderRow.state.in_(_STATES), ReminderRow.number != UNLISTED)
     if words := request.args.get("q", "").replace("\0", "").strip():
         query = query.where(ReminderRow.content.contains(words, autoescape=True))
     page = paged(query.order_by(ReminderRow.next_at.nulls_first(), ReminderRow.id))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from chinese import say_moment
-from services.reminders.model import Reminder
+from services.reminders.model import UNLISTED, Reminder
 from storage.identity import Chat, Member
 from storage.outbox import Letter
 from storage.tables.queues import Priority
@@ -20,6 +20,8 @@ def cannot_fire(chat: Chat, owner: Member, number: int, content: str) -> Letter:
         f"抱歉，你的提醒 {number}「{_brief(content)}」到点了，但它的数据有误，没能照常发出，以后也不会再响。\n"
         "还需要的话请重新设一条，比如：明天9点提醒我开会"
     )
+    if number == UNLISTED:
+        text = f"抱歉，「{_brief(content)}」的数据有误，这次没有办成，它已停止。还需要的话请重新设置。"
     return Letter(chat, text, owner.id if chat.is_group else "", priority=Priority.PUSH)
 
 

@@ -27,6 +27,8 @@ class State(StrEnum):
 
 LIVE = (State.ACTIVE, State.PAUSED, State.SUSPENDED)
 MAX_LEAD_MINUTES = 366 * 1440
+UNLISTED = 0
+"""The number of a schedule that a feature keeps for itself. Members never meet it as a reminder."""
 
 
 class Schedule(BaseModel):
@@ -115,3 +117,7 @@ class Reminder(Draft):
     @property
     def is_live(self) -> bool:
         return self.state in LIVE
+
+    @property
+    def is_listed(self) -> bool:
+        return self.number != UNLISTED

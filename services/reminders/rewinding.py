@@ -15,7 +15,7 @@ from chinese.calendars import shift
 from services.clock import Clock
 from services.reminders import apologies
 from services.reminders.firing import chunks_by_chat
-from services.reminders.model import LIVE, Reminder, State
+from services.reminders.model import LIVE, UNLISTED, Reminder, State
 from services.reminders.timetable import Timetable
 from storage.database import Database
 from storage.identity import Chat, Member
@@ -201,7 +201,7 @@ class Rewinding:
         if row.state == State.DONE:
             kin = or_(ReminderRow.chat == row.chat, ReminderRow.creator == row.creator)
             numbers = select(ReminderRow.number).where(kin, ReminderRow.state.in_(LIVE))
-            if self.database.rows(numbers.where(ReminderRow.number == row.number)):
+            if row.number != UNLISTED and self.database.rows(numbers.where(ReminderRow.number == row.number)):
                 taken = {number for [number] in self.database.rows(numbers)}
                 row.number = next(number for number in count(1) if number not in taken)
             if row.chat.is_group and not self.allows(row.chat):

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import ColumnElement, Text, bindparam, cast, delete, func, insert, or_, select, update
 
 from services.clock import Clock
-from services.reminders.model import LIVE, Draft, Reminder, Schedule, State
+from services.reminders.model import LIVE, UNLISTED, Draft, Reminder, Schedule, State
 from services.reminders.timetable import Timetable
 from storage.database import Database
 from storage.identity import EVERYONE, Chat, Member
@@ -27,6 +27,7 @@ _CHUNK = 200
 _IN_CHAT = ReminderRow.chat == bindparam("chat")
 _BY_CREATOR = ReminderRow.creator == bindparam("creator")
 _IS_LIVE = or_(*(ReminderRow.state == state for state in LIVE))
+_IS_LISTED = ReminderRow.number != UNLISTED
 _TALLY = select(
     select(func.count()).where(_BY_CREATOR, _IS_LIVE).scalar_subquery(),
     select(func.max(ReminderRow.number)).where(_IN_CHAT).scalar_subquery(),
@@ -56,11 +57,11 @@ class Reminders:
         self._outbox = outbox
         self._on_scheduled = on_scheduled
 
-    def add(self, draft: Draft, said_at: datetime) -> Reminder:
+    def add(self, draft: Draft, said_at: datetime, *, listed: bool = True) -> Reminder:
         """Its firings count from `said_at`, so that one handled late still fires."""
         next_at = self._timetable.next_after(draft, said_at)
         with self._database.write():
-            number = self._free_number(draft)
+            number = self._free_number(draft) if listed else UNLISTED
             row = _columns(draft) | self._timing(next_at, said_at) | {"number": number, "fired": 0}
             key = self._database.execute(_INSERT, row).inserted_primary_key
             assert key is not None
@@ -104,7 +105,7 @@ class Reminders:
 
     def _current(self) -> ColumnElement[bool]:
         recent = (ReminderRow.state == State.DONE) & (ReminderRow.changed_at > self._clock() - _RECENT)
-        return or_(_IS_LIVE, recent)
+        return _IS_LISTED & or_(_IS_LIVE, recent)
 
     def _select(self, *conditions: ColumnElement[bool]) -> list[Reminder]:
         order = (~_IS_LIVE, ReminderRow.next_at.nulls_last(), ReminderRow.id)
@@ -168,17 +169,19 @@ class Reminders:
             reminders = self.in_chat(chat)
             active = [reminder.id for reminder in reminders if reminder.state is State.ACTIVE]
             self._silence([reminder.id for reminder in reminders])
-            self._stop(active, State.SUSPENDED)
+            unlisted = self._select(ReminderRow.chat == chat, ~_IS_LISTED, ReminderRow.state == State.ACTIVE)
+            self._stop([*active, *(each.id for each in unlisted)], State.SUSPENDED)
             return len(active)
 
     def resume_chat(self, chat: Chat) -> int:
-        """A one-off whose time came meanwhile is sent late; a repeat takes up from now."""
+        """A one-off whose time came meanwhile is sent late; a repeat takes up from now, unless it is unlisted."""
         with self._database.write():
             suspended = self._select(ReminderRow.chat == chat, ReminderRow.state == State.SUSPENDED)
             for reminder in suspended:
                 at = reminder.schedule.at
-                self._restart(reminder, at - reminder.schedule.lead - _RECENT if at else self._clock())
-            return len(suspended)
+                since = self._clock() if reminder.is_listed else reminder.changed_at
+                self._restart(reminder, at - reminder.schedule.lead - _RECENT if at else since)
+            return sum(reminder.is_listed for reminder in suspended)
 
     def recompute(self, zone_of: Callable[[Member], ZoneInfo], *, only: Chat | Member | None = None) -> None:
         """Work out the next time of repeats again, after a zone, quiet hours or workdays have changed."""

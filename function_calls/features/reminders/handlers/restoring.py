@@ -33,7 +33,8 @@ def _refused_again(ctx: Context) -> list[str]:
 def _put_back(ctx: Context, changes: Sequence[Change]) -> list[str]:
     if not (ids := {change.key[0] for change in changes if change.table in ("reminders", "nags")}):
         return []
-    reminders, refused = _heeding_refusals(ctx, ctx.services.reminders.rearm(ids))
+    listed = [reminder for reminder in ctx.services.reminders.rearm(ids) if reminder.is_listed]
+    reminders, refused = _heeding_refusals(ctx, listed)
     redone = {c.key[0] for c in changes if {"state", "schedule", "content"} & set(c.before or ())}
     for reminder in {r.creator: r for r in reminders if r.id in redone and weighs(r)}.values():
         require_room(ctx, reminder, "没有撤销", is_stored=True)
