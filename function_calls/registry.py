@@ -1,10 +1,11 @@
 """The features of a running bot."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from chinese import fold
+from function_calls.dated import Dated, Stretch, Whose
 from function_calls.spec import FunctionCall, Functions
 from function_calls.understanding.judge import Judge
 from function_calls.understanding.references import Item
@@ -17,6 +18,7 @@ from storage.changes import Change
 
 Items = Callable[[Services, Message], Sequence[Item]]
 Restored = Callable[[Any, Sequence[Change]], Sequence[str]]
+Agenda = Callable[[Any, Stretch, Whose], Iterable[Dated]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,11 @@ class Feature:
     """Given the context and the rows that 撤销 has put back, it says what now holds in its own tables."""
     is_configured: Callable[[Services], bool] | None = None
     """While the settings lack something that it needs, members are not told of it."""
+    agenda: Agenda | None = None
+    """Given a context, it yields its dated things in `ctx.chat` alone, where `ctx.records` reads its own items.
+
+    For a question in private it is also called for each of the member's groups. What lies outside the stretch is dropped.
+    """
 
 
 def declare(
@@ -44,11 +51,12 @@ def declare(
     items: Items | None = None,
     restored: Restored | None = None,
     is_configured: Callable[[Services], bool] | None = None,
+    agenda: Agenda | None = None,
 ) -> Feature:
     """A function that already names a feature keeps it, and with it that feature's switch."""
     whole = Functions(name, title, default)
     whole.items = [f if f.feature.name else replace(f, feature=whole) for f in functions.items]
-    return Feature(whole, rules, aliases, items, restored, is_configured)
+    return Feature(whole, rules, aliases, items, restored, is_configured, agenda)
 
 
 class Registry:
