@@ -12,15 +12,16 @@ from werkzeug.exceptions import HTTPException
 
 from dashboard.choosing import month_after
 from dashboard.guard import Guard
-from dashboard.pages import attendance, deliveries, health, ledger, overview, reminders, requests
+from dashboard.pages import attendance, calendar, deliveries, health, ledger, overview, reminders, requests
 from dashboard.paging import page_url
 from dashboard.settings import DashboardSettings
 from dashboard.site import Problem, Site
+from services.feeds import without_keys
 from storage.identity import Chat
 
 MAX_UPLOAD = 51 * 2**20
 
-_PAGES = (overview, reminders, deliveries, requests, attendance, ledger, health)
+_PAGES = (overview, reminders, deliveries, requests, attendance, ledger, health, calendar)
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; "
     "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
@@ -59,7 +60,7 @@ def create_app(site: Site, token: str) -> Flask:
         roster = site.services.directory.roster(chat)
         return (roster and roster.title) or f"{'群' if chat.is_group else '私聊'} {chat.id}"
 
-    app.jinja_env.filters.update(local=local, chat_name=chat_name)
+    app.jinja_env.filters.update(local=local, chat_name=chat_name, without_keys=without_keys)
     app.jinja_env.globals.update(
         bot_name=site.services.settings.name, page_url=page_url, month_after=month_after
     )
@@ -77,6 +78,7 @@ def serve(site: Site, settings: DashboardSettings) -> None:
         server = create_server(app, listen=settings.listen, max_request_body_size=2 * MAX_UPLOAD, ident="")
     except ValueError as error:
         raise OSError(str(error)) from None
+    site.services.feeds.address = settings.address
     threading.Thread(target=server.run, name="dashboard", daemon=True).start()
     logger.info("The dashboard is at http://{}", settings.listen)
 

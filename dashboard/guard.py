@@ -13,7 +13,7 @@ from flask.typing import ResponseReturnValue
 FREE_GUESSES = 10
 MAX_WAIT_S = 300
 _FORGOTTEN_AFTER_S = 3600
-_OPEN_PAGES = ("static", "login", "health.healthz")
+_OPEN_PAGES = ("static", "login", "health.healthz", "calendar.feed")
 
 
 class Guard:

@@ -6,6 +6,7 @@ from function_calls.registry import Feature
 
 _NAMES = (
     "admin",
+    "agenda",
     "answers",
     "chat",
     "clock",

@@ -14,6 +14,7 @@ from services.chatlog import ChatLog
 from services.clock import Clock
 from services.directory import Directory
 from services.erasure import Erasure
+from services.feeds import Feeds
 from services.history import History
 from services.ledger.facade import Ledger
 from services.monitor import Monitor
@@ -21,6 +22,7 @@ from services.news import News
 from services.notices import Notices
 from services.preferences import Preferences
 from services.reminders import Firing, Insisting, Reminder, Reminders, Timetable
+from services.reminders.ahead import Ahead
 from services.reminders.load import Load
 from services.reports import Fragments
 from services.roasts import Roasts
@@ -104,6 +106,8 @@ class Services:
 
         self.timetable = Timetable(self.workdays, self.preferences)
         self.reminders = Reminders(database, clock, self.timetable, self.outbox, host.on_scheduled)
+        self.ahead = Ahead(database, self.reminders, self.timetable, self.directory, self.access)
+        self.feeds = Feeds(self.preferences)
         self.load = Load(self.reminders, self.timetable, self.outbox, clock, host.send_per_minute)
         self.insisting = Insisting(database, clock, self.outbox, self.topics, host.on_scheduled)
         self.firing = Firing(

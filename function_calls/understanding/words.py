@@ -46,5 +46,11 @@ def wants_reminding(u: Utterance) -> bool:
     return bool(re.search("提醒(?:我|大家|@|一?下)|[叫喊]我", u.folded))
 
 
+def asks_about_the_day(u: Utterance) -> bool:
+    """The agenda and the list of reminders each hear both intents. This picks one, so doubt still gets an answer."""
+    names_reminders = re.search("提醒|闹[钟铃]|推送|[计定]时", u.folded)
+    return not names_reminders and u.intents.get("agenda.ask", 0) > u.intents.get("followup.list", 0)
+
+
 def times_outside(u: Utterance, parts: Sequence[Part]) -> list[TimeExpression]:
     return [time for time in u.times if not any(part.start <= time.span[0] < part.end for part in parts)]

@@ -86,6 +86,7 @@ def test_a_write_is_undone_whole(make_bot, server, database, name, tmp_path):
     *steps, last = SCRIPTS.get(name) or FUNCTIONS[name].examples[:1]
     for step in steps:
         bot.wait(minutes=step) if isinstance(step, int) else person.says(step)
+    bot.services.feeds.address = "https://bot.example.com"
     if name == "name_set":
         bot.conversation.platform.capabilities = Capabilities(names=False)
     (bill := tmp_path / "bill.csv").write_text(BILL, encoding="utf-8")

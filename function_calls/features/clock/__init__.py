@@ -1,6 +1,7 @@
 """Clocking in and out, and leave."""
 
 from function_calls.features.clock import handlers, readings
+from function_calls.features.clock.agenda import absences
 from function_calls.features.clock.handlers.restoring import restored
 from function_calls.registry import declare
 from services.switches import Default
@@ -13,4 +14,5 @@ feature = declare(
     default=Default.PRIVATE,
     aliases=("考勤", "签到", "上下班打卡", "考勤打卡"),
     restored=restored,
+    agenda=absences,
 )

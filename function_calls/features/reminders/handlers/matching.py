@@ -8,13 +8,12 @@ from chinese import Instant, Repeat, fold
 from function_calls.arguments import When, days_of
 from function_calls.context import Context
 from function_calls.people import EVERYONE_WORDS, SELF_WORDS, alias_key
+from function_calls.timed.parts import part_of_day
 from services.reminders import Reminder
 from storage.identity import EVERYONE
 
 _INSTANT = timedelta(microseconds=1)
 _LONGEST_NAME = 20
-_PARTS_OF_DAY = {8: (5, 11), 9: (6, 12), 12: (11, 14), 15: (12, 18), 18: (17, 20), 20: (18, 24)}
-"""From the hour that 早上 or 晚上 stands for, to the hours that it covers."""
 _CYCLE = ("unit", "every", "only", "step_seconds")
 _DAYS = ("weekdays", "monthdays", "months", "festival")
 
@@ -91,10 +90,6 @@ def _span(ctx: Context, when: When) -> tuple[datetime, datetime] | None:
     if (days := days_of(value)) is None:
         return None
     return datetime.combine(days.first, time.min, ctx.zone), datetime.combine(days.last, time.max, ctx.zone)
-
-
-def part_of_day(value: Instant) -> tuple[int, int]:
-    return _PARTS_OF_DAY.get(value.at.hour, (value.at.hour - 2, value.at.hour + 3))
 
 
 def _at_that_hour(ctx: Context, reminder: Reminder, words: str, said: Instant) -> bool:

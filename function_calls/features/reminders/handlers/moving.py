@@ -7,8 +7,8 @@ from chinese import NUMBER, Day, Instant, Repeat, fold, parse_time
 from chinese.patterns import lazy_pattern
 from function_calls.arguments import When
 from function_calls.context import Context
-from function_calls.features.reminders.handlers.matching import part_of_day
 from function_calls.spec import Refusal
+from function_calls.timed.parts import part_of_day
 from function_calls.timed.scheduling import to_schedule
 from function_calls.timed.wording import say_content, say_repeat
 from services.reminders import Reminder, Schedule

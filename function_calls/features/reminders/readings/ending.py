@@ -11,7 +11,7 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
-from function_calls.understanding.words import is_for_a_person
+from function_calls.understanding.words import asks_about_the_day, is_for_a_person
 from services.reminders import ANSWER_TOPIC
 
 rules = Rules()
@@ -96,8 +96,11 @@ def rest(u: Utterance, heard: Heard) -> Reading:
     return about(heard, found, calls, lambda name: f"{_VERBS[action]}{name}")
 
 
-@rules.hears("followup.list")
-def listing(u: Utterance, heard: Heard) -> Reading:
+@rules.hears("followup.list", "agenda.ask")
+def listing(u: Utterance, heard: Heard) -> Reading | None:
+    if asks_about_the_day(u):
+        return None
+    heard = Heard(u, "followup.list")
     references = [piece for piece in pieces_of(heard) if piece.tag == REFERENCE]
     times = [time.text for piece in references for time in piece.times]
     keyword = next((piece.words for piece in references if not piece.times), "")

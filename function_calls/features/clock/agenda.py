@@ -1,0 +1,22 @@
+"""Leave, field work and trips, on the agenda."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from function_calls.context import Context
+from function_calls.dated import Dated, Part, Stretch, Whose
+from function_calls.features.clock.handlers.wording import EXCUSES
+
+
+def absences(ctx: Context, stretch: Stretch, whose: Whose) -> Iterator[Dated]:
+    """The reason stays out, since the whole group may be reading."""
+    attendance = ctx.services.attendance
+    records = attendance.records.between(ctx.chat, stretch.first, stretch.last, whose.id if whose else None)
+    for record in (record for record in records if record.excused):
+        who = ctx.services.directory.name(ctx.chat, record.member_id)
+        halves: dict[Part, str] = {"上午": record.morning, "下午": record.afternoon}
+        if record.morning == record.afternoon:
+            halves = {"全天": record.morning}
+        for part, excuse in halves.items():
+            if excuse:
+                yield Dated(date.fromisoformat(record.day), EXCUSES[excuse], who, part)

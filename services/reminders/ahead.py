@@ -1,0 +1,71 @@
+"""The events that reminders stand for, for the agenda and for calendar apps."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import select
+
+from services.access import Access
+from services.directory import Directory
+from services.reminders.model import Reminder, State
+from services.reminders.store import Reminders
+from services.reminders.timetable import Timetable
+from storage.database import Database
+from storage.identity import Chat, Member
+from storage.tables.reminders import ReminderRow
+
+_INSTANT = timedelta(microseconds=1)
+
+
+@dataclass(frozen=True)
+class Ahead:
+    database: Database
+    reminders: Reminders
+    timetable: Timetable
+    directory: Directory
+    access: Access
+
+    def chats_of(self, member: Member) -> list[Chat]:
+        """Their private chat and their groups. Where no members are listed, having set a reminder there counts."""
+        set_in = dict.fromkeys(r.chat for r in self.reminders.made_by(member) if r.chat.is_group)
+        unlisted = [chat for chat in set_in if self.directory.roster(chat) is None]
+        groups = [*self.directory.groups_of(member), *unlisted]
+        return [member.private_chat, *filter(self.access.allows, groups)]
+
+    def in_chat(self, chat: Chat, whose: Member | None) -> list[Reminder]:
+        """Those that ring for one member, or for anyone. A scheduled push is no event."""
+        # A reminder that rang early has ended, though its event is still to come.
+        rang_early = select(ReminderRow.id).where(
+            ReminderRow.chat == chat,
+            ReminderRow.state == State.DONE,
+            ReminderRow.schedule["lead_s"].as_integer() > 0,
+        )
+        found = [r for r in self.reminders.in_chat(chat) if r.state is State.ACTIVE]
+        found += filter(None, (self.reminders.get(row.id) for row in self.database.rows(rang_early)))
+        return [r for r in found if r.is_listed and not r.call and (whose is None or r.is_aimed_at(whose))]
+
+    def events(self, reminder: Reminder, start: datetime, end: datetime) -> Iterator[datetime]:
+        """In UTC and in order, both ends included: when the thing itself is, however early it rings."""
+        lead = reminder.schedule.lead
+        for push in self._pushes(reminder, start.astimezone(UTC) - lead):
+            if (event := push.astimezone(UTC) + lead) > end:
+                return
+            if event >= start:
+                yield event
+
+    def _pushes(self, reminder: Reminder, since: datetime) -> Iterator[datetime]:
+        following, repeat = self.timetable.next_after, reminder.schedule.repeat
+        push, fired = reminder.next_at, reminder.fired
+        if fired and reminder.schedule.lead:
+            # The row last changed when it rang, unless it was skipped or moved since.
+            rung = following(reminder, since - _INSTANT)
+            while rung and rung <= reminder.changed_at and (push is None or rung < push):
+                yield rung
+                rung = following(reminder, rung)
+        if push and push < since and not (repeat and repeat.count):  # A count has to be walked through.
+            push = following(reminder, since - _INSTANT)
+        while push:
+            yield push
+            fired += 1
+            push = following(reminder, push, fired)
