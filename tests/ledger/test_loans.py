@@ -69,7 +69,16 @@ def test_a_loan_needs_no_name(me):
     assert "某人还欠你 400.00 元" in adds(me, "collect", 100).text
 
 
-@pytest.mark.parametrize(("answer", "state"), [("1", "小王还欠你"), ("小王借给我", "你还欠小王")])
+@pytest.mark.parametrize(
+    ("answer", "state"),
+    [
+        *(
+            (answer, "小王还欠你")
+            for answer in ("1", "我借给他的", "他跟我借的", "是小王欠我钱", "我借出去的")
+        ),
+        *((answer, "你还欠小王") for answer in ("第二个", "小王借给我", "我跟他借的", "我欠他的")),
+    ],
+)
 def test_an_open_direction_is_asked_about(me, answer, state):
     assert not adds(me, "loan", 200, party="小王").ok
     assert f"{state} 200.00 元" in me.says(answer).text

@@ -27,6 +27,8 @@ from services.ledger.model import Kind
 
 functions = Functions()
 
+DIRECTION = "direction"
+"""What the question of who lent to whom is `about`."""
 _MOST_CHOICES = 8
 _MOST_LINES = 30
 _REMINDING_HOUR = "09:00"
@@ -43,26 +45,21 @@ class _Open(NamedTuple):
 
 def which_way(party: str | None) -> Question:
     name = name_in(party) or "对方"
-    out = (
-        "1",
-        "借出",
-        "借出去",
-        "我借出",
-        f"我借给{name}",
-        f"借给{name}",
-        f"{name}欠我",
-        "我借给他",
-        "我借给她",
+    choices = (
+        Choice(words=("1", "借出", "借出去"), arguments={"type": "lend"}),
+        Choice(words=("2", "借入", "借来"), arguments={"type": "borrow"}),
     )
-    in_ = ("2", "借入", "借来", "我借入", f"{name}借给我", "借给我", f"我欠{name}", "他借给我", "她借给我")
-    choices = (Choice(words=out, arguments={"type": "lend"}), Choice(words=in_, arguments={"type": "borrow"}))
-    return Question(f"是谁借给谁？请回复编号：\n1 我借给{name}\n2 {name}借给我", "choice", choices=choices)
+    text = f"是谁借给谁？请回复编号：\n1 我借给{name}\n2 {name}借给我"
+    return Question(text, "choice", about=DIRECTION, choices=choices)
 
 
 def as_loan(ctx: Context, draft: Entry) -> Entry:
     """A loan or a repayment, with its party as said. A repayment's `fen` is 0 for all that is owed."""
     assert draft.kind is not None
-    is_repayment, name = draft.kind in (Kind.REPAY, Kind.COLLECT), name_in(draft.party)
+    is_repayment, name = (
+        draft.kind in (Kind.REPAY, Kind.COLLECT),
+        name_in(draft.party) or _implied(ctx, draft),
+    )
     owed = _meant(ctx, draft, name) if is_repayment else None
     if not (fen := draft.fen or (owed.fen if owed else 0)):
         raise Question("没找到这笔欠款。还了多少元？", "amount", "amount")
@@ -73,6 +70,13 @@ def as_loan(ctx: Context, draft: Entry) -> Entry:
         return _between_members(ctx, replace(draft, fen=fen), member)
     party = owed.name if owed else member[1] if member else _known_as(ctx, name, is_repayment)
     return replace(draft, fen=fen, party=None if party == SOMEBODY else party)
+
+
+def _implied(ctx: Context, draft: Entry) -> str | None:
+    """With no party given, it is the one member mentioned, or the one debtor or creditor in the summary."""
+    names = {mention.name for mention in ctx.mentions if mention.id != ctx.sender.id}
+    names = names or {debt.party for debt in _debts(ctx) if debt.party and debt.party in draft.summary}
+    return name_in(names.pop()) if len(names) == 1 else None
 
 
 def _meant(ctx: Context, draft: Entry, name: str | None) -> _Open | None:

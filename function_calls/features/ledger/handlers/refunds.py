@@ -1,5 +1,6 @@
 """Money that comes back: a refund, or the reimbursement of a claim. It lowers what was spent, and is no income."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -42,7 +43,8 @@ def as_reimbursement(ctx: Context, draft: Entry, chosen: int | None) -> list[Ent
     named = all_named(draft.summary, claims)
     if not named and not (draft.fen and making_up(draft.fen, claims)):
         own = [purchase for purchase in _purchases(ctx, draft) if purchase.entry.member_id == ctx.sender.id]
-        if unmarked := best_named(draft.summary, own) or ([] if claims else _pointed_at(ctx, draft, own)):
+        unmarked = best_named(draft.summary, own) or _insured(draft, own)
+        if unmarked := unmarked or ([] if claims else _pointed_at(ctx, draft, own)):
             return _lowering(draft, _only(ctx, draft, unmarked))
     if not draft.fen:
         return _lowering(draft, named or claims)
@@ -79,6 +81,12 @@ def _unnamed(ctx: Context, draft: Entry, own: list[Purchase]) -> list[Purchase]:
     if equal or words:
         return equal
     return _pointed_at(ctx, draft, own) or [purchase for purchase in lately if purchase.left >= draft.fen]
+
+
+def _insured(draft: Entry, purchases: list[Purchase]) -> list[Purchase]:
+    """Health insurance pays back only what was spent on health."""
+    is_insurer = re.search("医保|新农合|医疗保?险|医药费", draft.summary)
+    return [purchase for purchase in purchases if is_insurer and purchase.entry.category == "医疗"]
 
 
 def _pointed_at(ctx: Context, draft: Entry, purchases: list[Purchase]) -> list[Purchase]:

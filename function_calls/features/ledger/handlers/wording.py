@@ -82,6 +82,7 @@ def _notes(entry: Entry, summary: str) -> list[str | None]:
         party = entry.party if entry.party and entry.party not in summary else None
         return [party, entry.project, entry.kind and TYPE_NAMES[entry.type]]
     payer = f"{entry.party}付的" if entry.party and not entry.parent else None
+    payer = None if payer and payer in summary else payer
     return [entry.category, entry.project, payer, "可报销" if entry.kind is Kind.CLAIM else None]
 
 
