@@ -31,6 +31,7 @@ from function_calls.understanding.reader import INTENTS, NO_INTENT, UNTAGGED, WE
 from function_calls.understanding.sentences import Sentence
 from function_calls.understanding.spans import MENTION_MARK, Token, tokenize
 from scripts import money_examples as money
+from scripts import split_examples
 from services.crf import crf
 
 NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
@@ -40,6 +41,7 @@ PENALTIES = {
     "intents": {"c1": 0.11, "c2": 0.35, "max_iterations": 70},
     "roles": {"c1": 0.03, "c2": 0.15, "max_iterations": 100},
     "kinds": {"c1": 0.03, "c2": 0.2, "max_iterations": 100},
+    "split": {"c1": 0.1, "c2": 0.3, "max_iterations": 70},
     "tagger": {"c1": 0.3, "c2": 0.4, "max_iterations": 70},
 }
 _STORY = re.compile("(.*[^，。 ](?:提醒|[叫喊催])我)([^，。了过的吗呢没不也是]{2,8})(，.*|)")
@@ -162,6 +164,7 @@ def train(known: Sequence[Sentence], model: str) -> None:
     # A short sentence has few clues, and the penalty would otherwise outweigh it.
     short = [sentence for sentence in own if model == INTENTS and len(sentence.text) <= _SHORT]
     every = (*own, *money.variants(own)) if model in money.PATHS else varied(own)
+    every = (*every, *split_examples.variants(own)) if model == "split" else every
     for items, labels in _examples([*dict.fromkeys(every), *short], model):
         trainer.append([[clue for clue in item if seen[clue] >= least] for item in items], labels)
     with TemporaryDirectory() as folder:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from chinese import parse_amount
 from chinese.patterns import lazy_pattern
 from function_calls.understanding.spans import TIME_KEYS, Token
 
@@ -11,6 +12,26 @@ _PIVOT = lazy_pattern("提醒|[叫喊催]|闹[钟铃]|日程|备忘|记得|别�
 """Words around which a request turns. What a word means depends on which side of them it stands."""
 _POLITE = lazy_pattern("那个|记得|麻烦|[帮给]我|到时候?|的时候|一定|准时|叮咛|左右|[请就再也都啊嗯呃在要]")
 _ASKING = lazy_pattern("(?:提醒|[叫喊催])(?:一?下)?(?:我|大家|M)")
+_WORD = lazy_pattern(
+    "(?s)(?P<number>(?!一[人起共下半块家])[N一二两三四五六七八九十俩仨][N零一二两三四五六七八九十百千万]*)|."
+)
+_KINDS = {
+    word: kind
+    for kind, words in {
+        "M": "我俺他她",
+        "n": "小老阿大王李张刘陈杨赵黄周吴徐孙胡朱何郭林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢",
+        "r": "哥姐弟妹叔婶姨舅爸妈爷奶嫂姑伯婆友",
+        "&": "和跟与同、",
+        "p": "付垫掏刷买结交订给请",
+        "!": "除不没别免莫唔刨",
+        "d": "分摊均平W",
+        "h": "人位口份个",
+        "g": "家户",
+        "e": "每各",
+    }.items()
+    for word in words
+}
+_MOST_HEADS = 15
 
 
 def message_clues(tokens: Sequence[Token]) -> list[str]:
@@ -84,7 +105,41 @@ def token_clues(tokens: Sequence[Token], intent: str) -> list[list[str]]:
         elif key in "WN":
             clues.append(f"words:{token.words[:9]}")
         found.append(clues)
+    if intent.startswith("split."):
+        return [own + further for own, further in zip(found, _clause_clues(tokens), strict=True)]
     return found
+
+
+def _clause_clues(tokens: Sequence[Token]) -> list[list[str]]:
+    """For people and their sums, whose parts hang on words further off. A spoken number counts as one word."""
+    keys = "".join(token.key for token in tokens)
+    words = [(match.span(), "N" if match["number"] else match[0]) for match in _WORD.finditer(keys)]
+    plain = "^^^" + "".join(word for _, word in words) + "$$$"
+    kinds = "".join(
+        _KINDS.get(word, "x" if word.isalpha() and not word.isascii() else word) for word in plain
+    )
+    sizes = [
+        _size("".join(t.words for t in tokens[slice(*span)])) if word == "N" else 0 for span, word in words
+    ]
+    found = []
+    for here, (((start, end), word), size) in enumerate(zip(words, sizes, strict=True), 3):
+        before, after = re.split("[P^]", plain[:here])[-1], re.split("[P$]", plain[here + 1 :])[0]
+        clues = [f"w{first}:{plain[here + first : here + last]}" for first, last in _WINDOWS]
+        clues += [f"k{first}:{kinds[here + first : here + last]}" for first, last in (*_WINDOWS, (0, 1))]
+        kind = kinds[here]
+        clues += [f"{kind}<{near}" for near in before[-5:]] + [f"{kind}>{near}" for near in after[:6]]
+        clues += [f"<<{kind}{near}" for near in set(kinds[here - len(before) : here])]
+        clues += [f">>{kind}{near}" for near in set(kinds[here + 1 : here + 1 + len(after)])]
+        clues.append(f"clause:{kind}{min(len(before), 4)}")
+        if word == "N":
+            sums = [other for other in sizes if other > _MOST_HEADS * 100]
+            clues += [f"size:{len(str(size))}", f"largest:{size == max(sizes)}:{min(len(sums), 3)}"]
+        found += [[*clues, f"in:{word == 'N'}{at > start}"] for at in range(start, end)]
+    return found
+
+
+def _size(number: str) -> int:
+    return parse_amount(number) or 0
 
 
 _WINDOWS = (

@@ -72,6 +72,8 @@ class Judge:
             verdicts = [self._half(half, requests - 1) for half in pair]
             if not all(verdict.calls for verdict in verdicts) or verdicts[0].calls == verdicts[1].calls:
                 continue
+            if any(self._is_torn(candidate, verdicts) for candidate in found):
+                continue
             doubtful = [half.text.strip("，, ") for half, v in zip(pair, verdicts, strict=True) if v.offer]
             if not doubtful:
                 return _together(verdicts)
@@ -81,6 +83,13 @@ class Judge:
                     u, found[0]._replace(reading=replace(found[0].reading, calls=[*whole.calls[:-1], last]))
                 )
         return whole
+
+    def _is_torn(self, whole: Candidate, verdicts: Sequence[Verdict]) -> bool:
+        if not whole.reading.is_one_piece:
+            return False
+        own = self.functions[whole.reading.calls[0].name].feature
+        calls = (call for verdict in verdicts if verdict.is_settled for call in verdict.calls)
+        return all(self.functions[call.name].feature is own for call in calls)
 
     def _half(self, u: Utterance, requests: int) -> Verdict:
         """Beside another request, a query must be plainly asked, or 写周报 would be one."""

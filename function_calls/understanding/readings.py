@@ -25,6 +25,8 @@ class Reading:
     """Its handler will ask for something before it writes."""
     stands_alone: bool = True
     """It is a whole request, even as one clause among others that it might merely qualify."""
+    is_one_piece: bool = False
+    """Its clauses would each pass for a request, so only one to another feature may be cut off."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from services.assistant import Assistant
 from services.clock import Clock
 from services.ledger import classifying, parsing
 from services.ledger.book import Books
+from services.ledger.book.projects import Projects
 from services.ledger.classifying import Categories, ClassificationAgent
 from services.ledger.importing import Importer, Merges
 from services.ledger.parsing import ParsingAgent
@@ -25,6 +26,7 @@ class Ledger:
     ) -> None:
         self.categories = Categories(database, preferences)
         self.books = Books(database, clock, preferences)
+        self.projects = Projects(database, preferences)
         self.importer = Importer(database, clock, self.categories)
         self.merges = Merges(database, self.categories)
         self.tools = ToolRegistry()

@@ -2,6 +2,7 @@
 
 from function_calls.features.ledger import handlers, readings
 from function_calls.features.ledger.handlers.correcting import restored
+from function_calls.features.ledger.readings.projects import items
 from function_calls.registry import declare
 from services.switches import Default
 
@@ -12,5 +13,6 @@ feature = declare(
     readings.rules,
     default=Default.PRIVATE,
     aliases=("账本", "记帐", "记账本"),
+    items=items,
     restored=restored,
 )

@@ -1,14 +1,16 @@
 """Who owes whom, exact to the fen."""
 
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from services.ledger.book.entry import Entry, Share
+from services.ledger.model import EntryType, Kind
 
 _MOST_SEARCHED = 14
 """Members. The search for the fewest transfers doubles with each one."""
+_FINEST_RATIO = 100
 
 
 class Transfer(NamedTuple):
@@ -19,7 +21,35 @@ class Transfer(NamedTuple):
 
 def split(fen: int, names: Mapping[str, str], payer: str) -> dict[str, Share]:
     """Even shares. The odd fen go one each to the first members, beginning with the payer."""
-    return _dealt(fen, names, sorted(names, key=lambda member: member != payer))
+    return split_by(fen, names, dict.fromkeys(names, 1), payer)
+
+
+def split_by(fen: int, names: Mapping[str, str], weights: Mapping[str, int], payer: str) -> dict[str, Share]:
+    """Shares by weight. The odd fen go to those whom rounding down took most from, the payer first."""
+    order, whole = sorted(names, key=lambda member: member != payer), sum(weights[member] for member in names)
+    due = {member: divmod(fen * weights[member], whole) for member in order}
+    odd = fen - sum(part for part, _ in due.values())
+    rounded_up = sorted(order, key=lambda member: -due[member][1])[:odd]
+    return {member: Share(names[member], due[member][0] + (member in rounded_up)) for member in order}
+
+
+def rescaled(shares: Mapping[str, Share], fen: int, payer: str) -> dict[str, Share]:
+    """The same proportions of another total."""
+    if not shares:
+        return {}
+    names = {member: share.name for member, share in shares.items()}
+    return split_by(fen, names, _weights({member: abs(share.fen) for member, share in shares.items()}), payer)
+
+
+def _weights(borne: dict[str, int]) -> dict[str, int]:
+    """The simplest ratio that gives these sums. 66.67 and 33.33 were two to one, and their odd fen must not grow."""
+    total = sum(borne.values())
+    for whole in range(len(borne), len(borne) + _FINEST_RATIO):
+        weights = {member: (2 * fen * whole + total) // (2 * total) for member, fen in borne.items()}
+        fits = (abs(borne[member] * whole - total * weight) < whole for member, weight in weights.items())
+        if sum(weights.values()) == whole and all(fits):
+            return weights
+    return borne
 
 
 def split_all(entries: Iterable[Entry], names: Mapping[str, str]) -> Iterator[Entry]:
@@ -43,6 +73,40 @@ def balances(entries: Iterable[Entry]) -> dict[str, Share]:
         for member, name, fen in [*moves, (entry.member_id, entry.member_name, entry.fen)]:
             found[member] = Share(name, fen + (found[member].fen if member in found else 0))
     return found
+
+
+def balances_by_project(entries: Iterable[Entry]) -> dict[str | None, Counter[str]]:
+    """Each member's balance in each project, and under None outside them. Together they are `balances`.
+
+    A repayment that names no project still clears the project's debt, or it would be asked for twice.
+    """
+    found: defaultdict[str | None, Counter[str]] = defaultdict(Counter, {None: Counter()})
+    overall: Counter[str] = Counter()
+    for entry in sorted(entries, key=lambda entry: entry.number):
+        moves = {member: share.fen for member, share in balances([entry]).items()}
+        overall.update(moves)
+        if entry.project or entry.type is not EntryType.NEUTRAL or entry.kind is Kind.LEND:
+            found[entry.project].update(moves)
+        elif any(overall.values()):
+            _spread(Transfer(entry.member_id, next(iter(entry.shares)), entry.fen), found)
+        else:
+            for owed in found.values():
+                owed.clear()
+    return dict(found)
+
+
+def _spread(repayment: Transfer, by_project: Mapping[str | None, Counter[str]]) -> None:
+    """First where it clears a debt exactly, then outside the projects, and then from the oldest on."""
+    payer, receiver, rest = repayment
+
+    def room(owed: Counter[str]) -> int:
+        return max(0, min(-owed[payer], owed[receiver]))
+
+    for owed in sorted(by_project.values(), key=lambda owed: room(owed) != repayment.fen):
+        fen = min(rest, room(owed))
+        owed.update({payer: fen, receiver: -fen})
+        rest -= fen
+    by_project[None].update({payer: rest, receiver: -rest})
 
 
 def settle(balances: Mapping[str, int]) -> list[Transfer]:

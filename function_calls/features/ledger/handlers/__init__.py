@@ -8,10 +8,24 @@ from function_calls.features.ledger.handlers import (
     correcting,
     importing,
     loans,
+    projects,
     refunds,
+    settling,
     sharing,
 )
 from function_calls.spec import Functions
 
-_MODULES = (adding, asking, correcting, loans, refunds, budgets, sharing, classifying, importing)
+_MODULES = (
+    adding,
+    asking,
+    correcting,
+    loans,
+    refunds,
+    budgets,
+    sharing,
+    settling,
+    projects,
+    classifying,
+    importing,
+)
 functions = Functions.joined(*(module.functions for module in _MODULES))

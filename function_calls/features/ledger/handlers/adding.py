@@ -1,5 +1,6 @@
 """Books what a member says was spent, earned, moved, lent or paid back."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field, PlainValidator
@@ -16,6 +17,7 @@ from function_calls.features.ledger.handlers.kinds import (
 )
 from function_calls.features.ledger.handlers.loans import offering_a_reminder, which_way
 from function_calls.features.ledger.handlers.parties import LONGEST_NAME
+from function_calls.features.ledger.handlers.projects import project_for
 from function_calls.features.ledger.handlers.wording import confirm
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
 from services.agents import AgentResult
@@ -64,7 +66,7 @@ class AddArgs(Args):
 def ledger_add(ctx: Context, args: AddArgs) -> FunctionResult:
     type, kind = meaning(args.type, args.claim)
     day, text = args.date or ctx.today, args.text or _own_words(ctx)
-    bill = Bill(args.amount, args.summary, day, type, kind=kind, party=args.party, project=args.project)
+    bill = Bill(args.amount, args.summary, day, type, kind=kind, party=args.party)
     if not args.amount and kind in MAY_LACK_AN_AMOUNT:
         bills = [Parsed(bill, None)]
     else:
@@ -72,7 +74,7 @@ def ledger_add(ctx: Context, args: AddArgs) -> FunctionResult:
     try:
         if args.type == "loan":
             raise which_way(args.party)
-        entries, result = _book(ctx, bills, args.parent)
+        entries, result = _book(ctx, bills, args, text)
     except Question as question:
         # The amount is checked again after the answer, which does not hold it.
         question.choices = tuple(
@@ -88,7 +90,8 @@ def ledger_add(ctx: Context, args: AddArgs) -> FunctionResult:
 @functions.add(description="记一笔金额不明的账", examples=[], writes=_WRITES, slow=True, for_model=False)
 def ledger_read(ctx: Context, args: AddArgs) -> FunctionResult:
     """For amounts that code could not tell apart. It may ask the model, which `ledger_add` never does."""
-    return _book(ctx, _settled(ctx.services.ledger.parser(ctx.steps).run(ctx.chat, args.text, ctx.now)))[1]
+    bills = _settled(ctx.services.ledger.parser(ctx.steps).run(ctx.chat, args.text, ctx.now))
+    return _book(ctx, bills, args, args.text)[1]
 
 
 def _own_words(ctx: Context) -> str:
@@ -106,12 +109,13 @@ def _settled(result: AgentResult[list[Parsed]]) -> list[Parsed]:
     return result.data
 
 
-def _book(ctx: Context, bills: list[Parsed], parent: int | None = None) -> tuple[list[Entry], FunctionResult]:
+def _book(ctx: Context, bills: list[Parsed], args: AddArgs, text: str) -> tuple[list[Entry], FunctionResult]:
     entries, lines = [], []
     for parsed in bills:
         at = ctx.now.replace(*parsed.bill.day.timetuple()[:3])
         draft = Entry.draft(ctx.sender.id, ctx.sender_name, parsed.bill, at, parsed.category_source)
-        for entry in placed(ctx, draft, parent):
+        project = project_for(ctx, draft.type, args.project, text)
+        for entry in placed(ctx, replace(draft, project=project), args.parent):
             entries.append(ctx.services.ledger.books.insert(ctx.chat, entry))
             lines.append(confirm(ctx, entries[-1]))
     return entries, FunctionResult.reply("\n".join([*lines, *say_effects(ctx, entries)]))

@@ -12,6 +12,7 @@ from function_calls.features.ledger.handlers.kinds import TypeWord, meaning, pla
 from function_calls.features.ledger.handlers.loans import say_balances, which_way
 from function_calls.features.ledger.handlers.parties import LONGEST_NAME
 from function_calls.features.ledger.handlers.picking import Pick, pick
+from function_calls.features.ledger.handlers.projects import project_to_join
 from function_calls.features.ledger.handlers.values import Fen, category_named, guessed
 from function_calls.features.ledger.handlers.wording import (
     confirm,
@@ -23,10 +24,10 @@ from function_calls.features.ledger.handlers.wording import (
 )
 from function_calls.spec import Args, FunctionResult, Functions, Refusal, Source
 from function_calls.undo import NOTHING_MORE, last_write, take_back
-from services.ledger.book import Entry, Share
+from services.ledger.book import Entry
 from services.ledger.book.debts import LOAN_OF
-from services.ledger.book.refunds import Purchase, in_proportion
-from services.ledger.book.splitting import split
+from services.ledger.book.refunds import Purchase
+from services.ledger.book.splitting import rescaled
 from services.ledger.model import CategorySource, EntryType, Kind
 from storage.changes import Change
 
@@ -132,20 +133,13 @@ def _placed(ctx: Context, before: Entry, entry: Entry, args: UpdateArgs) -> list
     return placed(ctx, replace(entry, party=args.party or entry.party), args.parent)
 
 
-def _redealt(entry: Entry, fen: int) -> dict[str, Share]:
-    """Even shares stay even, and others keep their proportions."""
-    amounts = [share.fen for share in entry.shares.values()]
-    if not amounts or max(amounts) - min(amounts) > 1:
-        return in_proportion(fen, entry.shares)
-    return split(fen, {member: share.name for member, share in entry.shares.items()}, entry.member_id)
-
-
 def _corrected(ctx: Context, before: Entry, args: UpdateArgs) -> Entry:
     entry = _retyped(ctx, before, args)
-    entry = replace(entry, summary=args.summary or entry.summary, project=args.project or entry.project)
+    project = project_to_join(ctx, args.project) if args.project else entry.project
+    entry = replace(entry, summary=args.summary or entry.summary, project=project)
     if args.amount:
         fen = -args.amount if entry.fen < 0 else args.amount
-        entry = replace(entry, fen=fen, shares=_redealt(entry, fen))
+        entry = replace(entry, fen=fen, shares=rescaled(entry.shares, fen, entry.member_id))
     if args.date:
         if args.date > ctx.today:
             raise Refusal("那天还没到，不能把账记到以后。")

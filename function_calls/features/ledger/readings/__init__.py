@@ -7,10 +7,27 @@ from function_calls.features.ledger.readings import (
     correcting,
     importing,
     owing,
+    projects,
+    settling,
+    sharers,
     sharing,
 )
 from function_calls.understanding.rules import Rules
 
 rules = Rules.joined(
-    *(part.rules for part in (importing, classifying, sharing, correcting, owing, asking, adding))
+    *(
+        part.rules
+        for part in (
+            importing,
+            classifying,
+            sharers,
+            settling,
+            projects,
+            sharing,
+            correcting,
+            owing,
+            asking,
+            adding,
+        )
+    )
 )

@@ -1,0 +1,69 @@
+"""Settling up, for the whole group or for one project."""
+
+import re
+
+from chinese import parse_amount
+from function_calls.features.ledger.readings.projects import project_in
+from function_calls.features.ledger.readings.sharers import AA, ALL, person_pattern
+from function_calls.features.ledger.readings.words import AMOUNT, LONGEST, call_with
+from function_calls.spec import FunctionCall, call
+from function_calls.understanding.readings import Heard
+from function_calls.understanding.rules import Rules
+from function_calls.understanding.utterance import Utterance
+
+rules = Rules()
+
+_CLEARED = rf"(?:{ALL})?(?:{AA}|账)?的?[账钱]?(?:都|已经?|全部?)*(?:结清|两清|清账)了?|{AA}(?:都|已经?)*(?:清零|[转还结]完了)"
+
+
+@rules.add
+def settled(u: Utterance) -> FunctionCall | None:
+    if u.match(_CLEARED):
+        return call("ledger_settle_all")
+    return call("ledger_settle") if u.match(AA) else None
+
+
+@rules.add
+def of_a_project(u: Utterance) -> FunctionCall | None:
+    """The reader cannot know the names of this chat's projects."""
+    if not (u.message.chat.is_group and re.search("[结清还转给欠算]|aa", u.folded)):
+        return None
+    name, rest = project_in(u)
+    if rest is None:
+        return None
+    if rest.match(rf"(?:{AA})? ?(?:结算|结账|算账|结一?下|算一下账?)(?:一下)?|谁欠谁|{AA}"):
+        return call("ledger_settle", project=name)
+    found = settled(rest) or repay(rest)
+    return found.given(project=name) if isinstance(found, FunctionCall) else None
+
+
+@rules.hears("ledger.settle")
+def settle(u: Utterance, heard: Heard) -> FunctionCall:
+    return call_with("ledger_settle", project=project_in(u)[0])
+
+
+@rules.add
+def repay(u: Utterance) -> FunctionCall | None:
+    if len(u.text) > LONGEST or not u.message.chat.is_group or not re.search("[还转给]", u.folded):
+        return None
+    who, amount = person_pattern(u), rf" ?(?P<amount>{AMOUNT})? ?"
+    payer, done = (
+        rf"(?:记账|记一?[笔下])?[ ,:]?(?P<payer>{who})? ?(?:已经?|刚刚?|刚才|今天)?",
+        "(?:的?钱)?了?",
+    )
+    match = (
+        u.match(rf"{payer}(?:还钱?|还款|转账?|给)了?给?了? ?(?P<receiver>{who}){amount}{done}")
+        or u.match(rf"{payer}[给向] ?(?P<receiver>{who}) ?(?:转账?|还款?)了?{amount}{done}")
+        or u.match(rf"{payer}(?:还|转)了?{amount}给 ?(?P<receiver>{who}) ?了?")
+        or u.match(rf"(?P<receiver>我)?收到了? ?(?P<payer>{who}) ?(?:[还转]的|的还款|还款){amount}")
+    )
+    if match is None or (match["amount"] and not parse_amount(match["amount"])):
+        return None
+    if not match["amount"] and not re.search("了|已", match[0]):
+        return None
+    return call_with(
+        "ledger_repay",
+        payer=u.said(match, "payer"),
+        receiver=u.said(match, "receiver"),
+        amount=match["amount"],
+    )
