@@ -35,6 +35,8 @@ SCRIPTS = {
     "ledger_classify": ["记账 星尘 40", "记账 星尘 50", "把上一笔改成娱乐", "自动分类"],
     "ledger_read": ["记账 水果12 15"],
     "ledger_budget_delete": ["餐饮预算500", "取消餐饮预算"],
+    "ledger_recur_change": ["每月5号自动记房租2800", "自动记账1改到每月8号"],
+    "ledger_recur_stop": ["每月5号自动记房租2800", "停止房租的自动记账"],
     "ledger_repay": ["@李四 付了300 AA", "我还了@李四 100"],
     "ledger_settle_all": ["火锅300 AA", "AA已结清", "确认"],
     "ledger_project_end": ["开始记三亚游的账", "退出项目"],

@@ -1,0 +1,1 @@
+"""Entries that are booked automatically, again and again."""
