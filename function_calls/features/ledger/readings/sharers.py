@@ -31,9 +31,16 @@ class Named:
     weights: dict[str, int] = field(default_factory=dict)
     sums: dict[str, str] = field(default_factory=dict)
     without: list[str] = field(default_factory=list)
+    ownerless: list[str] = field(default_factory=list)
+    """Shares and sums with nobody before them."""
 
     def arguments(self) -> dict[str, Any]:
-        return vars(self) | {"who": list(dict.fromkeys(self.who))}
+        return {
+            "who": list(dict.fromkeys(self.who)),
+            "weights": self.weights,
+            "sums": self.sums,
+            "without": self.without,
+        }
 
 
 def count_of(words: str) -> int | None:
