@@ -71,6 +71,7 @@ def _import(services: Services, member: Member, data: bytes, options: Namespace)
 
 def _store(services: Services, member: Member, data: bytes, path: Path, password: str) -> Report:
     bar = None
+    tqdm.monitor_interval = 0  # Its thread is not needed, and cannot start when memory is short.
 
     def show(done: int, total: int) -> None:
         nonlocal bar

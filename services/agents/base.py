@@ -54,6 +54,8 @@ class BaseAgent(Generic[T]):
                 return ToolResult(self.tools[tool](*args, **kwargs))
         except OperationalError:  # With the database away, the whole request waits and is resumed.
             raise
+        except MemoryError:  # Logging it here would take more of what is lacking.
+            raise
         except NoAnswer as error:
             return ToolResult(None, str(error))
         except Exception as error:

@@ -121,7 +121,7 @@ def test_a_refund_follows_its_purchase_and_keeps_its_day(book, bills):
 
 def test_a_refund_that_is_listed_twice_blocks_no_correction(book):
     twice = RETURNED.replace("20.00", "50.00")
-    book.sends(alipay(BOUGHT.format("日用百货"), twice, twice.replace("_7", "_8")))
+    book.sends(alipay(BOUGHT.format("日用百货"), twice, twice.replace("2026013022001400001_7", "2.03E+18")))
     assert book.says("第1笔改成医疗").ok
     assert book.says("撤销").ok
     assert list(book.spent) == ["购物"]

@@ -84,7 +84,7 @@ def _rank(refund: Deal, purchase: Deal, taken: int) -> tuple[int, ...] | None:
     same_goods = same_party and len(purchase.detail) > 1 and purchase.detail in refund.detail
     fits, is_exact = fen <= purchase.fen - taken, fen == purchase.fen - taken
     signs = (same_party, same_order, same_goods, purchase.was_refunded, is_exact)
-    if not (fits or (same_party and same_order)):
+    if not (fits or same_goods or (same_party and same_order)):  # An export may list a refund twice.
         return None
     if sum(signs) < 2 and not (same_party and days <= _REACH_DAYS_BY_MERCHANT_ALONE):
         return None
