@@ -35,6 +35,11 @@ def vague_keyword(text: str, type: EntryType) -> Hit | None:
     return _VAGUE[type].find(text)
 
 
+def narrower_words(thing: str) -> tuple[str, ...]:
+    """The shops and goods that an entry may name in place of the thing."""
+    return tuple(vocabulary.NARROWER.get(plain(thing), "").split())
+
+
 def keyword_category(summary: str, type: EntryType) -> str | None:
     """By the built-in words alone."""
     if type not in BUILT_IN:

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from chinese.calendars import Unit, period
 from function_calls.arguments import Days
 from function_calls.context import Context
+from function_calls.features.ledger.handlers.totals import say_left_out
 from function_calls.features.ledger.handlers.wording import money, say_budget, say_entry, say_month
 from services.ledger.book import Selection, Total
 from services.ledger.model import EntryType, yuan
@@ -26,7 +27,7 @@ def report(ctx: Context, selection: Selection, days: Days, label: str) -> list[s
     totals = books.totals(selection)
     spent, earned = (totals.get(kind, _NOTHING) for kind in (EntryType.EXPENSE, EntryType.INCOME))
     if not spent.entries and not earned.entries:
-        return [f"{label} 没有收支记录。记一笔可以说「午饭 25」。"]
+        return [f"{label} 没有收支记录。记一笔可以说「午饭 25」。", *say_left_out(ctx, selection)]
     spending = replace(selection, type=EntryType.EXPENSE)
     earlier = _before(days)
     before = books.by_category(replace(spending, first=earlier.first, last=earlier.last))
@@ -44,7 +45,8 @@ def report(ctx: Context, selection: Selection, days: Days, label: str) -> list[s
     lines += [
         f"最大一笔 {say_entry(e, ctx.today)}" for e in books.latest(spending, 1, by_amount=True) if e.fen > 0
     ]
-    if _is_whole(days, "month") and days.last >= ctx.today and not selection.member_id:
+    lines += say_left_out(ctx, selection)
+    if _is_whole(days, "month") and days.last >= ctx.today and not (selection.member_id or selection.project):
         lines += map(say_budget, books.budgets(ctx.chat, days.first))
     return lines
 
