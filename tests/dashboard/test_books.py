@@ -96,3 +96,8 @@ def test_the_ledger_names_each_kind_and_party(client, zhang):
     page = client.get("/ledger").text
     shown = ("借出 500.00", "对方：&lt;b&gt;小王", "可报销 86.00", "付款人：爸爸", "报销到账 50.00")
     assert [words for words in shown if words not in page] == []
+
+
+def test_an_upload_names_what_it_merged(client, bot):
+    bot.member("wxid_new", "小新").says("记账 2月1日 拿铁 38")
+    assert "#1 拿铁 ↔ 星巴克（2月1日 38.00 元）" in upload(client, wechat([purchase(1)]).encode()).text
