@@ -141,3 +141,24 @@ def test_erasure_takes_the_member_and_their_parties_off_a_groups_ledger(bot, zha
     stored = repr(list(bot.services.ledger.books.everything(li.chat)))
     assert not [name for name in ("张三", "小王", "赵六") if name in stored]
     assert owed(li) == "匿名成员2还欠你 20.00 元\n你还欠匿名成员1 30.00 元（按 AA 结算）"
+
+
+@pytest.mark.parametrize(
+    ("words", "reply"),
+    [("其实是转账", "转账 45.00 元"), ("其实是借给别人的", "某人还欠你"), ("其实是借给小王的", "小王还欠你")],
+)
+def test_the_kind_is_corrected_in_words(me, words, reply):
+    me.says("打车45")
+    assert reply in me.says(words).text
+    assert totals(me) == (0, 0)
+
+
+def test_members_lend_and_repay_in_words(zhang, li):
+    assert li.says("我还了@张三 100").ok
+    assert "谁也不欠谁" in zhang.says("AA结算").text
+    zhang.says("借给@李四 500")
+    li.says("我还了@张三 100")
+    zhang.says("李四还了我100")
+    li.says("我转给张三50")
+    assert "你还欠张三 250.00 元" in li.says("我欠谁钱").text
+    assert "李四还欠你 250.00 元" in zhang.says("谁还欠我钱").text

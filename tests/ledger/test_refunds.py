@@ -130,3 +130,15 @@ def test_with_no_amount_and_nothing_to_lower_it_asks_for_the_amount(me):
     assert not adds(me, "reimbursed").ok
     assert "不计入收支" in me.says("1280").text
     assert totals(me) == (0, 0)
+
+
+def test_a_claim_is_booked_and_corrected_in_words(me):
+    assert me.says("出差打车86 可以报销").calls == [("ledger_add", True)]
+    assert "待报销 86.00 元" in me.says("还有多少没报销").text
+    assert "报销" not in me.says("打车那笔不报销了").text
+    assert "待报销 86.00 元" in me.says("刚才那笔可以报销").text
+    me.says("记账 收入50")
+    assert "待报销 36.00 元" in me.says("改成报销").text
+    me.says("记账 收入6")
+    assert me.says("其实是退款").ok
+    assert totals(me) == (30, 0)

@@ -37,7 +37,7 @@ SCRIPTS = {
     "ledger_budget_delete": ["餐饮预算500", "取消餐饮预算"],
     "ledger_recur_change": ["每月5号自动记房租2800", "自动记账1改到每月8号"],
     "ledger_recur_stop": ["每月5号自动记房租2800", "停止房租的自动记账"],
-    "ledger_repay": ["@李四 付了300 AA", "我还了@李四 100"],
+    "ledger_repay": ["@李四 付了300 AA", "我转给@李四 100"],
     "ledger_settle_all": ["火锅300 AA", "AA已结清", "确认"],
     "ledger_project_end": ["开始记三亚游的账", "退出项目"],
     "ledger_rule_forget": ["星巴克归到咖啡", "删除分类规则 星巴克"],

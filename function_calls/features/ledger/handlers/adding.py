@@ -72,8 +72,6 @@ def ledger_add(ctx: Context, args: AddArgs) -> FunctionResult:
     else:
         bills = _settled(ctx.services.ledger.parser(ctx.steps).run(ctx.chat, text, ctx.now, bill))
     try:
-        if args.type == "loan":
-            raise which_way(args.party)
         entries, result = _book(ctx, bills, args, text)
     except Question as question:
         # The amount is checked again after the answer, which does not hold it.
@@ -109,9 +107,17 @@ def _settled(result: AgentResult[list[Parsed]]) -> list[Parsed]:
     return result.data
 
 
+def _direction(args: AddArgs) -> Kind:
+    if args.type not in (Kind.LEND, Kind.BORROW):
+        raise which_way(args.party)
+    return Kind(args.type)
+
+
 def _book(ctx: Context, bills: list[Parsed], args: AddArgs, text: str) -> tuple[list[Entry], FunctionResult]:
     entries, lines = [], []
     for parsed in bills:
+        if parsed.bill.kind is Kind.LOAN:
+            parsed = replace(parsed, bill=replace(parsed.bill, kind=_direction(args)))
         at = ctx.now.replace(*parsed.bill.day.timetuple()[:3])
         draft = Entry.draft(ctx.sender.id, ctx.sender_name, parsed.bill, at, parsed.category_source)
         project = project_for(ctx, draft.type, args.project, text)

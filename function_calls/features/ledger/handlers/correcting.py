@@ -94,7 +94,9 @@ def save_change(ctx: Context, before: Entry, changed: Entry, further: Sequence[E
 
 
 def _retyped(ctx: Context, before: Entry, args: UpdateArgs) -> Entry:
-    if args.claim and not before.parent:
+    # A bare 报销 comes as both: it marks money that went out, and names money that came in.
+    came_in = before.parent or (args.type == "reimbursed" and before.type is not EntryType.EXPENSE)
+    if args.claim and not came_in:
         type, kind = meaning(EntryType.EXPENSE, claim=True)
     elif args.type:
         type, kind = meaning(args.type, before.kind is Kind.CLAIM and args.claim is None)

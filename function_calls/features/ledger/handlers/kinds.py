@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
+from chinese.patterns import lazy_pattern
 from function_calls.context import Context
 from function_calls.features.ledger.handlers.loans import as_loan, say_balances
 from function_calls.features.ledger.handlers.parties import member_named, name_in
@@ -17,13 +18,14 @@ TypeWord = Literal[
 ]
 """`loan` leaves open who lent to whom."""
 MAY_LACK_AN_AMOUNT = (Kind.REFUND, Kind.REIMBURSED, Kind.REPAY, Kind.COLLECT)
+_CLAIMING = lazy_pattern("(?:^| )(?:回头|可以?|能|要|待|走)+报销?的?(?= |$)|(?:可以?|能|待)报销的?$")
 
 
 def meaning(word: str, claim: bool = False) -> tuple[EntryType, Kind | None]:
     """Money that came back is neutral until its purchase is found."""
     if word in tuple(EntryType):
         return EntryType(word), Kind.CLAIM if claim and word == EntryType.EXPENSE else None
-    return EntryType.NEUTRAL, Kind.LEND if word == "loan" else Kind(word)
+    return EntryType.NEUTRAL, Kind(word)
 
 
 def placed(ctx: Context, draft: Entry, parent: int | None = None) -> list[Entry]:
@@ -34,6 +36,8 @@ def placed(ctx: Context, draft: Entry, parent: int | None = None) -> list[Entry]
         return as_reimbursement(ctx, draft, parent)
     if draft.kind in LOAN_OF:
         return [as_loan(ctx, draft)]
+    if draft.kind is Kind.CLAIM:  # Left in the summary, these words would outlast the claim.
+        draft = replace(draft, summary=_CLAIMING.sub("", draft.summary).strip() or draft.summary)
     payer = name_in(draft.party) if draft.type is EntryType.EXPENSE else None
     if member := member_named(ctx, payer):
         return [replace(draft, member_id=member[0], member_name=member[1], party=None)]

@@ -52,7 +52,7 @@ def ledger_settle(ctx: Context, args: SettleArgs) -> FunctionResult:
     return FunctionResult("\n".join(lines), foreign=True)
 
 
-@functions.add(description="记还款，不算收支", examples=["我还了@李四 100"], writes="还|转|给")
+@functions.add(description="记还款，不算收支", examples=["我转给@李四 100"], writes="还|转|给")
 def ledger_repay(ctx: Context, args: RepayArgs) -> FunctionResult:
     (payer, payer_name), (receiver, receiver_name) = _one(ctx, args.payer), _one(ctx, args.receiver)
     if payer == receiver:

@@ -64,7 +64,10 @@ def update(u: Utterance, heard: Heard) -> Reading | None:
     new = "、".join(words for tag in "nmkj" for words in heard.words(tag))
     gist = f"把{_say(found[0])}改成{new}" if new else f"修改{_say(found[0])}"
     reading = writing(heard, [call_with("ledger_update", **found[0], **change)], gist)
-    return replace(reading, is_grounded=bool(talk(u)), lacks_a_slot=is_vague, stands_alone=not is_vague)
+    # In 打车86 可以报销, the second clause only describes the bill in the first.
+    describes = change.keys() & {"claim", "party", "type"} and not (found[0] or re.search("[笔条]", u.folded))
+    is_whole = not (is_vague or describes)
+    return replace(reading, is_grounded=bool(talk(u)), lacks_a_slot=is_vague, stands_alone=is_whole)
 
 
 @rules.hears("books.delete", "followup.cancel", listens=after_the_bot_spoke)
@@ -138,7 +141,7 @@ def _quoted(u: Utterance) -> Arguments | None:
 
 def _change(u: Utterance, new: str) -> Arguments:
     """What kind of value the words are. An hour or a day still to come belongs to a reminder."""
-    if new not in _CATEGORIES and (kind := kind_in(new)):
+    if kind := kind_in(new):
         return kind | ({"party": party} if (party := party_in(new)) else {})
     if parse_amount(new) is not None and not re.search(r"[点點](?:\d\d|.?十|$)", new):
         return {"amount": new}

@@ -10,6 +10,7 @@ _MEANINGS: tuple[tuple[str, dict[str, Any]], ...] = (
     ("不[计算]入?(?:收支|支出|收入|花销|开销|消费)|别算", {"type": "neutral"}),
     (f"(?:不|没法|取消|别).{{0,2}}{_TO_CLAIM}|报不|自费|自己[出掏]|普通支出", {"claim": False}),
     ("报销的?[款钱]|报销?(?:到[账帐]|回|下来)", {"type": "reimbursed"}),
+    ("^报销$", {"type": "reimbursed", "claim": True}),
     (f"{_TO_CLAIM}|待报|垫[付的]|公账", {"claim": True}),
     ("退[款货回给的钱]", {"type": "refund"}),
     ("转[账帐]|[提取]现|还(?:信用卡|花呗|借呗|白条)|自己的?(?:卡|账户)", {"type": "transfer"}),

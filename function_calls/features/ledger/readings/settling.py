@@ -10,6 +10,7 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
+from services.ledger.model import yuan
 
 rules = Rules()
 
@@ -33,17 +34,36 @@ def of_a_project(u: Utterance) -> FunctionCall | None:
         return None
     if rest.match(rf"(?:{AA})? ?(?:结算|结账|算账|结一?下|算一下账?)(?:一下)?|谁欠谁|{AA}"):
         return call("ledger_settle", project=name)
-    found = settled(rest) or repay(rest)
+    found = settled(rest) or _handed_over(rest)
     return found.given(project=name) if isinstance(found, FunctionCall) else None
 
 
 @rules.hears("ledger.settle")
 def settle(u: Utterance, heard: Heard) -> FunctionCall:
-    return call_with("ledger_settle", project=project_in(u)[0])
+    """A settlement knows only members, and whom one owes oneself may be anybody."""
+    project = project_in(u)[0]
+    is_own = re.search("欠我(?!们)|我还?欠", u.folded) and not re.search(AA, u.folded)
+    if not project and (is_own or (not u.message.chat.is_group and "欠" in u.folded)):
+        return call("ledger_debts")
+    return call_with("ledger_settle", project=project)
 
 
 @rules.add
 def repay(u: Utterance) -> FunctionCall | None:
+    """A member's own repayment of a stated sum is booked as any other is, and so makes no debt where none was."""
+    found = _handed_over(u)
+    if found is None or "还" not in u.folded or "amount" not in found.arguments:
+        return found
+    payer, receiver = (found.arguments.get(side, "我") for side in ("payer", "receiver"))
+    if (payer == "我") == (receiver == "我"):
+        return found
+    type, party = ("repay", receiver) if payer == "我" else ("collect", payer)
+    amount = str(yuan(parse_amount(found.arguments["amount"]) or 0))
+    return call("ledger_add", type=type, party=party, amount=amount, text=f"{amount}元")
+
+
+def _handed_over(u: Utterance) -> FunctionCall | None:
+    """The reader cannot know who is a member, and would take 我转给李四120 for spending."""
     if len(u.text) > LONGEST or not u.message.chat.is_group or not re.search("[还转给]", u.folded):
         return None
     who, amount = person_pattern(u), rf" ?(?P<amount>{AMOUNT})? ?"
