@@ -133,7 +133,7 @@ class FunctionCallRouter:
         if verdict.offer and any(why_not(ctx, self.registry.functions[call.name]) for call in verdict.calls):
             verdict = Verdict()
         by_itself = partial(self._without_model, execution, utterance, verdict)
-        if verdict.is_settled or not self._services.assistant.models:
+        if verdict.is_settled or verdict.is_beyond_a_model or not self._services.assistant.models:
             return by_itself()
         loop = ToolLoop(execution, utterance, verdict, fall_back=lambda: by_itself().run())
         return self._job(ctx, loop.run, slow=True)

@@ -41,6 +41,8 @@ class Verdict:
     calls: Sequence[FunctionCall] = ()
     offer: str = ""
     """What to ask about before the calls run. A verdict that asks without one leaves the asking to a handler."""
+    is_beyond_a_model: bool = False
+    """Only its details are in doubt, and a model, which is not offered the function, would call a wrong one."""
 
     @property
     def is_settled(self) -> bool:
@@ -120,7 +122,8 @@ class Judge:
             or (has_unread and is_loose_write and not only_adds)
         ):
             titles = dict.fromkeys(self.functions[call.name].title for call in reading.calls)
-            return Verdict(Decision.ASK, reading.calls, reading.gist() or "，".join(titles))
+            is_beyond = bool(writes) and confidence >= needed and not any(f.for_model for f in writes)
+            return Verdict(Decision.ASK, reading.calls, reading.gist() or "，".join(titles), is_beyond)
         decision = Decision.ASK if reading.lacks_a_slot else Decision.FLAG if has_unread else Decision.ACT
         return Verdict(decision, reading.calls)
 

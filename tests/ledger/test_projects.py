@@ -27,6 +27,7 @@ def test_entries_join_the_project_until_it_ends(trip, zhang, li):
     assert "三亚游" in li.says("把第4笔算到三亚游里").text
     assert "，三亚游）" in zhang.says("记账 三亚游 门票 10").text
     assert "三亚游：支出 300.00 元（4 笔）" in zhang.says("有哪些项目账").text
+    assert "支出 300.00" in zhang.says("三亚游一共花了多少").text
 
 
 def test_a_project_belongs_to_its_chat(trip, bot):

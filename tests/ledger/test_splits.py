@@ -5,6 +5,7 @@ import random
 import pytest
 
 from services.ledger.book.splitting import rescaled, split_by
+from tests.standins.model import ModelServer
 
 
 @pytest.fixture(autouse=True)
@@ -81,6 +82,14 @@ def test_a_request_to_another_feature_is_kept_beside_a_split(zhang):
     assert [name for name, _ in calls] == ["ledger_split", "weather_query"]
 
 
+def test_a_doubtful_split_is_offered_though_there_is_a_model(make_bot):
+    with ModelServer() as server:
+        bot = make_bot(models=[{"base_url": server.base_url, "model": "main"}])
+        reply = bot.member("zhang", "张三", group="team").says("蛋糕268 AA 可以报销")
+        assert "是要分摊蛋糕" in reply.text
+        assert server.requests == []
+
+
 def test_another_request_is_no_answer(zhang):
     zhang.says("晚饭600 三家平摊")
     assert zhang.chats("@李四 你到哪了") is None
@@ -140,3 +149,7 @@ def test_in_private_a_missing_head_count_is_asked_for(bot):
     zhang = bot.member("zhang", "张三")
     assert "几个人" in zhang.says("火锅300 AA").text
     assert "支出 75.00" in zhang.says("四个人").text
+
+
+def test_a_count_of_the_others_leaves_room_for_the_speaker(bot):
+    assert "3 人" in bot.member("zhang", "张三").says("水电费240 和两个室友平摊").text

@@ -116,6 +116,8 @@ def _counts(heard: Heard) -> tuple[int | None, int | None]:
         if part.tag in "hg" or _counts_heads(heard, part):
             is_households = part.tag == "g" or bool(re.match("个?[家户]", u.folded[part.end :]))
             found[is_households] = count_of(u.text[part.start : part.end])
+    if others := re.search(rf"[和跟与](?:{NUMBER}[个位]|[俩仨])", u.folded):  # 和两个室友 makes three.
+        found[False] = (count_of(others[0]) or 0) + 1
     return found.get(False), found.get(True)
 
 
