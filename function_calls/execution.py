@@ -98,14 +98,14 @@ class Execution:
             self.entries[0], FunctionResult(str(question), ok=False), Route.DIRECT, failure=question
         )
 
-    def finish(self, route: Route, text: str = "") -> None:
+    def finish(self, route: Route, *texts: str) -> None:
         """End the request, with last words if there are any."""
         with self._database.write():
-            if text:
+            for text in filter(None, texts):
                 self._send(FunctionResult(text))
             if route is not Route.UNANSWERED:  # A garbled answer leaves room for a second try.
                 self._close_question()
-            reply = "\n".join(filter(None, [*(entry.said for entry in self.entries), text]))
+            reply = "\n".join(filter(None, [*(entry.said for entry in self.entries), *texts]))
             self.ctx.services.inbox.finish(
                 self.ctx.request_id,
                 calls=dump(self.entries),

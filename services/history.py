@@ -14,6 +14,7 @@ from storage.tables.queues import RequestRow, Route
 REMEMBERED_FOR = timedelta(days=1)
 MAX_TURN = 600
 """Characters kept of each side of a turn."""
+_ENDING = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,8 @@ class Turn:
     answered: str
     foreign: bool
     """Whether it holds words that are neither the member's nor the bot's."""
+    done: frozenset[str] = frozenset()
+    """The functions that did their job."""
 
     @property
     def asked_back(self) -> bool:
@@ -59,10 +62,16 @@ class History:
             quote = (message.get("quote") or {}).get("text", "")[:MAX_TURN]
             foreign = bool(quote) or any(call.get("foreign") for call in calls)
             if reply:
-                turns.append(Turn(message["text"][:MAX_TURN], quote, reply[:MAX_TURN], foreign))
+                done = frozenset(entry["call"]["name"] for entry in calls if entry.get("ok"))
+                turns.append(Turn(message["text"][:MAX_TURN], quote, _shortened(reply), foreign, done))
         return turns
 
     def clear(self, chat: Chat, member: Member, up_to: int) -> None:
         with self._database.write():
             cleared = self._preferences.get(member, _Cleared).up_to | {str(chat): up_to}
             self._preferences.update(member, _Cleared, up_to=cleared)
+
+
+def _shortened(reply: str) -> str:
+    """The end stays, since that is where a question or a warning stands."""
+    return reply if len(reply) <= MAX_TURN else f"{reply[: MAX_TURN - _ENDING - 1]}…{reply[-_ENDING:]}"

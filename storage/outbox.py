@@ -130,8 +130,10 @@ class Outbox:
             for account in {letter.chat.account for letter in letters}:
                 self._database.after_commit(partial(self._on_queued, account))
 
-    def parts(self, chat: Chat, text: str) -> list[str]:
-        return split_text(text, self._max_text(chat.account) - ROOM_FOR_NOTES)
+    def parts(self, chat: Chat, text: str, spare: int = 0) -> list[str]:
+        """Each leaves room for `spare` more characters."""
+        room = self._max_text(chat.account) - ROOM_FOR_NOTES
+        return split_text(text, max(room - spare, room // 2))
 
     def _rows(self, letter: Letter) -> list[dict[str, object]]:
         account = letter.chat.account

@@ -154,7 +154,9 @@ class ToolLoop:
             logger.info("No function applies, so the chat fallback answers")
         is_in_doubt = wish or self._nudged or self._quotes_a_write(text)
         warning = f"\n{NOTHING_STORED}{self._example()}" if is_in_doubt else ""
-        self._execution.finish(Route.MODEL, MARK + text + warning)
+        # Each message of a long answer is marked, or a later one could pass for a confirmation.
+        *parts, last = self._ctx.services.outbox.parts(self._ctx.chat, text, spare=len(MARK + warning))
+        self._execution.finish(Route.MODEL, *(MARK + part for part in (*parts, last + warning)))
         return True
 
     def _writes(self, calls: Iterable[FunctionCall]) -> list[Function]:
@@ -162,6 +164,9 @@ class ToolLoop:
 
     def _has_written(self) -> bool:
         return bool(self._writes(entry.call for entry in self._execution.entries if entry.ok))
+
+    def _only_looked(self) -> bool:
+        return not self._writes(entry.call for entry in self._execution.entries if entry.said)
 
     def _wish(self) -> Wish:
         if self._owed or self._writes(self._verdict.calls):
@@ -182,6 +187,8 @@ class ToolLoop:
             lines.append(apology + (self._example() or "发「帮助」可以看我会做什么。"))
         elif self._has_written() and self._tasks_left():
             lines.append("只办了上面这些。如果还有别的事，请再说一次。")
+        elif (spoken or lines) and self._only_looked() and self._wish() is Wish.LIKELY:
+            lines.append(NOTHING_STORED + self._example())
         if not lines and not spoken and self._fall_back:
             return self._fall_back()
         if not lines and not spoken:

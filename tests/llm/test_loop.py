@@ -125,6 +125,7 @@ def test_the_assistants_message_goes_back_whole(server, zhang):
 
 
 def test_a_write_keeps_what_another_feature_found(server, zhang):
+    leave_to_the_model(zhang.bot.conversation)
     server.script(calls(("reminder_list", {}), ("clock_record", {})), says(""))
     said = "".join(message.text for message in zhang.sends("人到岗啦，顺便瞅瞅我托付过你哪些事"))
     assert "打卡成功" in said

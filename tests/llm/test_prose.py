@@ -92,6 +92,59 @@ def test_after_a_write_only_handlers_speak(server, zhang):
 
 def test_a_query_does_not_stand_in_for_the_write(server, zhang):
     zhang.says("明天下午3点提醒我开会")
+    leave_to_the_model(zhang.bot.conversation)
     server.script(calls(("reminder_list", {})), says("好，那条我撤了"), says("好，那条我撤了"))
     assert NOTHING_STORED in zhang.says("那个会黄了，你不必再惦记").text
     assert stored(zhang) == ["03-03 15:00"]
+
+
+@pytest.mark.parametrize(
+    ("offer", "yes"),
+    [
+        ("需要的话我可以替你记着。", "好啊"),
+        ("山" * 700 + "要我记着吗？", "那敢情好"),
+        ("要我替你记着吗？", "好啊，我这个人你也是知道的，一忙起来就什么都顾不上了"),
+    ],
+    ids=["no question mark", "long offer", "long yes"],
+)
+def test_however_an_offer_is_made_and_taken_it_is_a_wish(server, zhang, offer, yes):
+    server.script(says(offer))
+    zhang.says(TALK)
+    server.always(says("成，记着了"))
+    assert NOTHING_STORED in zhang.says(yes).text
+
+
+@pytest.mark.parametrize("question", ["你设好了吗", "到底成没成"])
+def test_asking_whether_it_was_done_gets_the_line_if_it_was_not(server, zhang, question):
+    leave_to_the_model(zhang.bot.conversation)
+    server.script(says(""))
+    zhang.says(ASK)
+    server.always(says("设好了"))
+    assert NOTHING_STORED in zhang.says(question).text
+
+
+def test_after_a_write_asking_for_another_is_a_wish_and_asking_about_it_is_none(server, zhang, li):
+    server.always(says("设好了"))
+    for member in (zhang, li):
+        member.says("明天下午3点提醒我开会")
+    leave_to_the_model(zhang.bot.conversation)
+    assert NOTHING_STORED in zhang.says("再来一个一样的").text
+    assert NOTHING_STORED not in li.says("到底成没成").text
+
+
+def test_one_warning_does_not_stick_to_all_later_talk(server, zhang):
+    leave_to_the_model(zhang.bot.conversation)
+    server.always(says("好"))
+    replies = [zhang.says(words).text for words in (ASK, "再试试", TALK, TALK)]
+    assert [NOTHING_STORED in reply for reply in replies] == [True, True, False, False]
+
+
+def test_every_message_of_a_long_answer_is_marked(server, zhang):
+    server.always(says("山。" * 950 + "\n好的，明天下午3:00 提醒你：开会"))
+    assert [reply.text.startswith(MARK) for reply in zhang.sends(TALK)] == [True, True]
+
+
+def test_a_query_that_answers_in_its_own_words_does_not_stand_in_for_the_write(server, zhang):
+    leave_to_the_model(zhang.bot.conversation)
+    server.always(calls(("clock_query", {})))
+    assert NOTHING_STORED in zhang.sends("明天下午3点提醒我开会")[-1].text
