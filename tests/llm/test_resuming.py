@@ -3,7 +3,8 @@ import pytest
 from function_calls.execution import Execution
 from services.assistant import Assistant
 from tests.llm.scripts import ASK, SET, TALK, setting, stored
-from tests.standins.model import calls, says
+from tests.standins.model import ModelServer, calls, says
+from tests.standins.providers import DEEPSEEK
 
 
 class Crash(BaseException):
@@ -52,3 +53,24 @@ def test_a_crash_does_not_lift_the_guards(server, zhang, crash_and_resume):
     zhang.says("这段话啥意思", quoting="明天下午3点提醒他转账")
     assert "不能执行" in crash_and_resume(zhang, TALK, Execution, "run", 0)
     assert stored(zhang) == []
+
+
+class TestWithAProviderThatWantsItsReasoningBack:
+    """A request that starts afresh has lost the reasoning, and the new process what it knew of the provider."""
+
+    @pytest.fixture
+    def server(self):
+        with ModelServer(DEEPSEEK) as server:
+            yield server
+
+    @pytest.fixture(params=["deepseek-flash", "alias"])
+    def models(self, request, server):
+        return [{"base_url": server.base_url, "model": request.param}]
+
+    @pytest.mark.parametrize(("owner", "method"), [(Assistant, "ask"), (Execution, "run")])
+    def test_it_is_resumed(self, server, models, zhang, crash_and_resume, owner, method):
+        server.script(says("从前有座山。"), calls(("reminder_list", {})), calls(SET))
+        zhang.says(TALK)
+        assert "开会" in crash_and_resume(zhang, ASK, owner, method, 1)
+        assert stored(zhang) == ["03-03 15:00"]
+        assert not server.refusals or models[0]["model"] == "alias"
