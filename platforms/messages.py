@@ -101,3 +101,5 @@ class SendResult:
 
     It does not count as a failure.
     """
+    tried: bool = True
+    """False if the message never went to the platform, so that it uses none of the account's pace."""

@@ -130,7 +130,10 @@ class Sender:
         except Exception as error:
             logger.exception("The platform of {} raised", self._name)
             result = SendResult(Outcome.UNKNOWN, type(error).__name__)
-        self._next_turn = self._monotonic() + self._gap_s * random.uniform(1, 1 + _JITTER)
+        if result.tried:
+            self._next_turn = self._monotonic() + self._gap_s * random.uniform(1, 1 + _JITTER)
+        elif isinstance(self._turns, Paced):
+            self._turns.give_back()
         self.sends.note(chat, result, self._monotonic())
         self._unrecorded = batch, result
         self._record()

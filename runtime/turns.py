@@ -58,6 +58,7 @@ class Paced:
         self._newest_at_last_turn: dict[Lane | _Flow, int] = {}
         self._last_priority: int = Priority.REPLY
         self._last_backlog_priority: int = Priority.REPLY
+        self._before: tuple[int, int, int] = 0, Priority.REPLY, Priority.REPLY
 
     def next_batch(self, resting: Collection[Lane]) -> list[Queued]:
         waiting = self._outbox.waiting(self._account)
@@ -68,12 +69,17 @@ class Paced:
         ready = _confirmed([row for row in waiting if row.lane not in resting])
         if not ready:
             return []
+        self._before = self._overtakes, self._last_priority, self._last_backlog_priority
         chosen = self._choose(ready)
         self._turn += 1
         for served in (chosen.lane, _flow(chosen)):
             self._last_turn[served], self._newest_at_last_turn[served] = self._turn, waiting[-1].id
         self._last_priority = chosen.priority
         return self._outbox.batch_of(chosen.id, [row.id for row in ready if row.lane == chosen.lane])
+
+    def give_back(self) -> None:
+        """The last batch did not leave, so the turn is still owed to its kind: a reply, a push or the backlog."""
+        self._overtakes, self._last_priority, self._last_backlog_priority = self._before
 
     def _choose(self, ready: list[Waiting]) -> Waiting:
         now, heads = self._clock(), _heads(ready)

@@ -86,11 +86,11 @@ class ILinkAccount(LinkReporter):
             return SendResult(Outcome.FAILED, self.link.detail)
         user = message.chat.id
         if not (allowance := self._allowances.of(user)):
-            return SendResult(Outcome.HELD, "the user has not written to this bot yet")
+            return SendResult(Outcome.HELD, "the user has not written to this bot yet", tried=False)
         # The last message has the note that explains the silence, so it goes again if it may be lost.
         if allowance.left <= 0 and message.key != self._unanswered:
             return SendResult(
-                Outcome.HELD, f"iLink takes {MAX_IN_A_ROW} messages, until the user writes again"
+                Outcome.HELD, f"iLink takes {MAX_IN_A_ROW} messages, until the user writes again", tried=False
             )
         self._allowances.count(user, 1)  # First, since a crash may come after the message has left.
         self._unanswered = ""

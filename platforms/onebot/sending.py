@@ -41,7 +41,7 @@ class Sending:
         if not chat.is_group:
             return self._attempt(line, message, False, on_late)
         if muted_s := self._mutes.before_send(line, chat.id):
-            return _held(muted_s)
+            return _held(muted_s, tried=False)
         to_everyone = EVERYONE in mentioned_ids(message.at_list)
         result = self._attempt(line, message, to_everyone and self._may_mention_everyone(line, chat), on_late)
         if result.outcome is Outcome.SENT:
@@ -49,7 +49,7 @@ class Sending:
             if to_everyone:
                 self._everyone_failed.discard(chat)
         elif muted_s := self._mutes.after_failure(line, chat.id, bool(_MUTED.search(result.detail))):
-            return _held(muted_s)
+            return _held(muted_s, tried=True)
         elif to_everyone and chat not in self._everyone_failed:
             # QQ's refusal may come as an error, a timeout or silence, so any failure earns a plain try.
             self._everyone_failed.add(chat)
@@ -112,6 +112,6 @@ class Sending:
         return SendResult(Outcome.REFUSED if hopeless else Outcome.FAILED, detail)
 
 
-def _held(muted_s: float) -> SendResult:
+def _held(muted_s: float, *, tried: bool) -> SendResult:
     detail = "the bot is muted in this group; it goes when the mute ends or a group admin lifts it"
-    return SendResult(Outcome.HELD, detail, min(muted_s, MUTED_REST_S))
+    return SendResult(Outcome.HELD, detail, min(muted_s, MUTED_REST_S), tried)

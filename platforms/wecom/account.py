@@ -48,7 +48,9 @@ class WeComAccount(Link):
     def send(self, message: Outgoing) -> SendResult:
         chat = message.chat
         if wait_s := self._quota.wait_s(chat):
-            return SendResult(Outcome.FAILED, "this chat has had all the messages that WeCom allows", wait_s)
+            return SendResult(
+                Outcome.FAILED, "this chat has had all the messages that WeCom allows", wait_s, tried=False
+            )
         at_list = message.at_list if chat.is_group else ""
         content = markdown.content(message.text, at_list, {**self._state.get("names", {}), **message.names})
         if len(content.encode()) > markdown.MAX_BYTES:

@@ -192,3 +192,17 @@ def test_a_note_that_is_refused_too_waits_for_the_owner_and_causes_no_other(bot)
         line.run(1)
     assert ["没有送到" in text for text in line.texts("zhang")] == [False, True, True]
     assert not bot.services.outbox.waiting("terminal")
+
+
+def test_looking_in_on_muted_chats_uses_no_turn(line, bot):
+    def send(message):
+        if message.chat.id.startswith("muted"):
+            return SendResult(Outcome.HELD, "muted", retry_after_s=10, tried=False)
+        return line.send(message)
+
+    bot.conversation.platform.send = send
+    for group in range(6):
+        line.store(bot.member(f"u{group}", "成员", group=f"muted{group}"), "例会", 1)
+        line.store(bot.member(f"m{group}", "成员", group=f"g{group}"), "例会", 2)
+    line.run(40)
+    assert len(line.times("例会")) == 6
