@@ -136,19 +136,23 @@ class Alarms:
         before = self._services.clock() - timedelta(seconds=self._settings.stuck_after_s)
         waiting = OutboxRow.state.in_([Delivery.QUEUED, Delivery.SENDING, Delivery.HELD])
         tries = func.max(OutboxRow.failures + OutboxRow.unknowns)
+        kind = OutboxRow.chat, OutboxRow.state, OutboxRow.priority
         query = (
-            select(OutboxRow.chat, OutboxRow.state, func.count(), func.max(OutboxRow.detail), tries)
-            .filter_by(account=account, priority=Priority.PUSH)
+            select(*kind, func.count(), func.max(OutboxRow.detail), tries)
+            .filter_by(account=account)
             .where(and_(or_(waiting, GOES_AGAIN), OutboxRow.queued_at <= before))
-            .group_by(OutboxRow.chat, OutboxRow.state)
+            .group_by(*kind)
+            # Replies come first: a push that waits for its confirmation is never tried, so only that knows why.
+            .order_by(OutboxRow.priority.desc())
         )
         backlog, causes = Counter[str](), {}
-        for chat, state, count, detail, tried in self._services.database.rows(query):
+        for chat, state, priority, count, detail, tried in self._services.database.rows(query):
             if state == Delivery.HELD:
                 causes[str(chat)] = "平台要等对方先发一条消息，才允许我发"
             elif up and detail and not tried:  # A mute costs no try, so the sender never tells of it.
                 causes[str(chat)] = f"平台暂时不让发（{detail}），之后会补发"
-            backlog[str(chat) if str(chat) in causes else _LINK] += count
+            if priority == Priority.PUSH:
+                backlog[str(chat) if str(chat) in causes else _LINK] += count
         return backlog, causes
 
 
