@@ -73,7 +73,10 @@ def _settled(r: Reader, atom: Atom, atoms: list[Atom], after: str) -> list[Atom]
             return []
         case "offset" if steps:
             return [replace(atom, kind="start", inner=(atom,))]
-        case "count" if atom.amount == 1 or (atom.amount == len(hours) and "共" not in atom.text):
+        # 每天提醒一次 only says how often, but 共1次 ends a repeat.
+        case "count" if atom.amount == 1 and not (repeats and "共" in atom.text):
+            return []
+        case "count" if atom.amount == len(hours) and "共" not in atom.text:
             return []
     return [atom]
 

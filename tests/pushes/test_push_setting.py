@@ -80,3 +80,18 @@ def test_a_push_is_stopped_by_a_word_of_its_query(bot):
     assert li.says("每天18点发群聊总结").ok
     assert li.says("别再推总结了").ok
     assert bot.services.reminders.in_chat(li.chat) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("每天10点推送我的提醒，共2次", 2),
+        ("每天10点推送我的提醒一共1次", 1),
+        ("每天10点把我的提醒发给我，连续3天", 3),
+        ("每天10点推送我的提醒，到周四为止", 4),
+        ("每天10点推送我的提醒，周末除外", 5),
+    ],
+)
+def test_a_limit_after_the_query_bounds_the_schedule(bot, zhang, text, count):
+    assert zhang.says(text).ok
+    assert len(bot.wait(days=7)) == count

@@ -45,3 +45,12 @@ def test_a_question_outlives_an_answer_that_was_not_understood(zhang):
     zhang.says("提醒我买菜")
     zhang.says("夏五午点")
     assert zhang.says("下午5点").calls == [("reminder_set", True)]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("每天10点提醒我吃药，共1次", 1), ("每天10点提醒我吃药，一共一次", 1), ("每天10点提醒我一次吃药", 3)],
+)
+def test_a_total_of_one_ends_a_repeat(bot, zhang, text, count):
+    zhang.says(text)
+    assert len(bot.wait(days=3)) == count
