@@ -49,7 +49,13 @@ class ClockWatch:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._reminders = Rewinding(
-            services.database, services.clock, services.timetable, services.outbox, services.access.allows
+            services.database,
+            services.clock,
+            services.timetable,
+            services.outbox,
+            services.access.allows,
+            services.preferences,
+            services.directory,
         )
         self._seen: dict[str, datetime] = {}
         self._lock = threading.Lock()

@@ -1,7 +1,11 @@
 """Whose reminders a member will not take, in any group of their account."""
 
+from collections.abc import Mapping
+
+from services.directory import Directory
 from services.preferences import Preference, Preferences
-from storage.identity import Member, fallback_name
+from services.reminders.model import Draft
+from storage.identity import EVERYONE, Member, fallback_name
 
 
 class Refusals(Preference):
@@ -14,7 +18,24 @@ class Refusals(Preference):
         return self.everyone != (sender_id in self.named)
 
 
-def refusers(preferences: Preferences, sender: Member) -> set[str]:
+def named_targets(directory: Directory, draft: Draft) -> Mapping[str, str] | None:
+    """None for everyone in a large group, where the platform's own mention can leave nobody out."""
+    return directory.small_group_members(draft.chat) if EVERYONE in draft.targets else draft.targets
+
+
+def sort_targets(
+    preferences: Preferences, directory: Directory, draft: Draft, sender: Member
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The targets who take this sender's reminders, and those who refuse them."""
+    has_others = set(draft.targets) - {sender.id}
+    refusing = _refusers(preferences, sender) - {draft.creator.id} if has_others else set()
+    targets = (refusing and named_targets(directory, draft)) or {}
+    if not (refused := {key: name for key, name in targets.items() if key in refusing}):
+        return dict(draft.targets), {}
+    return {key: name for key, name in targets.items() if key not in refusing}, refused
+
+
+def _refusers(preferences: Preferences, sender: Member) -> set[str]:
     """The ids of those who refuse this sender."""
     owners = (Member.parse(key) for key, wish in _all(preferences).items() if wish.covers(sender.id))
     return {owner.id for owner in owners if owner.account == sender.account and owner != sender}

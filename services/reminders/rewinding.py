@@ -13,9 +13,12 @@ from sqlalchemy.orm import Session
 from chinese import Repeat
 from chinese.calendars import shift
 from services.clock import Clock
+from services.directory import Directory
+from services.preferences import Preferences
 from services.reminders import apologies
 from services.reminders.firing import chunks_by_chat
 from services.reminders.model import LIVE, UNLISTED, Reminder, State
+from services.reminders.refusals import sort_targets
 from services.reminders.timetable import Timetable
 from storage.database import Database
 from storage.identity import Chat, Member
@@ -71,6 +74,8 @@ class Rewinding:
     timetable: Timetable
     outbox: Outbox
     allows: Callable[[Chat], bool]
+    preferences: Preferences
+    directory: Directory
 
     def rewind(self, step: Step, accounts: Collection[str] | None) -> Counter[Mended]:
         """After a crash it can run again, and repeats nothing.
@@ -165,9 +170,11 @@ class Rewinding:
             row.schedule = reminder.schedule.model_dump(mode="json")
         if row.state in (State.PAUSED, State.SUSPENDED):
             return False
-        if next_at := self.timetable.next_after(reminder, row.settled_until, row.fired):
-            self._revive(row, State.ACTIVE, next_at)
-        return next_at is not None
+        next_at = self.timetable.next_after(reminder, row.settled_until, row.fired)
+        if next_at is None or not self._heed_refusals(row, reminder):
+            return False
+        self._revive(row, State.ACTIVE, next_at)
+        return True
 
     def _rewind_one_off(
         self,
@@ -192,9 +199,20 @@ class Rewinding:
             return None if unheard else Mended.RANG_EARLY
         self.outbox.withdraw([row.id])
         session.execute(delete(NagRow).filter_by(reminder_id=row.id))
+        if not self._heed_refusals(row, reminder):
+            return None
         row.fired = 0
         self._revive(row, *((State.ACTIVE, due_at) if unheard else (State.PAUSED, None)))
         return Mended.RANG_EARLY if row.state == State.PAUSED else None
+
+    def _heed_refusals(self, row: ReminderRow, reminder: Reminder) -> bool:
+        """A refusal passes over what has ended, so it is applied now. False if that leaves nobody."""
+        if row.state != State.DONE:
+            return True
+        rest, refused = sort_targets(self.preferences, self.directory, reminder, reminder.creator)
+        if refused and rest:
+            row.targets = rest
+        return bool(rest or not refused)
 
     def _revive(self, row: ReminderRow, state: State, next_at: datetime | None) -> None:
         """One that had ended may have lost its number, or missed its group being switched off."""

@@ -57,3 +57,24 @@ def test_a_members_reminder_may_be_the_one_that_they_set(bot, zhang, li, sentenc
 def test_a_name_may_hold_a_joining_word(bot, li, name):
     bot.member("he", name, group="team")
     assert f"已拒收{name}的提醒" in li.says(f"拒收{name}的提醒").text
+
+
+@pytest.mark.parametrize(
+    ("who", "sentence", "left"),
+    [
+        ("boss", "取消@张三 和@李四 的所有提醒", ["跑步", "喝水"]),
+        ("boss", "取消张三和李四的所有提醒", ["跑步", "喝水"]),
+        ("wang", "取消@张三 和@李四 给我设的提醒", ["跑步", "喝水"]),
+        ("wang", "取消我给@张三 和@李四 设的提醒", ["开会", "交表"]),
+        ("wang", "取消@张三 @李四 的提醒", ["开会", "交表"]),
+    ],
+)
+def test_every_member_of_a_list_is_meant(bot, zhang, li, wang, boss, who, sentence, left):
+    wang.says("明天7点提醒@李四 跑步")
+    wang.says("明天8点提醒@张三 喝水")
+    zhang.says(f"明天9点提醒@{wang.name} 开会")
+    li.says(f"明天10点提醒@{wang.name} 交表")
+    member = {"boss": boss, "wang": wang}[who]
+    assert "这 2 条" in member.says(sentence).text
+    assert member.says("确认").ok
+    assert [push.text[-2:] for push in bot.wait(days=2)] == left

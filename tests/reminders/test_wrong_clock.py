@@ -359,3 +359,24 @@ def test_a_backup_dated_ahead_neither_outlives_nor_blocks_the_true_ones(make_bot
     assert kept_after(THREE_DAYS) == ["03-02", "03-05"]
     assert kept_after(-THREE_DAYS) == ["03-02", "03-02_1"]
     assert [kept_after(timedelta(days=1)) for _ in range(3)][-1] == ["03-03", "03-04", "03-05"]
+
+
+@pytest.mark.parametrize(
+    ("whom", "rung"), [("@李四", []), ("@李四 @王总", ["boss"]), ("大家", ["boss,zhang"])]
+)
+def test_an_ended_repeat_comes_back_without_those_who_have_refused_it(
+    bot, zhang, li, boss, machine, whom, rung
+):
+    zhang.says(f"每天10点提醒{whom} 吃药，共1次")
+    machine.move(THREE_DAYS)
+    assert li.says("拒收@张三 的提醒").ok
+    machine.move(-THREE_DAYS)
+    assert [",".join(sorted(push.at_list.split(","))) for push in bot.wait(days=1)] == rung
+
+
+def test_a_one_off_that_its_target_has_since_refused_stays_ended(bot, zhang, li, machine):
+    zhang.says("明天10点提醒@李四 开会")
+    machine.move(THREE_DAYS)
+    li.says("拒收@张三 的提醒")
+    assert to_members(machine.move(-THREE_DAYS)) == []
+    assert bot.wait(days=2) == []

@@ -1,6 +1,6 @@
 """Cancelling many reminders at once, after a confirmation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from pydantic import Field
@@ -15,7 +15,7 @@ from function_calls.features.reminders.handlers.selection import (
     means_some_days,
     visible,
 )
-from function_calls.features.reminders.handlers.senders import creators, received, whom
+from function_calls.features.reminders.handlers.senders import Whose, creators, received, whom
 from function_calls.features.reminders.handlers.skipping import skip_on
 from function_calls.spec import FunctionResult, Question, Refusal, Source
 from function_calls.timed.wording import list_line
@@ -26,10 +26,10 @@ _SHOWN = 5
 
 
 class ClearArgs(Which):
-    set_by: str = Field("", description="谁给我设的，可填 别人")
-    member: str = Field("", description="管理员清空谁的")
-    set_for: Annotated[str, Source.CODE] = ""
-    """The member whom they are to stop reminding."""
+    set_by: Whose = Field([], description="谁给我设的，可填 别人")
+    member: Whose = Field([], description="管理员清空谁的")
+    set_for: Annotated[Whose, Source.CODE] = []
+    """The members whom they are to stop reminding."""
     own: Annotated[bool, Source.CODE] = False
     """Only those that the member set."""
     confirmed: Confirmed = False
@@ -57,22 +57,25 @@ def clear(ctx: Context, args: ClearArgs) -> FunctionResult:
 
 def _clear_a_members(ctx: Context, args: ClearArgs, live: list[Reminder]) -> FunctionResult:
     """Those that they set, or if there are none, those that were set for them."""
-    member_id, name = whom(ctx, args.member, creators(live))
-    if member_id != ctx.sender.id and not (ctx.chat.is_group and ctx.role >= Role.CHAT_ADMIN):
+    members = dict(whom(ctx, who, creators(live)) for who in args.member)
+    name = "、".join(members.values())
+    if set(members) != {ctx.sender.id} and not (ctx.chat.is_group and ctx.role >= Role.CHAT_ADMIN):
         raise Refusal(
             f"只有管理员能在群里清空别人的提醒，什么都没有取消。你可以说「取消{name}给我设的提醒」"
             f"或「取消我给{name}设的提醒」。"
         )
-    if theirs := [r for r in live if r.creator.id == member_id]:
-        return _end(ctx, args, theirs, [], f"{name}设的")
+    if theirs := [r for r in live if r.creator.id in members]:
+        return _end(ctx, args, theirs, [], f"{'、'.join(creators(theirs).values())}设的")
     return _stop_reminding(ctx, args, live, args.member)
 
 
-def _stop_reminding(ctx: Context, args: ClearArgs, live: list[Reminder], who: str) -> FunctionResult:
-    member_id, name = whom(ctx, who, {key: shown for r in live for key, shown in r.targets.items()})
-    if not (aimed := [r for r in live if member_id in r.targets]):
+def _stop_reminding(ctx: Context, args: ClearArgs, live: list[Reminder], who: list[str]) -> FunctionResult:
+    targets = {key: shown for r in live for key, shown in r.targets.items()}
+    members = dict(whom(ctx, each, targets) for each in who)
+    name = "、".join(members.values())
+    if not (aimed := [r for r in live if members.keys() & r.targets.keys()]):
         raise Refusal(f"这里没有你能取消的{name}的提醒。")
-    return _end(ctx, args, [], aimed, f"给{name}设的", (member_id, name))
+    return _end(ctx, args, [], aimed, f"给{name}设的", members)
 
 
 def _end(
@@ -81,12 +84,12 @@ def _end(
     whole: Sequence[Reminder],
     shared: Sequence[Reminder],
     whose: str,
-    leaver: tuple[str, str] | None = None,
+    leavers: Mapping[str, str] | None = None,
 ) -> FunctionResult:
-    """The `whole` ones are cancelled. The `shared` ones lose the `leaver`, who by default is the sender."""
+    """The `whole` ones are cancelled. The `shared` ones lose the `leavers`, or by default the sender."""
     whole, shared = matching(ctx, args, whole), matching(ctx, args, shared)
     for_good = [r for r in shared if not means_some_days(ctx, args, r)]
-    left = without(ctx, for_good, leaver[0] if leaver else ctx.sender.id)
+    left = without(ctx, for_good, *(leavers or [ctx.sender.id]))
     stays = say_stuck(len(for_good) - len(left))
     if len(for_good) < len(shared):
         stays += f"\n有 {len(shared) - len(for_good)} 条重复提醒没法只为一个人跳过，照旧。"
@@ -114,8 +117,8 @@ def _end(
     if left:
         which = f"其中别人设的 {len(left)} 条" if whole else f"{'、'.join(creators(left).values())}设的这些"
         others = "，其他人照旧" if any(r.targets for r in left) else ""
-        text += f"{which}不再提醒{leaver[1] if leaver else you(ctx, ended)}{others}。"
-    if left and not leaver:
+        text += f"{which}不再提醒{'、'.join(leavers.values()) if leavers else you(ctx, ended)}{others}。"
+    if left and not leavers:
         stays += f"\n以后也不想收到，可以说：拒收{left[0].creator_name}的提醒"
     return announce(ctx, text + stays, ended)
 

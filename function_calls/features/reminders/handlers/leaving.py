@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from function_calls.context import Context
-from function_calls.features.reminders.handlers.senders import named_targets
 from function_calls.spec import FunctionResult, Refusal
 from function_calls.timed.wording import say_content
 from services.reminders import Reminder
+from services.reminders.refusals import named_targets
 from storage.identity import Chat, Member
 from storage.outbox import Letter
 from storage.tables.queues import Priority
@@ -25,12 +25,12 @@ def leave(ctx: Context, reminder: Reminder) -> FunctionResult:
     return announce(ctx, f"好的，{whose}「{say_content(reminder)}」不再提醒{you(ctx, left)}{others}。", left)
 
 
-def without(ctx: Context, reminders: Sequence[Reminder], member_id: str) -> list[Reminder]:
-    """Those that the member can be left out of, as they would then be. Call it before the first write."""
+def without(ctx: Context, reminders: Sequence[Reminder], *member_ids: str) -> list[Reminder]:
+    """Those that the members can be left out of, as they would then be. Call it before the first write."""
     return [
-        replace(reminder, targets={key: name for key, name in targets.items() if key != member_id})
+        replace(reminder, targets={key: name for key, name in targets.items() if key not in member_ids})
         for reminder in reminders
-        if (targets := named_targets(ctx, reminder)) is not None
+        if (targets := named_targets(ctx.services.directory, reminder)) is not None
     ]
 
 

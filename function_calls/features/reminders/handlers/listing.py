@@ -7,7 +7,7 @@ from pydantic import Field
 from function_calls.arguments import FutureTime
 from function_calls.context import Context
 from function_calls.features.reminders.handlers.selection import Which, matching, visible
-from function_calls.features.reminders.handlers.senders import received
+from function_calls.features.reminders.handlers.senders import Whose, received
 from function_calls.spec import Args, FunctionResult, Functions, Source
 from function_calls.timed.wording import list_line
 from services.reminders import REMINDER_TOPIC
@@ -19,7 +19,7 @@ MAX_LISTED = 50
 
 class ListArgs(Args):
     date: FutureTime | None = Field(None, description="只看某天")
-    set_by: str = Field("", description="谁给我设的，可填 别人")
+    set_by: Whose = Field([], description="谁给我设的，可填 别人")
     keyword: Annotated[str, Source.CODE] = ""
     own: Annotated[bool, Source.CODE] = False
     """An admin sees the whole group's unless they ask for their own."""
@@ -36,7 +36,8 @@ def reminder_list(ctx: Context, args: ListArgs) -> FunctionResult:
     scope = args.date.words if args.date else ""
     noun, example = ("定时推送", "每天7点推送杭州天气") if args.pushes else ("提醒", "明天下午3点提醒我开会")
     if args.set_by and not found:
-        return FunctionResult.reply(f"{scope or '目前'}没有{args.set_by.removeprefix('@')}给你设的提醒。")
+        who = "、".join(name.removeprefix("@") for name in args.set_by)
+        return FunctionResult.reply(f"{scope or '目前'}没有{who}给你设的提醒。")
     if not found:
         about = f"「{args.keyword}」的" if args.keyword else ""
         return FunctionResult.reply(f"{scope or '目前'}没有{about}{noun}。想设一个可以说：{example}")

@@ -1,18 +1,23 @@
 """Reminders that one member sets for another: whose they are, and who has refused them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Annotated, TypeVar
+
+from pydantic import BeforeValidator
 
 from chinese import fold
 from function_calls import people
 from function_calls.context import Context
 from function_calls.spec import Refusal
 from services.reminders import Draft, Reminder
-from services.reminders.refusals import refusers
+from services.reminders.refusals import sort_targets
 from storage.identity import EVERYONE, Chat, Member
 
 D = TypeVar("D", bound=Draft)
+
+Whose = Annotated[list[str], BeforeValidator(lambda raw: [raw] * bool(raw) if isinstance(raw, str) else raw)]
+"""As `Names`, but a model may put 别人 for other words that mean it."""
 
 
 def means_anyone(ctx: Context, name: str) -> bool:
@@ -44,7 +49,7 @@ def whom(ctx: Context, name: str, known: Mapping[str, str]) -> tuple[str, str]:
     return found.popitem()
 
 
-def received(ctx: Context, set_by: str = "", *, everywhere: bool = False) -> list[Reminder]:
+def received(ctx: Context, set_by: Sequence[str] = (), *, everywhere: bool = False) -> list[Reminder]:
     """What others set for the member and may still ring: in this group, or from a private chat in all."""
     store = ctx.services.reminders
     if ctx.chat.is_group and not everywhere:
@@ -52,20 +57,14 @@ def received(ctx: Context, set_by: str = "", *, everywhere: bool = False) -> lis
     else:
         found = [r for r in store.aimed_at(ctx.sender) if ctx.sender.id in r.targets or _is_in(ctx, r.chat)]
     found = [r for r in found if r.creator != ctx.sender and (r.is_live or store.is_pending(r))]
-    if not set_by or means_anyone(ctx, set_by):
+    if not set_by or any(means_anyone(ctx, name) for name in set_by):
         return found
-    creator_id, _ = whom(ctx, set_by, creators(found))
-    return [r for r in found if r.creator.id == creator_id]
+    senders = dict(whom(ctx, name, creators(found)) for name in set_by)
+    return [r for r in found if r.creator.id in senders]
 
 
 def creators(reminders: Iterable[Reminder]) -> dict[str, str]:
     return {reminder.creator.id: reminder.creator_name for reminder in reminders}
-
-
-def named_targets(ctx: Context, draft: Draft) -> Mapping[str, str] | None:
-    """None for everyone in a large group, where the platform's own mention can leave nobody out."""
-    is_for_all = EVERYONE in draft.targets
-    return ctx.services.directory.small_group_members(draft.chat) if is_for_all else draft.targets
 
 
 def heed_refusals(ctx: Context, draft: D, sender: Member | None = None) -> tuple[D, str]:
@@ -74,15 +73,12 @@ def heed_refusals(ctx: Context, draft: D, sender: Member | None = None) -> tuple
     It raises if that leaves nobody.
     """
     sender = sender or draft.creator
-    if not set(draft.targets) - {sender.id}:
+    rest, refused = sort_targets(ctx.services.preferences, ctx.services.directory, draft, sender)
+    if not refused:
         return draft, ""
-    refusing = refusers(ctx.services.preferences, sender) - {draft.creator.id}
-    targets = (refusing and named_targets(ctx, draft)) or {}
-    if not (names := ["你" if key == ctx.sender.id else targets[key] for key in targets if key in refusing]):
-        return draft, ""
-    who = "、".join(names)
+    who = "、".join("你" if key == ctx.sender.id else name for key, name in refused.items())
     why = f"{who}拒收了{'你' if sender == ctx.sender else draft.creator_name}的提醒"
-    if rest := {key: name for key, name in targets.items() if key not in refusing}:
+    if rest:
         return replace(draft, targets=rest), f"\n{why}，这条不会提醒{who}"
     raise Refusal(f"{why}，没法提醒{who}。")
 

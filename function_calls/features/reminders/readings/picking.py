@@ -81,10 +81,8 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
     when = {"when": _one_time(u, [time.text for time in times])} if times else {}
     is_all = re.search(_ALL, u.folded) and not re.search("[这那][个条]|(?:以后|往后|今后).?都", u.folded)
     keywords = [(piece, words) for piece in references if (words := _keyword(piece))]
-    if is_named and not keywords and (member := _member_mentioned(heard)):
-        talked_of = [r.id for r in _known(u, just_discussed(u)) if member in r.targets.values()]
-        which: Arguments = {"all": True} if is_all else {"ids": talked_of}
-        return [Pick(when | {"keyword": member} | which)]
+    if is_named and not keywords and (members := _members_mentioned(heard)):
+        return [Pick(when | _for_member(u, member, is_all=bool(is_all))) for member in members]
     if is_all and not keywords:
         return [Pick(when | {"all": True})] if is_named or (u.message.to_bot and is_in_talk(u)) else []
     found = [_by_words(heard, piece, words, is_named=is_named) for piece, words in keywords]
@@ -118,13 +116,19 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
     return []
 
 
-def _member_mentioned(heard: Heard) -> str:
+def _for_member(u: Utterance, member: str, *, is_all: bool) -> Arguments:
+    talked_of = [r.id for r in _known(u, just_discussed(u)) if member in r.targets.values()]
+    return {"keyword": member} | ({"all": True} if is_all else {"ids": talked_of})
+
+
+def _members_mentioned(heard: Heard) -> list[str]:
     """@李四 的提醒 is never whichever one the sender happens to have."""
     u = heard.utterance
-    frame = f"{MENTION} ?(?:的|所有|全部)" + f"|提醒 ?{MENTION}" * (heard.intent == "followup.cancel")
+    several = f"{MENTION}(?: ?[和跟、]? ?{MENTION}){{0,5}}"
+    frame = f"{several} ?(?:的|所有|全部)" + f"|提醒 ?{several}" * (heard.intent == "followup.cancel")
     if not (found := re.search(frame, u.folded)):
-        return ""
-    return next((m.name for m, span in u.mentions if span and span[0] in range(*found.span())), "")
+        return []
+    return [m.name for m, span in u.mentions if span and span[0] in range(*found.span())]
 
 
 def _last_two(u: Utterance) -> list[Item]:

@@ -65,7 +65,7 @@ def _listing(u: Utterance) -> FunctionCall | None:
         return call("reminder_list", set_by="别人")
     is_a_query = re.search(f"^{LOOK}|哪些|什么", u.folded) and not re.search(_CANCEL, u.folded)
     who, _ = named(u, [_LISTING], is_a_name=bool(is_a_query))
-    return call("reminder_list", set_by=who[0]) if len(who) == 1 else None
+    return call("reminder_list", set_by=who) if who else None
 
 
 def _clearing_a_kind(u: Utterance) -> FunctionCall | None:
@@ -86,28 +86,29 @@ def _clearing_a_kind(u: Utterance) -> FunctionCall | None:
 
 
 def _leaving(u: Utterance) -> FunctionCall | None:
-    """Some or all of what one member, or anyone, set for the sender."""
+    """Some or all of what certain members, or anyone, set for the sender."""
     who, match = named(u, [f"(?:把我从|退出){ALL}{WHO}(?:{SET})?的{ALL}{THING}(?:{_OUT_OF})?"])
     if not match:
         in_part = (f"{DONT_LET}(?:提醒|[叫喊催])我{_ABOUT}", f"(?P<about>{TIME}){DONT_LET}{REMIND_ME}")
         who, match = named(u, [*_cancelled(_SET_FOR_ME), *in_part], is_a_name=True)
-    return call("reminder_delete", set_by=who[0], **_which(u, match)) if match and len(who) == 1 else None
+    return call("reminder_delete", set_by=who, **_which(u, match)) if match else None
 
 
 def _clearing_a_member(u: Utterance) -> FunctionCall | None:
     who, match = named(u, _cancelled(f"{ALL}(?P<mine>我)?[给帮替为]{WHO}{SET}的{ALL}{THING}"))
-    if match and len(who) == 1 and who[0] not in ANYONE:
-        return call("reminder_delete", all=True, set_for=who[0], whole_group=not match["mine"])
+    if match and set(who).isdisjoint(ANYONE):
+        return call("reminder_delete", all=True, set_for=who, whole_group=not match["mine"])
     theirs = f"{ALL}{WHO}(?:在(?:[本这]个?)?群里?)?(?:{SET})?的?(?P<when>{TIME})?的?{ALL}{THING}"
     who, match = named(u, _cancelled(theirs))
-    if not match or len(who) != 1 or who[0] in EVERYONE_WORDS:
+    if not match or set(who) & set(EVERYONE_WORDS):
         return None
     clearing = call("reminder_delete", all=True, when=u.said(match, "when") or None)
-    if who[0] in ANYONE or u.match("我不要.*"):
-        return clearing.given(set_by=who[0])
+    if set(who) & set(ANYONE) or u.match("我不要.*"):
+        return clearing.given(set_by=who)
     # Without such a word, 取消李四的提醒 is the one that reminds him.
-    means_all = re.search(f"所有|全|都|清|{SET}的", u.folded)
-    return clearing.given(member=who[0]) if means_all else None
+    if re.search(f"所有|全|都|清|{SET}的", u.folded):
+        return clearing.given(member=who)
+    return clearing.given(set_for=who, whole_group=True) if len(who) > 1 else None
 
 
 def _cancelled(things: str) -> tuple[str, str]:
