@@ -3,7 +3,7 @@
     python -m benchmarks.talk [--misses] BATCH.jsonl ...
 
 docs/benchmarks.md has the format. A dialogue is *right* if exactly its pushes come, each at its minute and with its
-word, and the right sum is booked. It is *missed* if not, but the bot asked, declined or named the words that it had
+word, and the month's totals are right. It is *missed* if not, but the bot asked, declined or named the words that it had
 not used. Otherwise it is *wrong*: the member was misled.
 """
 
@@ -15,16 +15,17 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from loguru import logger
-from sqlalchemy import func, select
 
 from platforms.messages import Message
 from runtime.conversation import Said, temporary_conversation
 from runtime.settings import Settings
+from services.ledger.book import Selection
+from services.ledger.model import EntryType
 from storage.identity import Chat
 from storage.tables.base import Json
-from storage.tables.ledger import EntryRow
 
 START = datetime(2026, 3, 2, 9)
+TOTALS = {"spent": EntryType.EXPENSE, "earned": EntryType.INCOME}
 
 
 def play(case: Json, settings: Settings) -> tuple[str, list[Said]]:
@@ -37,8 +38,10 @@ def play(case: Json, settings: Settings) -> tuple[str, list[Said]]:
             said += talk.hear(
                 Message(id=str(minute), chat=chat, sender_id=chat.id, at=at, text=text, to_bot=True)
             )
-        said += talk.advance(datetime.fromisoformat(case["until"]).replace(tzinfo=settings.timezone))
-        [(fen,)] = talk.bot.services.database.rows(select(func.coalesce(func.sum(EntryRow.fen), 0)))
+        last_reply = "\n".join(s.message.text for s in said if s.is_reply and s.at == at)
+        until = datetime.fromisoformat(case.get("until", "2026-03-02T23:59"))
+        said += talk.advance(until.replace(tzinfo=settings.timezone))
+        totals = talk.bot.services.ledger.books.totals(Selection(chat, first=START.date().replace(day=1)))
         functions = talk.bot.router.registry.functions
     pushes = {
         f"{s.at.astimezone(settings.timezone):%Y-%m-%dT%H:%M}": s.message.text for s in said if not s.is_reply
@@ -46,11 +49,19 @@ def play(case: Json, settings: Settings) -> tuple[str, list[Said]]:
     calls = [entry for s in said for entry in s.calls]
     wrote = any(entry.get("ok") and functions[entry["call"]["name"]].writes for entry in calls)
     flagged = any(entry.get("ok") and entry["call"].get("unread") for entry in calls)
+    fires, sums = case.get("fires", ()), {"spent": 0} | case if "fires" in case else case
+    are_totals_right = all(
+        round(sums[key] * 100) == (totals[type].fen if type in totals else 0)
+        for key, type in TOTALS.items()
+        if key in sums
+    )
+    if are_totals_right and not all(word in last_reply for word in case.get("reply_has", ())):
+        return "missed", said
     if (
-        pushes.keys() == {at for at, _ in case["fires"]}
-        and all(word.lower() in pushes[at].lower() for at, word in case["fires"])
+        pushes.keys() == {at for at, _ in fires}
+        and all(word.lower() in pushes[at].lower() for at, word in fires)
         and not any(word in text for word in case.get("not_in_push", ()) for text in pushes.values())
-        and fen == round(case.get("spent", 0) * 100)
+        and are_totals_right
         and (case.get("writes", True) or not wrote)
     ):
         return "flagged" if flagged else "right", said

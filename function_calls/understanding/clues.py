@@ -1,7 +1,7 @@
 """What the reader's two models look at. A change here makes the weights stale."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from chinese import parse_amount
 from chinese.patterns import lazy_pattern
@@ -32,6 +32,10 @@ _KINDS = {
     for word in words
 }
 _MOST_HEADS = 15
+_SUM = lazy_pattern(
+    "(?:N|[一二两三四五六七八九]?[十百千万][零一二两三四五六七八九十百千万]*|[一二两三四五六七八九](?=[块元毛]))"
+    "(?:[块元毛]钱?[N一二两三四五六七八九]?毛?)?"
+)
 
 
 def message_clues(tokens: Sequence[Token]) -> list[str]:
@@ -51,10 +55,23 @@ def message_clues(tokens: Sequence[Token]) -> list[str]:
         f"{token.key}={token.words}" for token in tokens if token.key in "WNVD" and len(token.words) < 9
     )
     clues.update(f"digits:{len(token.words)}" for token in tokens if token.key == "N")
+    clues.update(_as_figures(loose) if not asking else ())
     kinds = {key for key in keys + loose if key in TIME_KEYS or key in "ZN"} or {"-"}
     clues.update(f"{kind}&{pivot}" for kind in kinds for pivot in _PIVOT.findall(keys) or ["-"])
     clues.update(f"{kind}&{edge}" for kind in kinds for edge in (loose[:2], loose[-2:]))
     return sorted(clues.union(_around(loose, asking) if asking else ()))
+
+
+def _as_figures(keys: str) -> Iterator[str]:
+    """A spoken sum has the neighbours of a typed one, and a sum with its unit those of a bare one."""
+    typed = _SUM.sub("N", keys)
+    for at in (at for at, key in enumerate(typed) if key == "N"):
+        yield from (
+            f"sum:{typed[max(0, at - before) : at + 1 + after]}" for before in range(4) for after in range(3)
+        )
+    if "N" in typed:
+        yield from (f"sum&{key}" for key in typed)
+        yield f"sum:{min(len(typed), 12)}:{typed.endswith('N$')}"
 
 
 def _around(keys: str, asking: re.Match[str]) -> list[str]:
