@@ -41,6 +41,8 @@ class Verdict:
     calls: Sequence[FunctionCall] = ()
     offer: str = ""
     """What to ask about before the calls run. A verdict that asks without one leaves the asking to a handler."""
+    is_beyond_a_model: bool = False
+    """Only its details are in doubt, and a model, which is not offered the function, would call a wrong one."""
 
     @property
     def is_settled(self) -> bool:
@@ -72,6 +74,8 @@ class Judge:
             verdicts = [self._half(half, requests - 1) for half in pair]
             if not all(verdict.calls for verdict in verdicts) or verdicts[0].calls == verdicts[1].calls:
                 continue
+            if any(self._is_torn(candidate, verdicts) for candidate in found):
+                continue
             doubtful = [half.text.strip("，, ") for half, v in zip(pair, verdicts, strict=True) if v.offer]
             if not doubtful:
                 return _together(verdicts)
@@ -81,6 +85,13 @@ class Judge:
                     u, found[0]._replace(reading=replace(found[0].reading, calls=[*whole.calls[:-1], last]))
                 )
         return whole
+
+    def _is_torn(self, whole: Candidate, verdicts: Sequence[Verdict]) -> bool:
+        if not whole.reading.is_one_piece:
+            return False
+        own = self.functions[whole.reading.calls[0].name].feature
+        calls = (call for verdict in verdicts if verdict.is_settled for call in verdict.calls)
+        return all(self.functions[call.name].feature is own for call in calls)
 
     def _half(self, u: Utterance, requests: int) -> Verdict:
         """Beside another request, a query must be plainly asked, or 写周报 would be one."""
@@ -111,7 +122,8 @@ class Judge:
             or (has_unread and is_loose_write and not only_adds)
         ):
             titles = dict.fromkeys(self.functions[call.name].title for call in reading.calls)
-            return Verdict(Decision.ASK, reading.calls, reading.gist() or "，".join(titles))
+            is_beyond = bool(writes) and confidence >= needed and not any(f.for_model for f in writes)
+            return Verdict(Decision.ASK, reading.calls, reading.gist() or "，".join(titles), is_beyond)
         decision = Decision.ASK if reading.lacks_a_slot else Decision.FLAG if has_unread else Decision.ACT
         return Verdict(decision, reading.calls)
 

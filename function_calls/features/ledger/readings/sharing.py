@@ -1,169 +1,119 @@
-"""AA: split bills, repayments and settling up."""
+"""Whether a message is a split bill, and the calls that it comes to."""
 
 import re
+from decimal import Decimal
 
-from chinese import NUMBER, fold, parse_amount, parse_number
-from function_calls.features.ledger.readings.correcting import entry_number
-from function_calls.features.ledger.readings.words import AMOUNT, LONGEST, call_with
-from function_calls.spec import FunctionCall, call
-from function_calls.understanding.readings import Heard
+from chinese import NUMBER, find_amounts
+from function_calls.features.ledger.readings.sharers import (
+    AA,
+    with_members_masked,
+)
+from function_calls.features.ledger.readings.split_doubts import is_doubtful, total_is_disputed, unread_of
+from function_calls.features.ledger.readings.split_words import (
+    ENTRY,
+    Arguments,
+    bills_of,
+    entry_at,
+    sharing_of,
+    without_payer,
+)
+from function_calls.features.ledger.readings.words import LONGEST, call_with
+from function_calls.spec import FunctionCall
+from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
-from function_calls.understanding.utterance import MENTION, Utterance
-from services.ledger.model import Bill, EntryType, yuan
-from services.ledger.parsing import read_bills
+from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.words import is_member, wants_reminding
 
 rules = Rules()
 
-_AA = r"(?:(?<![a-z])aa(?![a-z])制?|[平均分]摊|平分|均分|一人一半)"
-_ALL = "我们|咱们|大家|所有人|全员|全群|群里"
-_PAID = "(?:先|已经?)?(?:垫付|支付|付款|付的?钱|买的?单|结的?账|垫|付|出|掏)[了的]?"
-_BEFORE = rf"记一?[笔下]|记账|发起|一共|总共|共|花了|一起|{_ALL}|[和跟与由给]|还有|以及|我|的|要|来|按"
-_AFTER = r"一共|总共|共计?|花了|用了|消费|一起|一下|[和跟与]|的钱|的|了|来|要|是|我"
-_ENTRY = rf"(?:刚[才刚]?记?的?)?(?:(?P<number>第{NUMBER}(?=笔)|#\d{{1,9}})笔?|(?:上|最后|(?P<name>\w{{1,8}}?)??的?[这那])一?笔)账?"
+
+_INTENT = "split.add"
+_MARK = rf"{AA}(?!电池|级)|对半|(?:{NUMBER}|[俩仨几])个?[人家户]分|(?:剩下|其余|其他)的?[算归]|除了.{{2,12}}都[要得]?[给出摊]"
+_DECLINED = rf"(?:不|别|不用|不要|没有?){AA}"
+_OWN_SHARE = "[我自己]的?[那这出]?一?[份股]|记[我咱]家?的|我的记|aa我出|[分均平]摊了\\d|[欠借]"
+"""The speaker books what they bore, and asks nothing of the group."""
 
 
 @rules.add
-def settled(u: Utterance) -> FunctionCall | None:
-    if u.match(
-        rf"(?:{_ALL})?(?:{_AA}|账)?的?[账钱]?(?:都|已经?|全部?)*(?:结清|两清|清账)了?|{_AA}(?:都|已经?)*(?:清零|[转还结]完了)"
-    ):
-        return call("ledger_settle_all")
-    return call("ledger_settle") if u.match(_AA) else None
-
-
-@rules.hears("ledger.settle")
-def settle(u: Utterance, heard: Heard) -> FunctionCall:
-    return call("ledger_settle")
+def unshared(u: Utterance) -> FunctionCall | None:
+    match = u.match(rf"{ENTRY}[, ]?不(?:用|要|参与|算)?{AA}了?")
+    return match and call_with("ledger_split", **entry_at(u, match), heads=1)
 
 
 @rules.add
-def repay(u: Utterance) -> FunctionCall | None:
-    if len(u.text) > LONGEST or not u.message.chat.is_group or not re.search("[还转给]", u.folded):
+def ordered(u: Utterance) -> Reading | None:
+    """After 记账 a line is always a bill, and this says whether it is a shared one."""
+    if u.asks or not u.match("(?s)(?:.{0,4}记[一下个笔]*[账帐笔]).+"):
         return None
-    who, amount = _person_pattern(u), rf" ?(?P<amount>{AMOUNT})? ?"
-    payer, done = (
-        rf"(?:记账|记一?[笔下])?[ ,:]?(?P<payer>{who})? ?(?:已经?|刚刚?|刚才|今天)?",
-        "(?:的?钱)?了?",
-    )
-    match = (
-        u.match(rf"{payer}(?:还钱?|还款|转账?|给)了?给?了? ?(?P<receiver>{who}){amount}{done}")
-        or u.match(rf"{payer}[给向] ?(?P<receiver>{who}) ?(?:转账?|还款?)了?{amount}{done}")
-        or u.match(rf"{payer}(?:还|转)了?{amount}给 ?(?P<receiver>{who}) ?了?")
-        or u.match(rf"(?P<receiver>我)?收到了? ?(?P<payer>{who}) ?(?:[还转]的|的还款|还款){amount}")
-    )
-    if match is None or (match["amount"] and not parse_amount(match["amount"])):
-        return None
-    if not match["amount"] and not re.search("了|已", match[0]):
-        return None
-    return call_with(
-        "ledger_repay",
-        payer=u.said(match, "payer"),
-        receiver=u.said(match, "receiver"),
-        amount=match["amount"],
-    )
+    return split(u, Heard(u, next(iter(u.intents)))) if len(u.text) <= LONGEST else None
 
 
-@rules.add
-def split(u: Utterance) -> FunctionCall | list[FunctionCall] | None:
-    if len(u.text) > LONGEST or u.asks or not re.search(rf"{_AA}|人分", u.folded):
+@rules.hears(_INTENT, "ledger.add", "books.correct")
+def split(u: Utterance, heard: Heard) -> Reading | None:
+    """A shared bill reads much like a plain one, so a word such as AA settles which it is."""
+    if len(u.text) > 2 * LONGEST or wants_reminding(u) or re.search(_DECLINED, u.folded):
         return None
-    if own := u.match(rf"{_ENTRY}[, ]?不(?:用|要|参与|算)?{_AA}了?"):
-        return call_with("ledger_split", **_entry(u, own), heads=1)
-    rest, person = _Remainder(u), _person_pattern(u)
-    payer = rest.take(rf"(?P<who>{person}) ?{_PAID}")
-    without_payer = rest.take("不(?:含|算|包括)我")
-    count = rest.take(
-        rf"(?<![\d.])(?P<n>\d{{1,2}}|[两二三四五六七八九十]) ?(?:个?人(?:分(?!摊))?|个(?= ?{_AA})|(?<=们.)个)|(?:[我咱]们?)[俩仨]"
-    )
-    heads = count and (parse_number(count["n"]) if count["n"] else "俩仨".index(count[0][-1]) + 2)
-    mark = rest.take(rf"{_AA}(?:一下)?")
-    heads = 2 if mark and "一半" in mark[0] else heads
-    everyone = rest.take(_ALL)
-    who = []
-    while named := rest.take(rf"(?!我){person}"):
-        who.append(u.said(named))
-    # A name that nobody has is asked about, and must not turn the bill into the whole group's.
-    stranger = rf"[和跟与](?!我)(?P<name>[^\W\d]{{1,8}}?)(?:一起)?(?= {{{len(mark[0])}}})" if mark else None
-    if stranger and (named := rest.take(stranger)):
-        who += re.split("[和跟与]", u.said(named, "name"))
-    if who and re.search(r"我(?!们)", rest.text):
-        who.append("我")
-    sharing = {"who": [*who, "大家"] if everyone and not who else who, "heads": heads}
-    if not payer and (pointer := re.fullmatch(_ENTRY, rest.text.strip(" ,和跟与把我"))):
-        return call_with("ledger_split", **_entry(u, pointer), **sharing)
-    times = rest.take_times()
-    bills = read_bills(" ".join(rest.words()), u.now, u.workdays).bills
-    if (
-        len(times) > 1
-        or re.search("每人|人均(?![摊分])|各|电池|怎么|多少", u.folded)
-        or not all(map(_can_be_split, bills))
-    ):
+    is_heard, is_marked = heard.intent == _INTENT, bool(re.search(_MARK, u.folded))
+    is_itemised = u.message.chat.is_group and len(find_amounts(u.folded)) + ("每人" in u.folded) > 2
+    if not (is_heard or is_marked or is_itemised):
         return None
-    if not (u.message.chat.is_group or (heads and not payer)):
-        return None
-    # 我和李四 after another payer's name lists everyone who shares.
-    listed_in_full = without_payer or (payer and payer["who"] != "我" and "我" in who and len(who) > 1)
-    return [
-        call_with(
-            "ledger_split",
-            amount=str(yuan(bill.fen)),
-            summary=bill.summary,
-            date=times[0] if times else None,
-            payer=payer and u.said(payer, "who"),
-            with_payer=False if listed_in_full else None,
-            **sharing,
+    heard = Heard(with_members_masked(u), _INTENT)
+    (bills, is_worked_out), sharing = bills_of(heard), sharing_of(heard)
+    total, count = bills[0].get("amount"), sharing["households"] or sharing["heads"]
+    has_a_bill = bool(total or sharing["each"] or sharing["sums"] or heard.tagged("r"))
+    is_disputed = len(bills) == 1 and not sharing["sums"] and total_is_disputed(u, total, count)
+    if u.message.chat.is_group and re.search(_OWN_SHARE, u.folded) and not sharing["weights"].keys() - {"我"}:
+        is_shared = False
+    elif is_heard:
+        is_shared = has_a_bill or is_marked
+    elif not is_marked:
+        is_shared = bool(total) and _is_divided_up(u, Decimal(total or 0), sharing)
+    else:
+        is_shared = (
+            bool(total or heard.tagged("r"))
+            if u.message.chat.is_group
+            else bool(total and count and not is_disputed)
         )
+    if not is_shared:
+        return None
+    unread = tuple(unread_of(heard, figures=not is_worked_out))
+    given = {key: value for key, value in sharing.items() if value} | without_payer(heard, sharing)
+    calls = [call_with("ledger_split", **bill, **given, text=u.text) for bill in bills]
+    return Reading(
+        [each.model_copy(update={"unread": unread}) for each in calls],
+        lambda: _gist(bills, sharing),
+        heard.parts,
+        is_grounded=has_a_bill and (is_marked or len(sharing["weights"] | sharing["sums"]) > 1),
+        is_one_piece=True,
+        is_guess=bool(unread) or not has_a_bill or is_disputed or is_doubtful(heard),
+    )
+
+
+def _is_divided_up(u: Utterance, total: Decimal, sharing: Arguments) -> bool:
+    """Whether the other figures are parts of the total, and no bills of their own."""
+    if sharing["each"]:
+        each, is_counted = Decimal(sharing["each"]), sharing["heads"] or sharing["weights"]
+        return not is_counted and 0 < each < total and total % each == 0
+    sums = sharing["sums"]
+    are_members = "我" in sums and all(name == "我" or is_member(u, name) for name in sums)
+    return are_members and len(sums) > 1 and sum(map(Decimal, sums.values())) == total
+
+
+def _gist(bills: list[Arguments], sharing: Arguments) -> str:
+    """All that would be booked, since the member's yes rests on it."""
+    things = "、".join(
+        " ".join(filter(None, (bill.get("summary") or bill.get("keyword"), bill.get("amount"))))
         for bill in bills
-    ]
-
-
-def _can_be_split(bill: Bill) -> bool:
-    is_a_name = len(bill.summary) <= 12 and not re.search(
-        "什么|哪|提醒|[叫喊]我|闹钟|[不没别]|如果|要是|应该|可以|大概", bill.summary
     )
-    return bool(bill.fen) and bill.type is EntryType.EXPENSE and is_a_name
-
-
-def _entry(u: Utterance, pointer: re.Match[str]) -> dict[str, int | str | None]:
-    return {"number": pointer["number"] and entry_number(u, pointer["number"]), "keyword": pointer["name"]}
-
-
-def _person_pattern(u: Utterance) -> str:
-    """It matches 我, a mention, or the name of a member of the group."""
-    names = sorted(u.known_names() if u.message.chat.is_group else (), key=len, reverse=True)
-    said = [
-        re.escape(fold(name)) for name in names if len(name) > 1 and not name.isdigit() and name in u.text
-    ]
-    return "(?:" + "|".join([MENTION, *said, "我(?!们)"]) + ")"
-
-
-class _Remainder:
-    """A request from which known words are struck out, to see what is left."""
-
-    def __init__(self, u: Utterance) -> None:
-        self._u = u
-        self.text = " " * u.start + u.folded[u.start : u.end]
-
-    def take(self, pattern: str) -> re.Match[str] | None:
-        if match := re.search(pattern, self.text):
-            self.strike(*match.span())
-        return match
-
-    def strike(self, start: int, end: int) -> None:
-        self.text = self.text[:start] + " " * (end - start) + self.text[end:]
-
-    def take_times(self) -> list[str]:
-        whole = [t for t in self._u.times if self.text[slice(*t.span)] == self._u.folded[slice(*t.span)]]
-        found = []
-        for start, end in (time.span for time in whole):
-            self.strike(start, end)
-            found.append(self._u.text[start:end])
-        return found
-
-    def words(self) -> list[str]:
-        """What is left, in the member's spelling, less the idle words at either end of each piece."""
-        pattern = re.compile(rf"(?:{_BEFORE})*+(.*?)(?:{_AFTER})*+")
-        pieces = (
-            pattern.fullmatch(self.text, *run.span()) for run in re.finditer(r"[^\s,?:、。!]+", self.text)
-        )
-        return [self._u.text[slice(*piece.span(1))] for piece in pieces if piece and piece[1]]
+    parts = {name: f" {count} 份" for name, count in sharing["weights"].items()}
+    parts |= {name: f" {amount} 元" for name, amount in sharing["sums"].items()}
+    details = (
+        bills[0].get("payer") and f"{bills[0]['payer']}付的",
+        sharing["each"] and f"每人 {sharing['each']} 元",
+        sharing["heads"] and f"{sharing['heads']} 人",
+        sharing["households"] and f"{sharing['households']} 家",
+        "、".join(name + parts.get(name, "") for name in sharing["who"]),
+        sharing["without"] and f"不含{'、'.join(sharing['without'])}",
+    )
+    said = "，".join(filter(None, details))
+    return f"分摊{things or '上一笔'}" + (f"（{said}）" if said else "")
