@@ -27,9 +27,7 @@ def candidates(u: Utterance, features: Sequence[Sequence[Rule]]) -> list[Candida
     for intent, odds in list(u.intents.items())[:_MOST_INTENTS]:
         if odds < _WORTH_READING:
             break
-        rules = (rule for rules in features for rule in rules if intent in rule.intents)
-        readings = (as_reading(rule.read(u, Heard(u, intent))) for rule in rules)
-        if (reading := next(filter(None, readings), None)) is None:
+        if (reading := _heard(u, intent, features)) is None:
             continue
         # Two intents that come to the same calls are no rivals.
         same = next((at for at, other in enumerate(found) if other.reading.calls == reading.calls), None)
@@ -38,6 +36,32 @@ def candidates(u: Utterance, features: Sequence[Sequence[Rule]]) -> list[Candida
         elif not reading.is_guess:
             found[same] = Candidate(found[same].reading, found[same].confidence + odds)
     return found
+
+
+def _heard(u: Utterance, intent: str, features: Sequence[Sequence[Rule]]) -> Reading | None:
+    """Of several features that hear an intent, one that makes room for the others wins, and then a grounded one."""
+    heard, claims = Heard(u, intent), []
+    for rules in features:
+        readings = (as_reading(rule.read(u, heard)) for rule in rules if intent in rule.intents)
+        if reading := next(filter(None, readings), None):
+            claims.append((reading, rules))
+    if not claims:
+        return None
+    reading, own = max(claims, key=lambda claim: (bool(claim[0].also), claim[0].is_grounded))
+    other = reading.also and _heard(u, reading.also, [rules for rules in features if rules is not own])
+    if not reading.calls:
+        return other or None
+    return _both(reading, other) if other else reading
+
+
+def _both(first: Reading, second: Reading) -> Reading:
+    return replace(
+        first,
+        calls=[*first.calls, *second.calls],
+        gist=lambda: "，".join(filter(None, (first.gist(), second.gist()))),
+        is_guess=first.is_guess or second.is_guess,
+        lacks_a_slot=first.lacks_a_slot or second.lacks_a_slot,
+    )
 
 
 def _command(u: Utterance, features: Sequence[Sequence[Rule]]) -> Reading | None:
@@ -59,5 +83,5 @@ def _command(u: Utterance, features: Sequence[Sequence[Rule]]) -> Reading | None
 
 def as_reading(proposal: Proposal) -> Reading | None:
     if isinstance(proposal, Reading):
-        return replace(proposal, calls=list(proposal.calls)) if proposal.calls else None
+        return replace(proposal, calls=list(proposal.calls)) if proposal.calls or proposal.also else None
     return Reading([proposal] if isinstance(proposal, FunctionCall) else list(proposal)) if proposal else None
