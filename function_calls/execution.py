@@ -81,7 +81,9 @@ class Execution:
             return self._conclude(entry, result, ending, speak=speak, failure=failure)
         except Refusal as refusal:
             asks = isinstance(refusal, Question)
-            result = FunctionResult(str(refusal), ok=False, merge=refusal.merge)
+            # Beside another call, which may well have run, a refusal speaks only for itself.
+            text = str(refusal).replace("什么都没有做", "这一项没有办") if self.entries[1:] else str(refusal)
+            result = FunctionResult(text, ok=False, merge=refusal.merge)
             return self._conclude(entry, result, ending, speak=speak or asks, failure=refusal)
         except Exception:
             logger.exception("{} failed", entry.call.name)

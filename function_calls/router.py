@@ -61,6 +61,7 @@ class FunctionCallRouter:
             items=cache(partial(self._items, message)),
             prefer=prefer,
             nameless=not self._capabilities(message.chat.account).names,
+            is_on=partial(self._is_on, message),
         )
 
     def decide(self, utterance: Utterance) -> list[FunctionCall]:
@@ -188,6 +189,10 @@ class FunctionCallRouter:
             platform=self._capabilities(message.chat.account),
             schedule_id=schedule_id,
         )
+
+    def _is_on(self, message: Message, name: str) -> bool:
+        named = (feature.functions for feature in self.registry.features if feature.functions.name == name)
+        return any(self._services.switches.is_on(message.chat, name, each.default) for each in named)
 
     def _items(self, message: Message) -> list[Item]:
         hooks = (feature.items for feature in self.registry.features if feature.items)

@@ -70,7 +70,7 @@ class Judge:
         whole = self._weigh(u, found[0]) if found else Verdict()
         if not u.message.to_bot or requests == 1 or (found and found[0].is_command):
             return whole
-        for pair in halves(u):
+        for pair in () if whole.is_settled and found[0].reading.is_exhaustive else halves(u):
             verdicts = [self._half(half, requests - 1) for half in pair]
             if not all(verdict.calls for verdict in verdicts) or verdicts[0].calls == verdicts[1].calls:
                 continue

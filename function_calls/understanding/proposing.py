@@ -78,7 +78,10 @@ def _command(u: Utterance, features: Sequence[Sequence[Rule]]) -> Reading | None
                 -sum(u.intents.get(intent, 0) for intent in claim[1]),
             )
         )
-    return claims[0][0] if claims else None
+    if not claims:
+        return None
+    (first, _), *others = claims
+    return next((_both(first, other) for other, intents in others if first.also in intents), first)
 
 
 def as_reading(proposal: Proposal) -> Reading | None:

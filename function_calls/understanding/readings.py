@@ -21,6 +21,8 @@ class Reading:
     """It is likelier than the reader can tell: it is about something of the member's, or has the very form that is taught."""
     also: str = ""
     """An intent that the message carries too, for another feature to read. With no calls, it is all that feature's."""
+    is_exhaustive: bool = False
+    """It accounts for every clause, so none is cut off as a request of its own."""
     is_guess: bool = False
     """Nothing was asked for outright, or the thing meant is uncertain, so it can only be offered."""
     lacks_a_slot: bool = False

@@ -91,6 +91,8 @@ class Utterance:
     """The sender's own things in every feature. It asks the database."""
     nameless: bool = False
     """The platform does not say what members are called."""
+    is_on: Callable[[str], bool] = bool
+    """Whether the feature of this name is switched on in the chat."""
 
     @cached_property
     def tokens(self) -> list[Token]:
@@ -140,6 +142,7 @@ class Utterance:
             topics=topics,
             known_names=self.known_names,
             items=self.items,
+            is_on=self.is_on,
         )
 
     def times_in(self, start: int, end: int) -> list[TimeExpression]:
@@ -184,6 +187,7 @@ def normalize_input(
     items: Callable[[], Sequence[Item]] = tuple,
     prefer: Prefer | None = None,
     nameless: bool = False,
+    is_on: Callable[[str], bool] = bool,
 ) -> Utterance:
     text = _clean(message.text)
     if not message.mentions:  # A nickname may be spaced out on purpose.
@@ -210,6 +214,7 @@ def normalize_input(
         known_names,
         items,
         nameless,
+        is_on,
     )
 
 
