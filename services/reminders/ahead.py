@@ -57,8 +57,8 @@ class Ahead:
     def _pushes(self, reminder: Reminder, since: datetime) -> Iterator[datetime]:
         following, repeat = self.timetable.next_after, reminder.schedule.repeat
         push, fired = reminder.next_at, reminder.fired
-        if fired and reminder.schedule.lead:
-            # The row last changed when it rang, unless it was skipped or moved since.
+        if reminder.schedule.lead:
+            # A push from before the row last changed is over, but its event may still be to come.
             rung = following(reminder, since - _INSTANT)
             while rung and rung <= reminder.changed_at and (push is None or rung < push):
                 yield rung

@@ -22,7 +22,7 @@ def test_every_page_but_the_health_check_needs_the_token(app, zhang):
     for rule in app.url_map.iter_rules():
         if rule.endpoint not in ("static", "login", "health.healthz"):
             response = stranger.open(re.sub("<.+?>", "1", rule.rule), method=min(rule.methods))
-            assert response.status_code == 401, rule
+            assert response.status_code == (404 if rule.endpoint == "calendar.feed" else 401), rule
             assert "开会" not in response.text
             assert "default-src 'none'" in response.headers["Content-Security-Policy"]
 

@@ -11,6 +11,7 @@ from function_calls.features.agenda.gathering import Entry, Firing
 from function_calls.features.agenda.window import Window
 from function_calls.timed.wording import say_next, say_repeat
 from services.access import Role
+from services.reminders import Reminder
 
 MAX_LINES = 40
 MAX_FOLDED = 10
@@ -73,25 +74,24 @@ class Page:
             if entry.is_folded and (repeat := thing.reminder.schedule.repeat):
                 when = f"{when if self.window.is_one_day else say_next(self.ctx, entry.start)}起"
                 notes.append(say_repeat(repeat))
-            number, creator = thing.reminder.number, thing.reminder.creator_name
-            notes.append(f"提醒 {number}" if self.is_within_reach(entry) else f"{creator}设的")
+            if self._is_within_reach(thing.reminder):
+                notes.append(f"提醒 {thing.reminder.number}")
+            elif thing.reminder.creator != self.ctx.sender:
+                notes.append(f"{thing.reminder.creator_name}设的")
         if entry.chat != self.ctx.chat:
             roster = self.ctx.services.directory.roster(entry.chat)
             notes.append(f"在「{roster.title}」" if roster and roster.title else "在群里")
         who = f"{thing.who}：" if self.names_people and thing.who else ""
-        return f"· {when} {who}{thing.text}".replace("·  ", "· ") + (
-            f"（{'，'.join(notes)}）" if notes else ""
-        )
+        aside = f"（{'，'.join(notes)}）" if notes else ""
+        return " ".join(filter(None, ["·", when, who + thing.text + aside]))
 
-    def is_within_reach(self, entry: Entry) -> bool:
-        """Whether it is a reminder whose number, said in this chat, would mean it."""
-        if not isinstance(entry.thing, Firing):
-            return False
-        ctx, reminder = self.ctx, entry.thing.reminder
-        is_seen_here = entry.chat == ctx.chat and (
-            reminder.is_aimed_at(ctx.sender) or ctx.role >= Role.CHAT_ADMIN
+    def _is_within_reach(self, reminder: Reminder) -> bool:
+        """Whether its number, said in this chat, would mean it."""
+        ctx = self.ctx
+        is_theirs_to_see = reminder.is_aimed_at(ctx.sender) or ctx.role >= Role.CHAT_ADMIN
+        return reminder.is_live and (
+            reminder.creator == ctx.sender or (reminder.chat == ctx.chat and is_theirs_to_see)
         )
-        return reminder.is_live and (reminder.creator == ctx.sender or is_seen_here)
 
     def _free_parts(self, busy: Sequence[Entry]) -> str:
         if self.window.end - self.window.start < timedelta(hours=23):

@@ -1,5 +1,6 @@
 """The morning brief: the agenda with the weather, as a scheduled push."""
 
+import re
 from dataclasses import replace
 
 from function_calls.arguments import FutureTime
@@ -72,7 +73,7 @@ def _set_quiet(ctx: Context, quiet: bool) -> FunctionResult:
     for push in scheduled_calls(ctx, "agenda_brief"):
         if push.call and push.creator == ctx.sender:
             brief = push.call | {"arguments": push.call["arguments"] | {"quiet": quiet}}
-            label = push.content.removesuffix(_QUIET) + _QUIET * quiet
+            label = re.sub("[，, ]*没事.*", "", push.content) + _QUIET * quiet
             lines.append(
                 list_line(ctx, ctx.services.reminders.revise(replace(push, call=brief, content=label)))
             )
