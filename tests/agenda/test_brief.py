@@ -82,9 +82,10 @@ def test_without_a_city_it_says_so_once(bot, zhang, li):
     assert text.endswith("李四：开会（李四设的）")
 
 
-def test_it_is_moved_and_cancelled_like_any_push(bot, me):
+@pytest.mark.parametrize("ending", ["取消晨报", "关闭晨报", "取消提醒 2"])
+def test_it_is_moved_and_cancelled_like_any_push(bot, me, ending):
     me.says("每天早上7点给我发晨报")
     assert me.says("晨报改到6点半").ok
     assert list(briefs(bot, "2026-03-03 08:00")) == ["03 06:30"]
-    assert me.says("取消晨报").ok
+    assert me.says(ending).ok
     assert briefs(bot, "2026-03-05 08:00") == {}

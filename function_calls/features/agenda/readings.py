@@ -76,9 +76,18 @@ def another_day(u: Utterance) -> FunctionCall | None:
 @rules.add
 def brief_now(u: Utterance) -> FunctionCall | None:
     match = u.match(f"(?P<all>本群)?(?:{_BRIEF})(?P<quiet>[, ]*没事就?[别不]发)?")
-    if match is None or (match["quiet"] and _has_a_brief(u)):
+    if match is None or (match["quiet"] and _briefs(u)):
         return None
     return call("agenda_brief", who="大家" * bool(match["all"]), quiet=bool(match["quiet"]))
+
+
+@rules.add
+def brief_off(u: Utterance) -> list[FunctionCall]:
+    if not u.match(f"(?:关闭|关掉|关了|停掉|停止|退订|取消)(?:{_BRIEF})|把?(?:{_BRIEF})(?:关|停)[掉了]了?"):
+        return []
+    return [call("reminder_delete", ids=[push.id]) for push in _briefs(u)] or [
+        call("reminder_delete", keyword="晨报")
+    ]
 
 
 @rules.hears("agenda.brief", listens=after_the_bot_spoke)
@@ -86,16 +95,20 @@ def brief(u: Utterance, heard: Heard) -> Reading | None:
     if_empty, is_named = _IF_EMPTY.search(u.folded), re.search(_BRIEF, u.folded)
     quiet = bool(if_empty and not if_empty["still"])
     when = _schedule(u)
-    if if_empty and not when and (is_named or _has_a_brief(u)):
+    if if_empty and not when and (is_named or _briefs(u)):
         changing = call("agenda_brief_set", quiet=quiet, changing=True)
         gist = f"让晨报在没有安排的日子{'不发' if quiet else '也发'}"
-        return Reading([changing], gist=lambda: gist, is_grounded=_has_a_brief(u))
+        return Reading([changing], gist=lambda: gist, is_grounded=bool(_briefs(u)))
     if not u.message.to_bot or len(u.text) > LONGEST_QUERY:
         return None
     about = {"date": _subject(u, when), "who": _who(u, or_group=not re.search("[我俺]", u.folded))}
     if when or _SETS.search(u.folded):
         setting = call("agenda_brief_set", time_spec=when or None, quiet=quiet, **about)
-        return Reading([setting], gist=lambda: f"{when or '定时'}推送安排和天气", lacks_a_slot=not when)
+        return Reading(
+            [setting],
+            gist=lambda: f"{when or '定时'}推送安排和天气{'，没事不发' * quiet}",
+            lacks_a_slot=not when,
+        )
     return Reading([call("agenda_brief", **about)]) if is_named else None if if_empty else _asking(u)
 
 
@@ -124,9 +137,11 @@ def _subject(u: Utterance, when: str) -> str:
     return next(others, "")
 
 
-def _has_a_brief(u: Utterance) -> bool:
+def _briefs(u: Utterance) -> list[Reminder]:
+    """The sender's own, in this chat."""
     pushes = (item.thing for item in u.items() if item.is_current and isinstance(item.thing, Reminder))
-    return any(push.call and push.call["name"] == "agenda_brief" for push in pushes)
+    own = (push for push in pushes if (push.creator, push.chat) == (u.message.sender, u.message.chat))
+    return [push for push in own if push.call and push.call["name"] == "agenda_brief"]
 
 
 @rules.add
