@@ -89,3 +89,22 @@ def test_it_is_moved_and_cancelled_like_any_push(bot, me, ending):
     assert list(briefs(bot, "2026-03-03 08:00")) == ["03 06:30"]
     assert me.says(ending).ok
     assert briefs(bot, "2026-03-05 08:00") == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("每天10点发晨报，连续3天", 3),
+        ("每天10点发晨报，周末除外", 5),
+        ("每天10点给我发晨报，周末不用发", 5),
+        ("每天10点发晨报到周四为止", 4),
+    ],
+)
+def test_a_limit_bounds_its_schedule(bot, me, text, count):
+    assert me.says(text).ok
+    assert len(briefs(bot, "2026-03-09 09:00")) == count
+
+
+def test_a_second_one_names_the_first(me):
+    me.says("每天早上7点给我发晨报")
+    assert "也还在：2. 每天早上7:00 推送晨报" in me.says("每天早上8点给我发晨报").text

@@ -22,7 +22,7 @@ ERASED_TABLES = {
 }
 ERASED_WITH_THEIR_OWNER = {
     *("aliases", "attendance", "budgets", "categories", "features", "history", "home", "quiet", "voice"),
-    *("ledger_projects", "name", "refusals", "weather"),
+    *("calendar_feed", "ledger_projects", "name", "refusals", "weather"),
 }
 STRUCK_OUT = {"aliases", "refusals", "roasts"}
 KEPT = {"admins", "group_admins", "roast_wish"}

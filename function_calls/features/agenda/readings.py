@@ -4,6 +4,7 @@ import re
 
 from chinese import Day, DayRange, Instant, Repeat, TimeExpression
 from chinese.patterns import lazy_pattern
+from chinese.timing import read_timing
 from function_calls.arguments import days_of
 from function_calls.people import EVERYONE_WORDS
 from function_calls.spec import FunctionCall, call
@@ -20,6 +21,8 @@ _EVERYONE = lazy_pattern("|".join((*EVERYONE_WORDS, "[本全]群|群里|咱家|�
 _OWN = lazy_pattern("(?<![给帮诉发跟])[我俺](?![们想说])")
 _SIDE = lazy_pattern("[之以]?([前后])(?![天儿晌])")
 _BRIEF = "晨报|日程简报"
+_TELLS_OF = lazy_pattern(f"{_BRIEF}|安排|[日行]程|概览|事情?|活儿?|[干做办][啥什]么?")
+_AFTER_A_SUBJECT = lazy_pattern("[的有都要得还啥什干]|安排|[日行]程|概览|晨报")
 _SETS = lazy_pattern("开[启通个]|订|设|定时|以后|每")
 _IF_EMPTY = lazy_pattern(
     "(?:没有?(?:什么|啥)?(?:事|安排|日程)|没有|空的)[^,]{0,6}?,?(?:(?P<still>也|照)|[别不甭]|算了)|有(?:事|安排)[才再]"
@@ -94,47 +97,65 @@ def brief_off(u: Utterance) -> list[FunctionCall]:
 def brief(u: Utterance, heard: Heard) -> Reading | None:
     if_empty, is_named = _IF_EMPTY.search(u.folded), re.search(_BRIEF, u.folded)
     quiet = bool(if_empty and not if_empty["still"])
-    when = _schedule(u)
-    if if_empty and not when and (is_named or _briefs(u)):
+    subject = next((time for time in u.times if _is_subject(u, time)), None)
+    timing = read_timing(_schedule_words(u, subject), u.now, workdays=u.workdays, context=u.text)
+    specs = [_daily(u, alarm.spec) for alarm in timing.alarms if alarm.spec]
+    if if_empty and not any(re.search("[点:早晚]", spec) for spec in specs) and (_briefs(u) or not specs):
         changing = call("agenda_brief_set", quiet=quiet, changing=True)
         gist = f"让晨报在没有安排的日子{'不发' if quiet else '也发'}"
-        return Reading([changing], gist=lambda: gist, is_grounded=bool(_briefs(u)))
-    if not u.message.to_bot or len(u.text) > LONGEST_QUERY:
+        is_meant = is_named or _briefs(u)
+        return Reading([changing], gist=lambda: gist, is_grounded=bool(_briefs(u))) if is_meant else None
+    # Without a word for what is on, it is some other push, or a reminder.
+    if not (u.message.to_bot and _TELLS_OF.search(u.folded)) or len(u.text) > LONGEST_QUERY:
         return None
-    about = {"date": _subject(u, when), "who": _who(u, or_group=not re.search("[我俺]", u.folded))}
-    if when or _SETS.search(u.folded):
-        setting = call("agenda_brief_set", time_spec=when or None, quiet=quiet, **about)
-        return Reading(
-            [setting],
-            gist=lambda: f"{when or '定时'}推送安排和天气{'，没事不发' * quiet}",
-            lacks_a_slot=not when,
+    who = _who(u, or_group=not re.search("[我俺]", u.folded))
+    if not (specs or _SETS.search(u.folded)):
+        return (
+            Reading([call("agenda_brief", date=_date(u, subject, ""), who=who)]) if is_named else _asking(u)
         )
-    return Reading([call("agenda_brief", **about)]) if is_named else None if if_empty else _asking(u)
+    calls = [
+        call("agenda_brief_set", time_spec=spec or None, date=_date(u, subject, spec), who=who, quiet=quiet)
+        for spec in specs or [""]
+    ]
+    calls[-1] = calls[-1].model_copy(update={"unread": timing.unread})
+    gist = f"{'、'.join(specs) or '定时'}推送安排和天气{'，没事不发' * quiet}"
+    return Reading(calls, gist=lambda: gist, lacks_a_slot=not specs)
 
 
-def _schedule(u: Utterance) -> str:
-    """A repeat and its hour may be said apart."""
-    repeat = next((time for time in u.times if isinstance(time.value, Repeat)), None)
-    hour = next((t.text for t in u.times if isinstance(t.value, Instant) and t.value.hour_said), "")
-    if repeat is None:
-        # A brief comes every day, unless one day was named.
-        value = u.parse(hour)
-        return f"每天{hour}" if isinstance(value, Instant) and not value.day_said else hour
-    if hour and not re.search("[点:]", repeat.text):
-        return repeat.text + hour if isinstance(u.parse(repeat.text + hour), Repeat) else repeat.text
-    return repeat.text
+def _is_subject(u: Utterance, time: TimeExpression) -> bool:
+    """The 明天 of 明天的安排 says what a brief tells of, and not when it comes."""
+    return isinstance(time.value, Day | DayRange) and bool(_AFTER_A_SUBJECT.match(u.folded, time.span[1]))
 
 
-def _subject(u: Utterance, when: str) -> str:
-    """The days that it tells of; empty for the day on which it comes."""
-    once = u.parse(when)
+def _schedule_words(u: Utterance, subject: TimeExpression | None) -> list[str]:
+    """The times of the request itself, and whole what follows it, such as 周末除外."""
+    words: list[str] = []
+    for clause in re.finditer("[^,。;]+", u.folded[: u.end]):
+        times = [
+            time for time in u.times if clause.start() <= time.span[0] < clause.end() and time is not subject
+        ]
+        told = list(_TELLS_OF.finditer(u.folded, *clause.span()))
+        if told and times and times[-1].span[0] >= told[-1].end() and (words or times[:-1]):
+            words += [*(time.text for time in times[:-1]), u.text[told[-1].end() : clause.end()]]
+        elif words and not told and not _IF_EMPTY.search(clause[0]):
+            words.append(u.text[slice(*clause.span())])
+        else:
+            words += [time.text for time in times]
+    return words
+
+
+def _daily(u: Utterance, spec: str) -> str:
+    """A brief comes every day, unless one day was named."""
+    value = u.parse(spec)
+    return f"每天{spec}" if isinstance(value, Instant) and not value.day_said else spec
+
+
+def _date(u: Utterance, subject: TimeExpression | None, spec: str) -> str:
+    """Empty for the day on which the brief comes."""
+    once = u.parse(spec)
     own_day = once.at.date() if isinstance(once, Instant) else u.now.date()
-    others = (
-        time.text
-        for time in u.times
-        if isinstance(time.value, DayRange) or (isinstance(time.value, Day) and time.value.day > own_day)
-    )
-    return next(others, "")
+    is_own_day = subject and (isinstance(subject.value, Day) and subject.value.day <= own_day)
+    return "" if subject is None or is_own_day else subject.text
 
 
 def _briefs(u: Utterance) -> list[Reminder]:

@@ -10,6 +10,7 @@ from function_calls.gate import BadCall, invoke
 from function_calls.spec import FunctionResult, Functions, Question, Refusal, call
 from function_calls.timed.calls import schedule_call, scheduled_calls
 from function_calls.timed.wording import list_line
+from services.reminders import Reminder
 from services.web import Unavailable
 
 functions = Functions.sharing(for_model=False)
@@ -61,17 +62,21 @@ def agenda_brief_set(ctx: Context, args: BriefSetArgs) -> FunctionResult:
         raise Question("晨报什么时候发？比如：每天早上7点、工作日8点半", "time", "time_spec")
     subject = f"{args.date}的安排" if args.date else "晨报"
     brief = call("agenda_brief", date=args.date, who=args.who, quiet=args.quiet)
+    earlier = [f"你原来的这条也还在：{list_line(ctx, push)}" for push in _own_briefs(ctx)[:1]]
     result = schedule_call(ctx, brief, args.time_spec, f"推送{page.owner}{subject}{_QUIET * args.quiet}")
-    weather = ctx.services.weather
-    if weather.home(ctx.sender) or weather.home(ctx.chat):
-        return result
-    return replace(result, text=f"{result.text}\n想带上天气，可以说：设置城市 杭州")
+    has_city = ctx.services.weather.home(ctx.sender) or ctx.services.weather.home(ctx.chat)
+    hint = [] if has_city else ["想带上天气，可以说：设置城市 杭州"]
+    return FunctionResult("\n".join([result.text, *earlier, *hint]))
+
+
+def _own_briefs(ctx: Context) -> list[Reminder]:
+    return [push for push in scheduled_calls(ctx, "agenda_brief") if push.creator == ctx.sender]
 
 
 def _set_quiet(ctx: Context, quiet: bool) -> FunctionResult:
     lines = []
-    for push in scheduled_calls(ctx, "agenda_brief"):
-        if push.call and push.creator == ctx.sender:
+    for push in _own_briefs(ctx):
+        if push.call:
             brief = push.call | {"arguments": push.call["arguments"] | {"quiet": quiet}}
             label = re.sub("[，, ]*没事.*", "", push.content) + _QUIET * quiet
             lines.append(
