@@ -16,6 +16,7 @@ _NAMES = (
     "ledger",
     "members",
     "news",
+    "notes",
     "privacy",
     "pushes",
     "reminders",

@@ -30,6 +30,8 @@ SCRIPTS = {
     "reminder_done": ["1分钟后提醒我关火，没回就再叫", 2, "收到"],
     "reminder_update": ["把提醒 1 改到后天下午"],
     "report_submit": ["把日报提交到群里"],
+    "note_change": ["护照放在书房抽屉里", "备忘 1 改成 护照在保险柜里"],
+    "note_delete": ["护照放在书房抽屉里", "删除备忘 1"],
     "name_set": ["我的名字是老王"],
     "chat_model": ["切换模型 spare"],
     "ledger_classify": ["记账 星尘 40", "记账 星尘 50", "把上一笔改成娱乐", "自动分类"],
