@@ -17,7 +17,10 @@ from storage.identity import Member
 
 Topic = Sequence[str]
 
-_WHERE = lazy_pattern("哪(?![天年种款一]|个?(?:型号|牌))|位置|地方|何处|边度|找不[到着]|不见了|谁那|几层")
+_WHERE = lazy_pattern(
+    "哪(?![天年种款一]|个?(?:型号|牌))|位置|地方|何处|边度|找不[到着]|不见了|谁那|几层|^[^哪啥么多]*呢\\W*$"
+)
+_CONTENTS = lazy_pattern("[里上下][面头]?都?[有放装][了的着]?些?(?:啥|什么)")
 _WHEN = lazy_pattern("上一?[次回]|最[近后]一次|时候|哪一?天|多久|多长时间|[几少]天|几[月点]")
 _WHETHER = lazy_pattern(r"[了过].{0,4}[吗没么不未吧]|(\w)没\1|有没有|是不是.*[了过]")
 _WEAK = frozenset("做打弄买用穿修放搁收停好完次上下新师傅人号码子儿点能可以得说问想找请叫姓")
@@ -28,6 +31,7 @@ _ENOUGH = {Kind.FACT: 0.6, Kind.PLACE: 0.72, Kind.DEED: 0.75}
 """The share of a question that a note must hold. The wrong medicine is worse than no answer."""
 _SUBJECT_HELD = 0.8
 _WORD_SHARED = 0.5
+_SPECIFIC = 3
 
 
 class Fit(NamedTuple):
@@ -55,7 +59,7 @@ class Query:
 
     @cached_property
     def kind(self) -> Kind | None:
-        if _WHERE.search(self._folded):
+        if _WHERE.search(self._folded) or _CONTENTS.search(self._folded):
             return Kind.PLACE
         if self._aspects and not _WHEN.search(self._folded):
             return Kind.FACT
@@ -75,7 +79,8 @@ class Query:
     def is_settled_by(self, kept: Kept) -> bool:
         """The note is of the kind asked for and holds the whole question, so this is no question about the world."""
         fit = self.fit(kept)
-        return bool(fit and fit.share == 1 and self.kind is kept.item.kind)
+        is_specific = kept.item.kind is Kind.FACT and _weight(gist(self.words).topic) >= _SPECIFIC
+        return bool(fit and fit.share == 1 and (self.kind is kept.item.kind or is_specific))
 
     def fit(self, kept: Kept) -> Fit | None:
         note, text = kept.item, fold(kept.item.text)
@@ -86,7 +91,12 @@ class Query:
         aspects = [aspect for aspect in self._aspects if re.search(aspect.told, text)]
         if any(aspect.is_needed and aspect not in aspects for aspect in self._aspects):
             return None
-        is_place = note.kind is Kind.PLACE and self.kind is Kind.PLACE and bool(note.subjects)
+        is_place = (
+            note.kind is Kind.PLACE
+            and self.kind is Kind.PLACE
+            and bool(note.subjects)
+            and not _CONTENTS.search(words)
+        )
         asked = gist(words).people
         told = gist(" ".join(note.subjects) if is_place else text).people
         if not _same_people(
@@ -163,7 +173,7 @@ def _share_of_a_thing(topic: Topic, thing: Topic) -> float:
     """A noun ends in what it is, so 车 is found in 电动车, and not in 车钥匙."""
     if not (topic and thing) or (min(len(topic), len(thing)) == 1 and topic[-1] != thing[-1]):
         return 0
-    if (share := _share(topic, thing)) >= _ENOUGH[Kind.PLACE]:
+    if (share := _share(topic, thing)) >= _ENOUGH[Kind.PLACE] and set(thing[-2:]) & set(topic):
         return share
     if _share(thing, topic) == 1:
         return _SUBJECT_HELD * len(thing) / (len(thing) + 1)

@@ -19,10 +19,12 @@ from function_calls.features.notes.words import (
     valued_subject,
 )
 from function_calls.spec import FunctionCall, call
+from function_calls.understanding.judge import SURE_TO_WRITE
 from function_calls.understanding.reader import NO_INTENT, UNTAGGED, Part
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.references import resolve
 from function_calls.understanding.rules import Proposal, Rules, after_the_bot_spoke
+from function_calls.understanding.stance import is_denied
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.words import LOOK, wants_reminding
 from services.records import Record
@@ -38,25 +40,37 @@ _TELLING = {
 _KEEP = (
     "(?:你|请|麻烦)?(?:帮忙|[帮给替][我俺])?(?:"
     f"(?:[记写存加]一?[个条]|新建|添加)?(?:{NOTEBOOK})(?:一[下条])?"
-    "|(?:记录?|保?存|备注|mark)一?[下哈]来?|记[住着好上低牢]点?儿?|记一?个(?:事儿?|东西)|存着|(?<=[我俺])(?:记|保?存个?)"
-    ")[了啊哈哦呀吧喽]*"
+    "|(?:记录?|保?存|备注|mark)一?[下哈](?!午)来?|记[住着好低牢](?:点儿|点(?!\\w))?|记上(?!\\w)|记一?个(?:事儿?|东西)|存着|(?<=[我俺])(?:记|保?存个?)"
+    ")(?:[了啊哦呀喽]|[哈吧](?!\\w))*"
 )
 _FILLER = "(?:那个啥?|对了|嗯|哎|这个|把这个|有个事|我?怕忘了|别忘了|免得忘了|省得忘了|以后问你|好吗|谢谢)"
 _GAP = r"[\s,。:;!~]*+"
 _OPENING = lazy_pattern(f"(?:{_FILLER}{_GAP}){{0,2}}{_KEEP}{_GAP}")
 _CLOSING = lazy_pattern(f"{_KEEP}(?:{_GAP}{_FILLER}){{0,2}}{_GAP}$")
 _CLOSING_REACH = 24
-_QUESTION = lazy_pattern("哪|啥|什么|多[少大久宽高长]|几|谁|来着|怎么|找不[到着]|[吗么没呢?]\\W*$|没有\\W*$")
-_UNDONE = lazy_pattern("[没未该要想别]|忘了|打算|准备|差点|快.完|[你他她](?![帮给记])")
+_QUESTION = lazy_pattern(
+    "哪|啥|什么|多[少大久宽高长]|(?<![茶好])几|谁|来着|怎么|(?<![得后怕])找不[到着]|[吗么没呢?]\\W*$|没有\\W*$"
+)
+_UNDONE = lazy_pattern(
+    "[没未该要想别]|忘了|打算|准备|差点|快.完|药[吃用]完|不用|[买送取拿开](?:回|[了过])|[你他她](?![帮给记])"
+)
 _OWN = lazy_pattern(
     f"我|俺|咱|家里|店里|来着|记|{NOTEBOOK}|{PERSON}|(?:{PUT})[在到]?(?:哪|什么|啥)|找不[到着]|上一?[次回]|密码|师傅|物业|房东|取件码"
 )
 """Without any of these, a question that no note answers may be about the world."""
+_CODE = lazy_pattern(
+    r"[密鞋尺件取]码|[型账卡户学工编单货证税间]号|规格|尺寸|[电话机] ?[是:]? ?\d{7}|车[位牌停]|[穿宽高长]是?\d|\d{9}"
+    r"|\d ?(?:[码度寸米段]|厘米|毫[升米克]|[cm]m)|血[压糖]|体[重温]|[读度]数"
+)
+_MONEY = lazy_pattern("花了|[元块费¥付欠借租赚卖共]|[买交充收]了|收入|支出|记账|报销")
+_ANOTHERS = lazy_pattern(f"{_MONEY.pattern}|[日周月]报|工作|完成|清单|待办|记录:")
+_MANAGING = ("note.ask", "note.list", "note.change", "note.delete")
 _WHICH = rf"(?:第|#|编号)? ?(?P<number>{NUMBER}) ?[条个号]?"
 _LATEST = "刚[才刚]?记?的?(?:[那这]一?[条个])?|上一?条|最后一条|[那这]一?[条个]"
 _DELETE = "(?:删[除掉了]?|去掉|不要了)[掉了]?"
 _FITS_A_REMINDER = 0.5
-_SURE_OF_A_KIND = 0.9
+_MAY_BE_A_BILL = 0.1
+_SURE_OF_A_KIND = 0.8
 
 
 def _notes(u: Utterance) -> list[Kept]:
@@ -88,17 +102,20 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
     """Each of these intents comes to the same calls, so that doubt about the kind is no doubt about the note."""
     start, end, is_asked = _statement(u)
     text, folded = _trimmed(u.text[start:end]), u.folded[start:end]
-    kind = max(_TELLING, key=lambda kind: sum(u.intents.get(intent, 0) for intent in _TELLING[kind]))
+    odds = {kind: sum(u.intents[intent] for intent in intents) for kind, intents in _TELLING.items()}
+    kind = max(odds, key=odds.__getitem__)
     has_a_value = bool(valued_subject(text))
     if heard.intent == "note.change" and (not has_a_value or re.search(f"{NOTEBOOK}|[那这]条|记错", folded)):
         return _change(u, heard)
     if len(text) < 3 or wants_reminding(u) or (not is_asked and _QUESTION.search(folded.removesuffix("呢"))):
         return None
+    if _MONEY.search(folded) and u.intents["ledger.add"] > _MAY_BE_A_BILL:
+        return None
     parts = [Part("c", start, end), Part(UNTAGGED, end, len(u.text))]
     if kind is Kind.DEED:
         is_plain = bool(re.search(UPKEEP, folded))
         is_anothers = not heard.intent.startswith("note.") and not (is_plain or is_asked)
-        if is_anothers or _answers_a_reminder(u, text) or (_UNDONE.search(folded) and not is_asked):
+        if is_anothers or _fits_a_reminder(u, text) or (_UNDONE.search(folded) and not is_asked):
             return None
         calls = [_deed(u, text)]
     elif heard.intent in _TELLING[Kind.DEED][1:]:
@@ -109,18 +126,18 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
         is_plain = bool(things and re.search(STORAGE, folded) and re.search(f"{BELONGINGS}|{PUT}", folded))
     else:
         calls, is_plain = [call("note_add", text=text)], has_a_value
-    is_sure = kind is Kind.PLACE and u.intents["note.place"] > _SURE_OF_A_KIND
+    is_sure = odds[kind] > _SURE_OF_A_KIND and heard.intent.startswith("note.")
     return Reading(
         calls,
         lambda: f"把「{text}」记进备忘",
         [Part(UNTAGGED, 0, start), *parts],
         is_grounded=(is_asked and has_a_value) or ((is_asked or is_plain) and _has_no_rival(u)),
         is_guess=not (is_asked or is_plain or is_sure or re.search("[帮给替]我记|记一下|过敏", folded)),
-        stands_alone=is_asked or is_plain,
+        stands_alone=is_asked,
     )
 
 
-def _answers_a_reminder(u: Utterance, text: str) -> bool:
+def _fits_a_reminder(u: Utterance, text: str) -> bool:
     reminders = [item for item in u.items() if item.is_current and isinstance(item.thing, Reminder)]
     return resolve(text, reminders)[1] >= _FITS_A_REMINDER
 
@@ -165,14 +182,15 @@ def ask(u: Utterance, heard: Heard) -> Reading | None:
     query, _ = read_query(words, u.message.sender, u.now)
     found = query.best(_notes(u))
     calls = [call("note_find", query=words)]
-    if heard.intent == "habit.ask" and _answers_a_reminder(u, words):
+    if heard.intent == "habit.ask" and _fits_a_reminder(u, words):
         return None
     if found and (heard.intent != NO_INTENT or query.is_settled_by(found[0])):
         return Reading(calls, is_grounded=True)
     is_own = _OWN.search(u.folded) or re.search(
         UPKEEP if query.kind is Kind.DEED else f"(?:{BELONGINGS})[在呢哪]", u.folded
     )
-    return Reading(calls) if is_own and heard.intent != NO_INTENT else None
+    is_asking = is_question or re.search("[查搜找]|告诉|[给发]我|忘了|(?:密码|电话|位置)$", u.folded)
+    return Reading(calls) if is_own and is_asking and heard.intent != NO_INTENT else None
 
 
 @rules.hears("note.list")
@@ -199,8 +217,19 @@ def _change(u: Utterance, heard: Heard) -> Reading | None:
     return Reading(calls, lambda: f"把备忘改成「{new}」", heard.parts, is_grounded=exists)
 
 
-@rules.hears("note.delete")
+@rules.hears("note.delete", "followup.cancel")
 def delete(u: Utterance, heard: Heard) -> Reading | None:
+    """把护照那条删了 sounds like the end of a reminder, unless only a note is about that."""
+    if heard.intent != "note.delete":
+        heard = Heard(u, "note.delete")
+        named = "".join(heard.words("c"))
+        if (
+            re.search("提醒|闹钟|[叫喊]", u.folded)
+            or "query" not in _pick(u, [named])[0]
+            or _fits_a_reminder(u, named)
+            or not _pick(u, [named])[1]
+        ):
+            return None
     names_notes = bool(re.search(NOTEBOOK, u.folded))
     said = [words for words in heard.words("c") if not re.fullmatch(f"所有|全部|{NOTEBOOK}", words)]
     if names_notes and not said and re.search("清空|所有|全|都", u.folded):
@@ -223,11 +252,25 @@ def command(u: Utterance) -> Proposal:
         return call("note_delete", number=parse_number(match["number"]))
     if match := u.match(f"(?s)把?{book} ?{_WHICH} ?修?改[成为][ :]*(?P<new>.+)"):
         return call("note_change", number=parse_number(match["number"]), text=u.said(match, "new"))
-    # What has no time in it cannot be a reminder, so all that follows the heading is the note.
-    if (match := u.match(f"(?s){book}[ :\n]+(?P<text>.+)")) and not (u.times or u.asks or wants_reminding(u)):
-        reading = tell(u, Heard(u, "note.keep"))
-        return reading.calls if reading else None
     return None
+
+
+@rules.add
+def unmistakable(u: Utterance) -> Proposal:
+    """All of such a message is the note, so no number in it is a bill. With a time in it, it may be a reminder."""
+    if u.times or u.asks:
+        return None
+    is_headed = u.match(f"(?s)(?:{NOTEBOOK})[ :\n].+")
+    has_a_code = re.search(r"\d", u.folded) and not _ANOTHERS.search(u.folded)
+    is_coded = has_a_code and (
+        (_statement(u)[2] and _CODE.search(u.folded))
+        or u.intents["note.place"] + u.intents["note.keep"] > SURE_TO_WRITE
+    )
+    is_meant = not (
+        is_denied(u.folded, only_adds=True) or any(u.intents[each] > SURE_TO_WRITE for each in _MANAGING)
+    )
+    reading = tell(u, Heard(u, "note.keep")) if (is_headed or is_coded) and is_meant else None
+    return reading.calls if reading and not reading.is_guess else None
 
 
 @rules.overheard(after_the_bot_spoke)
