@@ -12,7 +12,7 @@ from function_calls.arguments import Confirmed, Days, PastTime, days_of
 from function_calls.context import Context
 from function_calls.features.notes.finding import Query, deed_key, read_query, replaced_by
 from function_calls.features.notes.note import Kept, Kind, Note, recency
-from function_calls.features.notes.words import PUT, gist, placed_subject, valued_subject
+from function_calls.features.notes.words import PUT, UPKEEP, gist, placed_subject, valued_subject
 from function_calls.spec import Args, Choice, FunctionResult, Functions, Question, Refusal, Source
 
 functions = Functions()
@@ -42,7 +42,7 @@ class AddArgs(Args):
 @functions.add(
     description="记备忘",
     examples=["护照放在书房抽屉里", "记一下 WiFi密码是abc12345", "今天给猫驱虫了"],
-    writes=f"记|备忘|存|{PUT}",
+    writes=f"记|备忘|存|{PUT}|{UPKEEP}",
     only_adds=True,
 )
 def note_add(ctx: Context, args: AddArgs) -> FunctionResult:
@@ -103,7 +103,7 @@ class FindArgs(Args):
     page: Annotated[int, Source.CODE] = Field(1, ge=1, title="页码")
 
 
-@functions.add(description="查备忘（长期记忆）", examples=["护照在哪", "上次驱虫是哪天", "我的备忘"])
+@functions.add(description="查备忘（记忆）", examples=["护照在哪", "上次驱虫是哪天", "我的备忘"])
 def note_find(ctx: Context, args: FindArgs) -> FunctionResult:
     notes = ctx.records(Note).all()
     if not args.query:

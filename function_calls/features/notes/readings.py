@@ -269,7 +269,11 @@ def unmistakable(u: Utterance) -> Proposal:
     is_meant = not (
         is_denied(u.folded, only_adds=True) or any(u.intents[each] > SURE_TO_WRITE for each in _MANAGING)
     )
-    reading = tell(u, Heard(u, "note.keep")) if (is_headed or is_coded) and is_meant else None
+    reading = (
+        tell(u, Heard(u, "note.keep"))
+        if u.match(f"(?s)(?:{NOTEBOOK}):.+") or ((is_headed or is_coded) and is_meant)
+        else None
+    )
     return reading.calls if reading and not reading.is_guess else None
 
 
