@@ -14,6 +14,7 @@ _NAMES = (
     "help",
     "insult",
     "ledger",
+    "lists",
     "members",
     "news",
     "notes",
