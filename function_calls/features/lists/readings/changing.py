@@ -28,7 +28,10 @@ rules = Rules()
 
 _GISTS = {"tick": "划掉「{}」", "untick": "把「{}」放回清单", "remove": "从清单里删掉「{}」"}
 _MORE = "(?:_|[、和跟与]|还有|以及)*"
-_NOT_YET = "[还都也就是又暂时先 ]*(?:没|冇|未|忘|不[买要用带好新在]|卖[完光没]|[缺断无]货|太贵|买不|[明改]天|下[次回]|回头|等|待会|再说|[要得]买)"
+_NOT_YET = (
+    "[还都也就是又暂时先 ]*(?:没|冇|未|忘|不[买要用带好新在]|卖[完光没]|[缺断无]货"
+    "|太贵|买不|[明改]天|下[次回]|回头|等|待会|再说|[要得]买)"
+)
 _BUT = "(?:除了|除开|除|[就只还](?:是|有)?[差剩缺]下?|[没未]有?买到?|忘了?买|[还得]要?买)了?个?"
 _THE_REST = "除|别的|其[他它余]|剩下|[就只](?:是|有|差|剩|缺|_)"
 _ALL = f"{_THE_REST}|都|全|齐|晒"
@@ -80,8 +83,8 @@ def told(u: Utterance, heard: Heard) -> Reading | None:
     found = mentions(own, lines_of(u))
     frame = _frame(u, found)
     if heard.intent == "ledger.add":
-        is_bought = re.search(_BOUGHT, frame) and not re.search(_TRADED, frame)
-        reading = _ticking(u, own) if is_bought else None
+        is_paid = re.search(_BOUGHT, frame) or any(kind_of(each.line.name) is Kind.TODO for each in found)
+        reading = _ticking(u, own) if is_paid and not re.search(_TRADED, frame) else None
         return replace(reading, also=heard.intent) if reading and not reading.is_guess else None
     if heard.intent in ("none", "note.place"):
         is_done = found and re.fullmatch(_PLAINLY_GOT, frame[u.start : u.end])
@@ -124,6 +127,8 @@ def _ticking(u: Utterance, heard: Heard) -> Reading | None:
     also = "ledger.add" if _has_a_price(frame) else "followup.done" if is_reminded else ""
     return replace(
         _changing("tick", words, lines),
+        # The 没有 of 就鸡蛋没有 says that there was none, and asks nothing.
+        parts=[Part("x", 0, len(frame))] if spared and frame.endswith("_没有") else (),
         is_guess=not is_sure,
         also=also,
         is_exhaustive=not re.sub(_ONLY_ALL, "", _unpriced(frame)),

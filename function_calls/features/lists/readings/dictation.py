@@ -78,7 +78,7 @@ def _marked(heard: Heard, marked: set[int], *, are_errands: bool) -> set[int]:
         places = set(range(start, end))
         if places & marked or (end - start > 1 and not places & names and (start > first or not marked)):
             marked |= places
-    for amount in QUANTITY.finditer(folded):
+    for amount in QUANTITY.finditer(folded, body if head and are_errands else 0):
         places = set(range(*amount.span()))
         is_beside = amount.start() - 1 in marked or (amount.end() in marked and amount[0][:2] != "一个")
         if places & marked or (is_beside and not re.search("[样项]$", amount[0])):
