@@ -18,7 +18,7 @@ from storage.identity import Member
 Topic = Sequence[str]
 
 _WHERE = lazy_pattern(
-    "哪(?![天年种款一]|个?(?:型号|牌))|位置|地方|何处|边度|找不[到着]|不见了|谁那|几层|^[^哪啥么多]*呢\\W*$"
+    "哪(?![天年种款一]|个?(?:型号|牌))|位置|地方|何处|边度|找不[到着]|不见了|谁那|谁手|家里还?有|几层|^[^哪啥么多]*呢\\W*$"
 )
 _CONTENTS = lazy_pattern("[里上下][面头]?都?[有放装][了的着]?些?(?:啥|什么)")
 _WHEN = lazy_pattern("上一?[次回]|最[近后]一次|时候|哪一?天|多久|多长时间|[几少]天|几[月点]")
@@ -74,13 +74,14 @@ class Query:
         fits = [(fit, kept) for kept in notes if (fit := self.fit(kept))]
         top = max((fit for fit, _ in fits), default=None)
         found = sorted((kept for fit, kept in fits if fit == top), key=recency, reverse=True)
-        return found[:1] if top and top.is_exact else found
+        moved = [kept for _, kept in fits if found and _is_a_later_place(kept, found[0])]
+        return moved[-1:] or (found[:1] if top and top.is_exact else found)
 
     def is_settled_by(self, kept: Kept) -> bool:
         """The note is of the kind asked for and holds the whole question, so this is no question about the world."""
         fit = self.fit(kept)
         is_specific = kept.item.kind is Kind.FACT and _weight(gist(self.words).topic) >= _SPECIFIC
-        return bool(fit and fit.share == 1 and (self.kind is kept.item.kind or is_specific))
+        return bool(fit and fit.share >= _SUBJECT_HELD and (self.kind is kept.item.kind or is_specific))
 
     def fit(self, kept: Kept) -> Fit | None:
         note, text = kept.item, fold(kept.item.text)
@@ -141,6 +142,15 @@ class Query:
         if note.kind is Kind.DEED:
             return _SUBJECT_HELD if len(own) > 1 and _share(own, topic) == 1 else 0
         return min(share, _WORD_SHARED) if note.kind is Kind.FACT and _shares_a_name(topic, held) else 0
+
+
+def _is_a_later_place(kept: Kept, other: Kept) -> bool:
+    """Whoever said 冬天的厚被子 once says only 厚被子 the next time."""
+    short = {
+        subject.rpartition("的")[2] for subject in other.item.subjects if not gist(subject).people - {SELF}
+    }
+    is_later = kept.number > other.number and kept.item.kind is other.item.kind is Kind.PLACE
+    return is_later and bool(short.intersection(kept.item.subjects))
 
 
 def _same_people(

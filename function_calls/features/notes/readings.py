@@ -19,7 +19,7 @@ from function_calls.features.notes.words import (
     valued_subject,
 )
 from function_calls.spec import FunctionCall, call
-from function_calls.understanding.judge import SURE_TO_WRITE
+from function_calls.understanding.judge import SURE_TO_ANSWER, SURE_TO_WRITE
 from function_calls.understanding.reader import NO_INTENT, UNTAGGED, Part
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.references import resolve
@@ -48,8 +48,12 @@ _GAP = r"[\s,。:;!~]*+"
 _OPENING = lazy_pattern(f"(?:{_FILLER}{_GAP}){{0,2}}{_KEEP}{_GAP}")
 _CLOSING = lazy_pattern(f"{_KEEP}(?:{_GAP}{_FILLER}){{0,2}}{_GAP}$")
 _CLOSING_REACH = 24
+_PLAINLY_ASKED = (
+    "(?s)(?:记一下|记下来?|(?<=[帮给]我)记[住着])[, :]*+.{6,}|.{5,}[, 。]你?(?:记一下|帮我记(?:一?下|[住着]))"
+)
+_PLAINLY_PLACED = f"[^,你他她不没别]{{0,6}}(?:{BELONGINGS})(?<!车)(?:(?:{PUT})[在到]?|在)[^,不没]{{0,8}}(?:{STORAGE}|车)[^,了]{{0,2}}?[里上下][面头]?了?"
 _QUESTION = lazy_pattern(
-    "哪|啥|什么|多[少大久宽高长]|(?<![茶好])几|谁|来着|怎么|(?<![得后怕])找不[到着]|[吗么没呢?]\\W*$|没有\\W*$"
+    "哪|啥|什么|多[少大久宽高长]|(?<![茶好])几|谁|来着|怎么|是不是|(\\w)没\\1|(?<![得后怕])找不[到着]|[吗么没呢?]\\W*$|没有\\W*$"
 )
 _UNDONE = lazy_pattern(
     "[没未该要想别]|忘了|打算|准备|差点|快.完|药[吃用]完|不用|[买送取拿开](?:回|[了过])|[你他她](?![帮给记])"
@@ -60,7 +64,7 @@ _OWN = lazy_pattern(
 """Without any of these, a question that no note answers may be about the world."""
 _CODE = lazy_pattern(
     r"[密鞋尺件取]码|[型账卡户学工编单货证税间]号|规格|尺寸|[电话机] ?[是:]? ?\d{7}|车[位牌停]|[穿宽高长]是?\d|\d{9}"
-    r"|\d ?(?:[码度寸米段]|厘米|毫[升米克]|[cm]m)|血[压糖]|体[重温]|[读度]数"
+    r"|\d ?(?:[码度寸米段]|厘米|毫[升米克]|[cm]m)|血[压糖]|体[重温]|里程|[读度]数"
 )
 _MONEY = lazy_pattern("花了|[元块费¥付欠借租赚卖共]|[买交充收]了|收入|支出|记账|报销")
 _ANOTHERS = lazy_pattern(f"{_MONEY.pattern}|[日周月]报|工作|完成|清单|待办|记录:")
@@ -97,13 +101,19 @@ def _trimmed(words: str) -> str:
     return words.strip(" \n,，。;；:：、")
 
 
-@rules.hears(*(intent for intents in _TELLING.values() for intent in intents))
+@rules.hears(*(intent for intents in _TELLING.values() for intent in intents), NO_INTENT)
 def tell(u: Utterance, heard: Heard) -> Reading | None:
     """Each of these intents comes to the same calls, so that doubt about the kind is no doubt about the note."""
     start, end, is_asked = _statement(u)
     text, folded = _trimmed(u.text[start:end]), u.folded[start:end]
     odds = {kind: sum(u.intents[intent] for intent in intents) for kind, intents in _TELLING.items()}
     kind = max(odds, key=odds.__getitem__)
+    if heard.intent == NO_INTENT:
+        # The reader knows few of the things that people keep, but these two forms are never talk.
+        if u.match(_PLAINLY_PLACED):
+            kind = Kind.PLACE
+        elif not (is_asked and u.match(_PLAINLY_ASKED)) or _QUESTION.search(folded):
+            return None
     has_a_value = bool(valued_subject(text))
     if heard.intent == "note.change" and (not has_a_value or re.search(f"{NOTEBOOK}|[那这]条|记错", folded)):
         return _change(u, heard)
@@ -173,24 +183,36 @@ def _places(heard: Heard, start: int, end: int) -> list[FunctionCall]:
     ]
 
 
-@rules.hears("note.where", "note.ask", "note.when", "habit.ask", NO_INTENT)
+@rules.hears("note.where", "note.ask", "note.when", "habit.ask")
 def ask(u: Utterance, heard: Heard) -> Reading | None:
-    words, is_ours = u.text[u.start : u.end], heard.intent.startswith("note.")
-    is_question = _QUESTION.search(u.folded) or re.search(r"(\w)没\1|是不是", u.folded)
-    if len(words) > MAX_QUERY or not (is_ours or is_question):
+    words = u.text[u.start : u.end]
+    if len(words) > MAX_QUERY or (heard.intent == "habit.ask" and _fits_a_reminder(u, words)):
         return None
     query, _ = read_query(words, u.message.sender, u.now)
-    found = query.best(_notes(u))
-    calls = [call("note_find", query=words)]
-    if heard.intent == "habit.ask" and _fits_a_reminder(u, words):
-        return None
-    if found and (heard.intent != NO_INTENT or query.is_settled_by(found[0])):
-        return Reading(calls, is_grounded=True)
+    is_found = bool(query.best(_notes(u)))
     is_own = _OWN.search(u.folded) or re.search(
         UPKEEP if query.kind is Kind.DEED else f"(?:{BELONGINGS})[在呢哪]", u.folded
     )
-    is_asking = is_question or re.search("[查搜找]|告诉|[给发]我|忘了|(?:密码|电话|位置)$", u.folded)
-    return Reading(calls) if is_own and is_asking and heard.intent != NO_INTENT else None
+    is_asking = _QUESTION.search(u.folded) or re.search(
+        "[查搜找]|告诉|[给发]我|忘了|(?:密码|电话|位置)$", u.folded
+    )
+    if not (is_found or (is_own and is_asking)):
+        return None
+    return Reading([call("note_find", query=words)], is_grounded=is_found)
+
+
+@rules.add
+def answered(u: Utterance) -> FunctionCall | None:
+    """The reader knows few of the things that people keep, so a note that holds the whole question outranks it."""
+    words = u.text[u.start : u.end]
+    if len(words) > MAX_QUERY or not _QUESTION.search(u.folded) or not (notes := _notes(u)):
+        return None
+    query, _ = read_query(words, u.message.sender, u.now)
+    if not (found := query.best(notes)) or not query.is_settled_by(found[0]):
+        return None
+    others = (odds for intent, odds in u.intents.items() if not intent.startswith((NO_INTENT, "note.")))
+    is_anothers = next(others) > SURE_TO_ANSWER or (query.kind is Kind.DEED and _fits_a_reminder(u, words))
+    return None if is_anothers else call("note_find", query=words)
 
 
 @rules.hears("note.list")
@@ -284,6 +306,8 @@ def follow_up(u: Utterance) -> FunctionCall | None:
         return None
     if match := u.match(f"{_DELETE}(?:{NOTEBOOK})? ?{_WHICH}") or u.match(f"把?{_WHICH}{_DELETE}"):
         return call("note_delete", number=parse_number(match["number"]))
+    if u.message.to_bot and u.match(f"(?:{LOOK})?我?都?(?:让你)?记[了过]些?(?:啥|什么)(?:东西)?\\??"):
+        return call("note_find")
     if not topic.data:
         return None
     if u.match(f"(?:(?:不对|记?错了|算了)[, ]*)?把?(?:{_LATEST})?{_DELETE}(?:{_LATEST})?"):
