@@ -51,7 +51,8 @@ _CLOSING_REACH = 24
 _PLAINLY_ASKED = (
     "(?s)(?:记一下|记下来?|(?<=[帮给]我)记[住着])[, :]*+.{6,}|.{5,}[, 。]你?(?:记一下|帮我记(?:一?下|[住着]))"
 )
-_PLAINLY_PLACED = f"[^,你他她不没别]{{0,6}}(?:{BELONGINGS})(?<!车)(?:(?:{PUT})[在到]?|在)[^,不没]{{0,8}}(?:{STORAGE}|车)[^,了]{{0,2}}?[里上下][面头]?了?"
+_PLAINLY_PLACED = f"[^,你他她不没别]{{0,6}}(?:{BELONGINGS})(?<!车)(?:(?:{PUT})[在到]?|在)"
+    f"[^,不没]{{0,8}}(?:{STORAGE}|车)[^,了]{{0,2}}?[里上下][面头]?了?"
 _QUESTION = lazy_pattern(
     "哪|啥|什么|多[少大久宽高长]|(?<![茶好])几|谁|来着|怎么|是不是|(\\w)没\\1|(?<![得后怕])找不[到着]|[吗么没呢?]\\W*$|没有\\W*$"
 )
@@ -143,7 +144,7 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
         [Part(UNTAGGED, 0, start), *parts],
         is_grounded=(is_asked and has_a_value) or ((is_asked or is_plain) and _has_no_rival(u)),
         is_guess=not (is_asked or is_plain or is_sure or re.search("[帮给替]我记|记一下|过敏", folded)),
-        stands_alone=is_asked,
+        stands_alone=is_asked and is_plain,
     )
 
 
@@ -296,7 +297,7 @@ def unmistakable(u: Utterance) -> Proposal:
         if u.match(f"(?s)(?:{NOTEBOOK}):.+") or ((is_headed or is_coded) and is_meant)
         else None
     )
-    return reading.calls if reading and not reading.is_guess else None
+    return reading if reading and not reading.is_guess else None
 
 
 @rules.overheard(after_the_bot_spoke)
