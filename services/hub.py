@@ -24,6 +24,7 @@ from services.preferences import Preferences
 from services.reminders import Firing, Insisting, Reminder, Reminders, Timetable
 from services.reminders.ahead import Ahead
 from services.reminders.load import Load
+from services.reminders.rounds import Rounds
 from services.reports import Fragments
 from services.roasts import Roasts
 from services.search import Search
@@ -108,6 +109,7 @@ class Services:
         self.reminders = Reminders(database, clock, self.timetable, self.outbox, host.on_scheduled)
         self.ahead = Ahead(database, self.reminders, self.timetable, self.directory, self.access)
         self.feeds = Feeds(self.preferences)
+        self.rounds = Rounds(database, self.timetable)
         self.load = Load(self.reminders, self.timetable, self.outbox, clock, host.send_per_minute)
         self.insisting = Insisting(database, clock, self.outbox, self.topics, host.on_scheduled)
         self.firing = Firing(

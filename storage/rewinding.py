@@ -12,6 +12,7 @@ from storage.tables.chatlog import ChatLineRow
 from storage.tables.chats import TokenUseRow, TopicRow
 from storage.tables.queues import OutboxRow, RequestRow
 from storage.tables.records import RecordRow
+from storage.tables.reminders import MarkRow
 
 _CHUNK = 200
 _STAMPS: tuple[tuple[Any, ...], ...] = (
@@ -19,6 +20,7 @@ _STAMPS: tuple[tuple[Any, ...], ...] = (
     (OutboxRow, "queued_at"),
     (OutboxRow, "settled_at"),
     (ChatLineRow, "at"),
+    (MarkRow, "at"),
     (RecordRow, "created_at"),
     (RecordRow, "changed_at"),
     (RequestRow, "received_at"),

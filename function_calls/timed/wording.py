@@ -32,7 +32,25 @@ def say_repeat(repeat: Repeat) -> str:
 def say_targets(ctx: Context, reminder: Reminder) -> str:
     if EVERYONE in reminder.targets:
         return "大家"
+    if rota := reminder.schedule.rota:
+        return (
+            "、".join(
+                say_person(ctx, reminder, key)
+                for key in dict.fromkeys(rota.first(len(rota.ahead)) + list(rota.order))
+            )
+            + "轮流"
+        )
     return "、".join("你" if key == ctx.sender.id else name for key, name in reminder.targets.items())
+
+
+def say_person(ctx: Context, reminder: Reminder, key: str) -> str:
+    return "你" if key == ctx.sender.id else reminder.people.get(key, "已退出的人")
+
+
+def say_turn(ctx: Context, reminder: Reminder) -> str:
+    """To follow the next time of a rota."""
+    rota = reminder.schedule.rota
+    return f"，轮到{say_person(ctx, reminder, rota.next)}" if rota else ""
 
 
 def say_content(reminder: Reminder) -> str:
@@ -58,7 +76,7 @@ def confirm(ctx: Context, reminder: Reminder, opening: str = "好的，", place:
         event = f"，事情在{say_next(ctx, schedule.at)}" if schedule.at else ""
         lines.append(f"（提前{say_length(schedule.lead)}{event}）")
     if schedule.repeat:
-        lines.append(f"下一次：{upcoming}{_further_dates(ctx, reminder)}")
+        lines.append(f"下一次：{upcoming}{say_turn(ctx, reminder) or _further_dates(ctx, reminder)}")
         lines += _too_late_for_the_lead(ctx, reminder)
         quiet = ctx.services.timetable.quiet_hours(reminder.chat)
         if quiet and schedule.repeat.rests_when_quiet:
@@ -82,12 +100,14 @@ def list_line(ctx: Context, reminder: Reminder) -> str:
     notes = [say_place(ctx, reminder)]
     if reminder.creator != ctx.sender:
         notes.append(f"{reminder.creator_name}设的")
-    if reminder.targets and list(reminder.targets) != [reminder.creator.id]:
+    if reminder.people and list(reminder.people) != [reminder.creator.id]:
         notes.append(f"提醒{say_targets(ctx, reminder)}")
+    if reminder.schedule.from_done:
+        notes.append("从做完那天算")
     if reminder.state in (State.PAUSED, State.SUSPENDED):
         notes.append("已暂停")
     elif repeat and upcoming:
-        notes.append(f"下次{upcoming}")
+        notes.append(f"下次{upcoming}{say_turn(ctx, reminder)}")
     return "，".join([f"{reminder.number}. {when} {say_content(reminder)}", *filter(None, notes)])
 
 

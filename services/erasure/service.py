@@ -1,7 +1,7 @@
 """The order of an erasure. Every step can run again, so one that was cut short is simply repeated."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, Text, cast, delete, select
@@ -24,7 +24,7 @@ from storage.tables.chats import TokenUseRow, TopicRow
 from storage.tables.ledger import BatchRow, EntryRow
 from storage.tables.queues import OutboxRow, Priority, RequestRow
 from storage.tables.records import RecordRow
-from storage.tables.reminders import NagRow, ReminderRow
+from storage.tables.reminders import MarkRow, NagRow, ReminderRow
 from storage.tables.reports import FragmentRow
 
 _KEPT_PREFERENCES = ("roast_wish",)
@@ -102,7 +102,10 @@ class Erasure:
             with self.database.write() as session:
                 session.execute(delete(OutboxRow).where(OutboxRow.reminder_id.in_(ids)))
                 session.execute(delete(NagRow).where(NagRow.reminder_id.in_(ids)))
+                session.execute(delete(MarkRow).where(MarkRow.reminder_id.in_(ids)))
                 session.execute(delete(ReminderRow).where(chunk))
+        of_them = (MarkRow.member_id == member.id) | (MarkRow.whose == member.id)
+        delete_in_chunks(self.database, MarkRow, in_account(MarkRow.chat, member.account) & of_them)
 
     def _leave_others_reminders(self, member: Member) -> None:
         may_name = cast(ReminderRow.targets, Text).contains(member.id, autoescape=True)
@@ -118,9 +121,10 @@ class Erasure:
         """No reminder ends without its creator hearing of it."""
         reminder = self.reminders.get(row.id)
         row.targets = rest = {key: name for key, name in row.targets.items() if key != member_id}
-        if reminder and rest:
-            self.reminders.revise(replace(reminder, targets=rest))
+        if reminder and (left := reminder.among(reminder.people.keys() - {member_id})).people:
+            self.reminders.revise(left)
         elif not rest:
+            row.schedule = row.schedule | {"rota": None}
             if reminder and self.reminders.is_pending(reminder):
                 text = f"提醒 {row.number}「{row.content}」已取消：要提醒的人删除了自己的数据。需要的话请重新设置。"
                 self.outbox.put(Letter(row.chat, text, row.creator.id, priority=Priority.PUSH))

@@ -16,7 +16,9 @@ from services.reminders.insisting import Insisting
 from services.reminders.model import Reminder, State
 from services.reminders.pushes import first_call
 from services.reminders.retries import Retries
+from services.reminders.rounds import Rounds
 from services.reminders.timetable import Timetable
+from services.reminders.turns import at_the_turn
 from storage.database import Database
 from storage.identity import Chat
 from storage.outbox import Outbox
@@ -47,6 +49,7 @@ class Firing:
         """`queue_call` stores the inbox job for a scheduled function, within the open transaction."""
         self._database = database
         self._timetable = timetable
+        self._rounds = Rounds(database, timetable)
         self._outbox = outbox
         self._insisting = insisting
         self._notices = notices
@@ -99,6 +102,8 @@ class Firing:
         )
         with self._database.write() as session:
             fired = [self._advance(row, now) for row in session.scalars(query).all()]
+            self._rounds.ring(fired, now)
+            fired = [(self._rounds.still_owed(reminder.on_turn(), due), due) for reminder, due in fired]
             # A push that never left is replaced, so that a long outage ends in one message and not in many.
             self._outbox.withdraw([reminder.id for reminder, _ in fired])
             self._outbox.put(*(first_call(reminder, due) for reminder, due in fired if not reminder.call))
@@ -106,13 +111,19 @@ class Firing:
                 if reminder.call:
                     self.retries.give_way(reminder.id)
                     self._queue_call(reminder, due_at)
-                elif reminder.insistence:
+                elif reminder.insistence and reminder.targets:
                     self._insisting.begin(reminder, reminder.insistence)
 
     def _advance(self, row: ReminderRow, now: datetime) -> tuple[Reminder, datetime]:
         reminder = Reminder.of(row)
         assert reminder.next_at is not None
         due_at = self._timetable.latest_by(reminder, reminder.next_at, now)
+        if reminder.schedule.rota:
+            reminder = at_the_turn(self._rounds, reminder, due_at)
+            assert reminder.schedule.rota is not None
+            row.schedule = reminder.with_rota(reminder.schedule.rota.after(1)).schedule.model_dump(
+                mode="json"
+            )
         row.fired += 1
         row.next_at = self._timetable.next_after(reminder, now, row.fired)
         row.state = State.ACTIVE if row.next_at else State.DONE

@@ -1,14 +1,16 @@
 """What a reminder is."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, fields, replace
 from datetime import date, datetime, timedelta
 from enum import StrEnum
+from typing import Self
 from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, model_validator
 
 from chinese import Repeat
+from services.reminders.rota import Rota
 from storage.identity import EVERYONE, Chat, Member
 from storage.tables.base import Json
 from storage.tables.reminders import ReminderRow
@@ -41,6 +43,11 @@ class Schedule(BaseModel):
     lead_s: int = 0
     skipped_days: tuple[date, ...] = ()
     skipped_pushes: tuple[AwareDatetime, ...] = ()
+    rota: Rota | None = None
+    from_done: bool = False
+    """The repeat starts again from each day on which the thing is done."""
+    echo_of: int | None = None
+    """For a snooze: the repeat whose last firing it stands in for."""
 
     @model_validator(mode="after")
     def _one_of(self) -> "Schedule":
@@ -78,6 +85,26 @@ class Draft:
 
     def is_aimed_at(self, member: Member) -> bool:
         return member.id in self.targets or EVERYONE in self.targets
+
+    @property
+    def people(self) -> dict[str, str]:
+        """Its targets, and the guests of its rota."""
+        return {**self.targets, **(self.schedule.rota.guests if self.schedule.rota else {})}
+
+    def with_rota(self, rota: Rota | None) -> Self:
+        return replace(self, schedule=self.schedule.model_copy(update={"rota": rota}))
+
+    def among(self, keys: Collection[str]) -> Self:
+        """For only these of its `people`."""
+        rota, targets = self.schedule.rota, {key: name for key, name in self.targets.items() if key in keys}
+        return replace(self, targets=targets).with_rota(rota and rota.among(keys))
+
+    def on_turn(self) -> Self:
+        """Aimed at whoever has the next turn, and at nobody if that is a guest in a group."""
+        if self.schedule.rota is None or not self.chat.is_group:
+            return self
+        turn = self.schedule.rota.next
+        return replace(self, targets={key: name for key, name in self.targets.items() if key == turn})
 
 
 @dataclass(frozen=True, kw_only=True)

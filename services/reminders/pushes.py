@@ -27,10 +27,12 @@ def first_call(reminder: Reminder, due_at: datetime) -> Letter:
     by_another = list(reminder.targets) != [reminder.creator.id]
     content = reminder.content or "时间到了"
     text = f"⏰ {reminder.creator_name}提醒：{content}" if by_another else f"⏰ {content}"
+    if rota := reminder.schedule.rota:
+        text = f"⏰ 轮到{reminder.people[rota.next]}了：{content}"
     if lead := reminder.schedule.lead:
         event = (due_at.astimezone(UTC) + lead).astimezone(reminder.zone)
         same_day = event.date() == due_at.date()
         text += f"\n时间：{say_clock(event.time()) if same_day else say_moment(event, due_at)}"
-    if reminder.insistence:
+    if reminder.insistence and reminder.targets:
         text += "\n看到请回「收到」"
     return push(reminder, text, reminder.targets, due_at)

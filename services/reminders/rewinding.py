@@ -20,12 +20,13 @@ from services.reminders.firing import chunks_by_chat
 from services.reminders.model import LIVE, UNLISTED, Reminder, State
 from services.reminders.refusals import sort_targets
 from services.reminders.timetable import Timetable
+from services.reminders.turns import firings_between
 from storage.database import Database
 from storage.identity import Chat, Member
 from storage.outbox import Outbox
 from storage.tables.base import on_accounts
 from storage.tables.queues import Delivery, OutboxRow, RequestRow
-from storage.tables.reminders import NagRow, ReminderRow
+from storage.tables.reminders import MarkRow, NagRow, ReminderRow
 
 _INSTANT = timedelta(microseconds=1)
 
@@ -163,7 +164,13 @@ class Rewinding:
             if all(r.state != Delivery.WITHDRAWN for r in rung):
                 self.outbox.withdraw([row.id])
         # From when it really last rang, so that a firing which has come since is sent late.
-        row.settled_until = step.earliest(row.settled_until, now)
+        wrongly_until, row.settled_until = row.settled_until, step.earliest(row.settled_until, now)
+        unborn = (MarkRow.due_at > now, MarkRow.at > now)
+        self.database.execute(delete(MarkRow).filter_by(reminder_id=row.id).where(*unborn))
+        if early and (rota := reminder.schedule.rota):
+            taken = firings_between(self.timetable, reminder, row.settled_until, wrongly_until)
+            reminder = reminder.with_rota(rota.before(taken))
+            row.schedule = reminder.schedule.model_dump(mode="json")
         assert reminder.schedule.repeat is not None
         if repeat := _begun_by(reminder.schedule.repeat, now.astimezone(reminder.zone).replace(tzinfo=None)):
             reminder = replace(reminder, schedule=reminder.schedule.model_copy(update={"repeat": repeat}))

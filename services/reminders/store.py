@@ -87,6 +87,10 @@ class Reminders:
     def get(self, reminder_id: int) -> Reminder | None:
         return next(iter(self._select(ReminderRow.id == reminder_id)), None)
 
+    def by_ids(self, ids: Collection[int]) -> list[Reminder]:
+        """The newest first."""
+        return sorted(self._select(ReminderRow.id.in_(ids)), key=lambda each: -each.id) if ids else []
+
     def in_chat(self, chat: Chat) -> list[Reminder]:
         """The live ones, soonest first, and then those that ended within a day."""
         return self._select(ReminderRow.chat == chat, self._current())
@@ -132,6 +136,15 @@ class Reminders:
         """Pass over every firing up to and including `through`."""
         return self._restart(reminder, through)
 
+    def do_early(self, reminder: Reminder) -> Reminder:
+        """The next firing does not ring, and still uses up its turn and one of the count."""
+        assert reminder.next_at is not None
+        schedule, rota = reminder.schedule, reminder.schedule.rota
+        # Skipped by name as well, so that it stays silent if the repeat is paused and resumed.
+        skipped = (*(at for at in schedule.skipped_pushes if at > self._clock()), reminder.next_at)
+        schedule = schedule.model_copy(update={"skipped_pushes": skipped, "rota": rota and rota.after(1)})
+        return self._restart(replace(reminder, schedule=schedule, fired=reminder.fired + 1), reminder.next_at)
+
     def revise(self, reminder: Reminder) -> Reminder:
         """Store new words or targets. A push that has not left yet is made again from them."""
         with self._database.write() as session:
@@ -145,7 +158,7 @@ class Reminders:
                 if not nag.waiting:
                     session.delete(nag)
             session.execute(update(ReminderRow).filter_by(id=reminder.id).values(_columns(reminder)))
-            return reminder
+            return reminder.among(reminder.people)
 
     def pause(self, reminder: Reminder) -> Reminder:
         return self._change(reminder, {"state": State.PAUSED, "next_at": None})
@@ -253,6 +266,8 @@ def _readable(row: ReminderRow) -> Reminder | None:
 
 
 def _columns(draft: Draft) -> Json:
+    """Whoever is no longer a target has no more turns, by whichever way they left."""
+    draft = draft.among(draft.people) if draft.schedule.rota else draft
     return {
         "chat": draft.chat,
         "creator": draft.creator,

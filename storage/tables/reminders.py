@@ -1,4 +1,4 @@
-"""Reminders, and the ones that are waiting for an answer."""
+"""Reminders, the ones that are waiting for an answer, and what became of each firing."""
 
 from datetime import datetime
 
@@ -52,3 +52,22 @@ class NagRow(Base):
     every_s: Mapped[int]
     next_at: Mapped[datetime | None]
     """Empty until the latest call has really been sent."""
+
+
+class MarkRow(Base):
+    """Something that happened to one firing of a reminder: it rang, or a member answered it."""
+
+    __tablename__ = "marks"
+    __table_args__ = (Index(None, "reminder_id", "due_at"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    chat: Mapped[Chat]
+    reminder_id: Mapped[int]
+    due_at: Mapped[datetime]
+    kind: Mapped[str]
+    whose: Mapped[str]
+    """Whom an answer is for, or whose turn it was."""
+    member_id: Mapped[str]
+    """Who answered."""
+    member_name: Mapped[str]
+    at: Mapped[datetime]

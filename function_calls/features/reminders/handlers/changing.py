@@ -23,11 +23,13 @@ from function_calls.features.reminders.handlers.selection import (
 )
 from function_calls.features.reminders.handlers.senders import heed_refusals
 from function_calls.features.reminders.handlers.skipping import rest, skip_next, skip_on
+from function_calls.features.reminders.rotas.seating import MAX_SEATS, members, seats
 from function_calls.spec import FunctionResult, Functions, Question, Refusal, Source
 from function_calls.timed.load import require_room
 from function_calls.timed.scheduling import add, require_a_firing
 from function_calls.timed.wording import confirm, list_line, say_content, say_targets
 from services.reminders import MAX_LEAD_MINUTES, REMINDER_TOPIC, Reminder, Schedule, State
+from services.reminders.rota import Rota
 from storage.identity import EVERYONE
 
 functions = Functions()
@@ -99,7 +101,18 @@ def _revise(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResul
     if reminder.call:
         raise Refusal("定时推送只能改时间。要换内容，请取消后重新设。")
     targets, left_out = reminder.targets, ""
-    if args.who:
+    if args.who and (rota := reminder.schedule.rota):
+        seated = seats(ctx, reminder.chat, args.who)
+        order = rota.joined_by(seated) if args.also else Rota(order=tuple(seated))
+        if len(order.order) > MAX_SEATS:
+            raise Refusal(f"最多 {MAX_SEATS} 个人轮流。")
+        kept = reminder.targets if args.also or not reminder.chat.is_group else {}
+        reminder = replace(reminder, targets={**kept, **members(seated)}).with_rota(order)
+        for sender in dict.fromkeys([ctx.sender, reminder.creator]):
+            reminder, line = heed_refusals(ctx, reminder, sender)
+            left_out += line
+        targets = reminder.targets
+    elif args.who:
         if not reminder.chat.is_group:
             raise Refusal(
                 "私聊里我只能提醒你本人。" + ("要提醒别人，请在群里说。" if ctx.platform.groups else "")
@@ -152,6 +165,8 @@ def _move_one_firing(ctx: Context, reminder: Reminder, args: UpdateArgs) -> Func
     assert args.when is not None
     firing = firing_within(ctx, reminder, args.when)
     assert firing is not None
+    if reminder.schedule.rota:
+        raise Refusal("轮流的提醒不能只改某一天的时间。可以跳过那天，另设一条；或者说：改到每天晚上9点")
     lead = reminder.schedule.lead
     once = replace(reminder, schedule=Schedule(at=firing + lead, lead_s=reminder.schedule.lead_s))
     schedule = _new_schedule(ctx, once, args)

@@ -9,11 +9,13 @@ from function_calls import groups, people
 from function_calls.arguments import FutureTime, Names
 from function_calls.context import Context
 from function_calls.features.reminders.handlers.senders import heed_refusals
+from function_calls.features.reminders.rotas.seating import EXAMPLE, members, seats
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
 from function_calls.timed.scheduling import add, require_an_hour, to_schedule
 from function_calls.timed.wording import confirm
 from services.access import Role
 from services.reminders import MAX_LEAD_MINUTES, Draft, Insistence
+from services.reminders.rota import Rota
 from storage.identity import EVERYONE, Chat
 
 functions = Functions()
@@ -34,6 +36,7 @@ class SetArgs(Args):
     ask_lead: Annotated[bool, Source.CODE] = False
     """It is to come early, by a length that could not be read."""
     lead_minutes: int = Field(0, ge=0, le=MAX_LEAD_MINUTES, title="提前的分钟数", description="提前几分钟")
+    rota: bool = Field(False, description="who 轮流")
     insist: bool = Field(False, description="没回就再叫")
     insist_minutes: Annotated[int, Source.CODE] = Field(10, ge=1, le=240, title="再叫的间隔分钟数")
     insist_times: Annotated[int, Source.CODE] = Field(3, ge=1, le=10, title="再叫的次数")
@@ -47,16 +50,25 @@ class SetArgs(Args):
         "每个工作日9点提醒大家站会",
         "周五下午2点面试，提前半小时提醒我",
         "每天8点提醒@爸 吃药，没回就再叫",
+        "每天晚上8点提醒@张三 @李四 轮流洗碗",
         "每年农历八月十五提醒我给家里打电话",
     ],
-    writes="提醒|[叫喊催]|通知|闹[钟铃]|记得|别忘|倒计时|定时|告诉我|一声|日程|备忘|计时|记一?下|番茄钟",
+    writes="提醒|[叫喊催]|通知|闹[钟铃]|记得|别忘|倒计时|定时|告诉我|一声|日程|备忘|计时|记一?下|番茄钟|轮[流着班]",
     only_adds=True,
 )
 def reminder_set(ctx: Context, args: SetArgs) -> FunctionResult:
     chat, place = groups.resolve(ctx, args.group, args.group_id, doing="设提醒", undone="提醒没有设")
-    absent = [] if chat.is_group else [name for name in args.who if fold(name) not in people.SELF_WORDS]
+    seated = seats(ctx, chat, args.who) if args.rota else {}
+    absent = (
+        []
+        if chat.is_group or args.rota
+        else [name for name in args.who if fold(name) not in people.SELF_WORDS]
+    )
     with_me = "和" if 0 < len(absent) < len(args.who) else ""
-    targets = resolve_targets(ctx, chat, args.who if chat.is_group else [])
+    if args.rota and chat.is_group:
+        targets = members(seated)
+    else:
+        targets = resolve_targets(ctx, chat, args.who if chat.is_group else [])
     content = with_me + "、".join(name.removeprefix("@") for name in absent) + args.content
     if args.ask_hour:
         require_an_hour(args.time_spec, "time_spec")
@@ -74,6 +86,10 @@ def reminder_set(ctx: Context, args: SetArgs) -> FunctionResult:
         if args.insist
         else None,
     )
+    if args.rota:
+        if len(seated) < 2 or draft.schedule.repeat is None:
+            raise Refusal(f"轮流要有至少两个人和重复的时间，提醒没有设。{EXAMPLE}")
+        draft = draft.with_rota(Rota(order=tuple(seated)))
     draft, left_out = heed_refusals(ctx, draft)
     text = confirm(ctx, add(ctx, draft), place=place) + left_out
     if absent:

@@ -1,17 +1,16 @@
-"""Cancelling a reminder, leaving someone else's, and answering one that insists."""
+"""Cancelling a reminder, or leaving someone else's."""
 
 from dataclasses import replace
-from datetime import datetime
 from typing import Annotated
 
 from pydantic import Field
 
 from function_calls.context import Context
+from function_calls.features.reminders.doing.answering import DoneArgs, reminder_done
 from function_calls.features.reminders.handlers.clearing import ClearArgs, clear
 from function_calls.features.reminders.handlers.leaving import announce, leave
 from function_calls.features.reminders.handlers.matching import split_person
 from function_calls.features.reminders.handlers.selection import (
-    Which,
     matching,
     may_change,
     means_some_days,
@@ -19,9 +18,9 @@ from function_calls.features.reminders.handlers.selection import (
     visible,
 )
 from function_calls.features.reminders.handlers.senders import received
-from function_calls.features.reminders.handlers.skipping import skip_next, skip_on
+from function_calls.features.reminders.handlers.skipping import skip_on
 from function_calls.spec import FunctionResult, Functions, Refusal, Source
-from function_calls.timed.wording import list_line, say_content, say_next
+from function_calls.timed.wording import list_line, say_content
 from services.reminders import REMINDER_TOPIC, Reminder
 from storage.identity import EVERYONE
 
@@ -49,7 +48,7 @@ def reminder_delete(ctx: Context, args: DeleteArgs) -> FunctionResult:
         reminders += received(ctx, args.set_by)
     reminder = pick(ctx, args, reminders, "取消")
     if args.enough and ctx.services.insisting.awaiting(ctx.sender, [reminder]):
-        return reminder_done(ctx, Which(ids=[reminder.id]))
+        return reminder_done(ctx, DoneArgs(ids=[reminder.id], seen=True))
     if not ctx.services.reminders.is_pending(reminder):
         raise Refusal(f"「{say_content(reminder)}」已经提醒过了，不会再响。")
     some_days = means_some_days(ctx, args, reminder)
@@ -60,11 +59,10 @@ def reminder_delete(ctx: Context, args: DeleteArgs) -> FunctionResult:
         return leave(ctx, reminder)
     if args.when and some_days:
         return FunctionResult.reply(skip_on(ctx, reminder, args.when))
-    if named and len(reminder.targets) > 1:
-        rest = {key: name for key, name in reminder.targets.items() if key != named}
-        ctx.services.reminders.revise(replace(reminder, targets=rest))
+    if named and len(reminder.people) > 1 and (reminder.chat.is_group or named != ctx.sender.id):
+        ctx.services.reminders.revise(reminder.among(reminder.people.keys() - {named}))
         return FunctionResult.reply(
-            f"好的，「{say_content(reminder)}」不再提醒{reminder.targets[named]}，其他人照旧。"
+            f"好的，「{say_content(reminder)}」不再提醒{reminder.people[named]}，其他人照旧。"
         )
     line = list_line(ctx, replace(reminder, next_at=None) if reminder.schedule.repeat else reminder)
     ctx.services.reminders.cancel([reminder])
@@ -76,37 +74,7 @@ def _is_shared(ctx: Context, reminder: Reminder, named: str | None) -> bool:
     """Whether the member is one of several whom it reminds, and has not named another of them."""
     if EVERYONE in reminder.targets:
         return reminder.creator != ctx.sender
-    return ctx.sender.id in reminder.targets and len(reminder.targets) > 1 and named in (None, ctx.sender.id)
-
-
-@functions.add(description="事情已办完，这次不用再提醒", examples=[], writes="收到|了", for_model=False)
-def reminder_done(ctx: Context, args: Which) -> FunctionResult:
-    """It ends a one-off, and of a repeat only the nearest firing and its insisting."""
-    reminders = ctx.services.reminders.in_chat(ctx.chat)
-    waiting = ctx.services.insisting.awaiting(ctx.sender, matching(ctx, Which(ids=args.ids), reminders))
-    for reminder in waiting:
-        ctx.services.insisting.answer(ctx.sender, reminder)
-    if waiting or not args.ids:
-        return FunctionResult("好的，这次不再叫你了。" if waiting else "好的。", ok=bool(waiting))
-    reminder = pick(ctx, args, visible(ctx), "算作完成")
-    upcoming, content = reminder.next_at, say_content(reminder)
-    if upcoming is None:
-        return FunctionResult("好的。", ok=False)
-    is_shared = not may_change(ctx, reminder) or _is_shared(ctx, reminder, None)
-    if reminder.schedule.repeat is None:
-        if is_shared:
-            return leave(ctx, reminder)
-        ctx.services.reminders.cancel([reminder])
-        return FunctionResult.reply(f"好的，「{content}」办完了，不再提醒。")
-    # A dose that was taken just after its push is no reason to skip the next one.
-    answers_the_last = reminder.fired and ctx.now - reminder.changed_at < upcoming - ctx.now
-    if is_shared or answers_the_last or not _is_this_round(ctx, reminder, upcoming):
-        return FunctionResult(f"好的。「{content}」下一次照常：{say_next(ctx, upcoming)}", ok=False)
-    return FunctionResult.reply("好的，" + skip_next(ctx, reminder, 1))
-
-
-def _is_this_round(ctx: Context, reminder: Reminder, upcoming: datetime) -> bool:
-    """Rent may be paid some days early, but today's pill is not tomorrow's."""
-    following = ctx.services.timetable.next_after(reminder, upcoming, reminder.fired)
-    days_early = (upcoming.astimezone(ctx.zone).date() - ctx.today).days
-    return days_early == 0 or (following is not None and days_early * 3 <= (following - upcoming).days)
+    is_one_of_several = (
+        reminder.chat.is_group and ctx.sender.id in reminder.targets and len(reminder.people) > 1
+    )
+    return is_one_of_several and named in (None, ctx.sender.id)

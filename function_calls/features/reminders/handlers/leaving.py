@@ -21,7 +21,7 @@ def leave(ctx: Context, reminder: Reminder) -> FunctionResult:
         raise Refusal(f"这是{reminder.creator_name}给所有人设的，只有本人或管理员能取消。")
     take_off(ctx, left)
     whose = "" if reminder.creator == ctx.sender else f"{reminder.creator_name}设的"
-    others = "，其他人照旧" if left[0].targets else ""
+    others = "，其他人照旧" if left[0].people else ""
     return announce(ctx, f"好的，{whose}「{say_content(reminder)}」不再提醒{you(ctx, left)}{others}。", left)
 
 
@@ -37,9 +37,9 @@ def without(ctx: Context, reminders: Sequence[Reminder], *member_ids: str) -> li
 def take_off(ctx: Context, left: Sequence[Reminder]) -> None:
     """Store what `without` gave. A reminder that is left with nobody ends."""
     for reminder in left:
-        if reminder.targets:
+        if reminder.people:
             ctx.services.reminders.revise(reminder)
-    ctx.services.reminders.cancel([reminder for reminder in left if not reminder.targets])
+    ctx.services.reminders.cancel([reminder for reminder in left if not reminder.people])
 
 
 def you(ctx: Context, reminders: Sequence[Reminder]) -> str:

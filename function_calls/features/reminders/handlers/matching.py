@@ -41,10 +41,10 @@ def split_person(ctx: Context, reminder: Reminder, keyword: str) -> tuple[str | 
     aliases = ctx.services.directory.aliases(ctx.sender, reminder.chat)
     for end in range(min(len(keyword), _LONGEST_NAME), 0, -1):
         name = keyword[:end]
-        meant = [key for key, shown in reminder.targets.items() if len(name) > 1 and name in fold(shown)]
+        meant = [key for key, shown in reminder.people.items() if len(name) > 1 and name in fold(shown)]
         meant += aliases.get(alias_key(name), ())[:1]
         meant += [EVERYONE] * (name in EVERYONE_WORDS) + [ctx.sender.id, EVERYONE] * (name in SELF_WORDS)
-        if target := next((key for key in meant if key in reminder.targets), None):
+        if target := next((key for key in meant if key in reminder.people), None):
             return target, keyword[end:].lstrip(" 的")
     return None, keyword
 

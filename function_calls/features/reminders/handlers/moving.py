@@ -41,8 +41,9 @@ def moved(ctx: Context, reminder: Reminder, when: When) -> Schedule:
 
 
 def _keeping_skips(old: Schedule, schedule: Schedule) -> Schedule:
-    skipped = {"skipped_days": old.skipped_days, "skipped_pushes": old.skipped_pushes}
-    return schedule.model_copy(update=skipped) if schedule.repeat else schedule
+    """Its turns and its way of counting stay too."""
+    kept = {name: getattr(old, name) for name in ("skipped_days", "skipped_pushes", "rota", "from_done")}
+    return schedule.model_copy(update=kept) if schedule.repeat else schedule
 
 
 def limited(ctx: Context, reminder: Reminder, limit: str) -> When:

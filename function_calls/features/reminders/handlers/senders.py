@@ -78,8 +78,8 @@ def heed_refusals(ctx: Context, draft: D, sender: Member | None = None) -> tuple
         return draft, ""
     who = "、".join("你" if key == ctx.sender.id else name for key, name in refused.items())
     why = f"{who}拒收了{'你' if sender == ctx.sender else draft.creator_name}的提醒"
-    if rest:
-        return replace(draft, targets=rest), f"\n{why}，这条不会提醒{who}"
+    if (left := replace(draft, targets=rest)).people:
+        return left.among(left.people), f"\n{why}，这条不会提醒{who}"
     raise Refusal(f"{why}，没法提醒{who}。")
 
 

@@ -37,13 +37,15 @@ def reminder_snooze(ctx: Context, args: SnoozeArgs) -> FunctionResult:
     reminder = pick(ctx, args, rung, "再提醒")
     later = ctx.now.astimezone(UTC) + _DEFAULT_SNOOZE
     schedule = to_schedule(ctx, args.time_spec, "time_spec") if args.time_spec else Schedule(at=later)
+    echo_of = reminder.id if reminder.schedule.repeat else reminder.schedule.echo_of
+    schedule = schedule.model_copy(update={"echo_of": echo_of}) if schedule.at else schedule
     ctx.services.insisting.answer(ctx.sender, reminder)
     if reminder.creator == ctx.sender and reminder.schedule.at and list(reminder.targets) == [ctx.sender.id]:
         return FunctionResult.reply(
             confirm(ctx, ctx.services.reminders.reschedule(reminder, schedule, ctx.zone, ctx.now))
         )
     # A repeat keeps its rhythm and other people keep their peace, so this is a reminder of its own.
-    aimed = reminder.is_aimed_at(ctx.sender)
+    aimed = reminder.is_aimed_at(ctx.sender) or reminder.schedule.rota
     copy = replace(
         reminder.as_draft(),
         creator=ctx.sender,

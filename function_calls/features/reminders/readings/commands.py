@@ -8,18 +8,17 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import TIME, Utterance
 from function_calls.understanding.words import is_for_a_person
-from services.reminders import ANSWER_TOPIC
 
 rules = Rules()
 
-_LONGEST_ANSWER = 12
-_LIKELY = 0.3
 _BY_NUMBER = {
     "取消": call("reminder_delete"),
     "删除": call("reminder_delete"),
     "退出": call("reminder_delete", leaving=True),
     "暂停": call("reminder_update", action="pause"),
     "恢复": call("reminder_update", action="resume"),
+    "完成": call("reminder_done"),
+    "提前完成": call("reminder_done", early=True),
     "跳过一次": call("reminder_update", action="skip"),
 }
 
@@ -55,19 +54,3 @@ def all_at_once(u: Utterance) -> FunctionCall | None:
     if match := u.match("取消(?P<group>本群)?所有提醒"):
         return call("reminder_delete", all=True, whole_group=bool(match["group"]))
     return call("reminder_list", own=True) if u.match("我的提醒") else None
-
-
-@rules.overheard(after_the_bot_spoke)
-def heard_it(u: Utterance) -> FunctionCall | None:
-    """A push that waits for an answer takes any short assent, or word that the thing is done."""
-    if not u.topic(ANSWER_TOPIC) or is_for_a_person(u):
-        return None
-    odds = sum(u.intents[intent] for intent in ("assent", "thanks", "followup.done"))
-    is_plain = len(u.text) <= _LONGEST_ANSWER and not (
-        u.asks or u.times or re.search("[没不未](?!用)", u.folded)
-    )
-    return (
-        call("reminder_done")
-        if u.match("收到|1|(?:别|不用)再?[叫喊催]了") or (is_plain and odds > _LIKELY)
-        else None
-    )

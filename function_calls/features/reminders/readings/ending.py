@@ -11,8 +11,7 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
-from function_calls.understanding.words import asks_about_the_day, is_for_a_person
-from services.reminders import ANSWER_TOPIC
+from function_calls.understanding.words import asks_about_the_day
 
 rules = Rules()
 
@@ -56,20 +55,6 @@ def _cancelling(u: Utterance, heard: Heard, pick: Pick) -> FunctionCall:
     ):
         arguments["enough"] = True
     return call("reminder_delete", **arguments)
-
-
-@rules.hears("followup.done", listens=after_the_bot_spoke)
-def done(u: Utterance, heard: Heard) -> Reading | FunctionCall | None:
-    if u.topic(ANSWER_TOPIC) and not is_for_a_person(u):
-        return Reading([call("reminder_done")], parts=heard.parts, is_grounded=True)
-    # People tell each other all day what they have done, so it must be said to the bot, about a reminder.
-    found = [pick for pick in picks(heard, pieces_of(heard)) if pick.reminders] if u.message.to_bot else []
-    is_once = all(reminder.schedule.at for pick in found for reminder in pick.reminders)
-    says_both = found and is_once and re.search("删|取消|不用|[别甭]", heard.frame)
-    if says_both and (cancelling := cancel(u, Heard(u, "followup.cancel"))).is_grounded:
-        return cancelling
-    calls = [call("reminder_done", ids=[reminder.id for reminder in pick.reminders]) for pick in found]
-    return about(heard, found, calls, lambda name: f"把{name}算作已完成")
 
 
 @rules.hears("followup.skip", "followup.pause", "followup.resume", listens=after_the_bot_spoke)

@@ -19,6 +19,8 @@ def _one(
     content: str,
     who: Sequence[str] = (),
     lead_minutes: int = 0,
+    *,
+    rota: bool = False,
     **_: object,
 ) -> str:
     match parse_time(time_spec or "", u.now, workdays=u.workdays, context=u.text):
@@ -32,4 +34,4 @@ def _one(
             when = time_spec or ""
     lead = f"提前{say_length(timedelta(minutes=lead_minutes))}" if lead_minutes else ""
     people = "、".join("你" if name == "我" else name.removeprefix("@") for name in who or ["我"])
-    return f"{when} {lead}提醒{people}".strip() + (f"「{content[:40]}」" if content else "")
+    return f"{when} {lead}提醒{people}{'轮流' * rota}".strip() + (f"「{content[:40]}」" if content else "")

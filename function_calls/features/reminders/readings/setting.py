@@ -4,7 +4,7 @@ import re
 
 from chinese import NUMBER, Instant, Repeat, Unclear, find_durations, fold, parse_number
 from chinese.patterns import lazy_pattern
-from chinese.timing import Alarm, Timing
+from chinese.timing import Alarm, Timing, read_timing
 from function_calls.features.reminders.readings.changing import about_a_quoted_one, about_the_last
 from function_calls.features.reminders.readings.errands import Errand, errands_in
 from function_calls.features.reminders.readings.gists import say_setting
@@ -15,18 +15,21 @@ from function_calls.features.reminders.readings.pieces import (
     PERSON,
     WHEN,
     Piece,
+    pieces_of,
     trimmed,
     words_of,
 )
 from function_calls.features.reminders.readings.schedules import timings_of
 from function_calls.features.reminders.readings.targets import people_in
 from function_calls.features.reminders.readings.tidying import ASKS, tidied
+from function_calls.features.reminders.rotas.asking import IN_TURN, rota_in
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.answering import time_answer
 from function_calls.understanding.reader import UNTAGGED, Part
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import TIME, Cue, Utterance
+from function_calls.understanding.words import times_outside
 
 rules = Rules([Cue("reminder", "提醒|闹[钟铃]|[叫喊]醒?我|别忘|倒计时")])
 
@@ -50,9 +53,38 @@ _PASTED = 50
 _DAY_MINUTES = 1440
 
 
-@rules.hears("reminder.set", "reminder.plan")
+@rules.hears("reminder.set", "reminder.plan", "rota.set")
 def request(u: Utterance, heard: Heard) -> Reading | None:
-    return _as_taught(u, heard) or _as_tagged(u, heard)
+    if rota := _in_turns(u):
+        return rota
+    return None if heard.intent == "rota.set" else _as_taught(u, heard) or _as_tagged(u, heard)
+
+
+def _in_turns(u: Utterance) -> Reading | None:
+    """The same, whichever intent was heard. A single occasion has no turns, and is left to be a plain reminder."""
+    if not IN_TURN.search(u.folded) or not (rota := rota_in(heard := Heard(u, "rota.set"))):
+        return None
+    pieces = [piece for piece in pieces_of(heard) if piece.tag == WHEN]
+    when = words_of(pieces, WHEN)
+    when += [
+        time.text
+        for time in times_outside(u, heard.tagged(WHEN))
+        if not IN_TURN.search(u.folded, time.span[0] - 2, time.span[1])
+    ]
+    timing = read_timing(when, now=u.now, workdays=u.workdays, context=u.text)
+    spec = timing.alarms[0].spec if timing.alarms else ""
+    if len(timing.alarms) > 1 or (spec and not isinstance(u.parse(spec), Repeat)):
+        return None
+    insists = _options(tidied(Heard(u, "reminder.set"))) if re.search("[没不][回应理]", u.folded) else {}
+    setting = rota.given(time_spec=spec or None, **insists, **_lead(timing.alarms[0]) if spec else {})
+    setting = setting.model_copy(update={"unread": tuple(timing.unread)})
+    return Reading(
+        [setting],
+        lambda: say_setting(u, [setting]),
+        heard.parts,
+        is_grounded=bool(spec),
+        lacks_a_slot=not spec,
+    )
 
 
 def _as_taught(u: Utterance, heard: Heard) -> Reading | None:

@@ -1,0 +1,1 @@
+"""Repeats that take turns."""
