@@ -79,6 +79,7 @@ def _fill(bot: TestBot) -> None:
     Records(services.database, services.clock, _Wish, "wishes", *owner, True).add(_Wish(text="去看海"))
     alone.says("讲个笑话")
     boss.chats("报销单周五前交给我")
+    zhang.says("完成提醒 2")
     bot.wait(minutes=2)
 
 
