@@ -83,5 +83,5 @@ def _events(services: Services, member: Member) -> Iterator[tuple[Reminder, date
     share = max(1, min(MAX_OF_ONE, MAX_REPEATED // max(repeats, 1)))
     for reminder in reminders:
         end = now + (REACH if reminder.schedule.repeat else _FOR_EVER)
-        for at in islice(ahead.events(reminder, now, end), share):
+        for at in islice(ahead.events(reminder, now, end, member), share):
             yield reminder, at

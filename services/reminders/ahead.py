@@ -9,10 +9,12 @@ from sqlalchemy import select
 from services.access import Access
 from services.directory import Directory
 from services.reminders.model import Reminder, State
+from services.reminders.rounds import Rounds
 from services.reminders.store import Reminders
 from services.reminders.timetable import Timetable
+from services.reminders.turns import coming
 from storage.database import Database
-from storage.identity import Chat, Member
+from storage.identity import EVERYONE, Chat, Member
 from storage.tables.reminders import ReminderRow
 
 _INSTANT = timedelta(microseconds=1)
@@ -45,14 +47,36 @@ class Ahead:
         found += filter(None, (self.reminders.get(row.id) for row in self.database.rows(rang_early)))
         return [r for r in found if r.is_listed and not r.call and (whose is None or r.is_aimed_at(whose))]
 
-    def events(self, reminder: Reminder, start: datetime, end: datetime) -> Iterator[datetime]:
-        """In UTC and in order, both ends included: when the thing itself is, however early it rings."""
+    def events(
+        self, reminder: Reminder, start: datetime, end: datetime, whose: Member | None = None
+    ) -> Iterator[datetime]:
+        """In UTC and in order, both ends included: when the thing itself is, however early it rings.
+
+        Of a group's rota, a member has only their own turns.
+        """
         lead = reminder.schedule.lead
-        for push in self._pushes(reminder, start.astimezone(UTC) - lead):
+        pushes = self._pushes(reminder, start.astimezone(UTC) - lead)
+        if whose and reminder.schedule.rota and reminder.chat.is_group:
+            pushes = (at for at, turn in coming(self.timetable, reminder) if turn == whose.id)
+        for push in pushes:
             if (event := push.astimezone(UTC) + lead) > end:
                 return
             if event >= start:
                 yield event
+
+    def whom(self, reminder: Reminder, event: datetime) -> str:
+        """The names of those whom this event is for."""
+        if reminder.schedule.rota:
+            push = event - reminder.schedule.lead
+            turns = (turn for at, turn in coming(self.timetable, reminder) if at >= push)
+            is_to_come = reminder.next_at and push >= reminder.next_at
+            turn = (
+                next(turns, "")
+                if is_to_come
+                else Rounds(self.database, self.timetable).turn_at(reminder, push)
+            )
+            return reminder.people.get(turn or "", "")
+        return "大家" if EVERYONE in reminder.targets else "、".join(reminder.targets.values())
 
     def _pushes(self, reminder: Reminder, since: datetime) -> Iterator[datetime]:
         following, repeat = self.timetable.next_after, reminder.schedule.repeat

@@ -217,9 +217,10 @@ class Rewinding:
         if row.state != State.DONE:
             return True
         rest, refused = sort_targets(self.preferences, self.directory, reminder, reminder.creator)
-        if refused and rest:
-            row.targets = rest
-        return bool(rest or not refused)
+        left = replace(reminder, targets=rest)
+        if refused and left.people:
+            row.targets, row.schedule = rest, left.among(left.people).schedule.model_dump(mode="json")
+        return bool(left.people or not refused)
 
     def _revive(self, row: ReminderRow, state: State, next_at: datetime | None) -> None:
         """One that had ended may have lost its number, or missed its group being switched off."""

@@ -18,7 +18,17 @@ from storage.tables.reports import FragmentRow
 
 ERASED_TABLES = {
     *("attendance_days", "attendance_members", "chat_lines", "fragments", "inbox", "ledger_batches"),
-    *("ledger_entries", "nags", "outbox", "preferences", "records", "reminders", "token_use", "topics"),
+    *(
+        "ledger_entries",
+        "marks",
+        "nags",
+        "outbox",
+        "preferences",
+        "records",
+        "reminders",
+        "token_use",
+        "topics",
+    ),
 }
 ERASED_WITH_THEIR_OWNER = {
     *("aliases", "attendance", "budgets", "categories", "features", "history", "home", "quiet", "voice"),
@@ -72,6 +82,7 @@ def seed(bot, person, word, folder):
         "上班打卡",
         f"今日：修好{word}",
     )
+    do(bot.member(person.id, person.name), f"{word}半年换一次，今天刚换")
     person.chats(f"我喜欢{word}")
     do(private, f"记账 {word} 25", f"添加分类 {word}", "每月预算3000", "我的时区是东京")
     bill = folder / f"{word}.csv"

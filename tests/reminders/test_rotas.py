@@ -120,3 +120,8 @@ def test_an_erased_member_leaves_no_trace_in_it(bot, li, database):
     assert li.says("确认").ok
     assert "'li'" not in str(database.rows(select(ReminderRow.schedule, ReminderRow.targets)))
     assert turns(bot, 3) == "zhang wang zhang"
+
+
+def test_the_agenda_holds_only_ones_own_turns(li):
+    assert "洗碗" not in li.says("我今天有啥事").text
+    assert "洗碗" in li.says("我明天有啥事").text

@@ -79,6 +79,13 @@ def test_a_repeat_fires_as_if_nothing_had_happened(bot, zhang, machine, step, te
     assert times(bot.wait(days=3)) == expected
 
 
+def test_a_rota_gets_its_turns_back(bot, zhang, li, wang, machine):
+    assert zhang.says("每天晚上8点提醒@张三 @李四 @王建国 轮流洗碗").ok
+    machine.there_and_back(YEARS)
+    assert [push.at_list for push in bot.wait(days=3)] == ["zhang", "li", "wang"]
+    assert "共 3 次" in zhang.says("这周漏了几次").text
+
+
 def test_only_the_firings_that_were_early_are_given_back_and_only_once(bot, zhang, machine):
     zhang.says("每天10点提醒我吃药，共4次")
     assert len(bot.wait(hours=2)) == 1

@@ -10,7 +10,7 @@ from function_calls.dated import Dated, Stretch, Whose
 from function_calls.features.agenda.window import Window
 from function_calls.timed.wording import say_content
 from services.reminders import Reminder
-from storage.identity import EVERYONE, Chat
+from storage.identity import Chat
 
 MOST_FIRINGS = 4
 """A repeat with more than this many in the time asked about is folded into one line."""
@@ -50,11 +50,12 @@ def firings(ctx: Context, stretch: Stretch, whose: Whose) -> Iterator[Firing]:
     start = max(ctx.now, datetime.combine(stretch.first, stretch.since, ctx.zone))
     end = datetime.combine(stretch.last, stretch.until, ctx.zone)
     for reminder in ahead.in_chat(ctx.chat, whose):
-        events = list(islice(ahead.events(reminder, start, end), MOST_FIRINGS + 1))
-        who = "大家" if EVERYONE in reminder.targets else "、".join(reminder.targets.values())
+        events = list(islice(ahead.events(reminder, start, end, whose), MOST_FIRINGS + 1))
         is_folded = len(events) > MOST_FIRINGS
         for at in events[:1] if is_folded else events:
-            yield Firing(at, say_content(reminder), who, reminder=reminder, is_folded=is_folded)
+            yield Firing(
+                at, say_content(reminder), ahead.whom(reminder, at), reminder=reminder, is_folded=is_folded
+            )
 
 
 def gather(ctx: Context, window: Window, whose: Whose) -> list[Entry]:

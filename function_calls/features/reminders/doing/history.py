@@ -30,18 +30,18 @@ class HistoryArgs(Args):
     who: str = ""
     date: PastTime | None = None
     ids: Annotated[list[int], Source.CODE] = Field([], max_length=500)
+    number: Annotated[int | None, Source.CODE] = None
     view: Annotated[Literal["day", "tally", "streak"], Source.CODE] = "day"
 
 
-@functions.add(
-    description="查提醒的事做了没", examples=["奶奶吃药了吗", "这周漏了几次", "吃药连续几天了"], verbatim=True
-)
+@functions.add(description="查提醒的事做了没", examples=["提醒 3 的记录", "这周漏了几次"], verbatim=True)
 def reminder_history(ctx: Context, args: HistoryArgs) -> FunctionResult:
     tracked, deed = Tracked(ctx.services, ctx.message), Deed(args.keyword, args.who)
-    if args.ids:
-        found = [reminder for reminder in tracked.current + tracked.ended if reminder.id in args.ids]
+    if args.ids or args.number is not None:
+        found = [r for r in tracked.current + tracked.ended if r.id in args.ids or r.number == args.number]
     else:
-        found = tracked.fitting(deed, tracked.current) or tracked.fitting(deed, tracked.ended)
+        current = [r for r in tracked.current if r.schedule.repeat or args.keyword]
+        found = tracked.fitting(deed, current) or tracked.fitting(deed, tracked.ended if args.keyword else [])
     if not found:
         raise Refusal("这里没有这件事的提醒，所以没有记录。可以先设一个，比如：每天8点提醒奶奶吃药")
     days = _days(ctx, args)

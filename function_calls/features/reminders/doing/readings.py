@@ -172,7 +172,9 @@ def history(u: Utterance, heard: Heard) -> Reading | None:
     current = [r for r in tracked.current if not r.schedule.echo_of]
     current = [r for r in current if r.schedule.repeat or (view == "day" and (deed.thing or r.fired))]
     found = tracked.fitting(deed, current)
-    if not (kept := found or (tracked.fitting(deed, tracked.ended) if deed.thing else [])):
+    kept = found or (tracked.fitting(deed, tracked.ended) if deed.thing else [])
+    # Only a reminder can be missed, so nothing else could answer that.
+    if not kept and not (heard.intent == "habit.tally" and "漏" in u.folded and not (current or deed.thing)):
         return None
     ids = [reminder.id for reminder in kept]
     asked = call("reminder_history", ids=ids, who=deed.person, date=day_said(u), view=view)

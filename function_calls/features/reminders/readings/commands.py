@@ -40,6 +40,12 @@ def reword(u: Utterance) -> FunctionCall | None:
 
 
 @rules.add
+def record(u: Utterance) -> FunctionCall | None:
+    match = u.match(r"提醒 ?(?P<number>\d{1,5}) ?的?记录")
+    return match and call("reminder_history", number=int(match["number"]), view="tally")
+
+
+@rules.add
 def hour_alone(u: Utterance) -> FunctionCall | None:
     """Straight after a confirmation, it is the hour that was left out or misheard."""
     match = u.match(f"{TIME}(?:好了)?") if len(u.times) == 1 and u.question is None else None

@@ -62,7 +62,7 @@ def turns(u: Utterance, heard: Heard) -> Reading | None:
 @rules.hears("rota.swap", "rota.skip")
 def change(u: Utterance, heard: Heard) -> Reading | None:
     tracked, found = _about(heard) or (None, [])
-    if tracked is None or not found:
+    if tracked is None or not (found or re.search("换个?班|[这本]一?轮跳过", u.folded)):
         return None
     who = _named(u, found) or heard.words(PERSON)
     who += [name for name in heard.words(PERSON) if not any(name in each or each in name for each in who)]

@@ -50,7 +50,7 @@ def rotas(tracked: Tracked) -> list[Reminder]:
     return [reminder for reminder in tracked.current if reminder.schedule.rota]
 
 
-@functions.add(description="查看轮到谁", examples=["今天轮到谁", "我哪天值日"])
+@functions.add(description="查看轮到谁", examples=["今天轮到谁"])
 def reminder_turns(ctx: Context, args: TurnsArgs) -> FunctionResult:
     tracked = Tracked(ctx.services, ctx.message)
     found = [r for r in rotas(tracked) if r.id in args.ids] or tracked.fitting(
@@ -116,7 +116,7 @@ def _name(ctx: Context, reminder: Reminder, key: str) -> str:
 
 @functions.add(
     description="换班、替班或跳过一个人",
-    examples=["我和@李四 换一下", "这轮跳过@李四"],
+    examples=["我和@李四 换班", "这轮跳过@李四"],
     writes="换|调|替|代|顶|跳过|轮空|下一[个位]|顺延",
 )
 def reminder_swap(ctx: Context, args: SwapArgs) -> FunctionResult:
