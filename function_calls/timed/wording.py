@@ -96,6 +96,8 @@ def confirm(ctx: Context, reminder: Reminder, opening: str = "好的，", place:
 def list_line(ctx: Context, reminder: Reminder) -> str:
     upcoming = say_next(ctx, reminder.next_at) if reminder.next_at else ""
     repeat = reminder.schedule.repeat
+    if repeat and reminder.schedule.from_done:  # Its start is only its next day again.
+        repeat = repeat.model_copy(update={"anchor_said": False})
     when = say_repeat(repeat) if repeat else upcoming or say_next(ctx, reminder.schedule.at or ctx.now)
     notes = [say_place(ctx, reminder)]
     if reminder.creator != ctx.sender:

@@ -28,7 +28,8 @@ def first_call(reminder: Reminder, due_at: datetime) -> Letter:
     content = reminder.content or "时间到了"
     text = f"⏰ {reminder.creator_name}提醒：{content}" if by_another else f"⏰ {content}"
     if rota := reminder.schedule.rota:
-        text = f"⏰ 轮到{reminder.people[rota.next]}了：{content}"
+        is_you = not reminder.chat.is_group and rota.next in reminder.targets
+        text = f"⏰ 轮到{'你' if is_you else reminder.people[rota.next]}了：{content}"
     if lead := reminder.schedule.lead:
         event = (due_at.astimezone(UTC) + lead).astimezone(reminder.zone)
         same_day = event.date() == due_at.date()

@@ -46,7 +46,7 @@ def test_whose_turn_it_is_before_and_after_the_push(bot, li):
 def test_a_change_and_its_undo(bot, li, text, expected, undone):
     assert li.says(text).ok
     if undone:
-        assert li.says("撤销").ok
+        assert any(said.ok for said in li.sends("撤销"))
     assert turns(bot, 6) == ("zhang li wang zhang li wang" if undone else expected)
 
 
@@ -73,8 +73,10 @@ def test_a_new_hour_and_a_newcomer_keep_the_order(bot, zhang):
 
 
 def test_an_outage_uses_up_the_turns_that_it_swallowed(bot):
-    bot.services.firing.fire_due(bot.now + timedelta(days=2))
-    assert [push.at_list for push in bot.wait_until("2026-03-05 21:00")] == ["li", "wang", "zhang"]
+    bot.conversation.clock.now += timedelta(days=2)
+    bot.services.firing.fire_due(bot.now)
+    assert [push.at_list for push in bot.collect(bot.conversation.settle())] == ["li"]
+    assert turns(bot, 2) == "wang zhang"
 
 
 def test_a_push_that_is_made_again_keeps_its_turn(bot, zhang):
@@ -99,6 +101,8 @@ def test_names_of_people_outside_the_chat(bot, zhang, li):
     ]
     assert li.says("退出提醒 2").ok
     assert [push.text[4:6] for push in bot.wait(days=3)] == ["小红", "小明", "小红"]
+    assert "其他人照旧" in zhang.says("扫地不用提醒小明了").text
+    assert [push.text[4:6] for push in bot.wait(days=2)] == ["小红", "小红"]
 
 
 def test_a_rota_in_a_private_chat(bot, zhang):

@@ -17,7 +17,8 @@ KIN = (
     "|儿子|女儿|闺女|孩子|[宝大二]宝"
 )
 _CLOSE_ENOUGH = 0.5
-_VERBS = frozenset("买吃交打取接送收写发还换洗喂浇量测倒遛关开锁练背跑滴拖扫晒充")
+VERBS = "买吃交打取接送收写发还换洗喂浇量测倒遛关开锁练背跑滴拖扫晒充"
+_VERBS = frozenset(VERBS)
 _SAME_VERBS = (
     ("[服喝]|喂(?=.{0,4}[药片素])|(?<=[药片素])(.{0,3})喂", r"\1吃"),
     ("刷(?=碗)", "洗"),
@@ -65,6 +66,11 @@ class Tracked:
         found = [reminder for score, reminder in scored if score == best >= _CLOSE_ENOUGH]
         own = [r for r in found if not deed.person and r.is_aimed_at(self.message.sender)]
         return own or found
+
+    def named_in(self, words: str) -> str:
+        """The text of a reminder whose every character the words hold, in whatever order."""
+        said, texts = set(_plain(words)), (_plain(each.content) for each in self.current + self.ended)
+        return max((text for text in texts if len(text) > 1 and set(text) <= said), key=len, default="")
 
     def contradicts(self, deed: Deed, reminder: Reminder) -> bool:
         """Whether the words are about someone else, or about doing something else with the same thing."""

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from function_calls.arguments import PastTime
 from function_calls.context import Context
-from function_calls.features.reminders.doing.choosing import round_meant
+from function_calls.features.reminders.doing.choosing import round_meant, round_of_its_own
 from function_calls.features.reminders.doing.cycles import restart
 from function_calls.features.reminders.doing.wording import say_answer, say_deed, say_when
 from function_calls.features.reminders.handlers.leaving import announce, take_off, without
@@ -80,12 +80,10 @@ def _answer(ctx: Context, args: DoneArgs, tracked: Tracked, reminder: Reminder) 
         one = last_rung
     else:
         one = round_meant(ctx, reminder, args.on, early=args.early)
-    if one is None and was_waiting:
-        one = Round(reminder.changed_at, rang=True)
+    if one is None and not args.early:
+        one = round_of_its_own(ctx, args.on)
     if one is None:
-        raise Refusal(
-            f"{say_deed(ctx, reminder)}还没有能对上的那一次，没有记。{_next(ctx, reminder, '照常')}"
-        )
+        raise Refusal(f"{say_deed(ctx, reminder)}没有能对上的那一次，没有记。")
     whose = _whose(ctx, args, tracked, reminder, one)
     if earlier := one.answered(whose) if args.seen else one.done(whose):
         if not was_waiting:

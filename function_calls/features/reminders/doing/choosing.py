@@ -35,6 +35,15 @@ def round_meant(ctx: Context, reminder: Reminder, on: When | None, *, early: boo
     return upcoming if upcoming and _is_early(ctx, reminder, last) else last
 
 
+def round_of_its_own(ctx: Context, on: When | None) -> Round | None:
+    """For a deed that answers no firing, such as one done during an outage. None if it lies ahead."""
+    start = span[0] if on and (span := _span(ctx, on)) else None
+    if start is None or start.date() == ctx.today:
+        return Round(ctx.now.astimezone(UTC))
+    noon = max(start, datetime.combine(start.date(), time(12), ctx.zone))
+    return Round(noon.astimezone(UTC)) if start < ctx.now else None
+
+
 def _among(rounds: list[Round], due_at: datetime) -> Round:
     due_at = due_at.astimezone(UTC)
     return next((one for one in rounds if one.due_at == due_at), Round(due_at))

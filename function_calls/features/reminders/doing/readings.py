@@ -3,13 +3,13 @@
 import re
 from datetime import timedelta
 
-from chinese import Day, DayRange, Instant, Repeat, find_durations, fold, parse_time
+from chinese import Day, DayRange, Instant, fold
 from function_calls.features.reminders.handlers.matching import in_quote
 from function_calls.features.reminders.readings.changing import about
 from function_calls.features.reminders.readings.ending import cancel
 from function_calls.features.reminders.readings.picking import follows_a_push, just_discussed, picks, quoted
-from function_calls.features.reminders.readings.pieces import CONTENT, PERSON, WHEN, pieces_of, trimmed
-from function_calls.features.reminders.tracked import KIN, Deed, Tracked, says_more
+from function_calls.features.reminders.readings.pieces import CONTENT, PERSON, pieces_of
+from function_calls.features.reminders.tracked import KIN, VERBS, Deed, Tracked, says_more
 from function_calls.people import PRONOUNS, SELF_WORDS
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
@@ -21,7 +21,6 @@ from storage.identity import EVERYONE
 
 rules = Rules()
 
-LAST_TIME = "l"
 _LONGEST_ANSWER = 12
 _LONGEST_REPORT = 60
 _LIKELY = 0.3
@@ -29,7 +28,7 @@ _FEW = 3
 """Without a mention of the bot, answers to a push for more people than this are left alone."""
 _LATELY = timedelta(days=1)
 _SEEN = "收到[了啦]?|知道[了啦]|晓得了|看到了"
-_NOT_DONE = "[没不未](?!用|要|必)|忘了(?![说回告])|[等待]一?[会下]|一会|马上|准备|就去"
+_NOT_DONE = "[没不未](?!用|要|必)|忘了(?![说回告])|[等待]一?[会下]|一会|马上|准备|就去|该|(?<![不需])要"
 _VIEWS = {"habit.tally": "tally", "habit.streak": "streak"}
 
 
@@ -48,7 +47,10 @@ def _deed(heard: Heard) -> Deed:
     thing, words = "".join(heard.words(CONTENT)), u.text
     for name in (*people, *(time.text for time in u.times)):
         thing, words = thing.replace(name, ""), words.replace(name, "")
-    return Deed(thing, person, re.sub("连续|还[有没是]|打[勾卡]|开始", "", words))
+    words = re.sub("连续|还[有没是]|打[勾卡]|开始", "", words)
+    if not thing and (tracked := tracked_in(u)):
+        thing = tracked.named_in(words)
+    return Deed(thing, person, words)
 
 
 def day_said(u: Utterance) -> str | None:
@@ -114,7 +116,10 @@ def done(u: Utterance, heard: Heard) -> Reading | None:
     may_point_back = u.message.to_bot and is_a_follow_up and not (found and (names_another or pushed))
     if may_point_back and (follow_up := _as_a_follow_up(u, options, found)):
         return follow_up
-    if not found or len(u.text) > _LONGEST_REPORT or (not deed.thing and not (deed.person or pushed)):
+    if not (deed.thing or deed.person or pushed):
+        is_bare = u.match(f"我?(?:已经|刚刚?|提前)*[{VERBS}][过完好]?[了啦]")
+        found = [r for r in found if is_bare and r.schedule.repeat]
+    if not found or len(u.text) > _LONGEST_REPORT:
         return None
     return Reading(
         [call("reminder_done", ids=[reminder.id for reminder in found], **options)],
@@ -178,36 +183,6 @@ def history(u: Utterance, heard: Heard) -> Reading | None:
         return None
     ids = [reminder.id for reminder in kept]
     asked = call("reminder_history", ids=ids, who=deed.person, date=day_said(u), view=view)
-    # A note may know more of a thing whose only reminder is long over, or still to come.
-    is_tracked = any(reminder.schedule.repeat or reminder.fired for reminder in found)
+    # A note may know more of a thing whose only reminder is still to come.
+    is_tracked = not found or any(reminder.schedule.repeat or reminder.fired for reminder in found)
     return Reading([asked], parts=tagged.parts, is_grounded=is_tracked, stands_alone=u.asks)
-
-
-@rules.hears("habit.cycle")
-def cycle(u: Utterance, heard: Heard) -> Reading | None:
-    repeats = [time.text for time in u.times if isinstance(time.value, Repeat)]
-    lengths = [u.text[slice(*length.span)] for length in find_durations(u.folded)]
-    tagged = [re.sub("^每?隔?|一[次回]$", "", words) for words in heard.words(WHEN)]
-    specs = (f"每{re.sub('^每?隔?', '', words)}" for words in (*repeats, *tagged, *lengths))
-    every = next((spec for spec in specs if isinstance(u.parse(spec), Repeat)), None)
-    if every is None or not (thing := trimmed("".join(heard.words(CONTENT)[:1]))):
-        return None
-    said = (*heard.words(LAST_TIME), *(time.text for time in u.times))
-    days = (words for words in said if isinstance(parse_time(words, u.now, "past"), Day | Instant))
-    last = next((words for words in days if words not in every), "今天" if "刚" in heard.frame else None)
-    verb = re.search(
-        "([换洗浇清喂晒充剪擦打改]|保养|检查|消毒|更换|清洗)一[次回个副遍盘]|一([换洗浇])|我(换)", heard.frame
-    )
-    doing = next(filter(None, verb.groups())) if verb else ""
-    content = thing if doing in thing else doing + thing
-    hour = next(
-        (time.text for time in u.times if re.search("[点:]", time.text) and time.text not in every), ""
-    )
-    setting = call("reminder_cycle", content=content, every=every, last=last)
-    unread = (hour,) if hour and hour != last else ()
-    return Reading(
-        [setting.model_copy(update={"unread": unread})],
-        lambda: f"{every}提醒你「{content}」，从做完那天算",
-        heard.parts,
-        is_grounded=bool(last),
-    )

@@ -35,7 +35,7 @@ from function_calls.understanding.answering import time_answer
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
-from function_calls.understanding.words import is_for_a_person
+from function_calls.understanding.words import is_for_a_person, members_named
 
 rules = Rules()
 
@@ -200,6 +200,8 @@ def _changes(heard: Heard, pieces: list[Piece], new: Change, pick: Pick) -> Argu
         "content": content,
         "who": words_of(pieces, PERSON),
     }
+    if heard.intent == "followup.also" and not any(changes.values()):
+        changes["who"] = members_named(heard.utterance, NOUN)
     said = {name: value for name, value in changes.items() if value}
     adds = heard.intent == "followup.also" or (
         heard.intent == "followup.snooze" and re.search("一[次遍回]", heard.frame)

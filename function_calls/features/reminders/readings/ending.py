@@ -30,6 +30,8 @@ def cancel(u: Utterance, heard: Heard) -> Reading:
 
 def _cancelling(u: Utterance, heard: Heard, pick: Pick) -> FunctionCall:
     arguments, is_for_good = dict(pick.arguments), re.search(_FOR_GOOD, u.folded)
+    if name := _on_its_rota(u, pick):
+        arguments["keyword"] = name + pick.reminders[0].content
     if re.search("[醒叫喊催]我(?![爸妈们])", heard.frame):
         arguments["leaving"] = True
     if "all" in arguments and re.search("本群|这个群|群里|全群|所有人", u.folded):
@@ -57,10 +59,20 @@ def _cancelling(u: Utterance, heard: Heard, pick: Pick) -> FunctionCall:
     return call("reminder_delete", **arguments)
 
 
+def _on_its_rota(u: Utterance, pick: Pick) -> str:
+    """The name of one who takes turns, if the message has it. It is then about them, and not the whole rota."""
+    rotas = (reminder for reminder in pick.reminders if reminder.schedule.rota)
+    return next(
+        (name for r in rotas for name in r.people.values() if name in u.text and name not in r.content), ""
+    )
+
+
 @rules.hears("followup.skip", "followup.pause", "followup.resume", listens=after_the_bot_spoke)
 def rest(u: Utterance, heard: Heard) -> Reading:
     action = heard.intent.partition(".")[2]
     if not u.message.to_bot and u.match("继续"):  # People say that to each other all day.
+        return Reading([])
+    if action == "skip" and any(_on_its_rota(u, pick) for pick in picks(heard, pieces_of(heard))):
         return Reading([])
     # Cancelling on a named day is the same thing.
     if u.times and (action == "skip" or (action == "pause" and re.search("一[次回]", u.folded))):

@@ -57,7 +57,11 @@ _DAY_MINUTES = 1440
 def request(u: Utterance, heard: Heard) -> Reading | None:
     if rota := _in_turns(u):
         return rota
-    return None if heard.intent == "rota.set" else _as_taught(u, heard) or _as_tagged(u, heard)
+    if heard.intent == "rota.set":  # Several names make any reminder look like a rota.
+        if not ASKS.search(u.folded):
+            return None
+        heard = Heard(u, "reminder.set")
+    return _as_taught(u, heard) or _as_tagged(u, heard)
 
 
 def _in_turns(u: Utterance) -> Reading | None:

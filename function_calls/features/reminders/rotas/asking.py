@@ -3,7 +3,7 @@
 import re
 
 from chinese.patterns import lazy_pattern
-from function_calls.features.reminders.readings.pieces import CONTENT, PERSON, trimmed
+from function_calls.features.reminders.readings.pieces import CONTENT, PERSON, WHEN, trimmed
 from function_calls.features.reminders.tracked import KIN
 from function_calls.people import EVERYONE_WORDS
 from function_calls.spec import FunctionCall, call
@@ -39,4 +39,9 @@ def _people(heard: Heard) -> list[str]:
             names = re.findall(one, words)
             for name in names if "".join(names) == words else [words]:
                 found[text.index(name, part.start)] = name
+    # A nickname or a relative outside the errand takes turns too, whatever the tagger made of it.
+    for part in (*heard.tagged(PERSON), *heard.tagged(CONTENT), *heard.tagged(WHEN)):
+        text = text[: part.start] + " " * (part.end - part.start) + text[part.end :]
+    missed = re.finditer("|".join([*map(re.escape, known), KIN, "(?<![帮给醒])我(?![们俩仨])"]), text)
+    found |= {name.start(): name[0] for name in missed}
     return [found[at] for at in sorted(found)]

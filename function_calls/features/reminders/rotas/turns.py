@@ -1,7 +1,7 @@
 """Whose turn it is, and changing a turn. Each change holds once, and then the usual order returns."""
 
 from datetime import date, datetime, timedelta
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
@@ -59,6 +59,8 @@ def reminder_turns(ctx: Context, args: TurnsArgs) -> FunctionResult:
     if not found:
         raise Refusal(f"这里还没有这样的轮流提醒。可以设一个，{EXAMPLE}")
     days = days_of(args.date.value) if args.date else None
+    if days:
+        found = [r for r in found if _within(ctx, r, days)] or found
     lines = [
         line
         for reminder in found[:_MOST_LINES]
@@ -79,9 +81,7 @@ def _answer(ctx: Context, reminder: Reminder, days: Days | None, whose: str | No
             [turn for turn in turns if turn.key == whose][:2] if whose else turns[: len(reminder.people) + 1]
         )
     else:
-        until = takewhile(lambda turn: _day(ctx, turn) <= days.last, ahead)
-        turns = [turn for turn in past if days.first <= _day(ctx, turn) <= days.last]
-        turns += islice((turn for turn in until if _day(ctx, turn) >= days.first), _MOST_LINES)
+        turns = _within(ctx, reminder, days)
     lines = [_line(ctx, reminder, turn) for turn in turns[: MAX_SEATS + 1]]
     if days and not turns:
         around = [turn for turn in past if _day(ctx, turn) < days.first][-1:]
@@ -91,6 +91,12 @@ def _answer(ctx: Context, reminder: Reminder, days: Days | None, whose: str | No
         lines.append(f"已暂停，恢复后先轮到{say_person(ctx, reminder, reminder.schedule.rota.next)}")
     lines = lines or ["之后没有排了"]
     return [name + lines[0]] if len(lines) == 1 else [name, *lines]
+
+
+def _within(ctx: Context, reminder: Reminder, days: Days) -> list[Turn]:
+    turns = chain(_past(ctx, reminder), (Turn(*turn) for turn in coming(ctx.services.timetable, reminder)))
+    until = takewhile(lambda turn: _day(ctx, turn) <= days.last, turns)
+    return list(islice((turn for turn in until if _day(ctx, turn) >= days.first), MAX_SEATS + 1))
 
 
 def _past(ctx: Context, reminder: Reminder) -> list[Turn]:
