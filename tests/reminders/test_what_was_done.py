@@ -191,3 +191,12 @@ def test_erasure_takes_a_members_answers(bot, zhang, li, granny, database):
     granny.says("删除我的数据")
     assert granny.says("确认").ok
     assert {row.whose for row in database.rows(select(MarkRow))} == {"", "li"}
+
+
+@pytest.mark.parametrize("insists", ["", "，没回就再叫"])
+@pytest.mark.parametrize("text", ["快递取了", "碗洗完了", "还没吃", "马上吃"])
+def test_other_talk_after_a_push_is_no_dose(bot, zhang, granny, text, insists):
+    assert zhang.says(f"每天晚上8点提醒@王秀英 吃药{insists}").ok
+    bot.wait_until("2026-03-02 20:01")
+    granny.chats(text)
+    assert "记为完成" not in zhang.says("王秀英吃药了吗").text

@@ -80,7 +80,7 @@ class Tracked:
             and re.search(KIN, deed.person + reminder.content)
         ):
             return True
-        return _verbs_differ(deed, reminder) and closeness(deed.thing, Item(reminder.content, reminder)) > 0
+        return verbs_differ(deed, reminder) and closeness(deed.thing, Item(reminder.content, reminder)) > 0
 
     def is_own(self, reminder: Reminder) -> bool:
         return reminder.creator == self.message.sender or reminder.is_aimed_at(self.message.sender)
@@ -108,7 +108,7 @@ def fit(deed: Deed, reminder: Reminder) -> float:
     """From 0 to 1."""
     content, thing = _plain(reminder.content), _plain(deed.thing)
     words = _plain(deed.words or deed.thing)
-    if _verbs_differ(deed, reminder):
+    if verbs_differ(deed, reminder):
         return 0.0
     if not thing:
         return float(_VERBS.isdisjoint(words) or not _VERBS.isdisjoint(content))
@@ -116,7 +116,7 @@ def fit(deed: Deed, reminder: Reminder) -> float:
     return max(closeness(thing, Item(content, reminder)), _CLOSE_ENOUGH * is_all_said)
 
 
-def _verbs_differ(deed: Deed, reminder: Reminder) -> bool:
+def verbs_differ(deed: Deed, reminder: Reminder) -> bool:
     """Buying the pills is not taking them."""
     said, held = (
         _VERBS.intersection(_plain(words)) for words in (deed.words or deed.thing, reminder.content)

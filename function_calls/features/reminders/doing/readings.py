@@ -9,7 +9,7 @@ from function_calls.features.reminders.readings.changing import about
 from function_calls.features.reminders.readings.ending import cancel
 from function_calls.features.reminders.readings.picking import follows_a_push, just_discussed, picks, quoted
 from function_calls.features.reminders.readings.pieces import CONTENT, PERSON, pieces_of
-from function_calls.features.reminders.tracked import KIN, VERBS, Deed, Tracked, says_more
+from function_calls.features.reminders.tracked import KIN, VERBS, Deed, Tracked, says_more, verbs_differ
 from function_calls.people import PRONOUNS, SELF_WORDS
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
@@ -70,8 +70,18 @@ def heard_it(u: Utterance) -> FunctionCall | None:
     is_plain = len(u.text) <= _LONGEST_ANSWER and not (
         u.asks or u.times or re.search("[没不未](?!用)", u.folded)
     )
-    agrees = u.intents["assent"] + u.intents["thanks"]
-    return call("reminder_done", seen=True) if is_plain and agrees > max(_LIKELY, _odds_of_done(u)) else None
+    if not is_plain:
+        return None
+    agrees, did = u.intents["assent"] + u.intents["thanks"], _odds_of_done(u)
+    if agrees > max(_LIKELY, did):
+        return call("reminder_done", seen=True)
+    deed = _deed(Heard(u, "habit.did"))
+    is_bare = not (deed.thing or _names_another(deed) or re.search(_NOT_DONE, u.folded))
+    return call("reminder_done") if is_bare and agrees + did > _LIKELY else None
+
+
+def _names_another(deed: Deed) -> bool:
+    return bool(deed.person) and fold(deed.person) not in SELF_WORDS
 
 
 def _odds_of_done(u: Utterance) -> float:
@@ -104,21 +114,23 @@ def done(u: Utterance, heard: Heard) -> Reading | None:
         return None
     said = {"who": deed.person, "on": day_said(u), "early": "提前" in u.folded and not u.times}
     options: dict[str, object] = {name: value for name, value in said.items() if value}
-    names_another = deed.person and fold(deed.person) not in SELF_WORDS
+    names_another = _names_another(deed)
     is_a_follow_up = u.intents["followup.done"] >= _odds_of_done(u) / 2 or not deed.thing
     # People tell each other all day what they have done, so it is said to the bot or straight after its push.
     pushed = _just_pushed(u)
     found = _fitting(u, tracked, deed, pushed)
     if not u.message.to_bot or (pushed and not deed.thing and not names_another):
-        found = [r for r in found if r in pushed] or [r for r in pushed if not (deed.thing or names_another)]
+        is_bare = not (deed.thing or names_another)
+        found = [r for r in pushed if r in found or (is_bare and not verbs_differ(deed, r))]
     if u.topic(ANSWER_TOPIC) and is_a_follow_up and not names_another and not (found and deed.thing):
-        return Reading([call("reminder_done")], parts=tagged.parts, is_grounded=True)
+        # Word of something else shows that the member is there, and is no record of this.
+        return Reading([call("reminder_done", seen=bool(deed.thing))], parts=tagged.parts, is_grounded=True)
     may_point_back = u.message.to_bot and is_a_follow_up and not (found and (names_another or pushed))
     if may_point_back and (follow_up := _as_a_follow_up(u, options, found)):
         return follow_up
     if not (deed.thing or deed.person or pushed):
-        is_bare = u.match(f"我?(?:已经|刚刚?|提前)*[{VERBS}][过完好]?[了啦]")
-        found = [r for r in found if is_bare and r.schedule.repeat]
+        is_a_verb = u.match(f"我?(?:已经|刚刚?|提前)*[{VERBS}][过完好]?[了啦]")
+        found = [r for r in found if is_a_verb and r.schedule.repeat]
     if not found or len(u.text) > _LONGEST_REPORT:
         return None
     return Reading(
@@ -133,7 +145,7 @@ def done(u: Utterance, heard: Heard) -> Reading | None:
 def _fitting(u: Utterance, tracked: Tracked, deed: Deed, pushed: list[Reminder]) -> list[Reminder]:
     """Someone else's reminder needs their name, unless it is about a thing that anyone may see to."""
     lately = [r for r in tracked.ended if u.now - r.changed_at < _LATELY and r.schedule.at]
-    is_named = deed.person and fold(deed.person) not in SELF_WORDS
+    is_named = _names_another(deed)
     for among in (tracked.current, lately):
         open_to_them = [
             r for r in among if is_named or tracked.is_own(r) or r.schedule.from_done or r.schedule.rota
