@@ -47,7 +47,9 @@ def _heard(u: Utterance, intent: str, features: Sequence[Sequence[Rule]]) -> Rea
             claims.append((reading, rules))
     if not claims:
         return None
-    reading, own = max(claims, key=lambda claim: (bool(claim[0].also), claim[0].is_grounded))
+    reading, own = max(
+        claims, key=lambda claim: (bool(claim[0].also), claim[0].is_grounded, claim[0].is_tracked)
+    )
     other = reading.also and _heard(u, reading.also, [rules for rules in features if rules is not own])
     if not reading.calls:
         return other or None

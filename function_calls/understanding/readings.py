@@ -19,6 +19,8 @@ class Reading:
     parts: Sequence[Part] = ()
     is_grounded: bool = False
     """It is likelier than the reader can tell: it is about something of the member's, or has the very form that is taught."""
+    is_tracked: bool = False
+    """It is about a thing that its feature is keeping track of, so it beats another grounded reading of the intent."""
     also: str = ""
     """An intent that the message carries too, for another feature to read. With no calls, it is all that feature's."""
     is_exhaustive: bool = False

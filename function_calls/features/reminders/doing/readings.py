@@ -77,7 +77,13 @@ def heard_it(u: Utterance) -> FunctionCall | None:
         return call("reminder_done", seen=True)
     deed = _deed(Heard(u, "habit.did"))
     is_bare = not (deed.thing or _names_another(deed) or re.search(_NOT_DONE, u.folded))
-    return call("reminder_done") if is_bare and agrees + did > _LIKELY else None
+    return _to_the_insisting(u, deed) if is_bare and agrees + did > _LIKELY else None
+
+
+def _to_the_insisting(u: Utterance, deed: Deed) -> FunctionCall:
+    """Word of something else shows that the member is there, and is no record of this."""
+    pushed = [r for r in tracked.current if r.insistence and r.fired] if (tracked := tracked_in(u)) else []
+    return call("reminder_done", seen=bool(deed.thing) or all(verbs_differ(deed, r) for r in pushed))
 
 
 def _names_another(deed: Deed) -> bool:
@@ -123,8 +129,7 @@ def done(u: Utterance, heard: Heard) -> Reading | None:
         is_bare = not (deed.thing or names_another)
         found = [r for r in pushed if r in found or (is_bare and not verbs_differ(deed, r))]
     if u.topic(ANSWER_TOPIC) and is_a_follow_up and not names_another and not (found and deed.thing):
-        # Word of something else shows that the member is there, and is no record of this.
-        return Reading([call("reminder_done", seen=bool(deed.thing))], parts=tagged.parts, is_grounded=True)
+        return Reading([_to_the_insisting(u, deed)], parts=tagged.parts, is_grounded=True, is_tracked=True)
     may_point_back = u.message.to_bot and is_a_follow_up and not (found and (names_another or pushed))
     if may_point_back and (follow_up := _as_a_follow_up(u, options, found)):
         return follow_up
@@ -138,6 +143,7 @@ def done(u: Utterance, heard: Heard) -> Reading | None:
         lambda: f"把「{found[0].content[:20]}」算作已完成",
         tagged.parts,
         is_grounded=True,
+        is_tracked=True,
         is_guess=all(r not in pushed and says_more(deed, r) for r in found),
     )
 
@@ -196,5 +202,11 @@ def history(u: Utterance, heard: Heard) -> Reading | None:
     ids = [reminder.id for reminder in kept]
     asked = call("reminder_history", ids=ids, who=deed.person, date=day_said(u), view=view)
     # A note may know more of a thing whose only reminder is still to come.
-    is_tracked = not found or any(reminder.schedule.repeat or reminder.fired for reminder in found)
-    return Reading([asked], parts=tagged.parts, is_grounded=is_tracked, stands_alone=u.asks)
+    is_tracked = any(reminder.schedule.repeat or reminder.fired for reminder in found)
+    return Reading(
+        [asked],
+        parts=tagged.parts,
+        is_grounded=is_tracked or not found,
+        is_tracked=is_tracked,
+        stands_alone=u.asks,
+    )
