@@ -1,0 +1,175 @@
+"""Statements worth keeping."""
+
+import re
+
+from chinese import Instant, find_times
+from chinese.patterns import lazy_pattern
+from function_calls.arguments import days_of
+from function_calls.features.notes.note import Kind
+from function_calls.features.notes.readings.common import QUESTION, fits_a_reminder
+from function_calls.features.notes.readings.managing import change
+from function_calls.features.notes.words import (
+    BELONGINGS,
+    NOTEBOOK,
+    PUT,
+    STORAGE,
+    UPKEEP,
+    valued_subject,
+)
+from function_calls.spec import FunctionCall, call
+from function_calls.understanding.clauses import JOINTS
+from function_calls.understanding.judge import SURE_TO_WRITE
+from function_calls.understanding.reader import NO_INTENT, UNTAGGED, Part
+from function_calls.understanding.readings import Heard, Reading
+from function_calls.understanding.rules import Rules
+from function_calls.understanding.stance import is_denied
+from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.words import wants_reminding
+
+rules = Rules()
+
+_DONE = ("habit.did", "followup.done")
+"""Said of a reminder, these are another feature's."""
+_TELLING = {
+    Kind.PLACE: ("note.place",),
+    Kind.FACT: ("note.keep", "note.change"),
+    Kind.DEED: ("note.did", *_DONE),
+}
+_KEEP = (
+    "(?:你|请|麻烦)?(?:帮忙|[帮给替][我俺])?(?:"
+    f"(?:[记写存加]一?[个条]|新建|添加)?(?:{NOTEBOOK})(?:一[下条])?"
+    "|(?:记录?|保?存|备注|mark)一?[下哈](?!午)来?|记[住着好低牢](?:点儿|点(?!\\w))?"
+    "|记上(?!\\w)|记一?个(?:事儿?|东西)|存着|(?<=[我俺])(?:记|保?存个?)"
+    ")(?:[了啊哦呀喽]|[哈吧](?!\\w))*"
+)
+_FILLER = "(?:那个啥?|对了|嗯|哎|这个|把这个|有个事|我?怕忘了|别忘了|免得忘了|省得忘了|以后问你|好吗|谢谢)"
+_GAP = r"[\s,。:;!~]*+"
+_OPENING = lazy_pattern(f"(?:{_FILLER}{_GAP}){{0,2}}{_KEEP}{_GAP}")
+_CLOSING = lazy_pattern(f"{_KEEP}(?:{_GAP}{_FILLER}){{0,2}}{_GAP}$")
+_CLOSING_REACH = 24
+_PLAINLY_ASKED = (
+    "(?s)(?:记一下|记下来?|(?<=[帮给]我)记[住着])[, :]*+.{6,}|.{5,}[, 。]你?(?:记一下|帮我记(?:一?下|[住着]))"
+)
+_PLAINLY_PLACED = (
+    f"[^,你他她不没别]{{0,6}}(?:{BELONGINGS})(?<!车)(?:(?:{PUT})[在到]?|在)"
+    f"[^,不没]{{0,8}}(?:{STORAGE}|车)[^,了]{{0,2}}?[里上下][面头]?了?"
+)
+_UNDONE = lazy_pattern(
+    "[没未该要想别]|忘了|打算|准备|差点|快.完|药[吃用]完|不用|[买送取拿开](?:回|[了过])|[你他她](?![帮给记])"
+)
+_CODE = lazy_pattern(
+    r"[密鞋尺件取]码|[型账卡户学工编单货证税间]号|规格|尺寸|[电话机] ?[是:]? ?\d{7}|车[位牌停]|[穿宽高长]是?\d|\d{9}"
+    r"|\d ?(?:[码度寸米段]|厘米|毫[升米克]|[cm]m)|血[压糖]|体[重温]|里程|[读度]数"
+)
+_MONEY = lazy_pattern("花了|[元块费¥付欠借租赚卖共]|[买交充收]了|收入|支出|记账|报销")
+_ANOTHERS = lazy_pattern(f"{_MONEY.pattern}|[日周月]报|工作|完成|清单|待办|记录:")
+_MANAGING = ("note.ask", "note.list", "note.change", "note.delete")
+_MAY_BE_A_BILL = 0.1
+_SURE_OF_A_KIND = 0.8
+_SHORTEST = 3
+_GIST_LENGTH = 60
+
+
+@rules.add
+def unmistakable(u: Utterance) -> Reading | None:
+    """All of such a message is the note, so no number in it is a bill. With a time in it, it may be a reminder."""
+    if u.times or u.asks:
+        return None
+    is_coded = re.search(r"\d", u.folded) and _CODE.search(u.folded) and not _ANOTHERS.search(u.folded)
+    is_taught = u.match(f"(?s)(?:{NOTEBOOK})[ \n].+") or (is_coded and _statement(u)[2])
+    is_meant = is_taught and not (
+        is_denied(u.folded, only_adds=True) or any(u.intents[each] > SURE_TO_WRITE for each in _MANAGING)
+    )
+    return tell(u, Heard(u, "note.keep")) if is_meant or u.match(f"(?s)(?:{NOTEBOOK}):.+") else None
+
+
+@rules.hears(*(intent for intents in _TELLING.values() for intent in intents), NO_INTENT)
+def tell(u: Utterance, heard: Heard) -> Reading | None:
+    """Each of these intents comes to the same calls, so that doubt about the kind is no doubt about the note."""
+    start, end, is_asked = _statement(u)
+    text, folded = _trimmed(u.text[start:end]), u.folded[start:end]
+    odds = {kind: sum(u.intents[intent] for intent in intents) for kind, intents in _TELLING.items()}
+    kind = Kind.PLACE if u.match(_PLAINLY_PLACED) else max(odds, key=odds.__getitem__)
+    has_a_value = bool(valued_subject(text))
+    if heard.intent == "note.change" and (not has_a_value or re.search(f"{NOTEBOOK}|[那这]条|记错", folded)):
+        return change(u, heard)
+    # The reader knows few of the things that people keep, but these two forms are never talk.
+    if heard.intent == NO_INTENT and not (u.match(_PLAINLY_PLACED) or u.match(_PLAINLY_ASKED)):
+        return None
+    is_a_question = QUESTION.search(folded.removesuffix("呢")) and (not is_asked or heard.intent == NO_INTENT)
+    is_a_bill = _MONEY.search(folded) and u.intents["ledger.add"] > _MAY_BE_A_BILL
+    if len(text) < _SHORTEST or is_a_question or is_a_bill or wants_reminding(u):
+        return None
+    if kind is Kind.DEED:
+        calls, is_plain = [_deed(u, text)], bool(re.search(UPKEEP, folded))
+        if fits_a_reminder(u, text) or (_UNDONE.search(folded) and not is_asked):
+            return None
+    elif kind is Kind.PLACE:
+        calls = _places(Heard(u, "note.place"), start, end)
+        is_plain = bool(re.search(STORAGE, folded) and re.search(f"{BELONGINGS}|{PUT}", folded))
+    else:
+        calls, is_plain = [call("note_add", text=text)], has_a_value
+    if heard.intent in _DONE and not (kind is Kind.DEED and (is_plain or is_asked)):
+        return None
+    is_sure = odds[kind] > _SURE_OF_A_KIND or re.search("[帮给替]我记|记一下|过敏", folded)
+    return Reading(
+        calls,
+        lambda: f"把「{text[:_GIST_LENGTH]}」记进备忘",
+        [Part(UNTAGGED, 0, start), Part("c", start, end), Part(UNTAGGED, end, len(u.text))],
+        is_grounded=(is_asked and has_a_value) or ((is_asked or is_plain) and _has_no_rival(u)),
+        is_exhaustive=not (
+            u.times or _MONEY.search(folded) or QUESTION.search(folded) or re.search("|".join(JOINTS), folded)
+        ),
+        is_guess=not (is_asked or is_plain or is_sure),
+        stands_alone=is_asked and is_plain,
+    )
+
+
+def _statement(u: Utterance) -> tuple[int, int, bool]:
+    """Where it lies between the words that ask to keep it, and whether there are any."""
+    opening = _OPENING.match(u.folded) or _OPENING.match(u.folded, u.start)
+    start = opening.end() if opening else u.start
+    closing = _CLOSING.search(u.folded, max(start, u.end - _CLOSING_REACH), u.end)
+    # A password may end in what is otherwise padding.
+    end = closing.start() if closing else len(u.text) if u.text[-2:].isascii() else u.end
+    return start, end, bool(opening or closing)
+
+
+def _has_no_rival(u: Utterance) -> bool:
+    """No other feature is likelier to be meant."""
+    return next(intent for intent in u.intents if intent != NO_INTENT).startswith(("note.", "habit."))
+
+
+def _trimmed(words: str) -> str:
+    return words.strip(" \n,，。;；:：、")
+
+
+def _deed(u: Utterance, text: str) -> FunctionCall:
+    """The day moves out of the text, where 今天 would soon be untrue. 早上 stays, since it may say which dose."""
+    when = {}
+    for time in find_times(text, u.now, "past", workdays=u.workdays):
+        if (days := days_of(time.value)) and days.first == days.last:
+            has_hour = isinstance(time.value, Instant) and time.value.hour_said
+            part = None if has_hour else re.search("[早晚]上|[上中下]午", time.text)
+            text, when = text.replace(time.text, part[0] if part else "", 1), {"when": time.text}
+            break
+    text = _trimmed(re.sub("刚[才刚]?(?!好)", "", text)).removeprefix("的")
+    return call("note_add", text=text, kind=Kind.DEED.value, **when)
+
+
+def _places(heard: Heard, start: int, end: int) -> list[FunctionCall]:
+    """A note for each thing that has a place of its own."""
+    text, starts, things = heard.utterance.text, [start], [list[str]()]
+    tagged = [part for part in heard.parts if part.tag in "cr" and start <= part.start < end]
+    for at, part in enumerate(tagged):
+        if part.tag == "c":
+            if things[-1] and tagged[at - 1].tag == "r":
+                if all(later.tag == "c" for later in tagged[at:]):
+                    break
+                starts.append(part.start)
+                things.append([])
+            things[-1].append(text[part.start : part.end].strip())
+    return [
+        call("note_add", text=_trimmed(text[first:last]), kind=Kind.PLACE.value, things=own)
+        for first, last, own in zip(starts, [*starts[1:], end], things, strict=True)
+    ]
