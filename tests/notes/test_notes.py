@@ -76,6 +76,20 @@ def test_the_newer_wins_and_undo_brings_back_the_older(me, old, new, question, a
     assert me.says(question).text == f"{old}（3月2日记的）"
 
 
+def test_a_note_that_says_more_is_not_lost_with_its_old_value(me):
+    tell(me, "记一下 wifi密码是abc123，门禁密码是8899", "wifi密码改成xyz789了")
+    assert "8899" in me.says("门禁密码多少").text
+    assert me.says("wifi密码多少").text == "wifi密码改成xyz789了（3月2日记的）"
+
+
+def test_members_own_things_of_one_name_are_kept_apart(bot):
+    zhang, li = bot.member("zhang", "张三", group="home"), bot.member("li", "李四", group="home")
+    tell(zhang, "我的医保卡放在电视柜里")
+    tell(li, "我的医保卡放在书包里")
+    assert zhang.says("我的医保卡在哪").text == "我的医保卡放在电视柜里（3月2日记的）"
+    assert len(zhang.says("医保卡在哪").text.splitlines()) == 2
+
+
 def test_each_thing_in_one_message_has_its_own_place(me):
     me.sends("护照放书房，户口本放卧室")
     assert me.says("户口本在哪").text == "户口本放卧室（3月2日记的）"
@@ -143,10 +157,21 @@ def test_a_long_list_has_pages_and_a_long_note_is_refused(me):
 
 
 @pytest.mark.parametrize(
-    "text", ["我在厨房做饭呢", "猫在柜子上下不来了", "今天吃了顿烤肉", "我还没吃药呢", "黄山在哪", "长城在哪"]
+    "text",
+    [
+        "我在厨房做饭呢",
+        "猫在柜子上下不来了",
+        "今天吃了顿烤肉",
+        "我还没吃药呢",
+        "黄山在哪",
+        "长城在哪",
+        "护照在哪办",
+        "如果我把护照放在衣柜里",
+        "不用帮我记护照在衣柜里",
+    ],
 )
 def test_talk_and_questions_about_the_world_are_left_alone(me, text):
-    tell(me, "长城的门票放在抽屉里")
+    tell(me, "长城的门票放在抽屉里", "护照放在抽屉里")
     assert not me.says(text).ok
 
 

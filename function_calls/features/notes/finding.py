@@ -11,7 +11,7 @@ from typing import NamedTuple
 from chinese import find_times, fold
 from chinese.patterns import lazy_pattern
 from function_calls.arguments import Days, days_of
-from function_calls.features.notes.note import Kept, Kind, recency
+from function_calls.features.notes.note import Kept, Kind, Note, recency
 from function_calls.features.notes.words import ASPECTS, MEDICINE, PUT, SELF, Aspect, gist
 from storage.identity import Member
 
@@ -21,6 +21,8 @@ _WHERE = lazy_pattern(
     "哪(?![天年种款一]|个?(?:型号|牌))|位置|地方|何处|边度|找不[到着]|不见了|谁那|谁手|家里还?有|几层|^[^哪啥么多]*呢\\W*$"
 )
 _CONTENTS = lazy_pattern("[里上下][面头]?都?[有放装][了的着]?些?(?:啥|什么)")
+_ADVICE = lazy_pattern("哪[里儿]?(?:可以|能)?(?:[办补修换改查]|激活|申请|买(?!的))|多久.{0,4}一次")
+_SAYS_MORE = lazy_pattern(r"[,;。\n]|[a-z\d] *[一-鿿]{2,}.*[a-z\d]")
 _WHEN = lazy_pattern("上一?[次回]|最[近后]一次|时候|哪一?天|多久|多长时间|[几少]天|几[月点]")
 _WHETHER = lazy_pattern(r"[了过].{0,4}[吗没么不未吧]|(\w)没\1|有没有|是不是.*[了过]")
 _WEAK = frozenset("做打弄买用穿修放搁收停好完次上下新师傅人号码子儿点能可以得说问想找请叫姓")
@@ -58,6 +60,11 @@ class Query:
         return bool(_WHETHER.search(self._folded)) and not _WHEN.search(self._folded)
 
     @cached_property
+    def asks_for_advice(self) -> bool:
+        """护照在哪办 does not ask where the passport is, nor 多久驱一次虫 when it was done."""
+        return bool(_ADVICE.search(self._folded))
+
+    @cached_property
     def kind(self) -> Kind | None:
         if _WHERE.search(self._folded) or _CONTENTS.search(self._folded):
             return Kind.PLACE
@@ -75,7 +82,10 @@ class Query:
         top = max((fit for fit, _ in fits), default=None)
         found = sorted((kept for fit, kept in fits if fit == top), key=recency, reverse=True)
         moved = [kept for _, kept in fits if found and _is_a_later_place(kept, found[0])]
-        return moved[-1:] or (found[:1] if top and top.is_exact else found)
+        if top and top.is_exact:
+            newest = {_owner(kept) and kept.member: kept for kept in reversed(found)}
+            found = [kept for kept in found if kept in newest.values()]
+        return moved[-1:] or found
 
     def is_settled_by(self, kept: Kept) -> bool:
         """The note is of the kind asked for and holds the whole question, so this is no question about the world."""
@@ -85,6 +95,8 @@ class Query:
 
     def fit(self, kept: Kept) -> Fit | None:
         note, text = kept.item, fold(kept.item.text)
+        if self.asks_for_advice and note.kind is not Kind.FACT:
+            return None
         # In a group, the 我 of a note is whoever wrote it, and a question calls them by name.
         author = fold(kept.member_name)
         names_author = len(author) > 1 and author in self._folded and kept.member != self.asker
@@ -99,7 +111,7 @@ class Query:
             and not _CONTENTS.search(words)
         )
         asked = gist(words).people
-        told = gist(" ".join(note.subjects) if is_place else text).people
+        told = gist(" ".join(note.subjects)).people | _owner(kept) if is_place else gist(text).people
         if not _same_people(
             asked, told, note.kind, is_by_them=names_author, is_mine=kept.member == self.asker
         ):
@@ -150,7 +162,13 @@ def _is_a_later_place(kept: Kept, other: Kept) -> bool:
         subject.rpartition("的")[2] for subject in other.item.subjects if not gist(subject).people - {SELF}
     }
     is_later = kept.number > other.number and kept.item.kind is other.item.kind is Kind.PLACE
-    return is_later and bool(short.intersection(kept.item.subjects))
+    return is_later and not _owner(kept) and bool((short - {*other.item.subjects}) & {*kept.item.subjects})
+
+
+def _owner(kept: Kept) -> frozenset[str]:
+    """The writer, if they called the thing their own."""
+    is_theirs = any(re.search(f"我的?{re.escape(each)}|^我的", kept.item.text) for each in kept.item.subjects)
+    return frozenset(SELF if is_theirs else "")
 
 
 def _same_people(
@@ -200,20 +218,22 @@ def _shares_a_name(topic: Topic, held: Topic) -> bool:
     return any(unit.isascii() and unit.isalpha() and held[:1] == [unit] for unit in topic)
 
 
-def replaced_by(
-    subjects: Sequence[str], kind: Kind, writer: Member, text: str, notes: Sequence[Kept]
-) -> list[Kept]:
+def replaced_by(note: Note, writer: Member, notes: Sequence[Kept]) -> list[Kept]:
     """The notes that say nothing more once this one is taken."""
 
     def keys(words: Sequence[str]) -> set[object]:
         return {(gist(each).people - {SELF}, gist(each).topic) for each in words}
 
+    def is_outdated(old: Note) -> bool:
+        says_more = old.kind is Kind.FACT and _SAYS_MORE.search(fold(old.text)[len("".join(old.subjects)) :])
+        return bool(old.subjects) and not says_more and keys(old.subjects) <= keys(note.subjects)
+
     return [
         kept
         for kept in notes
-        if kept.item.kind is kind
-        and (kept.member == writer or SELF not in gist(f"{text} {kept.item.text}").people)
-        and (kept.item.text == text or (kept.item.subjects and keys(kept.item.subjects) <= keys(subjects)))
+        if kept.item.kind is note.kind
+        and (kept.member == writer or SELF not in gist(f"{note.text} {kept.item.text}").people)
+        and (kept.item.text == note.text or is_outdated(kept.item))
     ]
 
 

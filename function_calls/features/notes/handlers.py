@@ -52,7 +52,7 @@ def note_add(ctx: Context, args: AddArgs) -> FunctionResult:
     if args.kind is Kind.DEED:
         return _add_deed(ctx, text, args)
     notes, note = ctx.records(Note), _note(text, ctx.today, args.kind, args.things)
-    old = replaced_by(note.subjects, note.kind, ctx.sender, text, notes.all())
+    old = replaced_by(note, ctx.sender, notes.all())
     for kept in old:
         notes.remove(kept.number)
     lines = [f"替换了原来的「{kept.item.text}」" for kept in old if kept.item.text != text]

@@ -15,7 +15,6 @@ from function_calls.features.notes.words import (
     UPKEEP,
 )
 from function_calls.spec import FunctionCall, call
-from function_calls.understanding.judge import SURE_TO_ANSWER
 from function_calls.understanding.reader import NO_INTENT
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
@@ -23,6 +22,7 @@ from function_calls.understanding.utterance import Utterance
 
 rules = Rules()
 
+_SURELY_ANOTHERS = 0.9
 _OWN = lazy_pattern(
     f"我|俺|咱|家里|店里|来着|记|{NOTEBOOK}|{PERSON}|(?:{PUT})[在到]?(?:哪|什么|啥)|找不[到着]|上一?[次回]|密码|师傅|物业|房东|取件码"
 )
@@ -42,7 +42,7 @@ def ask(u: Utterance, heard: Heard) -> Reading | None:
     is_asking = QUESTION.search(u.folded) or re.search(
         "[查搜找]|告诉|[给发]我|忘了|(?:密码|电话|位置)$", u.folded
     )
-    if not (is_found or (is_own and is_asking)):
+    if not (is_found or (is_own and is_asking and not query.asks_for_advice)):
         return None
     return Reading([call("note_find", query=words)], is_grounded=is_found)
 
@@ -57,5 +57,5 @@ def answered(u: Utterance) -> FunctionCall | None:
     if not (found := query.best(notes)) or not query.is_settled_by(found[0]):
         return None
     others = (odds for intent, odds in u.intents.items() if not intent.startswith((NO_INTENT, "note.")))
-    is_anothers = next(others) > SURE_TO_ANSWER or (query.kind is Kind.DEED and fits_a_reminder(u, words))
+    is_anothers = next(others) > _SURELY_ANOTHERS or (query.kind is Kind.DEED and fits_a_reminder(u, words))
     return None if is_anothers else call("note_find", query=words)

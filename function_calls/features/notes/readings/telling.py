@@ -54,6 +54,7 @@ _PLAINLY_PLACED = (
     f"[^,你他她不没别]{{0,6}}(?:{BELONGINGS})(?<!车)(?:(?:{PUT})[在到]?|在)"
     f"[^,不没]{{0,8}}(?:{STORAGE}|车)[^,了]{{0,2}}?[里上下][面头]?了?"
 )
+_NOT_MEANT = lazy_pattern("^(?:如果|要是|假如|万一|比如)|(?:不[用要必]|别|甭)你?(?:[帮给]我)?记")
 _UNDONE = lazy_pattern(
     "[没未该要想别]|忘了|打算|准备|差点|快.完|药[吃用]完|不用|[买送取拿开](?:回|[了过])|[你他她](?![帮给记])"
 )
@@ -98,7 +99,8 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
         return None
     is_a_question = QUESTION.search(folded.removesuffix("呢")) and (not is_asked or heard.intent == NO_INTENT)
     is_a_bill = _MONEY.search(folded) and u.intents["ledger.add"] > _MAY_BE_A_BILL
-    if len(text) < _SHORTEST or is_a_question or is_a_bill or wants_reminding(u):
+    is_not_meant = _NOT_MEANT.search(u.folded if is_asked else folded) and not (is_asked and start > u.start)
+    if len(text) < _SHORTEST or is_not_meant or is_a_question or is_a_bill or wants_reminding(u):
         return None
     if kind is Kind.DEED:
         calls, is_plain = [_deed(u, text)], bool(re.search(UPKEEP, folded))
