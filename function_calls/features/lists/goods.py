@@ -25,6 +25,11 @@ def is_known(words: str) -> bool:
     return bare(words) in _names()
 
 
+def names_goods(words: str) -> bool:
+    """It is known, or holds a known name, as 宝宝湿巾 does."""
+    return is_known(words) or any(end - start > 1 for start, end in known_in(fold(words)))
+
+
 def bare(words: str) -> str:
     """Folded, and without how much of it."""
     return QUANTITY.sub("", fold(words)).strip() or fold(words)
@@ -53,7 +58,6 @@ def rest_of(text: str, part: str) -> str:
     if not found or is_known(text):
         return ""
     rest = (text[: found.start()] + text[found.end() :]).strip("和跟 ")
-    names_goods = is_known(rest) or any(end - start > 1 for start, end in known_in(fold(rest)))
     # What stands before a known name is mostly its make, as in 蓝月亮洗衣液.
     is_its_make = is_known(part) and found.end() == len(text)
-    return rest if names_goods or len(bare(rest)) > (3 if is_its_make else 2) else ""
+    return rest if names_goods(rest) or len(bare(rest)) > (3 if is_its_make else 2) else ""

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from chinese import Unclear
-from function_calls.features.lists.goods import bare, is_known, known_in
-from function_calls.features.lists.lines import LIST_TOPIC, Kind, kind_of, plain_kind, title
+from chinese import MEASURE, Unclear
+from function_calls.features.lists.goods import is_known, names_goods
+from function_calls.features.lists.lines import Kind, kind_of, plain_kind, title
 from function_calls.features.lists.readings.dictation import HEAD, items_in
 from function_calls.features.lists.readings.naming import NOUN, TODO, just_talked_of, kind_said, name_said
 from function_calls.spec import call
@@ -26,9 +26,11 @@ _WANTED = f"{NOUN}|买|购|超市|菜[市场]|[进补]货|要带|单[上里:]|�
 _DECLINED = "(?:(?<![分特])别|不[用要必]|先不|甭|没让你?)(?![忘了的])[^,。 ]{0,8}[加添写记放]"
 _RUNS_OUT = "[没冇完缺光空]|不[够多]|见底|剩"
 _GOES_ON = "[再还也加添]|另外|顺便"
-_ANOTHER_REQUEST = r"[,。;\n ].*[^\W_\dx]{4}"
+_ANOTHER_REQUEST = r"[,。;\n ].*[^\W_\dx]{4}|买[了好到]"
 _NO_TIME = "下[次回趟]|回头|有空|改天|哪天|时候|以后|现在|最近|马上|快|一点|早点"
 _LIKELY = 0.15
+_TERSE = 10
+"""Characters beside the items. With more, the message is a story unless the reader is sure."""
 
 
 @rules.add
@@ -52,7 +54,7 @@ def written_out(u: Utterance) -> Reading | None:
 @rules.hears(_ADD)
 def add(u: Utterance, heard: Heard) -> Reading | None:
     name = _list_for(u, heard)
-    items = [item for item in items_in(heard, are_errands=kind_of(name) is Kind.TODO) if item != name]
+    items = _items(heard, name)
     if re.search(_DECLINED, _without(u.folded, items)):
         return None
     is_shelved = re.search(f"{NOUN}|[买带]的东西", u.folded) and kind_of(name) is not Kind.TODO
@@ -61,21 +63,19 @@ def add(u: Utterance, heard: Heard) -> Reading | None:
     if not items:
         is_new = re.search(NOUN, u.folded) and re.search("[建开起弄列做新]", heard.frame)
         return Reading([call("list_add", name=name)], lambda: f"建一个{title(name)}") if is_new else None
-    are_goods = all(is_known(item) or any(b - a > 1 for a, b in known_in(bare(item))) for item in items)
-    is_likely = (
-        are_goods and u.intents[_ADD] > _LIKELY and not re.search("[他她]|隔壁|邻居|人家", heard.frame)
-    )
-    goes_on = just_talked_of(u) is not None and re.search(_GOES_ON, heard.frame)
-    is_wanted = goes_on or heard.words("n") or re.search(_WANTED, heard.frame) or _is_outright(u)
+    rest = _without(u.folded, items)
+    are_goods, is_terse = all(map(names_goods, items)), len(re.sub(r"[\W_]", "", rest)) <= _TERSE
+    goes_on = just_talked_of(u) is not None and is_terse and re.search(_GOES_ON, rest)
+    # All sorts of things run out, and only goods can be bought again.
+    has_run_out = re.search(_RUNS_OUT, rest) and (are_goods or "家" in rest)
+    is_wanted = goes_on or has_run_out or heard.words("n") or re.search(_WANTED, rest) or _is_outright(u)
+    is_likely = (goes_on or (are_goods and is_terse)) and u.intents[_ADD] > _LIKELY
     return replace(
         _adding(name, items),
         parts=heard.parts,
-        is_grounded=bool(is_likely or _is_outright(u) or (goes_on and u.intents[_ADD] > _LIKELY)),
-        is_exhaustive=not re.search(_ANOTHER_REQUEST, _without(u.folded, items).partition("_")[2]),
-        # All sorts of things run out, and only goods can be bought again.
-        is_guess=not (
-            is_wanted or (re.search(_RUNS_OUT, heard.frame) and (are_goods or "家" in heard.frame))
-        ),
+        is_grounded=bool(_is_outright(u) or (is_likely and not re.search("[他她]|隔壁|邻居|人家", rest))),
+        is_exhaustive=not re.search(_ANOTHER_REQUEST, rest.partition("_")[2]),
+        is_guess=not is_wanted,
     )
 
 
@@ -90,13 +90,24 @@ def asked_outright(u: Utterance, heard: Heard) -> Reading | None:
 
 
 @rules.hears("none", _ADD)
-def first_items(u: Utterance, heard: Heard) -> Reading | None:
-    """Known goods, and no other words, answer the question what to put on a new list."""
-    topic, name = u.latest_topic(LIST_TOPIC), just_talked_of(u)
-    if not (topic and name) or topic.data["shown"]:
+def more_goods(u: Utterance, heard: Heard) -> Reading | None:
+    """Right after a list, known goods and hardly another word go on with it."""
+    name = just_talked_of(u)
+    match = u.match("(?:还有|还要|再[来加添]|加上?)(?P<more>.{1,30})|(?P<bare>.{1,30})")
+    if not (name and match):
         return None
-    items = re.split("[、，, 和]+", u.text[u.start : u.end])
+    items = re.split("[、，, 和]+", u.said(match, "more") or u.said(match, "bare"))
+    items[0] = items[0] if is_known(items[0]) else re.sub(f"^(?:{MEASURE}|点)", "", items[0])
     return _adding(name, items) if all(map(is_known, items)) else None
+
+
+def _items(heard: Heard, name: str) -> list[str]:
+    """Beside 家里没盐了, a clause of its own is a form of address or an aside, unless it names goods."""
+    u = heard.utterance
+    items = [item for item in items_in(heard, are_errands=kind_of(name) is Kind.TODO) if item != name]
+    is_implied = re.search(_RUNS_OUT, _without(u.folded, items)) and not HEAD.search(u.folded)
+    asides = re.split("[，, 。！]", u.text) if is_implied else []
+    return [item for item in items if item not in asides or names_goods(item)]
 
 
 def _adding(name: str, items: list[str]) -> Reading:

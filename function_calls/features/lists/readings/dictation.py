@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from itertools import pairwise
 
-from chinese import fold
+from chinese import MEASURE, fold
 from chinese.patterns import lazy_pattern
 from function_calls.features.lists.goods import QUANTITY, bare, is_known, known_in
 from function_calls.features.lists.readings.naming import NOUN
@@ -17,7 +17,7 @@ HEAD = lazy_pattern(
     r"(?:(?:添加|新增|增加|追加|[加添][上入]?|[写记补放]上|记(?=一下))(?:一下|了|[一两几]?[条项样]|一?个|一[本部])?[: \n,]*|[: \n]+)"
 )
 """The items follow it, as they follow 购物清单加上."""
-_PIECE = lazy_pattern(r"(?:[^,、;。:!?~\n +/🛒\"“”「」]|(?<=[a-z]) (?=[a-z])|(?<=\d)[:/](?=\d))+")
+_PIECE = lazy_pattern(r"(?:[^,、;。:!?~\n +/🛒①-⑳•·\"“”「」]|(?<=[a-z]) (?=[a-z])|(?<=\d)[:/](?=\d))+")
 _BULLET = r"\(?\d{1,2}(?:[.)](?!\d)|$)|[-·•*]"
 _TALK = lazy_pattern(
     f"{NOUN}|[加添记写列买要都也还再就先别没冇了吧啊呀哈嗯哦呢吗啦的我你这那和跟与同只又该得不给帮谢]|麻烦|另外|然后|以及|顺便|一下|东西"
@@ -25,8 +25,9 @@ _TALK = lazy_pattern(
 )
 """Words that go around an item, and are no part of one."""
 _OPENING = lazy_pattern(
-    rf"(?:{_BULLET}|包括|包含|还有|以及|那个|[还也]?要有?|再(?:[加来买]上?个?)|[嗯呃]|和(?=...))*"
+    rf"(?:{_BULLET}|包括|包含|还有|以及|那个|这些$|[还也]?要有?|再(?:[加来买]上?个?)|[嗯呃]|和(?=...))*"
 )
+_BARE_MEASURE = lazy_pattern(f"{MEASURE}|[点些]")
 _CLOSING = lazy_pattern("(?<=.)(?:[和跟吧啊呀哈哦]|还有|这几[个样]|这些|啥的|之类的?|等等|谢谢)+$")
 _JOINT = lazy_pattern("(?<=.)(?:还有(?:那个)?|以及|同埋|[和跟])(?=.)")
 _GAP = lazy_pattern(
@@ -47,6 +48,8 @@ def items_in(heard: Heard, *, are_errands: bool = False) -> list[str]:
         opening = _OPENING.match(run[0])
         start = run.start() + (opening.end() if opening else 0)
         words = _CLOSING.sub("", u.text[start : run.end()])
+        if (measure := _BARE_MEASURE.match(words)) and is_known(words[1:]) and not is_known(words):
+            words, start = words[measure.end() :], start + measure.end()
         edges = set() if is_set_apart else {part.start - start for part in parts}
         if items and QUANTITY.fullmatch(run[0]):
             items[-1] += words
