@@ -139,7 +139,7 @@ def list_all(ctx: Context, args: Args) -> FunctionResult:
 
 
 @functions.add(
-    description="改清单。购物、待办等；tick=已买或办完",
+    description="改清单",
     examples=["把牛奶从购物清单里划掉", "购物清单去掉鸡蛋"],
     writes="单|待办|[加添记买带装勾划删]|去掉|完|好了",
     shown_by="list_show",

@@ -7,7 +7,14 @@ from chinese import MEASURE, Unclear
 from function_calls.features.lists.goods import is_known, names_goods
 from function_calls.features.lists.lines import Kind, kind_of, plain_kind, title
 from function_calls.features.lists.readings.dictation import HEAD, items_in
-from function_calls.features.lists.readings.naming import NOUN, TODO, just_talked_of, kind_said, name_said
+from function_calls.features.lists.readings.naming import (
+    NOUN,
+    TODO,
+    just_talked_of,
+    kind_said,
+    lines_of,
+    name_said,
+)
 from function_calls.spec import call
 from function_calls.understanding import spans
 from function_calls.understanding.readings import Heard, Reading
@@ -25,7 +32,7 @@ _OUTRIGHT = (
 _WANTED = f"{NOUN}|买|购|超市|菜[市场]|[进补]货|要带|单[上里:]|记(?:一?下|上)|写上"
 _DECLINED = "(?:(?<![分特])别|不[用要必]|先不|甭|没让你?)(?![忘了的])[^,。 ]{0,8}[加添写记放]"
 _RUNS_OUT = "[没冇完缺光空]|不[够多]|见底|剩"
-_GOES_ON = "[再还也加添]|另外|顺便"
+_GOES_ON = "还[有要得]|再[加添来买记写]|也[要得加写放记]|加[上个进一]|添|另外|顺便"
 _ANOTHER_REQUEST = r"[,。;\n ].*[^\W_\dx]{4}|买[了好到]"
 _NO_TIME = "下[次回趟]|回头|有空|改天|哪天|时候|以后|现在|最近|马上|快|一点|早点"
 _LIKELY = 0.15
@@ -93,12 +100,13 @@ def asked_outright(u: Utterance, heard: Heard) -> Reading | None:
 def more_goods(u: Utterance, heard: Heard) -> Reading | None:
     """Right after a list, known goods and hardly another word go on with it."""
     name = just_talked_of(u)
-    match = u.match("(?:还有|还要|再[来加添]|加上?)(?P<more>.{1,30})|(?P<bare>.{1,30})")
-    if not (name and match):
+    match = u.match("(?:还有|还要|再[来加添]|加[上个])(?P<more>.{1,30})|(?P<bare>.{1,30})")
+    if not (name and match) or kind_of(name) is Kind.TODO:
         return None
     items = re.split("[、，, 和]+", u.said(match, "more") or u.said(match, "bare"))
     items[0] = items[0] if is_known(items[0]) else re.sub(f"^(?:{MEASURE}|点)", "", items[0])
-    return _adding(name, items) if all(map(is_known, items)) else None
+    is_guess = not match["more"] and any(line.text and line.name == name for line in lines_of(u))
+    return replace(_adding(name, items), is_guess=is_guess) if all(map(is_known, items)) else None
 
 
 def _items(heard: Heard, name: str) -> list[str]:
