@@ -18,6 +18,7 @@ _NAMES = (
     "members",
     "news",
     "notes",
+    "notices",
     "privacy",
     "pushes",
     "reminders",
