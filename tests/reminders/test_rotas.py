@@ -129,3 +129,9 @@ def test_an_erased_member_leaves_no_trace_in_it(bot, li, database):
 def test_the_agenda_holds_only_ones_own_turns(li):
     assert "洗碗" not in li.says("我今天有啥事").text
     assert "洗碗" in li.says("我明天有啥事").text
+
+
+def test_a_swap_outlives_a_restart(bot, make_bot, li):
+    assert li.says("跟张三换一下").ok
+    assert turns(bot, 1) == "li"
+    assert turns(make_bot(start="2026-03-03 09:00"), 3) == "zhang wang zhang"

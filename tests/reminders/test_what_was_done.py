@@ -200,3 +200,12 @@ def test_other_talk_after_a_push_is_no_dose(bot, zhang, granny, text, insists):
     bot.wait_until("2026-03-02 20:01")
     granny.chats(text)
     assert "记为完成" not in zhang.says("王秀英吃药了吗").text
+
+
+def test_others_may_ask_by_the_word_that_the_creator_taught(li, pills):
+    assert "王秀英的「吃药」" in li.says("奶奶吃药了吗").text
+
+
+def test_a_plain_reminder_for_several_people_is_no_rota(bot, zhang, li, granny):
+    assert zhang.says("每天晚上8点提醒@李四 @王秀英 吃药").ok
+    assert [push.at_list for push in bot.wait(days=2)] == ["li,granny"] * 2

@@ -58,14 +58,23 @@ class Tracked:
         return self.services.reminders.by_ids(ids)
 
     def fitting(self, deed: Deed, among: list[Reminder]) -> list[Reminder]:
-        """The best, and with no person named those that are the sender's own before other people's."""
+        """The best, and of those the named person's, or else the sender's, before other people's."""
         scored = [
             (fit(deed, r), r) for r in among if not deed.person or self.whose(r, deed.person) is not None
         ]
         best = max((score for score, _ in scored), default=0)
         found = [reminder for score, reminder in scored if score == best >= _CLOSE_ENOUGH]
-        own = [r for r in found if not deed.person and r.is_aimed_at(self.message.sender)]
-        return own or found
+        if deed.person:
+            return [r for r in found if EVERYONE not in r.targets] or found
+        return [r for r in found if r.is_aimed_at(self.message.sender)] or found
+
+    def as_its_creator_calls(self, person: str) -> str:
+        """The nickname of whom some reminder's creator calls that. One who set 奶奶's reminder taught the word."""
+        for reminder in self.current:
+            alias = self.services.directory.aliases(reminder.creator, reminder.chat).get(alias_key(person))
+            if alias and alias[0] in reminder.targets:
+                return reminder.targets[alias[0]]
+        return person
 
     def named_in(self, words: str) -> str:
         """The text of a reminder whose every character the words hold, in whatever order."""

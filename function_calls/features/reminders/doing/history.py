@@ -43,7 +43,7 @@ def reminder_history(ctx: Context, args: HistoryArgs) -> FunctionResult:
         current = [r for r in tracked.current if r.schedule.repeat or args.keyword]
         found = tracked.fitting(deed, current) or tracked.fitting(deed, tracked.ended if args.keyword else [])
     if not found:
-        raise Refusal("这里没有这件事的提醒，所以没有记录。可以先设一个，比如：每天8点提醒奶奶吃药")
+        raise Refusal("这里没找到这条提醒，所以没有记录。可以先设一个，比如：每天8点提醒奶奶吃药")
     days = _days(ctx, args)
     lines = []
     for reminder in found[:_MOST_REMINDERS]:

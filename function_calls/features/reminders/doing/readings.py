@@ -1,6 +1,7 @@
 """Word that a thing was done, and questions about it. Where no reminder fits, there is no reading."""
 
 import re
+from dataclasses import replace
 from datetime import timedelta
 
 from chinese import Day, DayRange, Instant, fold
@@ -183,7 +184,7 @@ def _as_a_follow_up(u: Utterance, options: dict[str, object], fitting: list[Remi
     return about(heard, found, calls, lambda name: f"把{name}算作已完成")
 
 
-@rules.hears("habit.ask", "habit.tally", "habit.streak", "note.when")
+@rules.hears("habit.ask", "habit.tally", "habit.streak", "note.when", "task.missing")
 def history(u: Utterance, heard: Heard) -> Reading | None:
     if (tracked := tracked_in(u)) is None or len(u.text) > _LONGEST_REPORT:
         return None
@@ -194,6 +195,8 @@ def history(u: Utterance, heard: Heard) -> Reading | None:
         return None
     current = [r for r in tracked.current if not r.schedule.echo_of]
     current = [r for r in current if r.schedule.repeat or (view == "day" and (deed.thing or r.fired))]
+    if _names_another(deed) and not tracked.fitting(deed, current):
+        deed = replace(deed, person=tracked.as_its_creator_calls(deed.person))
     found = tracked.fitting(deed, current)
     kept = found or (tracked.fitting(deed, tracked.ended) if deed.thing else [])
     # Only a reminder can be missed, so nothing else could answer that.
@@ -201,12 +204,9 @@ def history(u: Utterance, heard: Heard) -> Reading | None:
         return None
     ids = [reminder.id for reminder in kept]
     asked = call("reminder_history", ids=ids, who=deed.person, date=day_said(u), view=view)
+    reading = Reading([asked], lambda: "查这件事做了没有", tagged.parts, stands_alone=u.asks)
+    if heard.intent == "task.missing":  # 房租交了吗 sounds like a question about a task, which comes first.
+        return reading if deed.thing else None
     # A note may know more of a thing whose only reminder is still to come.
     is_tracked = any(reminder.schedule.repeat or reminder.fired for reminder in found)
-    return Reading(
-        [asked],
-        parts=tagged.parts,
-        is_grounded=is_tracked or not found,
-        is_tracked=is_tracked,
-        stands_alone=u.asks,
-    )
+    return replace(reading, is_grounded=is_tracked or not found, is_tracked=is_tracked)
