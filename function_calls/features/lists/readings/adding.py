@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from chinese import MEASURE, Unclear
-from function_calls.features.lists.goods import is_known, names_goods
+from chinese import MEASURE, Unclear, find_amounts
+from function_calls.features.lists.goods import QUANTITY, is_known, names_goods
 from function_calls.features.lists.lines import Kind, kind_of, plain_kind, title
 from function_calls.features.lists.readings.dictation import HEAD, items_in
 from function_calls.features.lists.readings.naming import (
@@ -27,7 +27,8 @@ rules = Rules()
 _ADD = "list.add"
 _TITLE = rf"(?:(?P<name>[^\W\d]{{1,8}}?)(?:清单|(?<=[物购货菜李])单子?)|(?P<todo>{TODO})(?:事项)?)"
 _OUTRIGHT = (
-    f"[加添记写放列][到进入在落]?.{{0,8}}(?:{NOUN})|要[买带做办]的(?:[东菜事里有:, ]|$)|[买带]的东西|🛒|^要买"
+    f"[加添记写放列][到进入在落]?.{{0,8}}(?:{NOUN})|要[买带做办]的(?:[东菜事里有:, ]|$)|[买带]的东西|🛒"
+    "|^需?要买|(?:要买|要带|采购|[补进]货|买菜|行李):|^需?要?补货 "
 )
 _WANTED = f"{NOUN}|买|购|超市|菜[市场]|[进补]货|要带|单[上里:]|记(?:一?下|上)|写上"
 _DECLINED = "(?:(?<![分特])别|不[用要必]|先不|甭|没让你?)(?![忘了的])[^,。 ]{0,8}[加添写记放]"
@@ -64,7 +65,7 @@ def add(u: Utterance, heard: Heard) -> Reading | None:
     items = _items(heard, name)
     if re.search(_DECLINED, _without(u.folded, items)):
         return None
-    is_shelved = re.search(f"{NOUN}|[买带]的东西", u.folded) and kind_of(name) is not Kind.TODO
+    is_shelved = re.search(f"{NOUN}|[买带]的东西|[买带]的?:", u.folded) and kind_of(name) is not Kind.TODO
     if not is_shelved and (wants_reminding(u) or _has_a_time(u, items, name)):
         return Reading([], also=max("reminder.set", "reminder.plan", key=u.intents.__getitem__))
     if not items:
@@ -76,7 +77,7 @@ def add(u: Utterance, heard: Heard) -> Reading | None:
     # All sorts of things run out, and only goods can be bought again.
     has_run_out = re.search(_RUNS_OUT, rest) and (are_goods or "家" in rest)
     is_wanted = goes_on or has_run_out or heard.words("n") or re.search(_WANTED, rest) or _is_outright(u)
-    is_likely = (goes_on or (are_goods and is_terse)) and u.intents[_ADD] > _LIKELY
+    is_likely = goes_on or (are_goods and is_terse and u.intents[_ADD] > _LIKELY)
     return replace(
         _adding(name, items),
         parts=heard.parts,
@@ -91,8 +92,8 @@ def asked_outright(u: Utterance, heard: Heard) -> Reading | None:
     """记一下 opens a note and a reminder too, and the words for a list settle it."""
     is_for_a_list = _is_outright(u) and not (u.mentions or wants_reminding(u))
     reading = add(u, Heard(u, _ADD)) if is_for_a_list else None
-    is_priced = heard.intent == "ledger.add" and re.search(r"[花付块元]|\d$", u.folded)
-    is_timed = heard.intent in ("reminder.set", "task.add") and _has_a_time(u, [], "")
+    is_priced = heard.intent == "ledger.add" and _is_a_bill(u)
+    is_timed = heard.intent in ("reminder.set", "task.add") and ":" not in u.shape and _has_a_time(u, [], "")
     return reading if reading and reading.calls and not (is_priced or is_timed) else None
 
 
@@ -126,6 +127,12 @@ def _adding(name: str, items: list[str]) -> Reading:
 def _is_outright(u: Utterance) -> bool:
     head = HEAD.search(u.folded)
     return bool((head and head.end() < u.end) or re.search(_OUTRIGHT, u.folded))
+
+
+def _is_a_bill(u: Utterance) -> bool:
+    """A price is only a guess while the thing is still to be bought."""
+    words = QUANTITY.sub("", u.folded)
+    return bool(re.search("花[了费]|[付买]了|实付", words) or (find_amounts(words) and "要买" not in words))
 
 
 def _without(folded: str, items: list[str]) -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from function_calls.features.lists.goods import is_known
 from function_calls.features.lists.lines import lists_meant, names_in, title
 from function_calls.features.lists.readings.naming import (
     NOUN,
@@ -30,7 +31,8 @@ rules = Rules()
 _REMOVE, _RENAME = "list.remove", "list.rename"
 _DROPS = "[不别甭唔][用要必消使]?再?[买带要做]|不需?[用要]了|删|[去拿划]掉|去了|移除|取消|抹|算了"
 _STAYS = "_+(?:留|还[要得]|要买|别删|照)"
-_RENAMED = r"(?:.*(?:[改换更命]名?字?[成为叫买做]|改名|应该是)|.*不是.+?是)(?P<to>[^,]+).*"
+_SLIP = "(?:不对|说?错了)[, ]?是(?P<to>.+)"
+_RENAMED = r"(?:.*(?:[改换更命]名?字?[成为叫买做]|改名|应该是|了[, ]?换)|.*不是.+?是)(?P<to>[^,]+).*"
 
 
 @rules.hears(_REMOVE, "followup.cancel")
@@ -65,11 +67,13 @@ def rename(u: Utterance, heard: Heard) -> Reading | None:
     return Reading(calls, lambda: f"把{item or title(name)}改成「{to}」", heard.parts)
 
 
-@rules.hears("followup.change", "books.correct", "note.change")
+@rules.hears("followup.change", "books.correct", "note.change", "none")
 def corrected(u: Utterance, heard: Heard) -> Reading | None:
     """Right after a list, a correction with no time or price in it may be about a line."""
-    is_other = just_talked_of(u) is None or u.times or u.match(r".*\d[块元]?")
-    return None if is_other else _of_a_line(u)
+    if just_talked_of(u) is None or u.times or u.match(r".*\d[块元]?"):
+        return None
+    is_plain = u.match(f"{_SLIP}|(?:不对,?)?不是.{{1,6}}是.{{1,6}}")
+    return _of_a_line(u) if is_plain or heard.intent != "none" else None
 
 
 @rules.hears("list.clear")
@@ -90,9 +94,15 @@ def _new_name(u: Utterance) -> str:
 
 
 def _of_a_line(u: Utterance) -> Reading | None:
-    to = _new_name(u)
-    old = next((each for each in mentioned(Heard(u, _RENAME)) if each.end <= u.text.rfind(to)), None)
-    if not (to and old):
+    slip = u.match(_SLIP)
+    to = u.said(slip, "to") if slip else _new_name(u)
+    said = [(each.line, each.words) for each in mentioned(Heard(u, _RENAME)) if each.end <= u.text.rfind(to)]
+    if slip and is_known(to):  # It corrects what was added last.
+        said = [
+            (line, line.text) for line in lines_of(u)[-1:] if line.name == just_talked_of(u) and line.text
+        ]
+    if not (to and said):
         return None
-    renaming = call("list_rename", name=old.line.name, item=old.words, to=to)
-    return Reading([renaming], lambda: f"把「{old.words}」改成「{to}」", is_grounded=True)
+    line, words = said[0]
+    renaming = call("list_rename", name=line.name, item=words, to=to)
+    return Reading([renaming], lambda: f"把「{words}」改成「{to}」", is_grounded=True)

@@ -25,10 +25,10 @@ _TALK = lazy_pattern(
 )
 """Words that go around an item, and are no part of one."""
 _OPENING = lazy_pattern(
-    rf"(?:{_BULLET}|包括|包含|还有|以及|那个|这些$|[还也]?要有?|再(?:[加来买]上?个?)|[嗯呃]|和(?=...))*"
+    rf"(?:{_BULLET}|包括|包含|还有|以及|那个|这些$|得(?=..)|[还也]?要有?|再(?:[加来买]上?个?)|[嗯呃]|和(?=...))*"
 )
 _BARE_MEASURE = lazy_pattern(f"{MEASURE}|[点些]")
-_CLOSING = lazy_pattern("(?<=.)(?:[和跟吧啊呀哈哦]|还有|这几[个样]|这些|啥的|之类的?|等等|谢谢)+$")
+_CLOSING = lazy_pattern("(?<=.)(?:[和跟都也吧啊呀哈哦]|还有|这几[个样]|这些|啥的|之类的?|等等|谢谢)+$")
 _JOINT = lazy_pattern("(?<=.)(?:还有(?:那个)?|以及|同埋|[和跟])(?=.)")
 _GAP = lazy_pattern(
     r"(?<![^\0\W和跟加上添个])([^\W和跟与同再还也然另以及嗯那加添买要是有个点些了啊]{1,4})(?=\0)"

@@ -12,7 +12,7 @@ from function_calls.understanding.readings import Heard
 from function_calls.understanding.utterance import Utterance
 
 _ORDINAL = (
-    rf"第(?P<nth>{NUMBER})[个条项样件]?|前(?P<first>{NUMBER})[个条项样件]|(?P<last>最后[一那][个条项样件])"
+    rf"第(?P<nth>{NUMBER})[个条项样件]?|前面?(?P<first>{NUMBER})[个条项样件]|(?P<last>最后[一那][个条项样件])"
     r"|(?<![\d.])(?P<bare>\d{1,3})(?:[到至-](?P<to>\d{1,3}))?号?(?=[,、 和跟都也买做好完搞删划打勾不]|$)"
 )
 _SAYS_DONE = "已经|今天|[我把都也了啦的]|[做弄办干]?[完好]成?|[出回过][去来]|搞定|划掉|打勾|过"

@@ -30,7 +30,9 @@ def name_said(heard: Heard) -> str:
     named = [
         line.name for line in lines_of(u) if re.search(f"{re.escape(line.name)}的?(?:清?单|列表)", u.text)
     ]
-    titled = u.match("(?:新建|创建|建)一?个?清单 ?(?P<name>[^ :,]{1,8}):.+")
+    titled = u.match(
+        ".{0,3}[建开]一?个?新?的?清单(?:,?(?:名字)?叫做?| |(?=.{1,8}:))(?P<name>[^ :,]{1,8})(?:[:,].+)?"
+    )
     named += [u.said(titled, "name")] if titled else []
     tagged = [short(words) for words in heard.words("n")[:1]]
     return max([*named, *tagged], key=len, default="")

@@ -68,6 +68,8 @@ _ONLY_ALL = (
 def tick(u: Utterance, heard: Heard) -> Reading | None:
     if is_for_a_person(u):
         return None
+    if re.search("[划勾点]错", u.folded):
+        return untick(u, heard)
     if (reading := _ticking(heard)) or not u.message.to_bot:
         return reading
     if _unpriced(u.shape) != u.shape:
