@@ -180,6 +180,7 @@ def test_talk_and_questions_about_the_world_are_left_alone(me, text):
     [
         ("记录：换了打印机的墨盒", "fragment_record"),
         ("今天完成了登录页，记一下", "fragment_record"),
+        ("今天给客户换了滤芯，记日报", "fragment_record"),
         ("记一下午饭25", "ledger_add"),
         ("备忘 明天下午3点跟财务对账", "reminder_set"),
     ],

@@ -11,6 +11,7 @@ from function_calls.features.notes.readings.managing import change
 from function_calls.features.notes.words import (
     BELONGINGS,
     NOTEBOOK,
+    PERSON,
     PUT,
     STORAGE,
     UPKEEP,
@@ -18,7 +19,7 @@ from function_calls.features.notes.words import (
 )
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.clauses import JOINTS
-from function_calls.understanding.judge import SURE_TO_WRITE
+from function_calls.understanding.judge import SURE_TO_ANSWER, SURE_TO_WRITE
 from function_calls.understanding.reader import NO_INTENT, UNTAGGED, Part
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
@@ -55,6 +56,7 @@ _PLAINLY_PLACED = (
     f"[^,不没]{{0,8}}(?:{STORAGE}|车)[^,了]{{0,2}}?[里上下][面头]?了?"
 )
 _NOT_MEANT = lazy_pattern("^(?:如果|要是|假如|万一|比如)|(?:不[用要必]|别|甭)你?(?:[帮给]我)?记")
+_WORK = lazy_pattern("[日周月]报|工作|客户|甲方|项目|设备|车间|服务器|系统|机房|工单")
 _UNDONE = lazy_pattern(
     "[没未该要想别]|忘了|打算|准备|差点|快.完|药[吃用]完|不用|[买送取拿开](?:回|[了过])|[你他她](?![帮给记])"
 )
@@ -104,11 +106,16 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
         return None
     if kind is Kind.DEED:
         calls, is_plain = [_deed(u, text)], bool(re.search(UPKEEP, folded))
-        if fits_a_reminder(u, text) or (_UNDONE.search(folded) and not is_asked):
+        if fits_a_reminder(u, text) or _WORK.search(u.folded) or (_UNDONE.search(folded) and not is_asked):
             return None
     elif kind is Kind.PLACE:
         calls = _places(Heard(u, "note.place"), start, end)
-        is_plain = bool(re.search(STORAGE, folded) and re.search(f"{BELONGINGS}|{PUT}", folded))
+        if not is_asked and re.match(f"我?家?(?:{PERSON})?[在躲]", folded):  # Where someone is, is only news.
+            return None
+        is_plain = bool(
+            re.search(STORAGE, folded)
+            and (odds[kind] > SURE_TO_ANSWER or re.search(f"{BELONGINGS}|{PUT}", folded))
+        )
     else:
         calls, is_plain = [call("note_add", text=text)], has_a_value
     if heard.intent in _DONE and not (kind is Kind.DEED and (is_plain or is_asked)):
