@@ -44,6 +44,9 @@ _TERMS = (
     "小寒 大寒 立春 雨水 惊蛰 春分 清明 谷雨 立夏 小满 芒种 夏至 "
     "小暑 大暑 立秋 处暑 白露 秋分 寒露 霜降 立冬 小雪 大雪 冬至"
 )
+TERMS = tuple(_TERMS.split())
+DAYS_OFF = ("元旦", "春节", "清明", "劳动节", "端午节", "中秋节", "国庆节")
+"""The festivals that have a statutory holiday."""
 
 # These close a lunar year, so they mostly fall in the solar year after the one they are given.
 _YEAR_CLOSING: dict[str, Locator] = {
@@ -97,7 +100,7 @@ _BY_NAMES: dict[str, Locator] = {
     "寒衣节": _lunar(10, 1),
     "下元节": _lunar(10, 15),
     "寒食节 寒食": _beside(_term("清明"), -1),
-    **{f"{name} {name}节 {name}节气": _term(name) for name in _TERMS.split()},
+    **{f"{name} {name}节 {name}节气": _term(name) for name in TERMS},
     **_YEAR_CLOSING,
 }
 

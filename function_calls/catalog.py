@@ -8,6 +8,7 @@ _NAMES = (
     "admin",
     "agenda",
     "answers",
+    "calendar",
     "chat",
     "clock",
     "group",

@@ -1,6 +1,6 @@
 """Lunar dates and festivals. Every public rule means a `Days`, unless a comment says otherwise."""
 
-from chinese.festivals import AMBIGUOUS, FESTIVALS, USUAL_NAMES
+from chinese.festivals import AMBIGUOUS, DAYS_OFF, FESTIVALS, USUAL_NAMES
 from chinese.grammar import days
 from chinese.grammar.days import Days, within
 from chinese.grammar.periods import ANY_YEAR, FOUR_DIGIT_YEAR, MONTH_NUMBER, NEAR_YEAR, OFFSET, of_a_year
@@ -101,10 +101,9 @@ FESTIVAL_DATE = one_of(
     seq(words({"上个 上一个 上次": -1, "下个 下一个 下次": 1}), _FESTIVAL, to=days.adjacent),
     alone(_FESTIVAL),
 )
-_DAYS_OFF = ("元旦", "春节", "清明", "劳动节", "端午节", "中秋节", "国庆节")
 HOLIDAY = of_a_year(
     seq(
-        words({name: days.holiday(name) for name, usual in USUAL_NAMES.items() if usual in _DAYS_OFF}),
+        words({name: days.holiday(name) for name, usual in USUAL_NAMES.items() if usual in DAYS_OFF}),
         one_of("期间 放假期间 放假那几天 那几天", seq("假期 长假 小长假 黄金周 七天", maybe("期间 里"))),
     )
 )

@@ -29,7 +29,7 @@ _BY_CREATOR = ReminderRow.creator == bindparam("creator")
 _IS_LIVE = or_(*(ReminderRow.state == state for state in LIVE))
 _IS_LISTED = ReminderRow.number != UNLISTED
 _TALLY = select(
-    select(func.count()).where(_BY_CREATOR, _IS_LIVE).scalar_subquery(),
+    select(func.count()).where(_BY_CREATOR, _IS_LIVE, _IS_LISTED).scalar_subquery(),
     select(func.max(ReminderRow.number)).where(_IN_CHAT).scalar_subquery(),
     select(func.max(ReminderRow.number)).where(_BY_CREATOR).scalar_subquery(),
 )

@@ -31,6 +31,8 @@ SCRIPTS = {
     "reminder_swap": ["每天晚上8点提醒@李四 @王建国 轮流洗碗", "@李四 和@王建国 换一下"],
     "reminder_update": ["把提醒 1 改到后天下午"],
     "report_submit": ["把日报提交到群里"],
+    "calendar_birthday_change": ["我妈生日是农历三月初八", "我妈生日改成提前10天和3天"],
+    "calendar_birthday_delete": ["我妈生日是农历三月初八", "删除我妈的生日"],
     "note_change": ["护照放在书房抽屉里", "备忘 1 改成 护照在保险柜里"],
     "note_delete": ["护照放在书房抽屉里", "删除备忘 1"],
     "name_set": ["我的名字是老王"],

@@ -1,0 +1,1 @@
+"""Birthdays and anniversaries, with their advance notices."""

@@ -1,0 +1,1 @@
+"""Questions about days, holidays and years. Every answer is computed."""
