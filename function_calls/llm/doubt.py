@@ -21,7 +21,7 @@ _LEAST_PRICE = 1000
 """Fen. A smaller number without a unit is nearly always a count."""
 
 _TALK = (NO_INTENT, "greeting", "thanks", "farewell", "help", "assent")
-_QUERIES = (".ask", "list", "query", ".mention", ".missing", ".table", ".settle")
+_QUERIES = (".ask", "list", "query", ".mention", ".missing", ".table", ".settle", ".show", ".all")
 _ENTRUSTING = lazy_pattern(
     "[帮替给]我(?:把|[记盯留看想惦管存])|[记盯]着|记[不得住下上一]|忘|惦记|交给你|[靠托]你|拜托|按你说|[说定]好了|这么[定办]"
     "|不用了|算了|作废|黄了|弄错|说错|心里有个?数|^(?:以后|今后|从现在)|remind|cancel"
