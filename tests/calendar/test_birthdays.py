@@ -90,6 +90,11 @@ def test_changes_move_the_notices(bot, me):
     assert days(bot.wait_until("2026-05-01 00:00")) == ["2026-04-15", "2026-04-22", "2026-04-25"]
 
 
+def test_a_correction_changes_what_is_kept(me):
+    me.says("我老公生日11月4号")
+    assert "老公生日是11月5日（原来是11月4日）" in me.says("其实老公生日是11月5号").text
+
+
 def test_notices_may_be_said_just_after(me):
     me.says("老婆生日是6月18号")
     assert "提前3天、当天" in me.says("提前三天提醒我").text
@@ -169,6 +174,7 @@ def test_talk_stores_nothing(me, talk):
     [
         ("帮我记下周雨彤生日 3月19", "周雨彤生日是3月19日"),
         ("帮我记个生日，王芳，7月7日", "王芳生日是7月7日"),
+        ("话说我妈生日是3月15号，记一下", "妈妈生日是3月15日"),
         ("3月15号是我妈生日", "妈妈生日是3月15日"),
         ("我是1990年5月3日出生的", "你的生日是1990年5月3日"),
         ("爸妈的结婚纪念日是农历十月初二", "爸妈结婚纪念日是农历十月初二"),

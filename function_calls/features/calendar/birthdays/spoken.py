@@ -22,6 +22,7 @@ _OCCASION = lazy_pattern(
     f"(?P<kind>{_KINDS}|纪念日)|{BIRTHDAY_WORDS}|多大|(?:几|多少)?[周虚]岁|(?:几|多少)岁|高寿|属"
 )
 _PADDING = (
+    "其实|原来|应该|[不哦]对|另外|然后|而且|所以|[听说记]好|注意|差点|突然|想起来?|那啥|这样|好像|今后|[哎诶唉喂额呃噢啦嘛]",
     rf"{LUNAR}|{SOLAR}|{YEAR}年|提前.*|[今明去后每本]年|[今明后那当]天|(?<!记)[这下上本]个?(?:月|周|星期|礼拜)[一二三四五六日天]?",
     "(?:[帮给替跟让]|告诉)[我你]|帮忙|麻烦你?|请问?|叮咛|你(?![大二三爸妈爷奶])|我(?:老?记不住|忘了|想|问|记了|都|有)",
     "别忘了|[忘删去]掉|删除?|移除|取消|修改|更正|改[成为到]?|(?<!书)记[住着得录下上好错]?|登记|存|添加|新增|录入?|备注",
@@ -50,7 +51,10 @@ def names_in(u: Utterance) -> list[Name]:
         if span:
             blanked = blanked[: span[0]] + "@" * (span[1] - span[0]) + blanked[span[1] :]
     left = [run for run in re.finditer("[^\0]+", blanked) if len(run[0]) <= _LONGEST_NAME or "@" in run[0]]
-    before = [u.said(run) for run in left if run.start() < occasion.start()]
+    # Whatever else runs into a name, as in 话说我妈, ends where its 我 begins.
+    before = [
+        re.sub("^[^@]+(?=[我俺咱].)", "", u.said(run)) for run in left if run.start() < occasion.start()
+    ]
     after = [u.said(run) for run in left if run.start() > occasion.start()]
     if occasion["kind"] == "纪念日":
         kind = next(iter(before[-1:] + after[:1]), "")
