@@ -15,8 +15,10 @@ from function_calls.features.lists.readings.naming import (
     lines_of,
     name_said,
 )
+from function_calls.features.lists.readings.ticking import tick
 from function_calls.spec import call
 from function_calls.understanding import spans
+from function_calls.understanding.judge import WORTH_OFFERING
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
@@ -30,7 +32,7 @@ _OUTRIGHT = (
     f"[加添记写放列][到进入在落]?.{{0,8}}(?:{NOUN})|要[买带做办]的(?:[东菜事里有:, ]|$)|[买带]的东西|🛒"
     "|^需?要买|(?:要买|要带|采购|[补进]货|买菜|行李):|^需?要?补货 "
 )
-_WANTED = f"{NOUN}|买|购|超市|菜[市场]|[进补]货|要带|单[上里:]|记(?:一?下|上)|写上"
+_WANTED = f"{NOUN}|买|购|超市|菜[市场]|[进补]货|要带|[带捎][瓶包袋盒点_]|单[上里:]|记(?:一?下|上)|写上"
 _DECLINED = "(?:(?<![分特])别|不[用要必]|先不|甭|没让你?)(?![忘了的])[^,。 ]{0,8}[加添写记放]"
 _RUNS_OUT = "[没冇完缺光空]|不[够多]|见底|剩"
 _GOES_ON = "还[有要得]|再[加添来买记写]|也[要得加写放记]|加[上个进一]|添|另外|顺便"
@@ -61,6 +63,8 @@ def written_out(u: Utterance) -> Reading | None:
 
 @rules.hears(_ADD)
 def add(u: Utterance, heard: Heard) -> Reading | None:
+    if u.match("已经?[买购].+"):
+        return tick(u, Heard(u, "list.tick"))
     name = _list_for(u, heard)
     items = _items(heard, name)
     if re.search(_DECLINED, _without(u.folded, items)):
@@ -75,9 +79,9 @@ def add(u: Utterance, heard: Heard) -> Reading | None:
     are_goods, is_terse = all(map(names_goods, items)), len(re.sub(r"[\W_]", "", rest)) <= _TERSE
     goes_on = just_talked_of(u) is not None and is_terse and re.search(_GOES_ON, rest)
     # All sorts of things run out, and only goods can be bought again.
-    has_run_out = re.search(_RUNS_OUT, rest) and (are_goods or "家" in rest)
+    has_run_out = re.search(_RUNS_OUT, rest) and (are_goods or re.search("家|[缺少]个", rest))
     is_wanted = goes_on or has_run_out or heard.words("n") or re.search(_WANTED, rest) or _is_outright(u)
-    is_likely = goes_on or (are_goods and is_terse and u.intents[_ADD] > _LIKELY)
+    is_likely = goes_on or (is_terse and u.intents[_ADD] > (_LIKELY if are_goods else WORTH_OFFERING))
     return replace(
         _adding(name, items),
         parts=heard.parts,

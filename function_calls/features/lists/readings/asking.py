@@ -16,8 +16,17 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.words import LOOK
 
 rules = Rules()
+
+
+@rules.add
+def by_its_name(u: Utterance) -> FunctionCall | None:
+    """The reader cannot know every name that members give their lists."""
+    match = u.match(f"(?:{LOOK}|[念读](?:[念读]|一[下遍])|打开)?(?:我的)?(?P<name>.{{1,20}}?)清单")
+    name = u.said(match, "name") if match else ""
+    return call("list_show", name=name) if name and name in names_in(lines_of(u)) else None
 
 
 @rules.hears("list.show")
@@ -31,7 +40,7 @@ def show(u: Utterance, heard: Heard) -> Reading | None:
     if not lists_meant(name, names) and not re.search(NOUN, u.folded):
         name = kind_said(u.folded) or name  # In 去药店要买什么, the place need not have a list of its own.
     is_there = bool(lists_meant(name, names))
-    if not (is_there or re.search(f"{NOUN}|买|单", u.folded)):
+    if not (is_there or re.search(f"{NOUN}|买|单|家里", u.folded)):
         return None
     asked = [found.words for found in mentions(heard, lines)] or heard.words("c")
     item = asked[0] if asked and re.search("[吗没不否]", u.folded) else ""

@@ -13,7 +13,7 @@ from function_calls.understanding.readings import Heard
 Span = tuple[int, int]
 
 HEAD = lazy_pattern(
-    rf"(?:{NOUN})(?:事项|清单|列表| list)?(?:[里上中][面头]?)?[ ,]?(?:再|[帮给]我)*"
+    rf"(?:{NOUN}|要[做办]的事情?(?=[: \n]))(?:事项|清单|列表| list)?(?:[里上中][面头]?)?[ ,]?(?:再|[帮给]我)*"
     r"(?:(?:添加|新增|增加|追加|[加添][上入]?|[写记补放]上|记(?=一下))(?:一下|了|[一两几]?[条项样]|一?个|一[本部])?[: \n,]*|[: \n]+)"
 )
 """The items follow it, as they follow 购物清单加上."""
@@ -33,6 +33,7 @@ _JOINT = lazy_pattern("(?<=.)(?:还有(?:那个)?|以及|同埋|[和跟])(?=.)")
 _GAP = lazy_pattern(
     r"(?<![^\0\W和跟加上添个])([^\W和跟与同再还也然另以及嗯那加添买要是有个点些了啊]{1,4})(?=\0)"
 )
+_ONE_MORE = lazy_pattern(r"(?:还有|再加上?)个?([^\W啥什没几哪谁吗我你]{1,6})(?:\W|$)")
 _LONGEST_NAME = 7
 
 
@@ -77,6 +78,9 @@ def _marked(heard: Heard, marked: set[int], *, are_errands: bool) -> set[int]:
             marked |= places
         elif is_plain and not names.intersection(range(*piece.span())):
             marked.update(range(*piece.span()))
+    for more in _ONE_MORE.finditer(folded, first):
+        if marked.isdisjoint(places := set(range(*more.span(1)))):
+            marked |= places
     for start, end in known_in(folded):
         places = set(range(start, end))
         if places & marked or (end - start > 1 and not places & names and (start > first or not marked)):

@@ -13,7 +13,7 @@ NOUN = "[清青]单|列表|单子|[待代]办|to ?do|(?:购物|采购|[进补]�
 TODO = "[待代]办|to ?do"
 _KINDS = {
     Kind.TODO: f"{TODO}|要[做办干]的|[没要][做办干]|啥事",
-    Kind.SHOPPING: "买|购|超市|菜[市场]|🛒|[进补]货|家里",
+    Kind.SHOPPING: "买|购|超市|菜[市场]|🛒|[进补]货|家里|捎|带[瓶袋盒]|带.*回[去来家]|缺啥",
     Kind.PACKING: "带|装|收拾|行李",
 }
 _FRESH = timedelta(minutes=30)

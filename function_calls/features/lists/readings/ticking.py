@@ -111,12 +111,9 @@ def plainly_got(u: Utterance, heard: Heard) -> Reading | None:
 
 @rules.hears("list.untick")
 def untick(u: Utterance, heard: Heard) -> Reading | None:
-    if (
-        ticking := _ticking(Heard(u, _TICK))
-        if re.search("买[了好到]", u.folded) and "错" not in u.folded
-        else None
-    ):
-        return ticking  # It tells what was got, beside what was not.
+    tells_what_was_got = re.search("买[了好到]|^[就只]", u.folded) and "错" not in u.folded
+    if tells_what_was_got and (ticking := _ticking(Heard(u, _TICK))):
+        return ticking
     found = mentioned(heard, is_done=True)
     if ticked := [each for each in found if each.line.is_done]:
         return changing("untick", [each.line for each in ticked], [each.words for each in ticked])
