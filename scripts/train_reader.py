@@ -132,7 +132,7 @@ def _is_tagged(sentence: Sentence) -> bool:
 
 def _of(model: str, known: Iterable[Sentence]) -> list[Sentence]:
     if model in money.PATHS:
-        return list(filter(money.is_about_money, known))
+        return [s for s in known if money.is_about_money(s) or (model == "kinds" and money.is_mere_talk(s))]
     own = (money.without_amounts(s) for s in known if model in (INTENTS, s.intent.partition(".")[0]))
     # Most bills name nobody, and a quarter of those teaches that as well as all.
     return [s for s in own if model != "ledger" or _is_tagged(s) or crc32(s.text.encode()) % 4 == 1]

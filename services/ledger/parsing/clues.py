@@ -8,10 +8,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
-from chinese import MEASURE
 from chinese.patterns import lazy_pattern
 from services.ledger.parsing.dictation import taken_back
-from services.ledger.parsing.figures import Figure
+from services.ledger.parsing.figures import COUNTED_IN, Figure
 from services.ledger.parsing.words import (
     ACCOUNTS,
     BANK_NOTICE,
@@ -33,7 +32,7 @@ _PRICE_WORD = lazy_pattern(
     f"(?:{'|'.join(f'(?P<{name}>{words})' for name, words in PRICE_WORDS.items())})[了是为有要才就只约得:( ]{{0,3}}$"
 )
 _VERBS = lazy_pattern(f"(?P<Y>{PAYING})|(?P<Z>{RECEIVING})")
-_MEASURE = lazy_pattern(f"(?<=[NMR#一每/]){MEASURE}")
+_MEASURE = lazy_pattern(f"(?<=[NMR#一每/]){COUNTED_IN}")
 _PAUSE = lazy_pattern(r"[,。;!?、\n~…][,。;!?、\n~… ]*")
 _BONES = lazy_pattern(
     "[^AEOKNM#P我他她给借还欠转退报销垫收付花买卖发找跟向从到来回出入去取存提充交扣赚挣的不没被帮替请赔]"
@@ -45,7 +44,7 @@ def role_clues(folded: str, figures: Sequence[Figure]) -> list[list[str]]:
     gaps = [_plain(gap) for gap in _gaps(folded, figures)]
     marks = [_mark(figure) for figure in figures]
     slips, is_notice = taken_back(folded, figures), bool(BANK_NOTICE.search(folded))
-    types = [_type(figure, gaps[at], gaps[at + 1]) for at, figure in enumerate(figures)]
+    types = [_type(figure, gaps[at], gaps[at + 1], folded) for at, figure in enumerate(figures)]
     found = []
     for at, figure in enumerate(figures):
         first, last = max(0, at - _NEAREST), at + 1 + _NEAREST
@@ -86,6 +85,11 @@ def role_clues(folded: str, figures: Sequence[Figure]) -> list[list[str]]:
         clues.update(f"l:{gram}" for gram in _grams(near_left, 2))
         clues.update(f"r:{gram}" for gram in _grams(near_right, 2))
         if len(figures) > 1:
+            # The words of its own clause, beside its place: the last of two prices is the likelier to be paid.
+            place = f"{not later}{shape}"
+            clues.update(f"{place}l:{gram}" for gram in _grams(near_left, 2))
+            clues.update(f"{place}r:{gram}" for gram in _grams(near_right, 2))
+            clues.update(f"w:{gram}" for gram in _grams(before[-10:], 3) | _grams(f"#{after[:10]}", 3))
             clues.update(f"{shape}<<{gram}" for gram in _grams(left[-24 : len(left) - len(near_left)], 2))
             clues.update(f"{shape}>>{gram}" for gram in _grams(right[:24], 2))
             for side, words in (("<", left[-24:]), (">", right[:24])):
@@ -147,13 +151,14 @@ def _mark(figure: Figure) -> str:
     return "R" if figure.is_rate else "M" if figure.amount.is_money else "N"
 
 
-def _type(figure: Figure, before: str, after: str) -> str:
+def _type(figure: Figure, before: str, after: str, whole: str) -> str:
     """A first guess at its part, from the words that touch it. Beside the other figures' it says much more."""
     if figure.is_rate:
         return "rate"
-    if not figure.amount.is_money and re.match(MEASURE, after):
-        return "one" if figure.factor == 1 else "count"
-    if re.match(f" ?[每/]{MEASURE}", after):
+    if not figure.amount.is_money and re.match(COUNTED_IN, after):
+        is_priced = re.search(f"[每一/]个?{re.escape(after[0])}", whole)
+        return "one" if figure.factor == 1 else "times" if is_priced else "count"
+    if re.match(f" ?[每一/]{COUNTED_IN}", after):
         return "each"
     if word := _PRICE_WORD.search(before[-12:]):
         return word.lastgroup or ""

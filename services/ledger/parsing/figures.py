@@ -36,6 +36,10 @@ _NEVER_MONEY = lazy_pattern(
         )
     )
 )
+COUNTED_IN = (
+    rf"(?:{MEASURE}|[筐篓亩棵株匹板项股勺口家户单客餐头尾桌间车床箩捆垛扇门堂期季枝篮管贴列排组批方平担])"
+)
+_STANDS_ALONE = lazy_pattern(rf"\W|$|[的啦了吧呢啊哦呀]|{COUNTED_IN}|[a-z]")
 _RATE = lazy_pattern(
     r"(?<![0-9.])(?P<tenths>[1-9一二三四五六七八九])(?:[.点]?(?P<hundredths>[1-9一二三四五六七八九]))?折(?![叠扣腾])|半价|对折"
 )
@@ -75,7 +79,15 @@ def find_figures(folded: str) -> list[Figure]:
     masked = _blanked(_RATE, masked)
     counts = (Amount(word.span(), _COUNTS[word[0]], False) for word in _WORD_FOR_A_COUNT.finditer(masked))
     figures += (_figure(amount, masked) for amount in (*find_amounts(_blanked(_LIANG, masked)), *counts))
-    return sorted(figures, key=lambda figure: figure.start)
+    return sorted((f for f in figures if not _is_a_word(f, masked)), key=lambda figure: figure.start)
+
+
+def _is_a_word(figure: Figure, text: str) -> bool:
+    """The 三 of 三轮车 is no number, and the 一 of 一斤 multiplies nothing."""
+    said = text[figure.start : figure.end]
+    if figure.amount.is_money or figure.currency or not re.fullmatch(_CN, said):
+        return False
+    return figure.factor == 1 or not (said == "十" or _STANDS_ALONE.match(text, figure.end))
 
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:

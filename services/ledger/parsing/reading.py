@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -33,9 +33,12 @@ KIND_TAGS: Mapping[str, tuple[EntryType, Kind | None]] = {
     "r": (EntryType.NEUTRAL, Kind.REPAY),
     "g": (EntryType.NEUTRAL, Kind.COLLECT),
 }
+NOT_BOOKED = "x"
+"""The kinds' model also has a say in whether a figure is an entry at all."""
 WHOLE_KINDS = (Kind.REFUND, Kind.REIMBURSED, Kind.REPAY, Kind.COLLECT)
 """Without an amount, these mean all that is open."""
 SURE_OF_A_PART = 0.7
+DOUBTFUL_IF_UNBOOKED = 0.5
 SURE_OF_A_KIND = 0.6
 
 _MAX_FIGURES = 5 * MAX_ENTRIES
@@ -43,6 +46,7 @@ _MAX_CHARACTERS = 40 * MAX_ENTRIES
 _MOST_COUNTED = 1000
 """Fen. A smaller figure without a unit may be a part of a name."""
 _REDUCED = lazy_pattern("[ ,]?(?:红包|券)?[减抵用]了")
+_NEARLY_A_YEAR = timedelta(days=320)
 _DONE = lazy_pattern("[花付买订交]了")
 
 
@@ -60,6 +64,8 @@ class Reading:
     """A foreign one, for which the sum in yuan is wanted."""
     is_sure: bool = True
     """If not, these bills are only the likeliest."""
+    may_be_talk: bool = False
+    """It may tell of someone else's money, or of a price that was not paid."""
     too_long: bool = False
 
     @property
@@ -80,6 +86,11 @@ def read_bills(text: str, now: datetime, workdays: Workdays) -> Reading:
     entries: list[tuple[Figure | None, tuple[int, int]]] = [(each.booked, each.span) for each in sums]
     entries = entries or [(None, (0, len(text)))]
     kinds = crf(KINDS).odds([kind_clues(folded, figures, *entry) for entry in entries])
+    unbooked = max(odds[NOT_BOOKED] for odds in kinds)
+    kinds = [
+        {tag: p / (1 - odds[NOT_BOOKED] or 1) for tag, p in odds.items() if tag != NOT_BOOKED}
+        for odds in kinds
+    ]
     line, bills = _Line(text, folded, _prices(folded, figures, roles), now, workdays), list[Bill]()
     for at, (odds, (_, span)) in enumerate(zip(kinds, entries, strict=True)):
         fen = sums[at].fen if sums and not sums[at].booked.currency else 0
@@ -97,6 +108,7 @@ def read_bills(text: str, now: datetime, workdays: Workdays) -> Reading:
         frozenset([*stated, *(each.fen for each in (*sums, *other_sums))]) - {0},
         next((each.booked.currency for each in sums if each.booked.currency), ""),
         is_sure=not other_sums and all(map(_is_sure, kinds)),
+        may_be_talk=unbooked > DOUBTFUL_IF_UNBOOKED,
     )
 
 
@@ -178,6 +190,8 @@ class _Line:
             if not isinstance(value := time.value, Day | Instant):
                 continue
             said = value.day if isinstance(value, Day) else value.at.date()
+            if said <= self.now.date() - _NEARLY_A_YEAR and "年" not in time.text:
+                continue  # It names this year's day, which has not ended or is about to come.
             is_later = said > self.now.date()
             if is_later and (_DONE.search(shape) or "#" in shape[: time.span[0]] or KIND_TAGS[tag][1]):
                 continue  # 订了明天的票 was paid for today.

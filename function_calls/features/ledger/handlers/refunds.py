@@ -71,16 +71,16 @@ def _unnamed(ctx: Context, draft: Entry, own: list[Purchase]) -> list[Purchase]:
     words = " ".join(goods(draft.summary))
     category = keyword_category(words, EntryType.EXPENSE)
     lately = [purchase for purchase in own if purchase.entry.day >= draft.day - _REACH_WITHOUT_WORDS]
-    equal = [
+    # 耳机退了25 is not the lunch that also cost 25.
+    alike = [
         purchase
         for purchase in lately
-        if draft.fen in (purchase.left, purchase.entry.fen)
-        # 耳机退了25 is not the lunch that also cost 25.
+        if purchase.left >= draft.fen
         and (not category or keyword_category(purchase.entry.summary, EntryType.EXPENSE) in (None, category))
     ]
-    if equal or words:
-        return equal
-    return _pointed_at(ctx, draft, own) or [purchase for purchase in lately if purchase.left >= draft.fen]
+    equal = [purchase for purchase in alike if draft.fen in (purchase.left, purchase.entry.fen)]
+    # Other words are as often the reason as the thing, so straight after a purchase they do not rule it out.
+    return equal or _just_handled(ctx, alike) or ([] if words else alike)
 
 
 def _insured(draft: Entry, purchases: list[Purchase]) -> list[Purchase]:
@@ -91,8 +91,12 @@ def _insured(draft: Entry, purchases: list[Purchase]) -> list[Purchase]:
 
 def _pointed_at(ctx: Context, draft: Entry, purchases: list[Purchase]) -> list[Purchase]:
     """What the member has just handled, if the words name nothing else."""
-    numbers = [] if goods(draft.summary) else [entry.parent or entry.number for entry in just_handled(ctx)]
-    return [each for each in purchases if each.entry.number in numbers and each.left >= draft.fen]
+    return [] if goods(draft.summary) else [p for p in _just_handled(ctx, purchases) if p.left >= draft.fen]
+
+
+def _just_handled(ctx: Context, purchases: list[Purchase]) -> list[Purchase]:
+    numbers = [entry.parent or entry.number for entry in just_handled(ctx)]
+    return [each for each in purchases if each.entry.number in numbers]
 
 
 def _only(ctx: Context, draft: Entry, fitting: list[Purchase]) -> list[Purchase]:

@@ -54,7 +54,7 @@ def ordered(u: Utterance) -> Reading | None:
     if not (is_ordered or (was_invited and not u.asks)) or _A_REMINDER.search(u.folded):
         return None
     words = _words(u)
-    reading = bills_in(u, words)
+    reading = bills_in(u, words, is_ordered=True)
     is_named = len(words) <= 6 and keyword_category(words, EntryType.EXPENSE)
     is_set_off = opening and is_ordered and (opening.end() == u.end or (opening["gap"] and not u.asks))
     has_a_sum = not reading.lacks_a_slot or (is_ordered and reading.calls[0].name == "ledger_read")

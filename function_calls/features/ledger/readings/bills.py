@@ -32,7 +32,7 @@ _GISTS = {
 }
 
 
-def bills_in(u: Utterance, text: str, unread: tuple[str, ...] = ()) -> Reading:
+def bills_in(u: Utterance, text: str, *, is_ordered: bool = False, unread: tuple[str, ...] = ()) -> Reading:
     """`text` is the part of the message that tells of them."""
     found = read_bills(text, u.now, u.workdays)
     name = "ledger_read" if found.rivals or found.too_long else "ledger_add"
@@ -40,13 +40,14 @@ def bills_in(u: Utterance, text: str, unread: tuple[str, ...] = ()) -> Reading:
     for bill, span in zip(found.bills, found.spans or [(0, 0)], strict=False):
         each = _call(name, bill, u).given(**_names(bill, text[slice(*span)], heard), text=text)
         calls.append(each.model_copy(update={"unread": unread}))
+    may_be_talk = found.may_be_talk and (len(calls) > 1 or not is_ordered)
     count = "记一笔" if len(calls) == 1 else f"记 {len(calls)} 笔"
     return Reading(
         calls,
         lambda: "：".join(
             filter(None, (count, "、".join(_say(bill) for bill in found.bills if bill.fen or bill.kind)))
         ),
-        is_guess=found.is_settled and not found.is_sure,
+        is_guess=found.is_settled and (not found.is_sure or may_be_talk),
         lacks_a_slot=not found.is_settled,
     )
 
