@@ -6,6 +6,7 @@ In the `ledger` sentences, `p` is the other side of a loan, `o` whoever paid an 
 import re
 
 from chinese import Day, DayRange, Instant
+from chinese.patterns import lazy_pattern
 from function_calls.features.ledger.readings.words import call_with
 from function_calls.spec import FunctionCall
 from function_calls.understanding.readings import Heard, Reading
@@ -17,6 +18,7 @@ _LOANS = (Kind.LEND, Kind.BORROW, Kind.LOAN)
 _WITH_A_PARTY = (*_LOANS, Kind.REPAY, Kind.COLLECT)
 _NAMES_SOMEONE = "付|[出掏刷买交给]的|[买结][了的]?[单账]|[出掏]了|[记算放归][到在进入]|项目"
 """Most bills hold none of these words, and are spared the tagging."""
+_AFTER_A_NAME = lazy_pattern("(?<=..)(?:刚[才刚]|[今昨前]天|已经|终于|总算|[又先把]).*")
 _GISTS = {
     EntryType.EXPENSE: "支出",
     EntryType.INCOME: "收入",
@@ -68,7 +70,7 @@ def _names(bill: Bill, words: str, heard: Heard) -> dict[str, str]:
     if bill.kind not in _WITH_A_PARTY and not re.search(_NAMES_SOMEONE, heard.utterance.folded):
         return {}
     tag = "p" if bill.kind in _WITH_A_PARTY else "o" if bill.type is EntryType.EXPENSE else ""
-    named = heard.words(tag)
+    named = [_AFTER_A_NAME.sub("", name) for name in heard.words(tag)]
     parties = [name for name in named if name in words] or (named if tag == "p" and len(named) == 1 else [])
     found = {"party": parties[:1], "project": heard.words("j")[:1]}
     return {key: names[0] for key, names in found.items() if names}

@@ -14,13 +14,18 @@ from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.words import is_for_a_person
 from services.ledger.classifying.keywords import BUILT_IN, keyword_category
-from services.ledger.model import EntryType
+from services.ledger.model import EntryType, yuan
+from services.ledger.parsing import read_bills
+from services.ledger.parsing.words import GOODS
 from services.topics import Topic
 
 rules = Rules()
 
 Arguments = dict[str, Any]
 
+_TAKING_BACK = "[哦啊哎呀 ,]*(?:不对|唔系|[说打记写看算搞弄]错了?|错了)[啊呀 ,。!]+"
+_MORE = "还有|另外|漏|[又再第#]|收入|支出|多[记算了]|少[记算了]|[加减]"
+"""With any of these, the figure is not simply the entry's new amount."""
 _CATEGORIES = {name for names in BUILT_IN.values() for name in names}
 
 
@@ -45,6 +50,22 @@ def short(u: Utterance) -> FunctionCall | None:
         if change and change.get("category", "") in ("", *_CATEGORIES):
             return call("ledger_update", **change, **(_quoted(u) or {}))
     return None
+
+
+@rules.add
+def restated(u: Utterance) -> FunctionCall | None:
+    """Straight after an entry, a price that opens by taking something back is that entry's, and no new bill."""
+    topic = talk(u)
+    if not (topic and topic.data["did"] in ("add", "change") and len(topic.data["numbers"]) == 1):
+        return None
+    if u.asks or u.times or not (match := u.match(f"{_TAKING_BACK}(?P<rest>.{{1,20}})")):
+        return None
+    found, known = read_bills(u.said(match, "rest"), u.now, u.workdays), fold(topic.data["summaries"][0])
+    bill, *others = found.bills
+    is_another = any(word not in known for word in re.findall(f"{GOODS}|{_MORE}", match["rest"]))
+    if others or is_another or bill.kind or not (bill.fen and found.is_sure):
+        return None
+    return call("ledger_update", amount=str(yuan(bill.fen)))
 
 
 @rules.hears("books.correct", "followup.change", listens=after_the_bot_spoke)
