@@ -104,6 +104,17 @@ def test_a_deed_has_the_day_on_which_it_was_done(bot, me):
     assert me.says("上次驱虫是哪天").text.startswith("今天（3月11日")
 
 
+def test_a_later_answer_to_a_reminder_outdates_the_note(bot, me):
+    tell(me, "今天给猫驱虫了")
+    me.says("4月2号提醒我给猫驱虫")
+    bot.wait_until("2026-04-02 10:00")
+    me.says("今天给猫驱虫了")
+    bot.wait(days=20)
+    answer = me.says("上次驱虫是哪天").text
+    assert "4月2日" in answer
+    assert "3月2日" not in answer
+
+
 def test_yesterdays_dose_does_not_count_for_today(bot, me):
     tell(me, "降压药我刚吃过了")
     bot.wait(days=1)

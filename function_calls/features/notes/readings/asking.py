@@ -6,7 +6,7 @@ from chinese.patterns import lazy_pattern
 from function_calls.features.notes.finding import read_query
 from function_calls.features.notes.handlers import MAX_QUERY
 from function_calls.features.notes.note import Kind
-from function_calls.features.notes.readings.common import QUESTION, fits_a_reminder, notes_in
+from function_calls.features.notes.readings.common import QUESTION, fits_a_reminder, is_overtaken, notes_in
 from function_calls.features.notes.words import (
     BELONGINGS,
     NOTEBOOK,
@@ -22,6 +22,7 @@ from function_calls.understanding.utterance import Utterance
 
 rules = Rules()
 
+_LOST = f".{{0,6}}(?:{BELONGINGS})(?<!车)(?:在|(?:{PUT})在?)哪[里儿]?[了呢]?\\??"
 _SURELY_ANOTHERS = 0.9
 _OWN = lazy_pattern(
     f"我|俺|咱|家里|店里|来着|记|{NOTEBOOK}|{PERSON}|(?:{PUT})[在到]?(?:哪|什么|啥)|找不[到着]|上一?[次回]|密码|师傅|物业|房东|取件码"
@@ -35,16 +36,18 @@ def ask(u: Utterance, heard: Heard) -> Reading | None:
     if len(words) > MAX_QUERY or (heard.intent == "habit.ask" and fits_a_reminder(u, words)):
         return None
     query, _ = read_query(words, u.message.sender, u.now)
-    is_found = bool(query.best(notes_in(u)))
+    found = query.best(notes_in(u))
+    if found and is_overtaken(u, found[0].item):
+        return None
     is_own = _OWN.search(u.folded) or re.search(
         UPKEEP if query.kind is Kind.DEED else f"(?:{BELONGINGS})[在呢哪]", u.folded
     )
     is_asking = QUESTION.search(u.folded) or re.search(
         "[查搜找]|告诉|[给发]我|忘了|(?:密码|电话|位置)$", u.folded
     )
-    if not (is_found or (is_own and is_asking and not query.asks_for_advice)):
+    if not (found or (is_own and is_asking and not query.asks_for_advice)):
         return None
-    return Reading([call("note_find", query=words)], is_grounded=is_found)
+    return Reading([call("note_find", query=words)], is_grounded=bool(found or u.match(_LOST)))
 
 
 @rules.add
@@ -54,7 +57,11 @@ def answered(u: Utterance) -> FunctionCall | None:
     if len(words) > MAX_QUERY or not QUESTION.search(u.folded) or not (notes := notes_in(u)):
         return None
     query, _ = read_query(words, u.message.sender, u.now)
-    if not (found := query.best(notes)) or not query.is_settled_by(found[0]):
+    if (
+        not (found := query.best(notes))
+        or not query.is_settled_by(found[0])
+        or is_overtaken(u, found[0].item)
+    ):
         return None
     others = (odds for intent, odds in u.intents.items() if not intent.startswith((NO_INTENT, "note.")))
     is_anothers = next(others) > _SURELY_ANOTHERS or (query.kind is Kind.DEED and fits_a_reminder(u, words))

@@ -125,7 +125,9 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
         calls,
         lambda: f"把「{text[:_GIST_LENGTH]}」记进备忘",
         [Part(UNTAGGED, 0, start), Part("c", start, end), Part(UNTAGGED, end, len(u.text))],
-        is_grounded=(is_asked and has_a_value) or ((is_asked or is_plain) and _has_no_rival(u)),
+        is_grounded=(is_asked and has_a_value)
+        or bool(u.match(_PLAINLY_PLACED))
+        or ((is_asked or is_plain) and _has_no_rival(u)),
         is_exhaustive=not (
             u.times or _MONEY.search(folded) or QUESTION.search(folded) or re.search("|".join(JOINTS), folded)
         ),
