@@ -26,6 +26,7 @@ _NAMES = (
     "reports",
     "search",
     "summary",
+    "tasks",
     "undo",
     "weather",
 )

@@ -20,6 +20,8 @@ MAX_ITEMS = 500
 """For each member in each feature, over all chats."""
 MAX_LENGTH = 8000
 """Characters of one item as JSON."""
+MEMBERS = "members"
+"""An item's field of this name maps member ids to anything. A member who erases their data is taken out of it."""
 
 Item = TypeVar("Item", bound=BaseModel)
 

@@ -43,12 +43,16 @@ class Load:
         self._clock = clock
         self._send_per_minute = send_per_minute
 
+    def limit(self, account: str) -> int:
+        """A member's messages an hour, or 0 where sends are not paced."""
+        return int(self._send_per_minute(account) * 60 * SHARE)
+
     def excess(self, draft: Draft, *, is_stored: bool = False) -> Excess | None:
         """None if its creator has room for it. A change that adds nothing always has, even past the limit.
 
         A `Reminder` takes the place of its stored self. With `is_stored`, it has only just come back.
         """
-        limit = int(self._send_per_minute(draft.chat.account) * 60 * SHARE)
+        limit = self.limit(draft.chat.account)
         if not (limit and weighs(draft)):
             return None
         stored = [r for r in self._reminders.made_by(draft.creator) if weighs(r)]
