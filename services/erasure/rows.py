@@ -10,10 +10,11 @@ from storage.database import Database
 from storage.identity import Chat
 from storage.tables.chatlog import ChatLineRow
 from storage.tables.queues import OutboxRow, RequestRow
+from storage.tables.records import RecordRow
 from storage.tables.reminders import ReminderRow
 
 _CHUNK = 200
-Row = TypeVar("Row", ChatLineRow, OutboxRow, RequestRow, ReminderRow)
+Row = TypeVar("Row", ChatLineRow, OutboxRow, RecordRow, RequestRow, ReminderRow)
 
 
 def in_account(chat: InstrumentedAttribute[Chat], account: str) -> ColumnElement[bool]:

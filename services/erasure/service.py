@@ -12,6 +12,7 @@ from services.erasure import shared_books, traces
 from services.erasure.rows import id_chunks, in_account
 from services.ledger.book import Books
 from services.preferences import Preferences
+from services.records import MEMBERS
 from services.reminders import Reminders, refusals
 from services.roasts import Roasts
 from storage.database import Database
@@ -61,6 +62,7 @@ class Erasure:
             self._erase_reminders(member)
             self._leave_others_reminders(member)
             self._erase_records(member)
+            self._leave_others_records(member)
             books = shared_books.books_naming(database, member, names, groups)
             for book in books:
                 present = self.directory.small_group_members(book) or {}
@@ -141,6 +143,18 @@ class Erasure:
         # Today's count stays, or erasing would reset the daily limit.
         today = self.clock().astimezone(self.directory.default_zone).date().isoformat()
         delete_in_chunks(database, TokenUseRow, (TokenUseRow.chat == private) & (TokenUseRow.day < today))
+
+    def _leave_others_records(self, member: Member) -> None:
+        may_name = cast(RecordRow.data, Text).contains(member.id, autoescape=True)
+        for chunk in id_chunks(
+            self.database, RecordRow, in_account(RecordRow.chat, member.account), may_name
+        ):
+            with self.database.write() as session:
+                for row in session.scalars(select(RecordRow).where(chunk)).all():
+                    if row.data and isinstance(named := row.data.get(MEMBERS), dict) and member.id in named:
+                        row.data = row.data | {
+                            MEMBERS: {key: named[key] for key in named if key != member.id}
+                        }
 
     def _erase_topics(self, member: Member, names: set[str], groups: set[Chat]) -> None:
         """Also others' that name them: a follow-up would write the name back."""
