@@ -93,4 +93,4 @@ def test_a_setter_who_erases_their_data_takes_the_task_along(bot, zhang, li, quo
     zhang.says("删除我的数据")
     zhang.says("确认")
     assert bot.wait(days=30) == []
-    assert "报价单" not in li.says("我的任务").text
+    assert "没有" in li.says("所有任务").text

@@ -44,7 +44,8 @@ def task_list(ctx: Context, args: ListArgs) -> FunctionResult:
     title = _title(ctx, args, whose)
     if not found:
         said = f"任务 {args.numbers[0]}" if args.numbers else title
-        return FunctionResult(f"没有{said}。{how_to_set(ctx)}" if ctx.schedule_id is None else "")
+        hint = "" if ctx.records(Task).all() else how_to_set(ctx)
+        return FunctionResult(f"这里没有{said}。{hint}" if ctx.schedule_id is None else "")
     found.sort(key=lambda pair: pair[0].item.due, reverse=args.show == "done")
     ctx.open_topic(TASK_TOPIC, {"numbers": [task.number for task in here], "listed": True})
     lines = [f"{title}（{len(found)} 个）：", *(list_line(ctx, *pair) for pair in found[:MOST_LINES])]
@@ -92,7 +93,7 @@ def _title(ctx: Context, args: ListArgs, whose: dict[str, str]) -> str:
     days: Days | None = args.done_in or args.due_in
     who, when = say_people(ctx, whose), days.describe(ctx.today) if days else ""
     return {
-        "open": f"{who}{when}{'要完成' if when else '没完成'}的任务",
+        "open": f"{who}{when}{'要完成' if when else '待完成'}的任务",
         "given": f"你布置{who and '给'}{who}的{when}待完成任务",
         "late": f"{who}逾期的任务",
         "done": f"{who}{when}已完成的任务",

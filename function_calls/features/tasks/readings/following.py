@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import timedelta
 
-from chinese import find_durations
+from chinese import find_durations, fold
 from function_calls.features.tasks.readings.picking import Pick, numbers_in, pick, talked_of, tasks_of
 from function_calls.features.tasks.readings.words import deadline_in, names_in
 from function_calls.spec import FunctionCall, call
+from function_calls.understanding.reader import NO_INTENT
 from function_calls.understanding.readings import Heard, Reading
+from function_calls.understanding.references import Item, mentioned
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.words import LONGEST_QUERY, wants_reminding
@@ -28,24 +31,48 @@ _FINISHING = frozenset(
 )
 """With only these and the task's own characters, a message says that it is done and nothing else."""
 _PROGRESS = "[看在正]|没|一半|快|马上|开始|准备"
+_MOST_NUDGES = 5
+_LATE = "[逾超过]期|超时|拖"
 _NAMES_A_REMINDER = "提醒|闹[钟铃]|定时|推送"
 
 
 @rules.hears("task.done", "followup.done", "work.record", listens=after_the_bot_spoke)
 def done(u: Utterance, heard: Heard) -> Reading | None:
     is_work = heard.intent == "work.record"
-    if is_work and not u.match("[^记报:,]*(?:[完好交]了|完成|搞定)[^,]*|[^记:,]*报[^记:,]*了"):
+    if is_work and not u.match("(?!.*(?:记|[日周月]报))[^:,]*(?:了|完成|搞定)[^:,]*"):
         return None
     own = Heard(u, "task.done")
     found = _picked(heard, own)
-    rest = {char for char in own.frame if char.isalnum() and not char.isdigit()} - _FINISHING
-    rest -= {char for task in (found.tasks if found else ()) for char in task.item.content}
-    if rest and found and not numbers_in(u):
-        if not found.is_named or re.search(_PROGRESS, "".join(rest)) or is_work:
+    if found and found.tasks and not numbers_in(u):
+        rest = _beyond(own.frame, found)
+        if rest and (not found.is_named or re.search(_PROGRESS, rest) or is_work):
             return _otherwise(heard)
-        found = Pick(found.each, found.tasks, is_guess=found.is_guess or heard.intent != own.intent)
+        if found.is_named and not _beyond(u.folded, found):
+            found = replace(found, is_guess=len(found.each) > 1)
+        elif rest and heard.intent != own.intent:
+            found = replace(found, is_guess=True)
     arguments = {"whose": names_in(u, own.tagged("p")), "report": is_work or "日报" in own.frame}
     return _reading(heard, own, found, call("task_done", **arguments), lambda name: f"把{name}算作完成")
+
+
+@rules.hears(NO_INTENT, "list.tick", "habit.did", "note.did")
+def done_in_its_own_words(u: Utterance, heard: Heard) -> Reading | None:
+    """The reader cannot know that 照片传上去了 repeats a task of the speaker's, 把照片传上来."""
+    if not u.match(".{3,20}[了啦]"):
+        return None
+    own = [Item(t.item.content, t) for t in tasks_of(u) if u.message.sender_id in t.item.waiting]
+    named = [item.thing for item in mentioned(u.folded, own)]
+    tasks = [task for task in tasks_of(u) if task in named]
+    found = Pick([[task.number for task in tasks]], tasks, is_guess=heard.intent == NO_INTENT)
+    if not tasks or _beyond(u.folded, found):
+        return None
+    return _reading(heard, Heard(u, "task.done"), found, call("task_done"), lambda name: f"把{name}算作完成")
+
+
+def _beyond(words: str, found: Pick) -> str:
+    """The characters that neither name the task nor say that something is finished."""
+    known = _FINISHING.union(*(fold(task.item.content) for task in found.tasks))
+    return "".join(char for char in words if char.isalpha() and char not in known)
 
 
 @rules.hears("task.move", "followup.change", listens=after_the_bot_spoke)
@@ -84,8 +111,13 @@ def hand_over(u: Utterance, heard: Heard) -> Reading | None:
 @rules.hears("task.cancel", "followup.cancel", listens=after_the_bot_spoke)
 def cancel(u: Utterance, heard: Heard) -> Reading | None:
     own = Heard(u, "task.cancel")
+    found, me = _picked(heard, own), u.message.sender
+    if found and not found.is_named and heard.intent != own.intent:
+        found = replace(found, is_guess=True)
+        if all(task.member != me for task in found.tasks):  # An owner's 别催了 cannot cancel it.
+            return _reading(heard, own, found, call("task_decline"), lambda name: f"拒绝{name}")
     cancelling = call("task_cancel", whose=names_in(u, own.tagged("p")))
-    return _reading(heard, own, _picked(heard, own), cancelling, lambda name: f"取消{name}")
+    return _reading(heard, own, found, cancelling, lambda name: f"取消{name}")
 
 
 @rules.hears("task.decline", listens=after_the_bot_spoke)
@@ -96,8 +128,8 @@ def decline(u: Utterance, heard: Heard) -> Reading | None:
 @rules.hears("task.nudge")
 def nudge(u: Utterance, heard: Heard) -> Reading | None:
     found = None if u.times else pick(heard, anyones=True)
-    if found and not found.is_named:  # Nothing changes, so there is no need to ask first.
-        found = Pick([[task.number] for task in found.tasks[:5]], found.tasks)
+    if found and not (found.is_named or heard.tagged("r")):
+        found = Pick([[task.number] for task in found.tasks[:_MOST_NUDGES]], found.tasks)
     nudging = call("task_nudge", whose=names_in(u, heard.tagged("p")))
     return _reading(heard, heard, found, nudging, lambda name: f"催一下{name}")
 
@@ -117,7 +149,7 @@ def missing(u: Utterance, heard: Heard) -> Reading | FunctionCall | None:
         re.search("[日周月]报", t.item.content) and t.item.is_open for t in tasks_of(u)
     ):
         return Reading([], also="report.missing") if heard.intent == own.intent else None
-    if re.search("[逾超过]期|超时|拖", own.frame):
+    if re.search(_LATE, own.frame):
         return call("task_list", show="late") if tasks_of(u) or "任务" in u.folded else None
     found = pick(own, anyones=True)
     if found and (own.tagged("r") or own.tagged("p") or numbers_in(u)):
@@ -139,6 +171,7 @@ def listing(u: Utterance, heard: Heard) -> Reading | None:
     if not (re.search("任务|布置|派", u.folded) or tasks_of(u)):
         return Reading([], also="agenda.ask")
     show = {"task.list": "open", "task.given": "given", "task.past": "done"}[heard.intent]
+    show = "late" if re.search(_LATE, heard.frame) else show
     days = {"done_in" if show == "done" else "due_in": deadline_in(u, heard.tagged("w")) or None}
     listed = call("task_list", who=names_in(u, heard.tagged("p")), show=show, **days)
     return Reading([listed], parts=heard.parts, is_grounded="任务" in u.folded and bool(tasks_of(u)))
@@ -147,13 +180,12 @@ def listing(u: Utterance, heard: Heard) -> Reading | None:
 def _picked(heard: Heard, own: Heard, owner_tag: str = "p") -> Pick | None:
     """Another feature's intent is taken only for a task that is beyond doubt, or for one that is done."""
     u = heard.utterance
-    if re.search(_NAMES_A_REMINDER, own.frame) and (
-        wants_reminding(u) or not (talked_of(u) or numbers_in(u))
-    ):
+    if wants_reminding(u) or (re.search(_NAMES_A_REMINDER, own.frame) and own.intent != "task.done"):
         return None
     found = pick(own, owner_tag=owner_tag)
     if found is None and heard.intent == own.intent and u.message.to_bot and "任务" in u.folded:
-        return None if own.tagged("r") or own.intent in _OTHERWISE else Pick([[]])
+        # Some call a reminder a 任务. If they have none, the handler says that there is no task.
+        return None if own.tagged("r") or u.items() else Pick([[]])
     is_doubtful = found and found.is_guess and heard.intent != own.intent and own.intent != "task.done"
     return None if is_doubtful else found
 

@@ -21,6 +21,8 @@ _LONGEST = 300
 _NAMES_A_TASK = "任务|布置|派|分配|个活"
 _BY = "前|内|截止|期限|限期|最[晚迟]|不晚于|deadline|ddl"
 _LONGEST_PADDING = 8
+_MAY_BE_A_TASK = (NO_INTENT, "task.add", "reminder.plan", "work.record", "list.add")
+"""In answer to 任务是什么. Any other intent is a new request."""
 
 
 @rules.hears("task.add")
@@ -35,7 +37,8 @@ def request(u: Utterance, heard: Heard) -> Reading | None:
     is_named = bool(re.search(_NAMES_A_TASK, heard.frame))
     has_a_limit = bool(re.search(_BY, heard.frame + "".join(heard.words("w")).lower()))
     is_for_members = bool(others) and u.message.chat.is_group
-    if not is_named and not (is_whole and (is_for_members or (has_a_limit and not others))):
+    is_own = all(each.arguments["who"] for each in calls) and not others
+    if not is_named and not (is_whole and (is_for_members or (has_a_limit and is_own))):
         return Reading([], also="reminder.plan")
     are_known = all(name == "大家" or is_member(u, name) for name in others)
     return Reading(
@@ -43,8 +46,7 @@ def request(u: Utterance, heard: Heard) -> Reading | None:
         lambda: "，".join(map(_gist, calls)),
         heard.parts,
         is_grounded=is_whole and is_named,
-        # A forwarded notice has a deadline too, but names nobody.
-        is_guess=not (is_named or (are_known and all(each.arguments["who"] for each in calls))),
+        is_guess=not (is_named or are_known),
         lacks_a_slot=not is_whole,
     )
 
@@ -57,7 +59,7 @@ def answer(u: Utterance) -> Reading | None:
     by = u.match(rf"(?:最[晚迟]|截止[到至]?)?(?P<time>{TIME})(?:下班)?(?:[之以]?[前内]|截止)(?:交|完成)?")
     if by and (answered := time_answer(u, u.said(by, "time"))):
         return Reading([answered], is_grounded=True)
-    is_no_request = next(iter(u.intents)) in (NO_INTENT, "task.add", "reminder.plan")
+    is_no_request = next(iter(u.intents)) in _MAY_BE_A_TASK
     if (
         question.expects != CONTENT_ASKED
         or not u.message.to_bot
@@ -74,11 +76,25 @@ def answer(u: Utterance) -> Reading | None:
 
 
 def _calls(u: Utterance, heard: Heard) -> list[FunctionCall]:
-    groups = _clauses(heard.parts)
+    groups = _clauses(_mended(u, heard.parts))
     calls = [_call(u, parts, is_alone=len(groups) == 1) for parts in groups]
     # 周五前 @甲 写文案，@乙 做图 has one deadline for both.
     due = next((each.arguments["due"] for each in calls if each.arguments["due"]), None)
     return [each.given(due=each.arguments["due"] or due) for each in calls]
+
+
+def _mended(u: Utterance, parts: list[Part]) -> list[Part]:
+    """The tagger knows no nicknames, and may pass over a task in words that it has never seen."""
+    tags = {part.tag for part in parts}
+    if "p" not in tags and parts and (first := parts[0]).tag in (UNTAGGED, "c"):
+        known = (name for name in u.known_names() if len(name) > 1 and u.text.startswith(name, u.start))
+        if (end := u.start + len(max(known, key=len, default=""))) > u.start and end <= first.end:
+            parts = [Part("p", u.start, end), *[replace(first, start=end)] * (end < first.end), *parts[1:]]
+    if "c" not in tags and tags & {"p", "w"} and (last := parts[-1]).tag == UNTAGGED:
+        words = u.folded[last.start : u.end]
+        if sum(map(str.isalnum, words)) > 1 and not re.search(f"{_NAMES_A_TASK}|{_BY}", words):
+            parts = [*parts[:-1], Part("c", last.start, u.end)]
+    return parts
 
 
 def _clauses(parts: list[Part]) -> list[list[Part]]:
