@@ -182,3 +182,25 @@ def test_a_done_task_feeds_the_report_of_one_who_keeps_it(zhang, li, wang):
     assert "日报" in li.says("任务1完成").text
     assert "报价单" in li.says("生成日报").text
     assert "日报" not in wang.says("任务1完成").text
+
+
+def test_it_is_closed_in_its_own_words(zhang, li):
+    zhang.says("@李四 后天之前把样衣寄出去")
+    assert li.says("样衣寄了").calls == [("task_done", True)]
+
+
+def test_no_word_is_lost_from_the_middle_of_a_task(zhang):
+    assert "交报价单，别忘了附上运费明细" in zhang.says("@李四 周四前交报价单，别忘了附上运费明细").text
+
+
+def test_cancelling_a_reminder_never_cancels_a_task(bot, zhang, quote):
+    zhang.says("取消提醒")
+    assert len(bot.wait(days=30)) == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "name"), [("方案交了", "reminder_done"), ("方案不用交了", "reminder_delete")]
+)
+def test_where_no_task_fits_the_words_are_a_reminders(zhang, quote, text, name):
+    zhang.says("明天9点提醒我交方案")
+    assert zhang.says(text).calls == [(name, True)]

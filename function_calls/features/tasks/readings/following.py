@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from chinese import find_durations, fold
-from function_calls.features.tasks.readings.picking import Pick, numbers_in, pick, talked_of, tasks_of
+from function_calls.features.tasks.readings.picking import Pick, numbers_in, pick, tasks_of
 from function_calls.features.tasks.readings.words import deadline_in, names_in
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.reader import NO_INTENT
@@ -17,6 +17,8 @@ from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.words import LONGEST_QUERY, wants_reminding
 
 rules = Rules()
+
+_Interpreter = Callable[[Utterance, Heard], Reading | None]
 
 _OTHERWISE = {
     "task.done": "followup.done",
@@ -36,7 +38,13 @@ _LATE = "[逾超过]期|超时|拖"
 _NAMES_A_REMINDER = "提醒|闹[钟铃]|定时|推送"
 
 
+def _where_there_are_tasks(read: _Interpreter) -> _Interpreter:
+    """Most chats have none, and their follow-ups are spared the tagging."""
+    return lambda u, heard: read(u, heard) if "任务" in u.folded or tasks_of(u) else _otherwise(heard)
+
+
 @rules.hears("task.done", "followup.done", "work.record", listens=after_the_bot_spoke)
+@_where_there_are_tasks
 def done(u: Utterance, heard: Heard) -> Reading | None:
     is_work = heard.intent == "work.record"
     if is_work and not u.match("(?!.*(?:记|[日周月]报))[^:,]*(?:了|完成|搞定)[^:,]*"):
@@ -76,6 +84,7 @@ def _beyond(words: str, found: Pick) -> str:
 
 
 @rules.hears("task.move", "followup.change", listens=after_the_bot_spoke)
+@_where_there_are_tasks
 def move(u: Utterance, heard: Heard) -> Reading | None:
     own = Heard(u, "task.move")
     parts = own.tagged("w")[-1:]
@@ -97,6 +106,7 @@ def move(u: Utterance, heard: Heard) -> Reading | None:
 
 
 @rules.hears("task.hand", "followup.change", listens=after_the_bot_spoke)
+@_where_there_are_tasks
 def hand_over(u: Utterance, heard: Heard) -> Reading | None:
     own = Heard(u, "task.hand")
     who, whose = names_in(u, own.tagged("p")), names_in(u, own.tagged("x"))
@@ -109,6 +119,7 @@ def hand_over(u: Utterance, heard: Heard) -> Reading | None:
 
 
 @rules.hears("task.cancel", "followup.cancel", listens=after_the_bot_spoke)
+@_where_there_are_tasks
 def cancel(u: Utterance, heard: Heard) -> Reading | None:
     own = Heard(u, "task.cancel")
     found, me = _picked(heard, own), u.message.sender

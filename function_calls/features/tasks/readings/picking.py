@@ -70,7 +70,7 @@ def pick(heard: Heard, *, owner_tag: str = "p", anyones: bool = False) -> Pick |
         each = [_likeliest(u, _tasks(found, tasks), heard) for found, _ in fits if found]
         return _of(each, is_guess=min(score for _, score in fits) < _CLOSE_ENOUGH) if each else None
     if found := _tasks(mentioned(heard.frame, items), tasks):
-        is_evident = anyones or set(_numbers(found)) & set(recent)
+        is_evident = anyones or any(task.number in recent for task in found)
         return _of([_likeliest(u, found, heard)], is_guess=not is_evident)
     standing = [task for task in tasks if task.item.is_open]
     if found := [task for task in standing if task.number in recent]:

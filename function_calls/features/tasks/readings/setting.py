@@ -90,10 +90,13 @@ def _mended(u: Utterance, parts: list[Part]) -> list[Part]:
         known = (name for name in u.known_names() if len(name) > 1 and u.text.startswith(name, u.start))
         if (end := u.start + len(max(known, key=len, default=""))) > u.start and end <= first.end:
             parts = [Part("p", u.start, end), *[replace(first, start=end)] * (end < first.end), *parts[1:]]
-    if "c" not in tags and tags & {"p", "w"} and (last := parts[-1]).tag == UNTAGGED:
+    if "c" not in tags and not u.asks and tags & {"p", "w"} and (last := parts[-1]).tag == UNTAGGED:
         words = u.folded[last.start : u.end]
         if sum(map(str.isalnum, words)) > 1 and not re.search(f"{_NAMES_A_TASK}|{_BY}", words):
             parts = [*parts[:-1], Part("c", last.start, u.end)]
+    for at in reversed(range(len(parts) - 2)):
+        if [part.tag for part in parts[at : at + 3]] == ["c", UNTAGGED, "c"]:
+            parts = [*parts[:at], replace(parts[at], end=parts[at + 2].end), *parts[at + 3 :]]
     return parts
 
 
