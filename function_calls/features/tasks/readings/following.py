@@ -163,7 +163,7 @@ def missing(u: Utterance, heard: Heard) -> Reading | FunctionCall | None:
     if re.search(_LATE, own.frame):
         return call("task_list", show="late") if tasks_of(u) or "任务" in u.folded else None
     found = pick(own, anyones=True)
-    if found and (own.tagged("r") or own.tagged("p") or numbers_in(u)):
+    if found and (own.tagged("r") or found.is_named):
         return None if found.is_guess else _shown(found)
     if own.tagged("r") or own.tagged("p") or is_a_report:
         return None
