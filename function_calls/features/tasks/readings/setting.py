@@ -36,6 +36,8 @@ def request(u: Utterance, heard: Heard) -> Reading | None:
     is_whole = all(each.arguments["content"] and each.arguments["due"] for each in calls)
     is_named = bool(re.search(_NAMES_A_TASK, heard.frame))
     has_a_limit = bool(re.search(_BY, heard.frame + "".join(heard.words("w")).lower()))
+    if not (is_named or has_a_limit) and re.search("记得|别忘", u.folded):
+        return Reading([], also="reminder.set")
     is_for_members = bool(others) and u.message.chat.is_group
     is_own = all(each.arguments["who"] for each in calls) and not others
     if not is_named and not (is_whole and (is_for_members or (has_a_limit and is_own))):
