@@ -37,6 +37,7 @@ def test_a_loan_is_repaid_in_part_and_then_in_full(me):
         ("我弟", "弟弟", True),
         ("小李", "同事小李", True),
         ("表哥", "表哥阿强", True),
+        ("老孙", "老孙头", True),
         ("小王", "小王妈妈", False),
         ("老婆", "小王老婆", False),
         ("我姐", "表姐", False),
@@ -162,3 +163,10 @@ def test_members_lend_and_repay_in_words(zhang, li):
     li.says("我转给张三50")
     assert "你还欠张三 250.00 元" in li.says("我欠谁钱").text
     assert "李四还欠你 250.00 元" in zhang.says("谁还欠我钱").text
+
+
+@pytest.mark.parametrize(("summary", "left"), [("阿斌的 还了", "100.00"), ("我还了阿斌", "400.00")])
+def test_the_open_debt_settles_who_repaid_unless_the_words_do(me, summary, left):
+    adds(me, "lend", 400, party="阿斌")
+    adds(me, "repay", 300, summary, party="阿斌")
+    assert owed(me) == f"阿斌还欠你 {left} 元"

@@ -142,3 +142,20 @@ def test_a_claim_is_booked_and_corrected_in_words(me):
     me.says("记账 收入6")
     assert me.says("其实是退款").ok
     assert totals(me) == (30, 0)
+
+
+@pytest.mark.parametrize(("summary", "parent"), [("少送了一样 商家退我", 1), ("收音机退了", None)])
+def test_straight_after_a_purchase_a_reason_does_not_rule_it_out_but_another_thing_does(me, summary, parent):
+    adds(me, "expense", 34, "麻辣烫")
+    adds(me, "refund", 5, summary)
+    assert lowered(me) == [(parent, 5)]
+
+
+@pytest.mark.parametrize(
+    ("then", "spent"),
+    [("不对，用了券，实付69", 69), ("抱着娃手滑了，是98", 98), ("不对，还有个奶茶15", 104)],
+)
+def test_a_restated_price_is_no_second_entry(me, then, spent):
+    me.says("保温杯89")
+    me.says(then)
+    assert totals(me) == (spent, 0)

@@ -45,7 +45,6 @@ _MAX_FIGURES = 5 * MAX_ENTRIES
 _MAX_CHARACTERS = 40 * MAX_ENTRIES
 _MOST_COUNTED = 1000
 """Fen. A smaller figure without a unit may be a part of a name."""
-_REDUCED = lazy_pattern("[ ,]?(?:红包|券)?[减抵用]了")
 _NEARLY_A_YEAR = timedelta(days=320)
 _DONE = lazy_pattern("[花付买订交]了")
 
@@ -155,18 +154,20 @@ def _compete(folded: str, one: Figure, other: Figure) -> bool:
 
 
 def _is_before_or_after(folded: str, price: Figure, other: Figure) -> bool:
-    """A bare price with a reduction that is told as done may be the price before it, or the one after."""
+    """A bare price beside 减了 may be the one before the reduction, or the one after."""
     is_bare = not re.search("[价花付共计满]|本来|原|记", folded)
-    is_done = _REDUCED.fullmatch(folded, price.end, other.start) and (
-        "用" not in folded[price.end : other.start] or re.search("券|红包", folded[other.end :])
+    return (
+        is_bare
+        and folded[price.end : other.start].strip(" ,") == "减了"
+        and other.amount.fen < price.amount.fen
     )
-    return bool(is_bare and is_done) and other.amount.fen < price.amount.fen
 
 
 def _is_sure(odds: Mapping[str, float]) -> bool:
-    """Doubt over whether an expense awaits reimbursement changes no total."""
-    tag, likeliest = next(iter(odds.items()))
-    return (odds["e"] + odds["v"] if tag in "ev" else likeliest) >= SURE_OF_A_KIND
+    """Doubt over a claim changes no total, and the open debts settle the way of a repayment."""
+    tag = next(iter(odds))
+    alike = next((pair for pair in ("ev", "rg") if tag in pair), tag)
+    return sum(odds[each] for each in alike) >= SURE_OF_A_KIND
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Loans. Between members of a group they are part of the AA standing; with anyone else they go by name."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -61,6 +62,10 @@ def as_loan(ctx: Context, draft: Entry) -> Entry:
         name_in(draft.party) or _implied(ctx, draft),
     )
     owed = _meant(ctx, draft, name) if is_repayment else None
+    if is_repayment and not owed and _leaves_the_way_open(draft.summary, name):
+        turned = replace(draft, kind=Kind.COLLECT if draft.kind is Kind.REPAY else Kind.REPAY)
+        if _meant(ctx, turned, name):
+            return as_loan(ctx, turned)
     if not (fen := draft.fen or (owed.fen if owed else 0)):
         raise Question("没找到这笔欠款。还了多少元？", "amount", "amount")
     member = (owed.member_id, owed.name) if owed and owed.member_id else None
@@ -70,6 +75,11 @@ def as_loan(ctx: Context, draft: Entry) -> Entry:
         return _between_members(ctx, replace(draft, fen=fen), member)
     party = owed.name if owed else member[1] if member else _known_as(ctx, name, is_repayment)
     return replace(draft, fen=fen, party=None if party == SOMEBODY else party)
+
+
+def _leaves_the_way_open(summary: str, name: str | None) -> bool:
+    """阿斌的400还了 does not say who paid whom, so the open debt does."""
+    return not re.search("[我俺给欠借他她]", summary) and (not name or summary.startswith(name))
 
 
 def _implied(ctx: Context, draft: Entry) -> str | None:

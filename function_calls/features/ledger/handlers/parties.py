@@ -14,6 +14,7 @@ LONGEST_NAME = 50
 
 _NO_NAMES = (*people.PRONOUNS, *people.OTHERS_WORDS, *people.SELF_WORDS, *people.EVERYONE_WORDS, "对方", "人")
 _RELATION = lazy_pattern("同事|同学|朋友|邻居|室友|老乡|闺蜜|[表堂][哥姐弟妹]")
+_POLITE_ENDING = lazy_pattern("[头儿总]|师傅|老师|阿姨")
 _SOMEONES = lazy_pattern("老[婆公板师]|[儿孙侄]子|女儿|媳妇儿?|对象|[男女]朋友")
 
 
@@ -45,4 +46,6 @@ def _describes(short: str, long: str) -> bool:
     """小王妈妈 is not 小王, and 小王老婆 is not 老婆."""
     if _RELATION.fullmatch(short):
         return long.startswith(short)
+    if _POLITE_ENDING.fullmatch(long.removeprefix(short)) and len(short) > 1:
+        return True
     return len(short) > 1 and long.endswith(short) and not _SOMEONES.fullmatch(short)

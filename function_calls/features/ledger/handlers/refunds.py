@@ -80,7 +80,10 @@ def _unnamed(ctx: Context, draft: Entry, own: list[Purchase]) -> list[Purchase]:
     ]
     equal = [purchase for purchase in alike if draft.fen in (purchase.left, purchase.entry.fen)]
     # Other words are as often the reason as the thing, so straight after a purchase they do not rule it out.
-    return equal or _just_handled(ctx, alike) or ([] if words else alike)
+    is_the_thing = any(
+        re.search(f"{re.escape(word)}[我也给已经]*退", draft.summary) for word in words.split()[:1]
+    )
+    return equal or _just_handled(ctx, [] if is_the_thing else alike) or ([] if words else alike)
 
 
 def _insured(draft: Entry, purchases: list[Purchase]) -> list[Purchase]:

@@ -7,7 +7,15 @@ from typing import Any
 from chinese import NUMBER, Day, fold, parse_amount, parse_number, parse_time
 from function_calls.features.ledger.handlers.wording import LIST_TOPIC, TOPIC
 from function_calls.features.ledger.readings.kinds import kind_in, party_in
-from function_calls.features.ledger.readings.words import LONGEST, amount, call_with, first, frame, writing
+from function_calls.features.ledger.readings.words import (
+    AMOUNT,
+    LONGEST,
+    amount,
+    call_with,
+    first,
+    frame,
+    writing,
+)
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
@@ -24,6 +32,7 @@ rules = Rules()
 Arguments = dict[str, Any]
 
 _TAKING_BACK = "[哦啊哎呀 ,]*(?:不对|唔系|[说打记写看算搞弄]错了?|错了)[啊呀 ,。!]+"
+_IT_WAS = f"(?=(?:[^,]{{1,10}}[, ])?(?:应该|其实)?[是系]{AMOUNT}[啦啊呀]?\\Z)"
 _MORE = "还有|另外|漏|[又再第#]|收入|支出|多[记算了]|少[记算了]|[加减]"
 """With any of these, the figure is not simply the entry's new amount."""
 _CATEGORIES = {name for names in BUILT_IN.values() for name in names}
@@ -54,11 +63,11 @@ def short(u: Utterance) -> FunctionCall | None:
 
 @rules.add
 def restated(u: Utterance) -> FunctionCall | None:
-    """Straight after an entry, a price that opens by taking something back is that entry's, and no new bill."""
+    """Straight after an entry, a price that takes something back, or says what it was, is that entry's, and no new bill."""
     topic = talk(u)
     if not (topic and topic.data["did"] in ("add", "change") and len(topic.data["numbers"]) == 1):
         return None
-    if u.asks or u.times or not (match := u.match(f"{_TAKING_BACK}(?P<rest>.{{1,20}})")):
+    if u.asks or u.times or not (match := u.match(f"(?:{_TAKING_BACK}|{_IT_WAS})(?P<rest>.{{1,20}})")):
         return None
     found, known = read_bills(u.said(match, "rest"), u.now, u.workdays), fold(topic.data["summaries"][0])
     bill, *others = found.bills
