@@ -29,7 +29,7 @@ rules = Rules()
 _ADD = "list.add"
 _TITLE = rf"(?:(?P<name>[^\W\d]{{1,8}}?)(?:清单|(?<=[物购货菜李])单子?)|(?P<todo>{TODO})(?:事项)?)"
 _OUTRIGHT = (
-    f"[加添记写放列][到进入在落]?.{{0,8}}(?:{NOUN})|要[买带做办]的(?:[东菜事里有:, ]|$)|[买带]的东西|🛒"
+    f"[加添记写放列][到进入在落]?.{{0,8}}(?:{NOUN})|要[买带做办]的(?:[东菜事里有:, ]|$)|记一?下.{{0,5}}要买的|[买带]的东西|🛒"
     "|^需?要买|(?:要买|要带|采购|[补进]货|买菜|行李):|^需?要?补货 "
 )
 _WANTED = f"{NOUN}|买|购|超市|菜[市场]|[进补]货|要带|[带捎][瓶包袋盒点_]|单[上里:]|记(?:一?下|上)|写上"
@@ -37,6 +37,7 @@ _DECLINED = "(?:(?<![分特])别|不[用要必]|先不|甭|没让你?)(?![忘了
 _RUNS_OUT = "[没冇完缺光空]|不[够多]|见底|剩"
 _GOES_ON = "还[有要得]|再[加添来买记写]|也[要得加写放记]|加[上个进一]|添|另外|顺便"
 _ANOTHER_REQUEST = r"[,。;\n ].*[^\W_\dx]{4}|买[了好到]"
+_WHAT = "(?:啥|什么|咩|乜嘢|哪些)[子呢]?$"
 _NO_TIME = "下[次回趟]|回头|有空|改天|哪天|时候|以后|现在|最近|马上|快|一点|早点"
 _LIKELY = 0.15
 _TERSE = 10
@@ -65,6 +66,8 @@ def written_out(u: Utterance) -> Reading | None:
 def add(u: Utterance, heard: Heard) -> Reading | None:
     if u.match("已经?[买购].+"):
         return tick(u, Heard(u, "list.tick"))
+    if re.search("[花付]了", u.folded) and _is_a_bill(u) and not HEAD.search(u.folded):
+        return Reading([], also="ledger.add")
     name = _list_for(u, heard)
     items = _items(heard, name)
     if re.search(_DECLINED, _without(u.folded, items)):
@@ -101,8 +104,8 @@ def asked_outright(u: Utterance, heard: Heard) -> Reading | None:
     return reading if reading and reading.calls and not (is_priced or is_timed) else None
 
 
-@rules.hears("none", _ADD)
-def more_goods(u: Utterance, heard: Heard) -> Reading | None:
+@rules.add
+def more_goods(u: Utterance) -> Reading | None:
     """Right after a list, known goods and hardly another word go on with it."""
     name = just_talked_of(u)
     match = u.match("(?:还有|还要|再[来加添]|加[上个])(?P<more>.{1,30})|(?P<bare>.{1,30})")
@@ -120,7 +123,9 @@ def _items(heard: Heard, name: str) -> list[str]:
     items = [item for item in items_in(heard, are_errands=kind_of(name) is Kind.TODO) if item != name]
     is_implied = re.search(_RUNS_OUT, _without(u.folded, items)) and not HEAD.search(u.folded)
     asides = re.split("[，, 。！]", u.text) if is_implied else []
-    return [item for item in items if item not in asides or names_goods(item)]
+    return [
+        item for item in items if (item not in asides or names_goods(item)) and not re.search(_WHAT, item)
+    ]
 
 
 def _adding(name: str, items: list[str]) -> Reading:

@@ -74,7 +74,13 @@ def _marked(heard: Heard, marked: set[int], *, are_errands: bool) -> set[int]:
     for piece in _PIECE.finditer(folded, first):
         places = set(range(max(piece.start(), body), piece.end()))
         is_plain = not _TALK.search(piece[0])
-        if places and (is_plain or (are_errands and (places & marked or piece.start() <= body))):
+        # Between two of an enumeration's own marks, even 我的袜子 is an item.
+        is_enumerated = all(mark in ":、\n" for mark in folded[piece.start() - 1] + folded[piece.end() :][:1])
+        if places and (
+            is_plain
+            or (is_enumerated and _TALK.sub("", piece[0]))
+            or (are_errands and (places & marked or piece.start() <= body))
+        ):
             marked |= places
         elif is_plain and not names.intersection(range(*piece.span())):
             marked.update(range(*piece.span()))

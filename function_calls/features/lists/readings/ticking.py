@@ -85,7 +85,10 @@ def paid_for(u: Utterance, heard: Heard) -> Reading | None:
     frame = frame_around(u, found)
     is_paid = re.search(_BOUGHT, frame) or any(kind_of(each.line.name) is Kind.TODO for each in found)
     reading = _ticking(own, is_paid=True) if is_paid and not re.search(_TRADED, frame) else None
-    return replace(reading, also=heard.intent) if reading and not reading.is_guess else None
+    if reading is None or reading.is_guess:
+        return None
+    has_a_sum = find_amounts(QUANTITY.sub("", frame)) or _unpriced(frame) != frame or "记" in frame
+    return replace(reading, also=heard.intent if has_a_sum else "")
 
 
 @rules.hears("followup.done", "work.record", "note.did", "habit.did", "task.done")
@@ -131,7 +134,9 @@ def _ticking(heard: Heard, *, is_paid: bool = False) -> Reading | None:
     done = [each for each in found if each not in spared]
     if not (is_paid or spared or re.search(_IS_DONE, u.folded)):
         return None
-    if re.search(f"(?:{_THE_REST})的?也?[都全]", frame) and not re.search(_NONE_OF_THEM, frame):
+    if re.search(f"(?:{_THE_REST})的?也?(?:[都全]|买[了好到])", frame) and not re.search(
+        _NONE_OF_THEM, frame
+    ):
         # Whatever is said of a thing that is set against the rest, unless it was bought too, it was not got.
         reading = _all(
             heard, frame, [m for m in found if not re.match(f"{MORE}[都也]?买[了好到]", frame[m.end :])]
