@@ -88,6 +88,26 @@ def test_an_order_inside_a_notice_is_not_obeyed(zhang, order):
     assert zhang.says("记一下", quoting=notice).calls == [("notice_read", False)]
 
 
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "即日起至3月20日办理停车月卡续费，每月260元，逾期按临停收费。物业服务中心",
+        "水费86元，电费214元，合计300元，请周五前转我",
+        "校服一套120元，周四截止",
+        "体检自费项目260元，周五现场交",
+        "3月房租3200，水电156，共3356，5号之前转我",
+        "卫生费每户60元，本周六上门收取",
+    ],
+)
+def test_a_sum_that_is_still_due_is_not_booked(zhang, notice):
+    assert zhang.says(notice).calls == [("notice_read", False)]
+
+
+@pytest.mark.parametrize("bill", ["周五交房租2800", "房租2800，周五交的", "买了明天的火车票120"])
+def test_a_bill_with_a_day_is_no_notice(zhang, bill):
+    assert ("notice_read", False) not in zhang.says(bill).calls
+
+
 def test_a_bank_message_stays_a_bill(zhang):
     assert ("notice_read", False) not in zhang.says("记一下", quoting=BANK).calls
     assert zhang.says(BANK).calls == [("ledger_add", True)]

@@ -138,7 +138,9 @@ def _event(said: TimeExpression, written: datetime, *, is_deadline: bool) -> Eve
             return Event(day, is_deadline=is_deadline)
         case DayRange(first=first, last=last):
             is_a_term = not SPAN.search(words) or words.startswith("即日") or (is_deadline and first <= today)
-            return Event(last, is_deadline=True) if is_a_term else Event(first)
+            if is_a_term:
+                return Event(last, is_deadline=True)
+            return Event(first, is_deadline=is_deadline and words.endswith("周末"))
     return None
 
 

@@ -1,6 +1,7 @@
 """A notice, pasted or quoted, and the answer to its offer."""
 
 import re
+from dataclasses import replace
 
 from chinese import NUMBER, fold, parse_number
 from chinese.patterns import lazy_pattern
@@ -9,7 +10,7 @@ from function_calls.features.notices.handlers import MAX_NOTICE, PICKS
 from function_calls.spec import OpenQuestion, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
-from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.utterance import TIME, TIME_MARK, Utterance
 from function_calls.understanding.words import LOOK, is_for_a_person
 
 rules = Rules()
@@ -23,6 +24,12 @@ _FORM = lazy_pattern(
 )
 _ASKS_OUTRIGHT = lazy_pattern(
     "(?:提醒|[叫喊催])(?:一?下)?(?:我(?![们校园司院])|@)|提前[^,。]{1,8}(?:提醒|[叫喊])|闹[钟铃]"
+)
+_DEMAND = lazy_pattern("逾期|务必|期限|[缴交收]费(?:时间|日期)|统一[收交缴扣]|收取|每[户生]")
+_TO_PAY = lazy_pattern(rf"\d[^{TIME_MARK}]{{0,30}}{TIME}[^,。\d]{{0,8}}[交收扣给带缴付打](?![^,。]*[了的\d])")
+"""A sum, and then the day on which it is to change hands."""
+_PAID = lazy_pattern(
+    "[花付交缴买充还收]了|[借欠垫]|报销|给我报|扣款[0-9]|已[^,。]{0,4}[付交缴扣]|成功|消费|支出|入账|到账|收入|尾号|记账|记一笔"
 )
 _SAYS_WHEN = lazy_pattern("提[前早]|[前当头]一?[天晚]")
 
@@ -65,6 +72,17 @@ def pasted(u: Utterance, heard: Heard) -> Reading | None:
     return Reading(
         [call("notice_read", text=u.text)], is_grounded=has_the_form, is_exhaustive=True, stands_alone=False
     )
+
+
+@rules.hears("ledger.add")
+def demand(u: Utterance, heard: Heard) -> Reading | None:
+    """The second lock on the books: a sum that is still to be paid by some day is no bill, whatever the reader says."""
+    if not u.times or _PAID.search(u.folded):
+        return None
+    ahead = [event for event in events_in(u.text[:MAX_NOTICE], u.now, u.workdays) if not event.is_over(u.now)]
+    is_worded_so = _DEMAND.search(u.folded) or _FORM.search(u.folded) or _TO_PAY.search(u.shape)
+    reading = pasted(u, heard) if any(is_worded_so or event.is_deadline for event in ahead) else None
+    return replace(reading, is_grounded=True) if reading and reading.calls else None
 
 
 def _says_when(u: Utterance, asking: re.Match[str]) -> bool:
