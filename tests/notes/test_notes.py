@@ -104,15 +104,13 @@ def test_a_deed_has_the_day_on_which_it_was_done(bot, me):
     assert me.says("上次驱虫是哪天").text.startswith("今天（3月11日")
 
 
-def test_a_later_answer_to_a_reminder_outdates_the_note(bot, me):
+def test_a_later_answer_to_a_reminder_is_not_passed_over(bot, me):
     tell(me, "今天给猫驱虫了")
     me.says("4月2号提醒我给猫驱虫")
     bot.wait_until("2026-04-02 10:00")
     me.says("今天给猫驱虫了")
     bot.wait(days=20)
-    answer = me.says("上次驱虫是哪天").text
-    assert "4月2日" in answer
-    assert "3月2日" not in answer
+    assert "4月2日" in me.says("上次驱虫是哪天").text
 
 
 def test_yesterdays_dose_does_not_count_for_today(bot, me):
@@ -158,6 +156,12 @@ def test_deleting_asks_which_when_several_fit(me):
     assert "花盆" in me.says("2").text
     assert me.says("我的备忘").text == "你的备忘，共 1 条：\n1. 车钥匙挂在玄关了"
     assert not me.says("删除备忘 9").ok
+
+
+def test_a_reminder_that_was_called_a_memo_is_deleted_instead_of_a_note(me):
+    tell(me, "护照放在书房抽屉里")
+    me.says("备忘 明天下午3点跟财务对账")
+    assert me.says("删除这条备忘").calls == [("reminder_delete", True)]
 
 
 def test_a_long_list_has_pages_and_a_long_note_is_refused(me):

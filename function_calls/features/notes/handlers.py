@@ -14,6 +14,8 @@ from function_calls.features.notes.finding import Query, deed_key, read_query, r
 from function_calls.features.notes.note import Kept, Kind, Note, recency
 from function_calls.features.notes.words import PUT, UPKEEP, gist, placed_subject, valued_subject
 from function_calls.spec import Args, Choice, FunctionResult, Functions, Question, Refusal, Source
+from function_calls.understanding.references import Item, closeness
+from services.reminders import State
 
 functions = Functions()
 
@@ -114,7 +116,8 @@ def note_find(ctx: Context, args: FindArgs) -> FunctionResult:
         return FunctionResult(
             f"备忘里没有记过这个。告诉我一声就能记住，比如：{_HOW_TO[query.kind or Kind.FACT]}"
         )
-    lines = []
+    lines: list[str] = []
+    later: list[str] = []
     if found[0].item.kind is Kind.DEED:
         days = days or (Days(ctx.today, ctx.today) if query.asks_whether else None)
         within = [kept for kept in found if days and days.first <= kept.item.day <= days.last]
@@ -123,12 +126,26 @@ def note_find(ctx: Context, args: FindArgs) -> FunctionResult:
                 f"{'今天' if days.first == ctx.today else days.describe(ctx.today)}没有记录。最近一次是："
             )
         found = within or found[:1]
+        later = _answered_since(ctx, found[0].item)
     lines += [_answer(ctx, kept) for kept in found[:_MOST_ANSWERS]]
+    lines += later
     if len(found) > _MOST_ANSWERS:
         lines.append(f"还有 {len(found) - _MOST_ANSWERS} 条，可以问得再具体些")
     if len(found) == 1:
         ctx.open_topic(NOTE_TOPIC, {"number": found[0].number})
     return FunctionResult("\n".join(lines), foreign=_has_others(ctx, found))
+
+
+def _answered_since(ctx: Context, deed: Note) -> list[str]:
+    """A deed reported to a reminder leaves no note, so the last note may not be the last time."""
+    ids = set(ctx.services.rounds.answered_and_ended(ctx.chat if ctx.chat.is_group else ctx.sender))
+    return [
+        f"后来在{say_day(day, ctx.today)}还回应过提醒「{reminder.content}」"
+        for reminder in ctx.services.reminders.by_ids(ids)
+        if (day := reminder.changed_at.astimezone(ctx.zone).date()) > deed.day
+        and reminder.state is State.DONE
+        and closeness(reminder.content, Item(deed.text, deed)) == 1
+    ][:1]
 
 
 def _answer(ctx: Context, kept: Kept) -> str:

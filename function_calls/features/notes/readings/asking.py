@@ -6,7 +6,7 @@ from chinese.patterns import lazy_pattern
 from function_calls.features.notes.finding import read_query
 from function_calls.features.notes.handlers import MAX_QUERY
 from function_calls.features.notes.note import Kind
-from function_calls.features.notes.readings.common import QUESTION, fits_a_reminder, is_overtaken, notes_in
+from function_calls.features.notes.readings.common import QUESTION, fits_a_reminder, notes_in
 from function_calls.features.notes.words import (
     BELONGINGS,
     NOTEBOOK,
@@ -37,8 +37,6 @@ def ask(u: Utterance, heard: Heard) -> Reading | None:
         return None
     query, _ = read_query(words, u.message.sender, u.now)
     found = query.best(notes_in(u))
-    if found and is_overtaken(u, found[0].item):
-        return None
     is_own = _OWN.search(u.folded) or re.search(
         UPKEEP if query.kind is Kind.DEED else f"(?:{BELONGINGS})[在呢哪]", u.folded
     )
@@ -57,11 +55,7 @@ def answered(u: Utterance) -> FunctionCall | None:
     if len(words) > MAX_QUERY or not QUESTION.search(u.folded) or not (notes := notes_in(u)):
         return None
     query, _ = read_query(words, u.message.sender, u.now)
-    if (
-        not (found := query.best(notes))
-        or not query.is_settled_by(found[0])
-        or is_overtaken(u, found[0].item)
-    ):
+    if not (found := query.best(notes)) or not query.is_settled_by(found[0]):
         return None
     others = (odds for intent, odds in u.intents.items() if not intent.startswith((NO_INTENT, "note.")))
     is_anothers = next(others) > _SURELY_ANOTHERS or (query.kind is Kind.DEED and fits_a_reminder(u, words))

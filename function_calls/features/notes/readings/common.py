@@ -1,7 +1,7 @@
 """What the readings of notes share."""
 
 from chinese.patterns import lazy_pattern
-from function_calls.features.notes.note import Kept, Note
+from function_calls.features.notes.note import Kept
 from function_calls.features.notes.notebook import Notebook
 from function_calls.understanding.references import resolve
 from function_calls.understanding.utterance import Utterance
@@ -13,16 +13,8 @@ QUESTION = lazy_pattern(
 _FITS_A_REMINDER = 0.5
 
 
-def _notebooks(u: Utterance) -> list[Notebook]:
-    return [item.thing for item in u.items() if isinstance(item.thing, Notebook)]
-
-
 def notes_in(u: Utterance) -> list[Kept]:
-    return [kept for notebook in _notebooks(u) for kept in notebook.notes]
-
-
-def is_overtaken(u: Utterance, note: Note) -> bool:
-    return any(notebook.is_overtaken(note, u.now.tzinfo) for notebook in _notebooks(u))
+    return [kept for item in u.items() if isinstance(item.thing, Notebook) for kept in item.thing.notes]
 
 
 def fits_a_reminder(u: Utterance, text: str) -> bool:

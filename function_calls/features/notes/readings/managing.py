@@ -17,6 +17,7 @@ from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Proposal, Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.words import LOOK
+from services.reminders import REMINDER_TOPIC
 
 rules = Rules()
 
@@ -85,7 +86,9 @@ def delete(u: Utterance, heard: Heard) -> Reading | None:
         return Reading([call("note_delete", all=True)], parts=heard.parts, is_grounded=True)
     which, exists = _pick(u, said)
     may_be_a_reminder = re.search("提醒|闹钟|[叫喊]", u.folded) or fits_a_reminder(u, "".join(said))
-    if not (exists or names_notes) or (not is_ours and (may_be_a_reminder or "query" not in which)):
+    if not (exists or (names_notes and said)) or (
+        not is_ours and (may_be_a_reminder or not exists or "query" not in which)
+    ):
         return None
     gist = f"删除备忘{''.join(f'「{words}」' for words in said)}"
     return Reading([call("note_delete", **which)], lambda: gist, heard.parts, is_grounded=exists)
@@ -94,7 +97,8 @@ def delete(u: Utterance, heard: Heard) -> Reading | None:
 def _pick(u: Utterance, words: Sequence[str]) -> tuple[dict[str, object], bool]:
     """The arguments that say which note is meant, and whether there is such a note."""
     said, topic = " ".join(words), u.latest_topic(NOTE_TOPIC)
-    is_named = bool(topic or re.search(NOTEBOOK, u.folded))
+    # People call a reminder a 备忘 too, above all one that they have just set.
+    is_named = bool(topic or (re.search(NOTEBOOK, u.folded) and not u.latest_topic(REMINDER_TOPIC)))
     if numbered := re.fullmatch(_WHICH, fold(said)):
         return {"number": parse_number(numbered["number"])}, is_named
     if not said or re.fullmatch(_LATEST, fold(said)):

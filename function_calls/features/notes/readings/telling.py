@@ -62,9 +62,9 @@ _UNDONE = lazy_pattern(
 )
 _CODE = lazy_pattern(
     r"[密鞋尺件取]码|[型账卡户学工编单货证税间]号|规格|尺寸|[电话机] ?[是:]? ?\d{7}|车[位牌停]|[穿宽高长]是?\d|\d{9}"
-    r"|\d ?(?:[码度寸米段]|厘米|毫[升米克]|[cm]m)|血[压糖]|体[重温]|里程|[读度]数"
+    r"|\d ?(?:[码度寸米段]|厘米|毫[升米克]|[cm]m)|血[压糖]|体[重温]|里程|不吃|过敏|[读度]数"
 )
-_MONEY = lazy_pattern("花了|[元块费¥付欠借租赚卖共]|[买交充收]了|收入|支出|记账|报销")
+_MONEY = lazy_pattern("花了|[元块费¥付欠借租赚卖共退款]|[买交充收]了|收入|支出|记账|报销")
 _ANOTHERS = lazy_pattern(f"{_MONEY.pattern}|[日周月]报|工作|完成|清单|待办|记录:")
 _MANAGING = ("note.ask", "note.list", "note.change", "note.delete")
 _MAY_BE_A_BILL = 0.1
@@ -78,7 +78,9 @@ def unmistakable(u: Utterance) -> Reading | None:
     """All of such a message is the note, so no number in it is a bill. With a time in it, it may be a reminder."""
     if u.times or u.asks:
         return None
-    is_coded = re.search(r"\d", u.folded) and _CODE.search(u.folded) and not _ANOTHERS.search(u.folded)
+    is_coded = (
+        re.search(r"\d|不吃|过敏", u.folded) and _CODE.search(u.folded) and not _ANOTHERS.search(u.folded)
+    )
     is_taught = u.match(f"(?s)(?:{NOTEBOOK})[ \n].+") or (is_coded and _statement(u)[2])
     is_meant = is_taught and not (
         is_denied(u.folded, only_adds=True) or any(u.intents[each] > SURE_TO_WRITE for each in _MANAGING)
@@ -120,14 +122,16 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
         calls, is_plain = [call("note_add", text=text)], has_a_value
     if heard.intent in _DONE and not (kind is Kind.DEED and (is_plain or is_asked)):
         return None
-    is_sure = odds[kind] > _SURE_OF_A_KIND or re.search("[帮给替]我记|记一下|过敏", folded)
+    is_sure = odds[kind] > _SURE_OF_A_KIND or re.search(
+        f"[帮给替]我记|记一下|过敏|(?:{BELONGINGS})(?:{PUT})", folded
+    )
     return Reading(
         calls,
         lambda: f"把「{text[:_GIST_LENGTH]}」记进备忘",
         [Part(UNTAGGED, 0, start), Part("c", start, end), Part(UNTAGGED, end, len(u.text))],
         is_grounded=(is_asked and has_a_value)
         or bool(u.match(_PLAINLY_PLACED))
-        or ((is_asked or is_plain) and _has_no_rival(u)),
+        or ((is_asked or is_plain) and _has_no_rival(u, kind)),
         is_exhaustive=not (
             u.times or _MONEY.search(folded) or QUESTION.search(folded) or re.search("|".join(JOINTS), folded)
         ),
@@ -146,9 +150,10 @@ def _statement(u: Utterance) -> tuple[int, int, bool]:
     return start, end, bool(opening or closing)
 
 
-def _has_no_rival(u: Utterance) -> bool:
-    """No other feature is likelier to be meant."""
-    return next(intent for intent in u.intents if intent != NO_INTENT).startswith(("note.", "habit."))
+def _has_no_rival(u: Utterance, kind: Kind) -> bool:
+    """No other feature is likelier to be meant. A deed that fits no reminder only sounds like one."""
+    ours = ("note.", "habit.", *(("followup.done", "reminder.plan") if kind is Kind.DEED else ()))
+    return next(intent for intent in u.intents if intent != NO_INTENT).startswith(ours)
 
 
 def _trimmed(words: str) -> str:
