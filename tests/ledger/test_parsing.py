@@ -60,3 +60,8 @@ def test_spliced_bills_never_give_a_negative_amount_or_break_the_reading():
         bills = read_bills(text, NOW, STATUTORY).bills
         assert bills, text
         assert all(bill.fen >= 0 for bill in bills), text
+
+
+def test_a_line_reads_the_same_the_second_time():
+    for text in list(BILLS)[::10]:
+        assert read_bills(text, NOW, STATUTORY) == read_bills(text, NOW, STATUTORY), text

@@ -107,7 +107,7 @@ def kind_clues(
     folded: str, figures: Sequence[Figure], booked: Figure | None, span: tuple[int, int]
 ) -> list[str]:
     """For the entry that the words in `span` make. Without a `booked` figure, no amount was said."""
-    marks = ["#" if figure is booked else _mark(figure) for figure in figures]
+    marks = ["#" if figure == booked else _mark(figure) for figure in figures]
     shape = list(folded)
     for figure, mark in zip(figures, marks, strict=True):
         shape[figure.start : figure.end] = [mark] + [""] * (figure.end - figure.start - 1)
