@@ -6,6 +6,7 @@ from chinese import fold
 from function_calls.context import Context
 from function_calls.gate import usable
 from function_calls.spec import Function
+from function_calls.understanding.reader import NO_INTENT
 from function_calls.understanding.utterance import Utterance
 
 _COURTESIES = {
@@ -15,8 +16,10 @@ _COURTESIES = {
     "assent": "好的。",
 }
 _MAY_BE_COURTESY = 0.25
+_MAY_BE_MEANT = 0.05
 _LONGEST_QUOTE = 30
 _READ_FOR_HINTS = 200
+_intents_of_examples: dict[str, str] = {}
 
 
 def not_understood(ctx: Context, utterance: Utterance) -> str:
@@ -45,13 +48,29 @@ def teachable(ctx: Context) -> list[Function]:
 
 
 def _nearest_example(ctx: Context, utterance: Utterance) -> str:
-    """By shared pairs of characters. Without any, it is the first way to set a reminder."""
-    said = _pairs(utterance.folded[:_READ_FOR_HINTS])
-    examples = [
-        *ctx.registry.functions["reminder_set"].examples,
-        *(example for function in teachable(ctx) for example in function.examples if "\n" not in example),
-    ]
-    return max(examples, key=lambda example: len(said & (own := _pairs(fold(example)))) / (len(own) + 4))
+    """By the intent that was half heard, and by shared pairs of characters. With neither, it sets a reminder."""
+    said = _pairs(utterance.shape[:_READ_FOR_HINTS].replace("一下", ""))
+    intent, odds = next((name, odds) for name, odds in utterance.intents.items() if name != NO_INTENT)
+    hearing = {
+        feature.functions.name
+        for feature in ctx.registry.features
+        if odds >= _MAY_BE_MEANT and any(intent in rule.intents for rule in feature.rules.items)
+    }
+
+    def nearness(function: Function, example: str) -> float:
+        own = _pairs(fold(example))
+        is_alike = function.feature.name in hearing and _intent_of(example, utterance) == intent
+        return len(said & own) / (len(own) + 4) + odds * is_alike
+
+    functions = [ctx.registry.functions["reminder_set"], *teachable(ctx)]
+    examples = [(f, example) for f in functions for example in f.examples if "\n" not in example]
+    return max(examples, key=lambda pair: nearness(*pair))[1]
+
+
+def _intent_of(example: str, beside: Utterance) -> str:
+    if example not in _intents_of_examples:
+        _intents_of_examples[example] = next(iter(beside.alone(example).intents))
+    return _intents_of_examples[example]
 
 
 def _pairs(words: str) -> set[str]:

@@ -21,7 +21,8 @@ def compose(
     """The text and the at-list. `everyone` gives the ids that stand for the whole group."""
     stale = [row for row in rows if row.due_at and now - row.due_at >= STALE]
     fresh = [row for row in rows if row not in stale]
-    shared = len({row.at_list for row in rows}) == 1
+    answer_one_message = {row.request_id for row in rows} == {rows[0].request_id} != {None}
+    shared = answer_one_message or len({row.at_list for row in rows}) == 1
     lines = [_for_whom(row, shared) + row.text + _lateness(row, now, up_since) for row in fresh]
     if stale:
         lines.append("抱歉，下面的提醒没能按时送到：")

@@ -53,9 +53,9 @@ def firings(ctx: Context, stretch: Stretch, whose: Whose) -> Iterator[Firing]:
         events = list(islice(ahead.events(reminder, start, end, whose), MOST_FIRINGS + 1))
         is_folded = len(events) > MOST_FIRINGS
         for at in events[:1] if is_folded else events:
-            yield Firing(
-                at, say_content(reminder), ahead.whom(reminder, at), reminder=reminder, is_folded=is_folded
-            )
+            takes_turns = is_folded and reminder.schedule.rota
+            whom = "、".join(reminder.people.values()) + "轮流" if takes_turns else ahead.whom(reminder, at)
+            yield Firing(at, say_content(reminder), whom, reminder=reminder, is_folded=is_folded)
 
 
 def gather(ctx: Context, window: Window, whose: Whose) -> list[Entry]:

@@ -25,6 +25,8 @@ class Task(BaseModel):
     members: dict[str, Owner]
     """The owners, by id. Each does it for themselves. It is empty once all have declined or erased their data."""
     schedule_id: int | None = None
+    is_finished: bool = False
+    """It stays so when its owners erase their data."""
 
     @property
     def waiting(self) -> dict[str, str]:
@@ -32,7 +34,7 @@ class Task(BaseModel):
 
     @property
     def is_open(self) -> bool:
-        return bool(self.waiting) or not self.members
+        return bool(self.waiting) or not (self.members or self.is_finished)
 
 
 Stored = Record[Task]

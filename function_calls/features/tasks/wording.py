@@ -26,7 +26,8 @@ def say_standing(task: Stored) -> str:
     """Who has done it and who has not."""
     done = "、".join(owner.name for owner in task.item.members.values() if owner.done_at)
     waiting = "、".join(task.item.waiting.values())
-    return "，".join(filter(None, (waiting and f"{waiting}还没完成", done and f"{done}已完成"))) or "没人负责"
+    said = "，".join(filter(None, (waiting and f"{waiting}还没完成", done and f"{done}已完成")))
+    return said or ("没人负责" if task.item.is_open else "已完成")
 
 
 def list_line(ctx: Context, task: Stored, place: str = "") -> str:

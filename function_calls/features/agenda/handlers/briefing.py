@@ -35,8 +35,11 @@ def agenda_brief(ctx: Context, args: BriefArgs) -> FunctionResult:
     page = page_of(ctx, when, args.who)
     if args.quiet and ctx.schedule_id is not None and not page.entries:
         return FunctionResult("")
-    agenda = page.agenda()
-    return shown(page, "\n\n".join(filter(None, [agenda, _weather(ctx, when)])), DayArgs(who=args.who))
+    # Pushed into a group, one member's brief would pass for everyone's.
+    is_personal = ctx.chat.is_group and ctx.schedule_id is not None and not page.owner
+    agenda = replace(page, owner=ctx.sender_name).agenda() if is_personal else page.agenda()
+    brief = shown(page, "\n\n".join(filter(None, [agenda, _weather(ctx, when)])), DayArgs(who=args.who))
+    return replace(brief, at_list=ctx.sender.id) if is_personal else brief
 
 
 def _weather(ctx: Context, when: str) -> str:

@@ -14,7 +14,7 @@ from chinese.calendars import DAY
 from function_calls.context import Context
 from function_calls.dated import Dated, Stretch, Whose
 from function_calls.features.calendar.birthdays import wording
-from function_calls.features.calendar.birthdays.names import BIRTHDAY, Name, read_name
+from function_calls.features.calendar.birthdays.names import BIRTHDAY, SELF, Name, read_name
 from function_calls.features.calendar.birthdays.occasions import (
     TOPIC,
     Kept,
@@ -48,6 +48,7 @@ class KeepArgs(Args):
     date: Words = ""
     leads: Leads = None
     at: Hour = None
+    shared: Annotated[bool, Source.CODE] = False
 
 
 class Which(Args):
@@ -93,7 +94,8 @@ def calendar_birthday_add(ctx: Context, args: KeepArgs) -> FunctionResult:
         return _change(ctx, same, _keeping_the_year(day, same.item.yearly), args.leads, args.at)
     if len(mine) >= MOST_KEPT:
         raise Refusal(f"每人在这里最多记 {MOST_KEPT} 个生日和纪念日，这个没有记。请先删掉一些。")
-    occasion = _with(Occasion(who=name.who, what=name.what, yearly=day), day, args.leads, args.at)
+    occasion = Occasion(who=name.who, what=name.what, yearly=day, is_shared=args.shared)
+    occasion = _with(occasion, day, args.leads, args.at)
     return _confirm(ctx, schedule(ctx, shelf.add(occasion), occasion), "记下了")
 
 
@@ -198,7 +200,9 @@ def _tell(ctx: Context, records: list[Kept], name: Name, since: date) -> Functio
             day = at.astimezone(ctx.zone).date()
             when = f"{dated(day, ctx.today)}，{say_distance(day, ctx.today)}"
             return FunctionResult(f"按你设的提醒，{reminder.content}是{when}", foreign=True)
-    return FunctionResult(f"我这里没有记过{name.words}。可以这样告诉我：{name.words}是3月8日")
+    return FunctionResult(
+        f"我这里没有记过{re.sub(f'^{SELF}的', '你的', name.words)}。可以这样告诉我：{name.words}是3月8日"
+    )
 
 
 def _own(ctx: Context, which: Which) -> Kept:

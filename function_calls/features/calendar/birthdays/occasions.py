@@ -31,6 +31,8 @@ class Occasion(BaseModel):
     """How many days ahead each notice comes, the earliest first."""
     at: time = time(9)
     schedule_ids: tuple[int, ...] = ()
+    is_shared: bool = False
+    """It was said as 奶奶生日, with no 我: in a family's group that is everyone's word for her."""
 
     @property
     def name(self) -> Name:

@@ -1,13 +1,13 @@
 """From what members say of birthdays and anniversaries to calls."""
 
 import re
-from typing import Any
+from typing import Any, TypeGuard
 
 from chinese import NUMBER, Day, DayRange, parse_number
 from chinese.anniversaries import LUNAR, SOLAR
 from chinese.patterns import lazy_pattern
 from function_calls.features.calendar.birthdays.names import BIRTHDAY, BIRTHDAY_WORDS, Name
-from function_calls.features.calendar.birthdays.occasions import TOPIC, Occasion, matching
+from function_calls.features.calendar.birthdays.occasions import TOPIC, Kept, Occasion, matching
 from function_calls.features.calendar.birthdays.spoken import (
     DATE,
     LENGTH,
@@ -30,6 +30,7 @@ rules = Rules()
 _OCCASION = lazy_pattern(f"{BIRTHDAY_WORDS}|纪念|周年|[忌祭]日|店庆")
 _AN_ERRAND = lazy_pattern("(?:生日|纪念日)的?(?:蛋糕|礼物|红包|聚|派对|[会宴饭酒花])|密码")
 _ASKS_TO_KEEP = lazy_pattern("记|存|添加|新增|录入")
+_MY = lazy_pattern("(?<![帮给替诉醒])[我俺]")
 _REMINDING = lazy_pattern("提醒|[叫喊]我|闹[钟铃]")
 _TO_BE_REMINDED = lazy_pattern("提个?醒|[叫喊催][我俺]|闹[钟铃]|提前.*(?:告诉[我俺]|跟[我俺]说)")
 _CHANGING = lazy_pattern("改|换|错|不对|应该|更正|其实")
@@ -58,8 +59,10 @@ def keeping(u: Utterance, heard: Heard) -> Reading | None:
     is_asked = bool(_ASKS_TO_KEEP.search(u.folded))
     if not (pairs[0][1] or is_asked):
         return None
+    is_shared = u.message.chat.is_group and all(name.who for name, _ in pairs) and not _MY.search(u.folded)
+    terms = notices_in(u) | ({"shared": True} if is_shared else {})
     return Reading(
-        [call("calendar_birthday_add", name=name.words, date=day, **notices_in(u)) for name, day in pairs],
+        [call("calendar_birthday_add", name=name.words, date=day, **terms) for name, day in pairs],
         gist=lambda: "记下" + "、".join(f"{name.words}（{day or '日期待定'}）" for name, day in pairs),
         is_guess=not (dates or is_asked),  # 明天是我妈生日 is mostly news.
         lacks_a_slot=not pairs[0][1],
@@ -91,11 +94,12 @@ def asking_otherwise(u: Utterance, heard: Heard) -> Reading | None:
 
 @rules.hears("followup.change", "followup.also", "note.change")
 def changing(u: Utterance, heard: Heard) -> Reading | None:
-    if not ((which := _which(u)) and (changes := changes_in(u))):
+    if not ((which := _which(u) or _unknown(u, heard)) and (changes := changes_in(u))):
         return None
     more = bool(MORE.search(u.folded)) and not _CHANGING.search(u.folded)
     change = call("calendar_birthday_change", **which, **changes, more_leads=more)
-    return Reading([change], gist=lambda: f"修改{which.get('name', '这个日子')}", is_grounded=True)
+    name = which.get("name", "这个日子")
+    return Reading([change], gist=lambda: f"修改{name}", is_grounded=True, is_tracked="name" in which)
 
 
 @rules.hears("reminder.set")
@@ -107,7 +111,7 @@ def leading(u: Utterance, heard: Heard) -> Reading | None:
 
 @rules.hears("followup.cancel", "note.delete")
 def deleting(u: Utterance, heard: Heard) -> Reading | None:
-    if (which := _which(u)) is None:
+    if (which := _which(u) or _unknown(u, heard)) is None:
         return None
     name = which.get("name", "这个日子")
     if re.search("通知|提醒", u.folded):
@@ -152,9 +156,26 @@ def _which(u: Utterance) -> dict[str, Any] | None:
     return None
 
 
+def _unknown(u: Utterance, heard: Heard) -> dict[str, Any] | None:
+    """A day that nothing here mentions. Left unclaimed, its words would change whatever was last talked of."""
+    if heard.intent not in ("followup.change", "followup.cancel") or len(u.text) > LONGEST_QUERY:
+        return None
+    others = (item.words for item in u.items() if not _is_an_occasion(item.thing))
+    if (
+        _AN_ERRAND.search(u.folded)
+        or re.search("提醒|闹[钟铃]|[笔账]", u.folded)
+        or any(map(_OCCASION.search, others))
+    ):
+        return None
+    return next(({"name": name.words} for name in names_in(u)), None)
+
+
+def _is_an_occasion(thing: object) -> TypeGuard[Kept]:
+    return isinstance(thing, Record) and isinstance(thing.item, Occasion)
+
+
 def _is_kept(u: Utterance, name: Name) -> bool:
-    things = (item.thing for item in u.items())
-    records = [thing for thing in things if isinstance(thing, Record) and isinstance(thing.item, Occasion)]
+    records = [item.thing for item in u.items() if _is_an_occasion(item.thing)]
     return bool(matching(records, name, u.message.sender, u.message.sender_name))
 
 

@@ -16,7 +16,7 @@ def title(ctx: Context, record: Kept) -> str:
     name = record.item.name
     if name.who == SELF:
         return f"{record.member_name if ctx.chat.is_group else '你'}的{name.what}"
-    if ctx.chat.is_group and name.is_relative:
+    if ctx.chat.is_group and name.is_relative and not record.item.is_shared:
         return f"{record.member_name}的{name.who}{name.what}"
     return f"{name.who}{name.what}"
 

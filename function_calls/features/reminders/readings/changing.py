@@ -36,6 +36,7 @@ from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.words import is_for_a_person, members_named
+from services.reminders import Reminder
 
 rules = Rules()
 
@@ -63,7 +64,7 @@ def change(u: Utterance, heard: Heard) -> Reading | None:
     if is_only_a_time and new.spec and (answer := time_answer(u, new.spec)):
         return Reading([answer], parts=heard.parts, is_grounded=True)
     if _puts_off(u, heard, new, is_only_a_time=is_only_a_time):
-        return _snooze(u, heard, new)
+        return None if _names_another_errand(u) else _snooze(u, heard, new)
     found = picks(heard, pieces)
     due = [r.next_at for pick in found for r in pick.reminders if r.next_at and r.schedule.at]
     strays = [
@@ -171,6 +172,15 @@ def _puts_off(u: Utterance, heard: Heard, new: Change, *, is_only_a_time: bool) 
     if follows_a_push(u):
         return is_snooze or (is_only_a_time and (new.shift_minutes > 0 or new.spec.endswith("后")))
     return is_snooze and u.message.to_bot and is_only_a_time and not (quoted(u) or just_discussed(u))
+
+
+def _names_another_errand(u: Utterance) -> bool:
+    """10分钟后再提醒我关火 is a new reminder, though one for the pills has only just rung."""
+    if u.intents["reminder.set"] < u.intents["followup.snooze"]:
+        return False
+    errand = set("".join(Heard(u, "reminder.set").words(CONTENT)))
+    rung = (item.thing for item in u.items() if isinstance(item.thing, Reminder) and item.thing.fired)
+    return bool(errand) and all(errand.isdisjoint(reminder.content) for reminder in rung)
 
 
 def _snooze(u: Utterance, heard: Heard, new: Change) -> Reading:

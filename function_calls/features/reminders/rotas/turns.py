@@ -89,8 +89,16 @@ def _answer(ctx: Context, reminder: Reminder, days: Days | None, whose: str | No
         lines = [f"{days.describe(ctx.today)}没有排，最近的是：", *(_line(ctx, reminder, t) for t in around)]
     if reminder.state in (State.PAUSED, State.SUSPENDED) and reminder.schedule.rota:
         lines.append(f"已暂停，恢复后先轮到{say_person(ctx, reminder, reminder.schedule.rota.next)}")
-    lines = lines or ["之后没有排了"]
+    lines = (lines or ["之后没有排了"]) + _say_leavers(ctx, reminder)
     return [name + lines[0]] if len(lines) == 1 else [name, *lines]
+
+
+def _say_leavers(ctx: Context, reminder: Reminder) -> list[str]:
+    """A platform's list of members may be incomplete, so nobody loses their turns by it alone."""
+    roster = ctx.services.directory.roster(reminder.chat)
+    gone = [name for key, name in reminder.targets.items() if roster and key not in roster.names]
+    how = f"{reminder.creator_name}可以说「{reminder.content}不用提醒{''.join(gone[:1])}了」"
+    return [f"{'、'.join(gone)}好像不在群里了，还排着班。{how}"] if gone else []
 
 
 def _within(ctx: Context, reminder: Reminder, days: Days) -> list[Turn]:

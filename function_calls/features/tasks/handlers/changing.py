@@ -11,18 +11,20 @@ from function_calls.context import Context
 from function_calls.features.tasks.handlers.chasing import rearmed, willing
 from function_calls.features.tasks.handlers.setting import MAX_OWNERS, owners_named, say_chasing, told
 from function_calls.features.tasks.model import Owner, Stored, Task
-from function_calls.features.tasks.timing import FURTHEST, deadline, require_ahead
+from function_calls.features.tasks.timing import FURTHEST, civil, deadline, require_ahead
 from function_calls.features.tasks.wording import list_line, say_people, say_standing, say_task
 from function_calls.spec import Args, Choice, FunctionResult, Functions, Question, Refusal, Source
+from function_calls.timed.scheduling import to_schedule
 from function_calls.timed.wording import say_next
 from services.access import Role
 from services.reports import Kind, Note, TooManyFragments
 from services.switches import Default
 
-functions = Functions.sharing(for_model=False)
+functions = Functions.sharing(for_model=False, shown_by="task_list")
 
 _MOST_CHOICES = 10
 _REPORTS_LATELY = timedelta(days=14)
+_SNOOZE, _LONGEST_SNOOZE = timedelta(hours=1), timedelta(days=7)
 _LONGEST_SHIFT = FURTHEST // timedelta(minutes=1)
 
 
@@ -45,6 +47,10 @@ class MoveArgs(Which):
     shift_minutes: Annotated[int, Source.CODE] = Field(
         0, ge=-_LONGEST_SHIFT, le=_LONGEST_SHIFT, title="挪动的分钟数"
     )
+
+
+class SnoozeArgs(Which):
+    time_spec: FutureTime | None = None
 
 
 class HandArgs(OfWhom):
@@ -85,6 +91,26 @@ def task_move(ctx: Context, args: MoveArgs) -> FunctionResult:
     lines = [f"{say_task(stored)}改为{say_next(ctx, due)}截止，原来是{say_next(ctx, before)}"]
     lines += say_chasing(ctx, stored) if task.members else []
     return told(ctx, stored, lines, stored.member.id, *task.waiting)
+
+
+@functions.add(description="任务过会儿再催", examples=["任务1过两小时再催"], writes="再|稍后|晚点")
+def task_snooze(ctx: Context, args: SnoozeArgs) -> FunctionResult:
+    """The deadline stays. A task has one schedule, so only its last owner can put that off."""
+    stored = _pick(ctx, args)
+    if list(stored.item.waiting) != [ctx.sender.id]:
+        raise Refusal(
+            f"{say_task(stored)}不是只在等你，催的时间没有改。可以另设提醒，比如：1小时后提醒我交表"
+        )
+    at = to_schedule(ctx, args.time_spec, "time_spec").at if args.time_spec else ctx.now + _SNOOZE
+    if at is None or at - ctx.now > _LONGEST_SNOOZE:
+        raise Refusal(
+            f"只能往后放一次，最多 {_LONGEST_SNOOZE.days} 天。来不及可以说「任务{stored.number}延期到下周五」。"
+        )
+    stored = rearmed(ctx, stored, stored.item, at := civil(ctx, at))
+    due = say_next(ctx, stored.item.due)
+    return told(
+        ctx, stored, [f"好的，{say_next(ctx, at)} 再提醒你{say_task(stored)}", f"截止时间没变，还是{due}"]
+    )
 
 
 @functions.add(description="转交任务", examples=["任务1转给@李四"], writes="转|交给|换|接|负责|移交")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import datetime
 
 from function_calls.context import Context
 from function_calls.features.tasks.model import Stored, Task
@@ -16,14 +17,17 @@ from storage.identity import Member
 functions = Functions()
 
 
-def rearmed(ctx: Context, stored: Stored, task: Task) -> Stored:
-    """Store the task with a fresh schedule, or none if nobody is left to chase. An unsent push is withdrawn."""
+def rearmed(ctx: Context, stored: Stored, task: Task, at: datetime | None = None) -> Stored:
+    """Store the task with a fresh schedule, or none if nobody is left to chase. An unsent push is withdrawn.
+
+    The schedule starts `at` that time, if one is given.
+    """
     reminders, schedule_id = ctx.services.reminders, None
     if task.schedule_id is not None:
         reminders.cancel_ids([task.schedule_id])
     # The firings will count in the zone of whoever set it.
     theirs = replace(ctx, now=ctx.now.astimezone(ctx.services.directory.zone(stored.member)))
-    if task.waiting and (at := next_moment(theirs, task, ctx.now)):
+    if task.waiting and (at := at or next_moment(theirs, task, ctx.now)):
         draft = Draft(
             chat=ctx.chat,
             creator=stored.member,
@@ -34,7 +38,8 @@ def rearmed(ctx: Context, stored: Stored, task: Task) -> Stored:
             call={"name": task_chase.__name__},
         )
         schedule_id = reminders.add(draft, ctx.now, listed=False).id
-    return ctx.records(Task).replace(stored.number, task.model_copy(update={"schedule_id": schedule_id}))
+    state = {"schedule_id": schedule_id, "is_finished": bool(task.members) and not task.waiting}
+    return ctx.records(Task).replace(stored.number, task.model_copy(update=state))
 
 
 def willing(ctx: Context, people: Mapping[str, str], *senders: Member) -> dict[str, str]:

@@ -5,8 +5,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 
-from chinese import find_durations, fold
-from function_calls.features.tasks.readings.picking import Pick, numbers_in, pick, tasks_of
+from chinese import NUMBER, Unclear, find_durations, fold
+from function_calls.features.tasks.readings.picking import (
+    Pick,
+    numbers_in,
+    pick,
+    rang_with_a_reminder,
+    talked_of,
+    tasks_of,
+)
 from function_calls.features.tasks.readings.words import deadline_in, names_in
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.reader import NO_INTENT
@@ -14,7 +21,7 @@ from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.references import Item, mentioned
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
-from function_calls.understanding.words import LONGEST_QUERY, wants_reminding
+from function_calls.understanding.words import LONGEST_QUERY, is_for_a_person, wants_reminding
 
 rules = Rules()
 
@@ -33,6 +40,7 @@ _FINISHING = frozenset(
 )
 """With only these and the task's own characters, a message says that it is done and nothing else."""
 _PROGRESS = "[看在正]|没|一半|快|马上|开始|准备"
+_PRICE = f"一共|[花付缴元块钱]|{NUMBER}"
 _MOST_NUDGES = 5
 _LATE = "[逾超过]期|超时|拖"
 _NAMES_A_REMINDER = "提醒|闹[钟铃]|定时|推送"
@@ -77,6 +85,20 @@ def done_in_its_own_words(u: Utterance, heard: Heard) -> Reading | None:
     return _reading(heard, Heard(u, "task.done"), found, call("task_done"), lambda name: f"把{name}算作完成")
 
 
+@rules.hears("ledger.add")
+def done_and_paid(u: Utterance, heard: Heard) -> Reading | None:
+    """物业费交了，花了860 closes the speaker's task, and the ledger reads the whole of it."""
+    own = [Item(t.item.content, t) for t in tasks_of(u) if u.message.sender_id in t.item.waiting]
+    named = [item.thing for item in mentioned(u.folded, own)] if u.match(".{2,20}了.{1,12}") else []
+    tasks = [task for task in tasks_of(u) if task in named]
+    if len(tasks) != 1 or _beyond(re.sub(_PRICE, "", u.folded), Pick([], tasks)):
+        return None
+    closing, name = call("task_done", numbers=[tasks[0].number]), Pick([], tasks).name
+    return Reading(
+        [closing], lambda: f"把{name}算作完成", is_grounded=True, is_exhaustive=True, also=heard.intent
+    )
+
+
 def _beyond(words: str, found: Pick) -> str:
     """The characters that neither name the task nor say that something is finished."""
     known = _FINISHING.union(*(fold(task.item.content) for task in found.tasks))
@@ -103,6 +125,31 @@ def move(u: Utterance, heard: Heard) -> Reading | None:
     return _reading(
         heard, own, _picked(heard, own), moving, lambda name: f"把{name}改到{due or '别的时间'}截止"
     )
+
+
+@rules.hears("followup.snooze", "reminder.set", "task.nudge", "task.move", listens=after_the_bot_spoke)
+def snooze(u: Utterance, heard: Heard) -> Reading | None:
+    """A bare 晚点再提醒我 is about the task that was just chased, unless a reminder rang with it."""
+    meant = numbers_in(u) or ([] if rang_with_a_reminder(u) else talked_of(u))
+    own = [t for t in tasks_of(u) if t.number in meant and u.message.sender_id in t.item.waiting]
+    if not (own or numbers_in(u)) or is_for_a_person(u) or u.asks:
+        return None
+    if heard.intent != "followup.snooze" and not re.search("再(?:提醒|[催叫喊])我?.?$", u.folded[: u.end]):
+        return None
+    if not numbers_in(u) and any(Heard(u, "followup.snooze").tagged(tag) for tag in "rcp"):
+        return None
+    times = [time.text for time in u.times if time.value != Unclear("vague")]
+    times += [u.folded[slice(*length.span)] + "后" for length in find_durations(u.folded)]
+    later = next(iter(times), None)
+    # Others wait on the same schedule, so one of several owners gets a reminder of their own.
+    calls = [
+        call("task_snooze", numbers=[task.number], time_spec=later)
+        if len(task.item.waiting) == 1
+        else call("reminder_set", content=task.item.content, time_spec=later or "1小时后")
+        for task in own
+    ]
+    calls = calls or [call("task_snooze", numbers=meant, time_spec=later)]
+    return Reading(calls, lambda: f"{later or '过会儿'}再提醒", is_grounded=True, is_tracked=True)
 
 
 @rules.hears("task.hand", "followup.change", listens=after_the_bot_spoke)

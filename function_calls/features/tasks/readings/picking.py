@@ -12,7 +12,7 @@ from function_calls.understanding.references import Item, mentioned, resolve
 from function_calls.understanding.utterance import QUESTION_TOPIC, Utterance
 from function_calls.understanding.words import is_for_a_person
 from services.records import Record
-from services.reminders import REMINDER_TOPIC
+from services.reminders import REMINDER_TOPIC, Reminder
 
 _NUMBERED = rf"任务 ?#?((?:{NUMBER})(?: ?[和、,] ?(?:任务)?(?:{NUMBER}))*)|第?({NUMBER})[号个条项]任务"
 _ALL = "(?:所有|全部|全都|都)的?"
@@ -90,6 +90,11 @@ def talked_of(u: Utterance) -> list[int]:
         return [task.number for task in tasks_of(u) if task.item.schedule_id in last.data.get("ids", ())]
     is_ours = last and last.kind == TASK_TOPIC and (u.message.to_bot or not last.data.get("listed"))
     return list(last.data["numbers"]) if last and is_ours else []
+
+
+def rang_with_a_reminder(u: Utterance) -> bool:
+    ids = topic.data.get("ids", ()) if (topic := u.latest_topic(REMINDER_TOPIC)) else ()
+    return any(isinstance(item.thing, Reminder) and item.thing.id in ids for item in u.items())
 
 
 def _is_owner(u: Utterance, task: Stored, name: str) -> bool:
