@@ -123,8 +123,10 @@ NEAR_DAY = one_of(  # means a number of days from today
         lambda run, side: (len(run) + 2) * (1 if side == "后" else -1),
     ),
 )
+_NO_CHARGE = "(?![面铺库]?(?:管理)?[租贷费])"
+"""7号车位 is a place, but in 7号车位租金 the number is the day on which it is paid."""
 NOT_A_LABEL = not_before(
-    "[楼线床房馆厅桌位机口院栋球键码台店仓窗池站] 门(?!诊) 车[厢间位] 电[池梯] 选手 "
+    f"[楼线床馆厅桌位机口院栋球键码台窗池站] (?:[房店仓]|车位){_NO_CHARGE} 门(?!诊|面租) 车[厢间] 电[池梯] 选手 "
     "会议室 教室 文件 提醒(?![我他她大@]) 闹钟 "
     "插座 空调 设备 (?<=日)(?:游|[以之]?内|年化|均)"
 )
