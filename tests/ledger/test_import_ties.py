@@ -210,3 +210,16 @@ def test_running_out_of_memory_is_a_clear_error_that_leaves_nothing(book):
         book.imports(wechat(), progress=exhaust)
     assert book.rows == []
     assert book.imports(wechat()).added == 6
+
+
+def test_a_refund_typed_for_a_withdrawn_purchase_lowers_nothing(book):
+    book.sends(alipay(BOUGHT.format("日用百货")))
+    assert "那笔现在算 30.00" in book.says("某某店退款20").text
+    assert "手记的 1 笔退款或报销" in book.says("撤销导入").text
+    assert book.spent == {}
+    assert [(row.type, row.fen) for row in book.rows] == [(NEUTRAL, 2000)]
+
+
+def test_alipay_without_its_goods_is_refused_since_interest_would_pass_for_a_transfer(book):
+    with pytest.raises(BadBill, match="缺少「商品」"):
+        book.imports(alipay(BOUGHT.format("日用百货")).decode("gbk").replace("商品说明", "说明"))

@@ -85,10 +85,10 @@ class Batches:
             batch.published = False
             for entry_id, status, was_hidden_by_it in (batch.report or {}).get("before", ()):
                 _restate(session, entry_id, status, False if was_hidden_by_it else None)
-            _free_refunds(session, batch)
+            freed = _free_refunds(session, batch)
             seen = session.scalar(select(func.count(EntryRow.id)).filter_by(batch_id=batch.id, hidden=False))
             self._database.after_commit(self._sweep)
-            return Undone(batch.file_name, seen or 0)
+            return Undone(batch.file_name, seen or 0, freed)
 
     def _insert(self, session: Session, batch_id: int, rows: Sequence[Json]) -> None:
         _still_mine(session, batch_id)
@@ -126,13 +126,16 @@ def _still_mine(session: Session, batch_id: int) -> BatchRow:
     return batch
 
 
-def _free_refunds(session: Session, batch: BatchRow) -> None:
-    """The batch's numbers will be given out again, so no refund may go on pointing at them."""
+def _free_refunds(session: Session, batch: BatchRow) -> int:
+    """The batch's numbers will be given out again, so no refund may go on pointing at them. It counts the typed ones."""
     leaving = select(EntryRow.number).filter_by(batch_id=batch.id)
+    seen = select(func.count(EntryRow.id)).filter_by(book=batch.book, batch_id=None, hidden=False)
+    freed = session.scalar(seen.where(EntryRow.parent.in_(leaving)))
     refunds = update(EntryRow).filter_by(book=batch.book).where(EntryRow.parent.in_(leaving))
     typed = refunds.where(EntryRow.batch_id.is_(None)).values(type=EntryType.NEUTRAL, fen=-EntryRow.fen)
     session.execute(typed.values(parent=None, category=None, category_source=None))
     session.execute(refunds.where(EntryRow.batch_id != batch.id).values(parent=None))
+    return freed or 0
 
 
 def _restate(session: Session, entry_id: int, status: str, hidden: bool | None) -> str:

@@ -65,8 +65,8 @@ class _Layout:
             for field, spellings in _COLUMNS.items()
         }
         self._provider = WECHAT if {"当前状态", "交易单号"} & set(names) else ALIPAY
-        # Without these, a refund or an unpaid order would pass for something else.
-        required = (*_REQUIRED, "kind" if self._provider == WECHAT else "method")
+        # Without these, a refund, an unpaid order or interest would pass for something else.
+        required = (*_REQUIRED, *(("kind",) if self._provider == WECHAT else ("method", "item")))
         if missing := [_COLUMNS[field][0] for field in required if self._places[field] < 0]:
             raise BadBill(
                 f"第 {line} 行的表头缺少「{'」「'.join(missing)}」列，请用微信或支付宝导出的原始账单"

@@ -100,3 +100,5 @@ class Report:
 class Undone(NamedTuple):
     file_name: str
     removed: int
+    freed: int = 0
+    """Typed refunds that have lost their purchase."""

@@ -161,7 +161,8 @@ def _say_pair(typed: str, merchant: str, day: date, fen: int) -> str:
 
 
 def say_undone(undone: Undone) -> str:
-    return f"已撤销「{undone.file_name}」的导入，去掉了 {undone.removed} 笔。手记的账都还在。"
+    freed = f"手记的 {undone.freed} 笔退款或报销没有了对应的支出，改为不计收支。" if undone.freed else ""
+    return f"已撤销「{undone.file_name}」的导入，去掉了 {undone.removed} 笔。手记的账都还在。{freed}"
 
 
 def say_skipped(report: Report) -> list[str]:
