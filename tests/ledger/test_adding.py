@@ -110,7 +110,7 @@ def test_the_model_may_only_choose_an_amount_of_the_text(with_model, server, ans
 @pytest.mark.parametrize(("amount", "fen"), [("120", [12000]), ("150", [])])
 def test_a_tool_calls_amount_must_occur_in_the_text(with_model, server, amount, fen):
     server.script(calls(("ledger_add", {"amount": amount, "summary": "盲盒"})), says("好"))
-    with_model.sends("没忍住，一百二就这么没了，是盲盒")
+    with_model.sends("唉，盲盒那档子事儿，一百二，你懂的")
     assert server.requests
     assert [entry[2] for entry in booked(with_model)] == fen
 
@@ -131,3 +131,10 @@ def test_the_model_can_book_the_other_kinds_and_a_question_keeps_its_amount(with
     assert server.requests
     assert "阿强还欠你 120.00 元" in with_model.says("1").text
     assert [entry[2:] for entry in booked(with_model)] == [(12000, "neutral")]
+
+
+def test_the_model_cannot_book_once_what_is_to_come_round(with_model, server):
+    server.script(calls(("ledger_add", {"amount": "120", "summary": "盲盒"})), says("好"))
+    with_model.sends("唉，盲盒那档子事儿，每个月一百二，你懂的，看着办")
+    assert server.requests
+    assert booked(with_model) == []

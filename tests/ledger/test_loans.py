@@ -23,7 +23,7 @@ def test_a_transfer_counts_in_neither_total(me):
 def test_a_loan_is_repaid_in_part_and_then_in_full(me):
     assert "同事小李还欠你 500.00 元" in adds(me, "lend", 500, party="同事小李").text
     assert "同事小李还欠你 300.00 元" in adds(me, "collect", 200, party="小李").text
-    assert "收回欠款 300.00 元" in (reply := adds(me, "collect", party="他").text)
+    assert "同事小李还来 300.00 元" in (reply := adds(me, "collect", party="他").text)
     assert "已还清" in reply
     assert "没有人欠你" in owed(me)
     assert totals(me) == (0, 0)

@@ -31,6 +31,7 @@ _MEANINGS = {(kind or type).value: (type, kind) for type, kind in KIND_TAGS.valu
 class Parsed:
     bill: Bill
     category_source: CategorySource | None
+    working: str = ""
 
 
 class ParsingAgent(BaseAgent[list[Parsed]]):
@@ -54,7 +55,9 @@ class ParsingAgent(BaseAgent[list[Parsed]]):
         if error := _objection(bills, reading):
             return self.result(None, "", error)
         with self.record_step("keywords", "Name each entry and find its category") as step:
-            parsed = [self._categorised(book, bill) for bill in bills]
+            parsed = [
+                replace(self._categorised(book, bill), working=reading.working_of(bill)) for bill in bills
+            ]
             step.output = [{"summary": one.bill.summary, "category": one.bill.category} for one in parsed]
         asks_model = bool(reading.rivals) and not proposed and ASK_MODEL in self.tools
         if asks_model:

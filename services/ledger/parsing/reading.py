@@ -66,6 +66,14 @@ class Reading:
     may_be_talk: bool = False
     """It may tell of someone else's money, or of a price that was not paid."""
     too_long: bool = False
+    workings: tuple[str, ...] = ()
+    """For each bill, the arithmetic that gave its amount, if any did."""
+
+    def working_of(self, bill: Bill) -> str:
+        """Of bills with the same amount, the summary tells which is meant."""
+        same = [pair for pair in zip(self.bills, self.workings, strict=False) if pair[0].fen == bill.fen]
+        named = [pair for pair in same if pair[0].summary == bill.summary] or same
+        return named[0][1] if len(named) == 1 and bill.fen else ""
 
     @property
     def is_settled(self) -> bool:
@@ -108,6 +116,7 @@ def read_bills(text: str, now: datetime, workdays: Workdays) -> Reading:
         next((each.booked.currency for each in sums if each.booked.currency), ""),
         is_sure=not other_sums and all(map(_is_sure, kinds)),
         may_be_talk=unbooked > DOUBTFUL_IF_UNBOOKED,
+        workings=tuple(each.working for each in sums),
     )
 
 
@@ -184,6 +193,8 @@ class _Line:
         words = list(self.folded)
         for figure in self.prices:
             words[figure.start : figure.end] = "#" * (figure.end - figure.start)
+            if figure.currency and (at := self.folded.find(figure.currency, max(0, figure.start - 4))) >= 0:
+                words[at : at + len(figure.currency)] = "#" * len(figure.currency)
         words = words[start:end]
         shape, days = "".join(words), []
         # Read without the amounts, since 3.5 and 十二点五 are also a date and a time.

@@ -36,6 +36,8 @@ class Sum:
     """Zero if the figures come to nothing that could be paid."""
     span: tuple[int, int]
     """The words that are about it. The sums of a line tile it."""
+    working: str = ""
+    """How it came about, as in 120×7, if it was not said outright."""
 
 
 def sums_of(folded: str, figures: Sequence[Figure], roles: Sequence[Role]) -> list[Sum]:
@@ -61,7 +63,7 @@ def sums_of(folded: str, figures: Sequence[Figure], roles: Sequence[Role]) -> li
     cuts = [_cut(folded, end, max(start, end), sums_lead) for (_, end), (start, _) in pairwise(extents)]
     spans = pairwise([0, *cuts, len(folded)])
     return [
-        Sum(booked, _worked_out(booked, rest), span)
+        Sum(booked, _worked_out(booked, rest), span, _working(booked, rest))
         for (booked, rest), span in zip(groups.items(), spans, strict=False)
     ]
 
@@ -90,9 +92,8 @@ def _nearest(
 
 
 def _worked_out(booked: Figure, rest: list[tuple[Figure, Role]]) -> int:
-    """Counts come first, then the reductions in the order in which they were said, and then the sharing."""
     fen = Fraction(booked.amount.fen)
-    for figure, role in sorted(rest, key=lambda part: (_ORDER[part[1]], part[0].start)):
+    for figure, role in _in_order(rest):
         if role is Role.BOOKED:
             fen += figure.amount.fen
         elif role is Role.LESS:
@@ -104,6 +105,26 @@ def _worked_out(booked: Figure, rest: list[tuple[Figure, Role]]) -> int:
     return max(0, int(fen + Fraction(1, 2)))
 
 
+def _working(booked: Figure, rest: list[tuple[Figure, Role]]) -> str:
+    said, is_a_sum = _plain(Fraction(booked.amount.fen, 100)), False
+    for figure, role in _in_order(rest):
+        adds = role in (Role.BOOKED, Role.LESS)
+        said = f"({said})" if is_a_sum and not adds else said
+        said += _SIGNS[role] + _plain(Fraction(figure.amount.fen, 100) if adds else figure.factor)
+        is_a_sum = adds
+    return said if rest else ""
+
+
+def _plain(number: Fraction) -> str:
+    return f"{float(number):.2f}".rstrip("0").rstrip(".")
+
+
+def _in_order(rest: list[tuple[Figure, Role]]) -> list[tuple[Figure, Role]]:
+    """Counts come first, then the reductions in the order in which they were said, and then the sharing."""
+    return sorted(rest, key=lambda part: (_ORDER[part[1]], part[0].start))
+
+
+_SIGNS = {Role.BOOKED: "+", Role.COUNT: "×", Role.LESS: "-", Role.RATE: "×", Role.HEADS: "÷"}
 _ORDER = {Role.BOOKED: 0, Role.COUNT: 1, Role.LESS: 2, Role.RATE: 2, Role.HEADS: 3}
 
 

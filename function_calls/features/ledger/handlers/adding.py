@@ -5,9 +5,11 @@ from typing import Annotated
 
 from pydantic import Field, PlainValidator
 
-from chinese import parse_amount
+from chinese import Repeat, find_times, parse_amount
+from chinese.patterns import lazy_pattern
 from function_calls.arguments import FutureDays, PastDay
 from function_calls.context import Context
+from function_calls.features.ledger.handlers.due_days import offering_a_reminder, updating_reminders
 from function_calls.features.ledger.handlers.kinds import (
     MAY_LACK_AN_AMOUNT,
     TypeWord,
@@ -15,7 +17,7 @@ from function_calls.features.ledger.handlers.kinds import (
     placed,
     say_effects,
 )
-from function_calls.features.ledger.handlers.loans import offering_a_reminder, which_way
+from function_calls.features.ledger.handlers.loans import which_way
 from function_calls.features.ledger.handlers.parties import LONGEST_NAME
 from function_calls.features.ledger.handlers.projects import project_for
 from function_calls.features.ledger.handlers.wording import confirm
@@ -29,6 +31,8 @@ from services.ledger.parsing.summary import LONGEST_SUMMARY
 functions = Functions()
 
 _WRITES = "记|[花付买卖赚收交费借还欠退垫转存取]|报销|提现|[0-9一二两三四五六七八九十百千万][块元]|[0-9一二三四五六七八九十百千万]$"
+_FROM_NOW_ON = lazy_pattern("自动[记入]|[以往今]后|都[帮给]?我?记")
+_HAS_HAPPENED = lazy_pattern("[了刚]|[今昨前]天|[这本上]个?[月周次]")
 
 
 def _fen(raw: object) -> int:
@@ -64,6 +68,8 @@ class AddArgs(Args):
     writes=_WRITES,
 )
 def ledger_add(ctx: Context, args: AddArgs) -> FunctionResult:
+    if not args.text and _asks_for_a_repeat(ctx):
+        raise Refusal("这像是要按期自动记账，没有记，也没有设。可以说「每月5号自动记房租2800」。")
     type, kind = meaning(args.type, args.claim)
     day, text = args.date or ctx.today, args.text or _own_words(ctx)
     bill = Bill(args.amount, args.summary, day, type, kind=kind, party=args.party)
@@ -90,6 +96,14 @@ def ledger_read(ctx: Context, args: AddArgs) -> FunctionResult:
     """For amounts that code could not tell apart. It may ask the model, which `ledger_add` never does."""
     bills = _settled(ctx.services.ledger.parser(ctx.steps).run(ctx.chat, args.text, ctx.now))
     return _book(ctx, bills, args, args.text)[1]
+
+
+def _asks_for_a_repeat(ctx: Context) -> bool:
+    """A model is not offered recurring entries, and would book one just once."""
+    text = ctx.message.text
+    times = find_times(text, ctx.now, workdays=ctx.services.workdays)
+    is_repeated = any(isinstance(time.value, Repeat) for time in times)
+    return is_repeated and bool(_FROM_NOW_ON.search(text) or not _HAS_HAPPENED.search(text))
 
 
 def _own_words(ctx: Context) -> str:
@@ -124,4 +138,8 @@ def _book(ctx: Context, bills: list[Parsed], args: AddArgs, text: str) -> tuple[
         for entry in placed(ctx, replace(draft, project=project), args.parent):
             entries.append(ctx.services.ledger.books.insert(ctx.chat, entry))
             lines.append(confirm(ctx, entries[-1]))
-    return entries, FunctionResult.reply("\n".join([*lines, *say_effects(ctx, entries)]))
+        if parsed.working:
+            lines.append(f"按 {parsed.working} 算的")
+    return entries, FunctionResult.reply(
+        "\n".join([*lines, *say_effects(ctx, entries), *updating_reminders(ctx, entries)])
+    )

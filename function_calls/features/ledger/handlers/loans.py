@@ -3,12 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 from typing import NamedTuple
 
 from pydantic import Field
 
-from chinese import say_date
 from function_calls.context import Context
 from function_calls.features.ledger.handlers.parties import (
     LONGEST_NAME,
@@ -20,8 +18,7 @@ from function_calls.features.ledger.handlers.parties import (
 from function_calls.features.ledger.handlers.picking import just_handled
 from function_calls.features.ledger.handlers.standing import Standing, standing_of
 from function_calls.features.ledger.handlers.wording import money
-from function_calls.gate import why_not
-from function_calls.spec import Args, Choice, FunctionResult, Functions, Question, Refusal, call
+from function_calls.spec import Args, Choice, FunctionResult, Functions, Question, Refusal
 from services.ledger.book import Entry, Share
 from services.ledger.book.debts import LOAN_OF, Debt, debts
 from services.ledger.model import Kind
@@ -32,7 +29,6 @@ DIRECTION = "direction"
 """What the question of who lent to whom is `about`."""
 _MOST_CHOICES = 8
 _MOST_LINES = 30
-_REMINDING_HOUR = "09:00"
 
 
 class _Open(NamedTuple):
@@ -228,19 +224,14 @@ def _say_members(ctx: Context, entry: Entry) -> str:
     return f"{debtor}已结清" if is_clear or not lines else "连同 AA 一起算：" + "，".join(lines)
 
 
-def offering_a_reminder(ctx: Context, result: FunctionResult, loan: Entry, due: date) -> FunctionResult:
-    reminding = ctx.registry.functions.get("reminder_set")
-    if due <= ctx.today or reminding is None or why_not(ctx, reminding):
-        return result
-    if loan.shares:
-        errand = f"{next(iter(loan.shares.values())).name}该还{loan.member_name}"
-    else:
-        errand = (
-            f"{loan.party or SOMEBODY}该还我" if loan.kind is Kind.LEND else f"该还{loan.party or SOMEBODY}"
-        )
-    offer = call(reminding.name, content=f"{errand} {money(loan.fen)}", time_spec=f"{due} {_REMINDING_HOUR}")
-    question = f"{say_date(due, ctx.today)}到期，要在那天提醒你吗？回复「好」我就设"
-    return replace(result, text=f"{result.text}\n{question}", offer=offer)
+def still_owed(ctx: Context, entry: Entry) -> int:
+    """Of the debt that a repayment lowers. Between members, it is all that the payer still has to hand over."""
+    assert entry.kind is not None
+    if entry.shares:
+        return max(0, -standing_of(ctx).balances.get(entry.member_id, 0))
+    return sum(
+        debt.left for debt in _debts(ctx) if (debt.party, debt.kind) == (entry.party, LOAN_OF[entry.kind])
+    )
 
 
 class DebtsArgs(Args):

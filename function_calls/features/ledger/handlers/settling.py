@@ -5,6 +5,7 @@ from pydantic import Field
 from function_calls import people
 from function_calls.arguments import Confirmed
 from function_calls.context import Context
+from function_calls.features.ledger.handlers.due_days import updating_reminders
 from function_calls.features.ledger.handlers.projects import ProjectName, project_named
 from function_calls.features.ledger.handlers.standing import Standing, standing_of
 from function_calls.features.ledger.handlers.values import Fen
@@ -13,7 +14,7 @@ from function_calls.spec import Args, Choice, FunctionResult, Functions, Questio
 from services.access import Role
 from services.ledger.book import Share
 from services.ledger.book.splitting import Transfer
-from services.ledger.model import Bill, EntryType, yuan
+from services.ledger.model import Bill, EntryType, Kind, yuan
 
 functions = Functions.sharing(for_model=False, scope="group")
 
@@ -63,7 +64,7 @@ def ledger_repay(ctx: Context, args: RepayArgs) -> FunctionResult:
     if not (fen := args.amount or _due(standing, payer, receiver)):
         raise Refusal(f"按现在的账，{payer_name}不用给{receiver_name}转钱。要记的话请带上金额。")
     names, transfer = {payer: payer_name, receiver: receiver_name}, Transfer(payer, receiver, fen)
-    [said] = _repay(ctx, overall, [transfer], names, standing.project)
+    said = "\n".join(_repay(ctx, overall, [transfer], names, standing.project))
     after = standing_of(ctx)
     state = _say_state(after.balances.get(payer, 0))
     if (name := standing.project) and (own := _say_state(after.of(name).balances.get(payer, 0))) != state:
@@ -123,17 +124,23 @@ def _standings(ctx: Context, args: SettleArgs) -> tuple[Standing, Standing]:
 def _repay(
     ctx: Context, overall: Standing, transfers: list[Transfer], names: dict[str, str], project: str | None
 ) -> list[str]:
-    books, lines = ctx.services.ledger.books, []
+    books = ctx.services.ledger.books
     # Once money has moved, whoever joins the group must not change the shares.
     for entry in overall.assumed:
         books.save(entry)
+    entries = []
     for payer, receiver, fen in transfers:
         bill = Bill(
-            fen, f"{names[payer]}还给{names[receiver]}", ctx.today, EntryType.NEUTRAL, project=project
+            fen,
+            f"{names[payer]}还给{names[receiver]}",
+            ctx.today,
+            EntryType.NEUTRAL,
+            kind=Kind.REPAY,
+            project=project,
         )
         shares = {receiver: Share(names[receiver], fen)}
-        lines.append(confirm(ctx, books.add(ctx.chat, payer, names[payer], bill, ctx.now, None, shares)))
-    return lines
+        entries.append(books.add(ctx.chat, payer, names[payer], bill, ctx.now, None, shares))
+    return [*(confirm(ctx, entry) for entry in entries), *updating_reminders(ctx, entries)]
 
 
 def _one(ctx: Context, name: str) -> tuple[str, str]:

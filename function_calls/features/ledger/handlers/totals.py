@@ -120,7 +120,8 @@ def _explain_kind(selection: Selection, totals: dict[str, Total]) -> list[str]:
 
 def _top(ctx: Context, selection: Selection) -> list[str]:
     """One line, or none where all is in one category."""
-    largest = list(ctx.services.ledger.books.by_category(selection).items())[:_TOP_CATEGORIES]
+    totals = ctx.services.ledger.books.by_category(selection)
+    largest = [(name, total) for name, total in totals.items() if total.fen][:_TOP_CATEGORIES]
     return ["，".join(f"{name} {money(total.fen)}" for name, total in largest)] if len(largest) > 1 else []
 
 

@@ -1,5 +1,6 @@
 """How entries and budgets are said, and the topic that lets a member follow up on them."""
 
+import re
 from datetime import date
 
 from chinese import say_date
@@ -24,6 +25,8 @@ KIND_NAMES = {
     Kind.REIMBURSED: "报销到账",
 }
 
+_DEALINGS = {Kind.LEND: "借给{}", Kind.BORROW: "向{}借", Kind.REPAY: "还给{}", Kind.COLLECT: "{}还来"}
+_OF_A_DEALING = "[我借还欠给跟向找问从了的把钱款出入走来清完又先都]"
 _LONGEST_SUMMARY = 30
 
 
@@ -72,9 +75,22 @@ def say_entry(entry: Entry, today: date) -> str:
     if len(summary) > _LONGEST_SUMMARY:
         summary = summary[:_LONGEST_SUMMARY] + "…"
     kind = KIND_NAMES[entry.kind] if entry.kind else "退款" if entry.fen < 0 else TYPE_NAMES[entry.type]
+    if entry.kind in _DEALINGS and entry.shares:
+        kind = ""  # The summary says who paid whom.
+    elif entry.kind in _DEALINGS and entry.party:
+        dealing = _DEALINGS[entry.kind].format(entry.party)
+        summary, kind = f"{dealing} {_purpose(summary, entry.party)}".strip(), ""
     words = (f"#{entry.number}", day, summary if summary != kind else "", kind, money(abs(entry.fen)))
     notes = "，".join(filter(None, _notes(entry, summary)))
     return " ".join(filter(None, words)) + (f"（{notes}）" if notes else "")
+
+
+def _purpose(summary: str, party: str) -> str:
+    """The summary of a loan or a repayment, less the words that only say who paid whom."""
+    dealing = f"{_OF_A_DEALING}*@?{re.escape(party)}{_OF_A_DEALING}*"
+    return " ".join(
+        words for words in summary.split() if not re.fullmatch(f"{dealing}|{_OF_A_DEALING}+", words)
+    )
 
 
 def _notes(entry: Entry, summary: str) -> list[str | None]:

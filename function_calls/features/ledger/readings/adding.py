@@ -26,7 +26,10 @@ _CLOSING = lazy_pattern(
     rf"[\s,。]?(?:请|麻烦)?(?:[帮给]我|帮忙)?(?:{_BOOK}|记[到在进]账[本上]?[上里]?|{_NOTE})\Z"
 )
 _A_REMINDER = lazy_pattern("(?:提醒|[叫喊])我.{0,20}")
-_ANSWER = r"(?:是|就是|花了|一共|总共|到手|到账|发了|交了|金额|大概|应该是|按|记){0,3}[ :]?(?P<sum>.{1,24}?)(?:左右|的|那个)?"
+_ANSWER = (
+    r"(?:是|就是|花了|一共|总共|到手|到账|发了|交了|金额|大概|应该是|按|记|折合|合|换算|人民币|约){0,3}"
+    r"[ :]?(?P<sum>.{1,24}?)(?:左右|的|那个|人民币)?"
+)
 
 
 @rules.overheard(after_the_bot_spoke)
@@ -80,7 +83,7 @@ def stated(u: Utterance, heard: Heard) -> Reading | None:
     return replace(
         reading,
         is_guess=reading.is_guess or is_a_year,
-        is_grounded=bool(is_likely),
+        is_grounded=reading.is_grounded or bool(is_likely),
         stands_alone=bool(is_whole),
     )
 

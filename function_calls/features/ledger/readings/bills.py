@@ -29,8 +29,8 @@ _GISTS = {
     Kind.LEND: "借出",
     Kind.BORROW: "借入",
     Kind.LOAN: "借款",
-    Kind.REPAY: "还给别人",
-    Kind.COLLECT: "别人还你",
+    Kind.REPAY: "还款",
+    Kind.COLLECT: "收回欠款",
 }
 
 
@@ -47,10 +47,18 @@ def bills_in(u: Utterance, text: str, *, is_ordered: bool = False, unread: tuple
     return Reading(
         calls,
         lambda: "：".join(
-            filter(None, (count, "、".join(_say(bill) for bill in found.bills if bill.fen or bill.kind)))
+            filter(
+                None,
+                (
+                    count,
+                    "、".join(_say(bill) for bill in found.bills if bill.fen or bill.kind or bill.summary),
+                ),
+            )
         ),
         is_guess=found.is_settled and (not found.is_sure or may_be_talk),
         lacks_a_slot=not found.is_settled,
+        # It only asks for the sum in yuan, which an offer would put off for one more turn.
+        is_grounded=bool(found.currency) and not found.may_be_talk,
     )
 
 

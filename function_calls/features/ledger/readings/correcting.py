@@ -35,6 +35,8 @@ _TAKING_BACK = "[哦啊哎呀 ,]*(?:不对|唔系|[说打记写看算搞弄]错�
 _IT_WAS = f"(?=(?:[^,]{{1,10}}[, ])?(?:应该|其实)?[是系]{AMOUNT}[啦啊呀]?\\Z)"
 _MORE = "还有|另外|漏|[又再第#]|收入|支出|多[记算了]|少[记算了]|[加减]"
 """With any of these, the figure is not simply the entry's new amount."""
+_A_SERVING = "[顿杯碗件趟次双瓶份张]"
+"""The tagger may take it for the start of the name, as in 那顿饭."""
 _CATEGORIES = {name for names in BUILT_IN.values() for name in names}
 
 
@@ -137,6 +139,8 @@ def _targets(heard: Heard) -> list[Arguments]:
     if said := re.findall(f"第?{NUMBER}", fold(" ".join(heard.words("r")))):
         return [{"number": entry_number(u, each)} for each in said] if is_plain or listed else []
     name, price = first(heard, "c"), amount(heard, "o")
+    if re.search(f"[那这]一?(?={_A_SERVING}.){re.escape(fold(name))}", u.folded):
+        name = name[1:]
     period = next((t.text for part in heard.tagged("w") for t in u.times_in(part.start, part.end)), "")
     if found := call_with("", keyword=name, period=period, old_amount=price).arguments:
         was_just_said = topic and name and any(name in summary for summary in topic.data["summaries"])

@@ -15,6 +15,10 @@ from services.ledger.model import yuan
 rules = Rules()
 
 _CLEARED = rf"(?:{ALL})?(?:{AA}|账)?的?[账钱]?(?:都|已经?|全部?)*(?:结清|两清|清账)了?|{AA}(?:都|已经?)*(?:清零|[转还结]完了)"
+_NO_NAME = (
+    f"{AA}|{ALL}|[我咱你这那本该再先来请帮给都全总群账帐钱算结谁各每了吧]"
+    "|[可所]以|所有|重新|开始|现在|最[后终]|麻烦|赶紧|一起|费用"
+)
 
 
 @rules.add
@@ -41,11 +45,19 @@ def of_a_project(u: Utterance) -> FunctionCall | None:
 @rules.hears("ledger.settle")
 def settle(u: Utterance, heard: Heard) -> FunctionCall:
     """A settlement knows only members, and whom one owes oneself may be anybody."""
-    project = project_in(u)[0]
+    project = project_in(u)[0] or _unknown_project(u)
     is_own = re.search("欠我(?!们)|我还?欠", u.folded) and not re.search(AA, u.folded)
     if not project and (is_own or (not u.message.chat.is_group and "欠" in u.folded)):
         return call("ledger_debts")
     return call_with("ledger_settle", project=project)
+
+
+def _unknown_project(u: Utterance) -> str | None:
+    """A name that stands where a project's would. The handler says which ones there are."""
+    match = u.match(r"把?(?P<name>[^\W\d]{2,8}?)(?:项目)?(?:的[账帐钱]?)?(?:结算(?:一?下)?|[结算]一?下)吧?")
+    if not match or u.times or re.search(_NO_NAME, match["name"]):
+        return None
+    return u.said(match, "name")
 
 
 @rules.add

@@ -22,6 +22,7 @@ _NOUN = "自动记[账帐]"
 _NUMBERED = rf"{_NOUN} ?#?(?P<number>\d{{1,6}})"
 _NEW = rf"(?:改[成为到]|调[成到]|涨到|降到|换成) ?(?:(?P<time>{TIME})记?|(?P<sum>{AMOUNT}))了?"
 _SAYS_RECURRING = "自动|定期|定时|周期|循环|固定|以后|往后|今后|每[个天周月年]|天天"
+_ASKS = "[记计入账帐设录]|自动|固定|定期|定时|循环|周期|重复"
 _SAYS_BOOKED = "[那这上一]笔|#|刚才|记错|[这本上]个?月|[今昨前]天"
 
 
@@ -74,7 +75,21 @@ def _new(u: Utterance, match: re.Match[str]) -> dict[str, Any]:
 
 @rules.hears("ledger.recur")
 def recur(u: Utterance, heard: Heard) -> Reading | None:
-    return _recurring(u)
+    """A cost that is only said to come round is no request, so the recurring entry is offered."""
+    reading = _recurring(u)
+    return replace(reading, is_guess=True) if reading and not re.search(_ASKS, u.folded) else reading
+
+
+@rules.hears("ledger.add")
+def comes_round(u: Utterance, heard: Heard) -> Reading | None:
+    """每月7号车位租金300 tells of no payment that was made, and must not be booked as one."""
+    has_a_day = any(
+        isinstance(t.value, Repeat) and re.search("[号底初]|(?:周|星期|礼拜).", t.text) for t in u.times
+    )
+    if not has_a_day or re.search(f"[了刚]|{_SAYS_BOOKED}", u.folded):
+        return None
+    reading = _recurring(u)
+    return replace(reading, is_guess=True) if reading and reading.stands_alone else None
 
 
 def _recurring(u: Utterance) -> Reading | None:

@@ -8,6 +8,7 @@ from function_calls.features.reminders.readings.picking import Arguments, Pick, 
 from function_calls.features.reminders.readings.pieces import REFERENCE, WHEN, pieces_of, words_of
 from function_calls.features.reminders.readings.senders import loosely
 from function_calls.spec import FunctionCall, call
+from function_calls.understanding.clauses import JOINTS
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
@@ -104,4 +105,7 @@ def listing(u: Utterance, heard: Heard) -> Reading | None:
     keyword = re.sub("所有|全部|本群|群里|下一?个|的$", "", keyword)
     is_own = "我" in re.sub("告诉我|[给帮]我|我想", "", heard.frame)
     listed = call("reminder_list", date=next(iter(times), None), keyword=keyword, own=is_own)
-    return Reading([listed], parts=heard.parts, stands_alone=False)
+    is_a_further_request = u.folded.startswith(JOINTS) and bool(
+        re.search("[看查列].*(?:提醒|闹钟)", u.folded)
+    )
+    return Reading([listed], parts=heard.parts, stands_alone=is_a_further_request)
