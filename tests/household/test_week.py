@@ -54,7 +54,7 @@ def test_a_week(bot, family):
     hears(dad, "我妈生日改成提前10天和3天", "没有找到")
     hears(dad, "最近的账单", "早饭")
     hears(dad, "户口本放在主卧衣柜上面", "记住了")
-    hears(dad, "爷爷吃药了吗", "没有记")
+    hears(dad, "爷爷吃药了吗", "没有记过，不一定是没做")
 
     assert until("02 08:01", "降压药")
     assert gran.chats("吃了").ok
@@ -63,6 +63,7 @@ def test_a_week(bot, family):
     hears(gran, "今天农历多少", "正月十四")
     hears(gran, "家里没酱油了", "酱油")
     hears(mum, "购物清单加上鸡蛋、猫砂、豆角", "4. 豆角")
+    hears(mum_alone, "还有啥没买", "请到群里问")
     hears(dad, "猫砂买好了花了45", "已划掉：猫砂", "45.00")
     hears(dad, "除了豆角别的都买了", "还剩：豆角")
     hears(dad, "滤芯半年换一次，今天刚换", "9月2日")
@@ -114,6 +115,30 @@ def test_another_errand_after_a_push_is_no_snooze(bot, family):
     family[0].says("每天8点提醒我吃药")
     bot.wait_until("2026-03-02 08:01")
     hears(family[0], "10分钟后再提醒我关火", "提醒你：关火")
+
+
+def test_a_dose_told_in_private_counts_in_the_group(bot, family):
+    _, dad, mum, _ = family
+    gran_alone, dad_alone = bot.member("gran", "奶奶"), bot.member("dad", "爸爸")
+    mum.says("每天8点提醒@奶奶 吃降压药，没回就再叫")
+    mum.says("每天晚上7点提醒@爸爸 @小雨 轮流洗碗")
+    bot.wait_until("2026-03-02 08:06")
+    hears(gran_alone, "药吃过了", "这次已完成")
+    assert bot.wait(hours=1) == []
+    hears(gran_alone, "我今天吃药了吗", "早上8:06 记为完成")
+    hears(gran_alone, "药吃过了", "已经记过", "请到群里说")
+    hears(dad, "奶奶吃药了吗", "早上8:06 记为完成")
+    hears(dad_alone, "明天谁洗碗", "轮到小雨")
+    assert not dad_alone.says("我和小雨换班").ok
+
+
+def test_a_bare_answer_in_private_is_no_dose_of_the_groups(bot, family):
+    gran_alone = bot.member("gran", "奶奶")
+    family[2].says("每天8点提醒@奶奶 吃降压药，没回就再叫")
+    gran_alone.says("每天8点提醒我浇花，没回就再叫")
+    bot.wait_until("2026-03-02 08:01")
+    hears(gran_alone, "好了", without=["降压药"])
+    assert [push.chat for push in bot.wait(minutes=10)] == ["home"]
 
 
 def test_one_of_several_owners_puts_a_chase_off_for_themselves(bot, family):

@@ -111,7 +111,8 @@ def list_add(ctx: Context, args: ItemsArgs) -> FunctionResult:
 def list_show(ctx: Context, args: ShowArgs) -> FunctionResult:
     names = lists_meant(args.name, _names(ctx))
     if not names:
-        return _reply(ctx, _no_such_list(ctx, args.name))
+        has_groups = not ctx.chat.is_group and ctx.services.directory.groups_of(ctx.sender)
+        return _reply(ctx, _no_such_list(ctx, args.name) + "\n群里的清单请到群里问" * bool(has_groups))
     held = _lines(ctx, names)
     lines: list[str] = []
     shown: list[str] = []

@@ -113,9 +113,8 @@ def note_find(ctx: Context, args: FindArgs) -> FunctionResult:
     query, days = read_query(args.query, ctx.sender, ctx.now)
     found = query.best(notes)
     if not found:
-        return FunctionResult(
-            f"备忘里没有记过这个。告诉我一声就能记住，比如：{_HOW_TO[query.kind or Kind.FACT]}"
-        )
+        lack = "这件事没有记过，不一定是没做" if query.kind is Kind.DEED else "备忘里没有记过这个"
+        return FunctionResult(f"{lack}。告诉我一声就能记住，比如：{_HOW_TO[query.kind or Kind.FACT]}")
     lines: list[str] = []
     later: list[str] = []
     if found[0].item.kind is Kind.DEED:

@@ -46,6 +46,16 @@ class Tracked:
 
     @cached_property
     def current(self) -> list[Reminder]:
+        """In private, also the repeats that others set for the member: a dose counts wherever it is told."""
+        sender = self.message.sender
+        theirs = [] if self.message.chat.is_group else self.services.reminders.aimed_at(sender)
+        return self.at_hand + [
+            r for r in theirs if r.schedule.repeat and sender.id in r.targets and not r.call
+        ]
+
+    @cached_property
+    def at_hand(self) -> list[Reminder]:
+        """Those that a number, or a bare answer to a push, may mean here."""
         store, message = self.services.reminders, self.message
         found = store.in_chat(message.chat) if message.chat.is_group else store.made_by(message.sender)
         return [reminder for reminder in found if not reminder.call]

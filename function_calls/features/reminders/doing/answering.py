@@ -51,8 +51,8 @@ def reminder_done(ctx: Context, args: DoneArgs) -> FunctionResult:
 
 def _meant(ctx: Context, args: DoneArgs, tracked: Tracked) -> list[Reminder]:
     if not (args.ids or args.quoted or args.number is not None):
-        return ctx.services.insisting.awaiting(ctx.sender, tracked.current)
-    found = matching(ctx, args, tracked.current + (tracked.ended if args.ids else []))
+        return ctx.services.insisting.awaiting(ctx.sender, tracked.at_hand)
+    found = matching(ctx, args, tracked.current + tracked.ended if args.ids else tracked.at_hand)
     if args.seen or (waiting := ctx.services.insisting.awaiting(ctx.sender, found)) == found != []:
         return found
     rounds = {r.id: one for r in found if (one := round_meant(ctx, r, args.on, early=args.early))}
@@ -133,7 +133,8 @@ def _warning(ctx: Context, reminder: Reminder, one: Round, earlier: Answer) -> s
     text = f"注意：{say_deed(ctx, reminder, earlier.whose)}{which}已经记过了，{say_answer(ctx, earlier)}。"
     if reminder.next_at is None or reminder.next_at <= one.due_at:
         return text
-    return f"{text}\n{_next(ctx, reminder, '照常')}\n如果说的是下一次，请说：提前完成提醒 {reminder.number}"
+    where = "" if reminder.chat == ctx.chat or reminder.creator == ctx.sender else "到群里"
+    return f"{text}\n{_next(ctx, reminder, '照常')}\n如果说的是下一次，请{where}说：提前完成提醒 {reminder.number}"
 
 
 def _one_off_done(ctx: Context, reminder: Reminder, whose: str, *, was_waiting: bool) -> FunctionResult:

@@ -38,7 +38,8 @@ class HistoryArgs(Args):
 def reminder_history(ctx: Context, args: HistoryArgs) -> FunctionResult:
     tracked, deed = Tracked(ctx.services, ctx.message), Deed(args.keyword, args.who)
     if args.ids or args.number is not None:
-        found = [r for r in tracked.current + tracked.ended if r.id in args.ids or r.number == args.number]
+        among = (tracked.current if args.ids else tracked.at_hand) + tracked.ended
+        found = [r for r in among if r.id in args.ids or r.number == args.number]
     else:
         current = [r for r in tracked.current if r.schedule.repeat or args.keyword]
         found = tracked.fitting(deed, current) or tracked.fitting(deed, tracked.ended if args.keyword else [])
@@ -62,7 +63,7 @@ def reminder_history(ctx: Context, args: HistoryArgs) -> FunctionResult:
         lines.append(f"记录只保证留 {MARKS_KEPT.days} 天，更早的可能已经删了。")
     if any(_NO_RECORD in line for line in lines):
         lines.append("没有记录，只说明没人告诉我。")
-    return FunctionResult("\n".join(lines), foreign=ctx.chat.is_group)
+    return FunctionResult("\n".join(lines), foreign=any(reminder.chat.is_group for reminder in found))
 
 
 def _days(ctx: Context, args: HistoryArgs) -> Days:

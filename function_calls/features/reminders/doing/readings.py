@@ -83,7 +83,7 @@ def heard_it(u: Utterance) -> FunctionCall | None:
 
 def _to_the_insisting(u: Utterance, deed: Deed) -> FunctionCall:
     """Word of something else shows that the member is there, and is no record of this."""
-    pushed = [r for r in tracked.current if r.insistence and r.fired] if (tracked := tracked_in(u)) else []
+    pushed = [r for r in tracked.at_hand if r.insistence and r.fired] if (tracked := tracked_in(u)) else []
     return call("reminder_done", seen=bool(deed.thing) or all(verbs_differ(deed, r) for r in pushed))
 
 

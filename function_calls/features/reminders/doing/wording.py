@@ -13,7 +13,7 @@ _DAYS = {-1: "昨天", 0: "今天", 1: "明天"}
 
 
 def say_when(ctx: Context, at: datetime) -> str:
-    at = at.astimezone(ctx.zone)
+    at = at.astimezone(ctx.zone).replace(second=0)
     return _DAYS.get((at.date() - ctx.today).days, say_date(at.date(), ctx.today)) + say_clock(at.time())
 
 

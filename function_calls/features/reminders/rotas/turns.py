@@ -68,7 +68,7 @@ def reminder_turns(ctx: Context, args: TurnsArgs) -> FunctionResult:
     ]
     if len(found) == 1:
         ctx.open_topic(REMINDER_TOPIC, {"ids": [found[0].id]})
-    return FunctionResult("\n".join(lines), foreign=ctx.chat.is_group)
+    return FunctionResult("\n".join(lines), foreign=any(reminder.chat.is_group for reminder in found))
 
 
 def _answer(ctx: Context, reminder: Reminder, days: Days | None, whose: str | None) -> list[str]:
@@ -135,9 +135,11 @@ def _name(ctx: Context, reminder: Reminder, key: str) -> str:
 )
 def reminder_swap(ctx: Context, args: SwapArgs) -> FunctionResult:
     tracked = Tracked(ctx.services, ctx.message)
-    found = [r for r in rotas(tracked) if r.id in args.ids or not args.ids]
-    if not found:
+    meant = [r for r in rotas(tracked) if r.id in args.ids or not args.ids]
+    if not meant:
         raise Refusal(f"这里还没有轮流的提醒。可以设一个，{EXAMPLE}")
+    if not (found := [r for r in meant if r in tracked.at_hand]):
+        raise Refusal("群里的班请到群里换，好让大家都知道。这次没有改。")
     theirs = [r for r in found if all(tracked.whose(r, name) for name in args.who)] or found
     reminder = pick(ctx, Which(ids=[r.id for r in theirs]), theirs, "改")
     rota, name = reminder.schedule.rota, f"「{say_content(reminder)}」"
