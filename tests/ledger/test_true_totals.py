@@ -165,3 +165,19 @@ def test_a_project_that_does_not_exist_is_not_settled_as_the_whole(zhang, li):
 def test_a_request_after_a_split_is_answered_too(zhang, li):
     reply = zhang.says("烧烤260 AA，顺便看下我的提醒")
     assert reply.calls == [("ledger_split", True), ("reminder_list", True)]
+
+
+def test_forgiving_a_debt_deletes_no_repayment(me):
+    for text in ("借给老郑700", "老郑还了200", "老郑的钱不用还了"):
+        me.says(text)
+    assert booked(me) == [("lend", 70000), ("collect", 20000)]
+
+
+def test_a_recurring_entry_is_moved_by_its_name_alone(me):
+    me.says("每月5号自动记房租2800")
+    me.says("每月10号自动记宽带99")
+    assert "改为：每月8号 房租" in me.says("把房租改到每月8号").text
+
+
+def test_a_refund_without_a_purchase_is_said_once(me):
+    assert "今天 门票 退款 100.00 元" in me.says("门票退了100").text

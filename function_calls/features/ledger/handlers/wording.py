@@ -75,7 +75,9 @@ def say_entry(entry: Entry, today: date) -> str:
     if len(summary) > _LONGEST_SUMMARY:
         summary = summary[:_LONGEST_SUMMARY] + "…"
     kind = KIND_NAMES[entry.kind] if entry.kind else "退款" if entry.fen < 0 else TYPE_NAMES[entry.type]
-    if entry.kind in _DEALINGS and entry.shares:
+    if entry.kind is Kind.REFUND:
+        summary = re.sub("退款?$", "", summary).strip()
+    elif entry.kind in _DEALINGS and entry.shares:
         kind = ""  # The summary says who paid whom.
     elif entry.kind in _DEALINGS and entry.party:
         dealing = _DEALINGS[entry.kind].format(entry.party)

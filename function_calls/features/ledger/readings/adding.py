@@ -6,6 +6,7 @@ from dataclasses import replace
 from chinese import NUMBER, Repeat, find_amounts
 from chinese.patterns import lazy_pattern
 from function_calls.features.ledger.readings.bills import bills_in
+from function_calls.features.ledger.readings.words import FORGIVEN
 from function_calls.spec import FunctionCall
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
@@ -71,6 +72,8 @@ def stated(u: Utterance, heard: Heard) -> Reading | None:
     is_future = any(each.arguments.get("date", "") > u.now.date().isoformat() for each in reading.calls)
     is_scheduled = any(isinstance(time.value, Repeat) and time.value.time_said for time in u.times)
     if is_future or is_scheduled or (is_empty and not re.search(_BOOK, u.folded)):
+        return None
+    if re.search(FORGIVEN, u.folded) and "amount" not in reading.calls[0].arguments:
         return None
     # A name and a price give the reader little to go on, and it does not know the list of things paid for.
     terse = u.match(r"([^\W\d]{2,8}) ?\d[\d.]*[块元]?") or u.match(

@@ -9,6 +9,7 @@ from function_calls.features.ledger.handlers.wording import LIST_TOPIC, TOPIC
 from function_calls.features.ledger.readings.kinds import kind_in, party_in
 from function_calls.features.ledger.readings.words import (
     AMOUNT,
+    FORGIVEN,
     LONGEST,
     amount,
     call_with,
@@ -105,6 +106,8 @@ def update(u: Utterance, heard: Heard) -> Reading | None:
 @rules.hears("books.delete", "followup.cancel", listens=after_the_bot_spoke)
 def delete(u: Utterance, heard: Heard) -> Reading | None:
     if heard.intent != "books.delete" and not (talk(u) or u.latest_topic(LIST_TOPIC)):
+        return None
+    if re.search(FORGIVEN, u.folded):
         return None
     heard = Heard(u, "books.delete")
     # A loose 不用了 may call off anything, so an entry must be named or pointed at.

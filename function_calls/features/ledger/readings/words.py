@@ -13,6 +13,8 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.reader import UNTAGGED
 from function_calls.understanding.readings import Heard, Reading
 
+FORGIVEN = "不[用要必].?还|[免抹]了"
+"""A debt that is let go was not repaid, and no entry of it was wrong."""
 LONGEST = 80
 """Characters. No request to a ledger is longer, but for a list of bills."""
 AMOUNT = (

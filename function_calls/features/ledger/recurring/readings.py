@@ -57,10 +57,14 @@ def fixed(u: Utterance) -> Reading | FunctionCall | None:
         return call("ledger_recur_stop", number=int(match["number"]))
     if match := u.match(f"把?{_NUMBERED} ?{_NEW}"):
         return call_with("ledger_recur_change", number=int(match["number"]), **_new(u, match))
-    if (match := u.match(rf"把?(?P<name>[^\W\d]{{1,12}}?){_NEW}")) and match["sum"]:
+    if match := u.match(rf"把?(?P<name>[^\W\d]{{1,12}}?){_NEW}"):
         name = u.said(match, "name")
         if any(fold(plan.terms.summary) == fold(name) for plan in _plans(u)):
-            return call("ledger_recur_change", name=name, amount=u.said(match, "sum"), meant="either")
+            if match["sum"]:
+                return call("ledger_recur_change", name=name, amount=u.said(match, "sum"), meant="either")
+            is_shared = any(name in item.words and not isinstance(item.thing, Plan) for item in u.items())
+            if isinstance(u.parse(u.said(match, "time")), Repeat) and not is_shared:
+                return call("ledger_recur_change", name=name, time_spec=u.said(match, "time"))
     is_taught = u.match(rf"(?:{TIME})?(?:帮我)?自动记[账帐]?+[ :]?[^\W\d]{{1,8}} ?\d[\d.]*[块元]?")
     if is_taught and not re.search("[的了改调换停删]|取消|[账帐][^ :]*第", is_taught[0]):
         return _recurring(u)
