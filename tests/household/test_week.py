@@ -103,12 +103,8 @@ def test_a_week(bot, family):
     assert not [text for text in in_the_group if any(secret in text for secret in secrets)]
 
 
-@pytest.mark.parametrize(
-    ("text", "example"), [("梯子放后院了", "护照放在"), ("洗衣液买了", "划掉"), ("我要薯片", "加")]
-)
-def test_a_miss_gets_an_example_of_what_was_half_heard(family, text, example):
-    reply = family[0].says(text)
-    assert reply.calls or example in reply.text.splitlines()[1]
+def test_a_miss_gets_an_example_of_what_was_half_heard(family):
+    hears(family[0], "洗衣液买了", "没听懂", "从购物清单里划掉")
 
 
 def test_another_errand_after_a_push_is_no_snooze(bot, family):

@@ -50,6 +50,7 @@ _EXCEPTION = lazy_pattern(
 _CHANGE_TO = lazy_pattern("[改换挪调][成到为]")
 _SAME_HOUR = lazy_pattern("[这那]个点儿?|同(?:一个?|样的?)时间")
 _MAY_BE_NEW_TIME = 0.05
+_MAY_BE_A_NEW_ONE = 0.25
 
 
 @rules.hears("followup.change", "followup.also", "followup.snooze", listens=after_the_bot_spoke)
@@ -64,7 +65,7 @@ def change(u: Utterance, heard: Heard) -> Reading | None:
     if is_only_a_time and new.spec and (answer := time_answer(u, new.spec)):
         return Reading([answer], parts=heard.parts, is_grounded=True)
     if _puts_off(u, heard, new, is_only_a_time=is_only_a_time):
-        return None if _names_another_errand(u) else _snooze(u, heard, new)
+        return None if names_another_errand(u) else _snooze(u, heard, new)
     found = picks(heard, pieces)
     due = [r.next_at for pick in found for r in pick.reminders if r.next_at and r.schedule.at]
     strays = [
@@ -174,9 +175,9 @@ def _puts_off(u: Utterance, heard: Heard, new: Change, *, is_only_a_time: bool) 
     return is_snooze and u.message.to_bot and is_only_a_time and not (quoted(u) or just_discussed(u))
 
 
-def _names_another_errand(u: Utterance) -> bool:
+def names_another_errand(u: Utterance) -> bool:
     """10分钟后再提醒我关火 is a new reminder, though one for the pills has only just rung."""
-    if u.intents["reminder.set"] < u.intents["followup.snooze"]:
+    if u.intents["reminder.set"] < _MAY_BE_A_NEW_ONE:
         return False
     errand = set("".join(Heard(u, "reminder.set").words(CONTENT)))
     rung = (item.thing for item in u.items() if isinstance(item.thing, Reminder) and item.thing.fired)

@@ -5,7 +5,11 @@ import re
 from chinese import NUMBER, Instant, Repeat, Unclear, find_durations, fold, parse_number
 from chinese.patterns import lazy_pattern
 from chinese.timing import Alarm, Timing, read_timing
-from function_calls.features.reminders.readings.changing import about_a_quoted_one, about_the_last
+from function_calls.features.reminders.readings.changing import (
+    about_a_quoted_one,
+    about_the_last,
+    names_another_errand,
+)
 from function_calls.features.reminders.readings.errands import Errand, errands_in
 from function_calls.features.reminders.readings.gists import say_setting
 from function_calls.features.reminders.readings.pieces import (
@@ -51,6 +55,11 @@ _PLAIN_FRAME = lazy_pattern("_提醒我_|提醒我__|_[叫喊催]我_,_")
 _PASTED = 50
 """Characters. A longer request for one reminder is kept whole, with the times in it."""
 _DAY_MINUTES = 1440
+
+
+@rules.hears("followup.snooze")
+def another_errand(u: Utterance, heard: Heard) -> Reading | None:
+    return request(u, Heard(u, "reminder.set")) if names_another_errand(u) else None
 
 
 @rules.hears("reminder.set", "reminder.plan", "rota.set")
