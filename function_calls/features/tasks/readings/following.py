@@ -82,7 +82,8 @@ def done_in_its_own_words(u: Utterance, heard: Heard) -> Reading | None:
     found = Pick([[task.number for task in tasks]], tasks, is_guess=heard.intent == NO_INTENT)
     if not tasks or _beyond(u.folded, found):
         return None
-    return _reading(heard, Heard(u, "task.done"), found, call("task_done"), lambda name: f"把{name}算作完成")
+    closing = call("task_done", whose=[], report=False)  # As `done` has it, so that the two are no rivals.
+    return _reading(heard, Heard(u, "task.done"), found, closing, lambda name: f"把{name}算作完成")
 
 
 @rules.hears("ledger.add")
