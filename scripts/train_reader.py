@@ -38,9 +38,9 @@ NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
 COPIES = 2
 """So many variants of each tagged sentence teach that the frame matters, and not what fills it."""
 PENALTIES = {
-    "intents": {"c1": 0.11, "c2": 0.35, "max_iterations": 70},
-    "roles": {"c1": 0.03, "c2": 0.15, "max_iterations": 100},
-    "kinds": {"c1": 0.03, "c2": 0.2, "max_iterations": 100},
+    "intents": {"c1": 0.22, "c2": 0.15, "max_iterations": 70},
+    "roles": {"c1": 0.17, "c2": 0.15, "max_iterations": 100},
+    "kinds": {"c1": 0.2, "c2": 0.1, "max_iterations": 100},
     "split": {"c1": 0.1, "c2": 0.3, "max_iterations": 70},
     "tagger": {"c1": 0.3, "c2": 0.4, "max_iterations": 70},
 }
@@ -173,14 +173,13 @@ def train(known: Sequence[Sentence], model: str) -> None:
 
 
 def rounded(model: bytes) -> bytes:
-    """With each weight in half precision. Its other digits are noise, and a third of the compressed file."""
+    """With each weight in steps of 1/32. Its other digits are noise, and half of the compressed file."""
     (table,) = struct.unpack_from("<I", model, _FEATURE_TABLE)
     (count,) = struct.unpack_from("<I", model, table + 8)
     start = table + 12
     end = start + count * _FEATURE.size
     features = (
-        _FEATURE.pack(key, *struct.unpack("e", struct.pack("e", weight)))
-        for key, weight in _FEATURE.iter_unpack(model[start:end])
+        _FEATURE.pack(key, round(weight * 32) / 32) for key, weight in _FEATURE.iter_unpack(model[start:end])
     )
     return b"".join([model[:start], *features, model[end:]])
 

@@ -11,6 +11,7 @@ from function_calls.registry import Registry
 from function_calls.understanding import sentences
 from function_calls.understanding.explaining import explain
 from function_calls.understanding.reader import NO_INTENT, WEIGHTS
+from services.ledger.parsing.reading import KINDS, ROLES
 from tests.test_contract import GUIDE_EXAMPLES
 
 NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
@@ -23,7 +24,7 @@ def test_the_weights_are_built_from_these_sentences():
 
 
 def test_the_weights_are_small():
-    assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 5_000_000
+    assert sum(path.stat().st_size for path in (*WEIGHTS.iterdir(), ROLES, KINDS)) < 5_000_000
 
 
 def test_every_intent_that_a_feature_hears_has_sentences():
