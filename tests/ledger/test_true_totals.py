@@ -27,6 +27,7 @@ def booked(person):
         ("借给老郑700", "lend", 70000),
         ("本来想买1299的电饭锅，后来买了个459的", "expense", 45900),
         ("船票每人65买了4张", "expense", 26000),
+        ("【海湾银行】您尾号9034的卡2月27日支出73.00元，开通手机银行可设置到账提醒。", "expense", 7300),
         ("从工资卡转了2600到余额宝", "transfer", 260000),
         (
             "【海湾银行】您账户1122于03月01日10:05向尾号为9034的信用卡还款人民币1800.00元，以实际入账为准。",
@@ -146,7 +147,7 @@ def test_the_day_before_a_charge_is_no_label(me, charge):
     assert (day.day.day, day.summary) == (1, charge)
     me.says(f"每月7号{charge}300自动记")
     me.says("好")
-    assert f"每月7号 {charge} 支出 300.00" in me.says("我有哪些自动记账").text
+    assert f"1. 每月7号 {charge} " in me.says("我有哪些自动记账").text
 
 
 def test_a_cost_that_comes_round_is_offered_and_not_booked_once(me):

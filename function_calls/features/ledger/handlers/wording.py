@@ -26,7 +26,7 @@ KIND_NAMES = {
 }
 
 _DEALINGS = {Kind.LEND: "借给{}", Kind.BORROW: "向{}借", Kind.REPAY: "还给{}", Kind.COLLECT: "{}还来"}
-_OF_A_DEALING = "[我借还欠给跟向找问从了的把钱款出入走来清完又先都]"
+_OF_A_DEALING = "[我借还欠赊给跟向找问从了的把钱款出入走来清完又先都]"
 _LONGEST_SUMMARY = 30
 
 

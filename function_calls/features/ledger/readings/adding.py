@@ -10,11 +10,11 @@ from function_calls.features.ledger.readings.words import FORGIVEN
 from function_calls.spec import FunctionCall
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
-from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.utterance import TIME, Utterance
 from function_calls.understanding.words import is_for_a_person
 from services.ledger.classifying.keywords import keyword_category
 from services.ledger.model import EntryType, yuan
-from services.ledger.parsing.words import GOODS
+from services.ledger.parsing.words import BANK_NOTICE, GOODS
 
 rules = Rules()
 
@@ -27,6 +27,7 @@ _CLOSING = lazy_pattern(
     rf"[\s,。]?(?:请|麻烦)?(?:[帮给]我|帮忙)?(?:{_BOOK}|记[到在进]账[本上]?[上里]?|{_NOTE})\Z"
 )
 _A_REMINDER = lazy_pattern("(?:提醒|[叫喊])我.{0,20}")
+_DEBITED = lazy_pattern(r"^(?!.*(?:应还|待还|还款日|将于|验证码)).*(?:支出|消费|收入)(?:人民币)?[\d,.]+元")
 _ANSWER = (
     r"(?:是|就是|花了|一共|总共|到手|到账|发了|交了|金额|大概|应该是|按|记|折合|合|换算|人民币|约){0,3}"
     r"[ :]?(?P<sum>.{1,24}?)(?:左右|的|那个|人民币)?"
@@ -67,7 +68,9 @@ def ordered(u: Utterance) -> Reading | None:
 
 @rules.hears("ledger.add")
 def stated(u: Utterance, heard: Heard) -> Reading | None:
-    reading = bills_in(u, _words(u), unread=tuple(_A_REMINDER.findall(u.folded)[:1]))
+    # With nothing but a thing and its price, it tells of nobody else's money.
+    is_plain = bool(u.match(f"(?:{TIME})?.?{GOODS}(?:花了)?{NUMBER}[块元]?"))
+    reading = bills_in(u, _words(u), is_ordered=is_plain, unread=tuple(_A_REMINDER.findall(u.folded)[:1]))
     is_empty = reading.lacks_a_slot and not find_amounts(u.shape)
     is_future = any(each.arguments.get("date", "") > u.now.date().isoformat() for each in reading.calls)
     is_scheduled = any(isinstance(time.value, Repeat) and time.value.time_said for time in u.times)
@@ -83,10 +86,13 @@ def stated(u: Utterance, heard: Heard) -> Reading | None:
     # Beside another clause, a sum for nothing in particular belongs to that clause.
     is_whole = reading.calls[0].arguments["summary"] or re.search("[花付收]", u.folded)
     is_a_year = bool(u.match(r"\D*20[23]\d\D*") and not re.search("[块元了]", u.folded))
+    # The footer of a bank's notice may speak of 提醒, and asks for nothing.
+    is_a_debit = bool(BANK_NOTICE.search(u.folded) and _DEBITED.search(u.folded))
     return replace(
         reading,
         is_guess=reading.is_guess or is_a_year,
-        is_grounded=reading.is_grounded or bool(is_likely),
+        is_grounded=reading.is_grounded or bool(is_likely) or is_a_debit,
+        is_exhaustive=is_a_debit and not _A_REMINDER.search(u.folded),
         stands_alone=bool(is_whole),
     )
 
