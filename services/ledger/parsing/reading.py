@@ -38,7 +38,6 @@ NOT_BOOKED = "x"
 WHOLE_KINDS = (Kind.REFUND, Kind.REIMBURSED, Kind.REPAY, Kind.COLLECT)
 """Without an amount, these mean all that is open."""
 SURE_OF_A_PART = 0.7
-DOUBTFUL_IF_UNBOOKED = 0.5
 SURE_OF_A_KIND = 0.6
 
 _MAX_FIGURES = 5 * MAX_ENTRIES
@@ -63,8 +62,8 @@ class Reading:
     """A foreign one, for which the sum in yuan is wanted."""
     is_sure: bool = True
     """If not, these bills are only the likeliest."""
-    may_be_talk: bool = False
-    """It may tell of someone else's money, or of a price that was not paid."""
+    odds_of_talk: float = 0
+    """That it tells of someone else's money, or of a price that was not paid."""
     too_long: bool = False
     workings: tuple[str, ...] = ()
     """For each bill, the arithmetic that gave its amount, if any did."""
@@ -114,8 +113,9 @@ def read_bills(text: str, now: datetime, workdays: Workdays) -> Reading:
         rivals,
         frozenset([*stated, *(each.fen for each in (*sums, *other_sums))]) - {0},
         next((each.booked.currency for each in sums if each.booked.currency), ""),
-        is_sure=not other_sums and all(map(_is_sure, kinds)),
-        may_be_talk=unbooked > DOUBTFUL_IF_UNBOOKED,
+        # A later figure for nothing in particular may be the price, and the first only a part of the name.
+        is_sure=not other_sums and all(map(_is_sure, kinds)) and all(b.summary or b.kind for b in bills[1:]),
+        odds_of_talk=unbooked,
         workings=tuple(each.working for each in sums),
     )
 

@@ -19,6 +19,7 @@ _WITH_A_PARTY = (*_LOANS, Kind.REPAY, Kind.COLLECT)
 _NAMES_SOMEONE = "付|[出掏刷买交给]的|[买结][了的]?[单账]|[出掏]了|[记算放归][到在进入]|项目"
 """Most bills hold none of these words, and are spared the tagging."""
 _AFTER_A_NAME = lazy_pattern("(?<=..)(?:刚[才刚]|[今昨前]天|已经|终于|总算|[又先把]).*")
+_MAY_BE_TALK, _SURELY_NO_TALK = 0.5, 0.03
 _GISTS = {
     EntryType.EXPENSE: "支出",
     EntryType.INCOME: "收入",
@@ -42,7 +43,9 @@ def bills_in(u: Utterance, text: str, *, is_ordered: bool = False, unread: tuple
     for bill, span in zip(found.bills, found.spans or [(0, 0)], strict=False):
         each = _call(name, bill, u).given(**_names(bill, text[slice(*span)], heard), text=text)
         calls.append(each.model_copy(update={"unread": unread}))
-    may_be_talk = found.may_be_talk and (len(calls) > 1 or not is_ordered)
+    may_be_talk = found.odds_of_talk > _MAY_BE_TALK and (len(calls) > 1 or not is_ordered)
+    # The two readers look at different clues, so where they agree they are surer than either.
+    is_agreed = found.is_settled and found.odds_of_talk < _SURELY_NO_TALK and u.intents["ledger.add"] > 0.6
     count = "记一笔" if len(calls) == 1 else f"记 {len(calls)} 笔"
     return Reading(
         calls,
@@ -57,8 +60,8 @@ def bills_in(u: Utterance, text: str, *, is_ordered: bool = False, unread: tuple
         ),
         is_guess=found.is_settled and (not found.is_sure or may_be_talk),
         lacks_a_slot=not found.is_settled,
-        # It only asks for the sum in yuan, which an offer would put off for one more turn.
-        is_grounded=bool(found.currency) and not found.may_be_talk,
+        # A foreign sum only asks for the sum in yuan, which an offer would put off for one more turn.
+        is_grounded=is_agreed or (bool(found.currency) and found.odds_of_talk <= _MAY_BE_TALK),
     )
 
 
