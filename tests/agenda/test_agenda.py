@@ -150,3 +150,12 @@ def test_a_long_day_is_cut_and_says_so(me):
 )
 def test_a_time_out_of_reach_is_refused(me, text, why):
     assert why in me.says(text).text
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["周六都排了些啥", "周六有啥打算", "这周的日程捋一遍", "同事约爬山，周六我有空没", "这礼拜有些啥活动"],
+)
+def test_a_question_about_a_period_is_answered_without_an_offer(me, question):
+    having(me, "周六上午10点提醒我洗牙")
+    assert "洗牙" in "".join(lines(me, question))

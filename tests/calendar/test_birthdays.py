@@ -184,3 +184,10 @@ def test_talk_stores_nothing(me, talk):
 )
 def test_names_and_dates(me, said, title):
     assert f"记下了，{title}" in "".join(reply.text for reply in me.sends(said))
+
+
+def test_a_name_finds_the_birthday_that_was_kept_with_a_role(me):
+    assert me.says("记一下同事小韩的生日是8月9日").ok
+    assert me.says("记一下同事妈妈的生日是9月3日").ok
+    assert "8月9日" in me.says("小韩生日是哪天").text
+    assert "9月3日" not in me.says("我妈生日是哪天").text

@@ -207,3 +207,36 @@ def test_erasure_takes_a_members_lines(bot):
     mum.says("删除我的数据")
     mum.says("确认")
     assert left(dad) == ["糖"]
+
+
+@pytest.mark.parametrize(
+    "said", ["台灯入手了，79", "台灯拿下，花了79", "抢到了台灯，花了79", "台灯我有买了，用了79块"]
+)
+def test_a_bill_ticks_what_it_got_whatever_the_verb(mum, said):
+    mum.says("购物清单：台灯、鸡蛋")
+    assert sorted(mum.says(said).calls) == [("ledger_add", True), ("list_change", True)]
+    assert left(mum) == ["鸡蛋"]
+
+
+@pytest.mark.parametrize(
+    "said", ["修台灯花了20", "鸡蛋灌饼花了8块", "鸡蛋吃完了", "台灯看过了", "台灯没买到", "台灯买了吗"]
+)
+def test_other_news_of_goods_ticks_nothing(mum, said):
+    mum.says("购物清单：台灯、鸡蛋")
+    mum.says(said)
+    assert left(mum) == ["台灯", "鸡蛋"]
+
+
+@pytest.mark.parametrize(
+    ("made", "said", "rest"),
+    [
+        ("读书清单：围城、边城", "围城读完了", "边城"),
+        ("待办清单：交房租、换灯泡", "换灯泡 done", "交房租"),
+        ("购物清单：豆腐、生姜", "豆腐买了，别的晚点再买", "生姜"),
+        ("购物清单：馒头、生姜", "把馒头划了吧，我自己蒸", "生姜"),
+    ],
+)
+def test_an_open_line_that_is_said_to_be_done_is_ticked(mum, made, said, rest):
+    mum.says(made)
+    assert mum.says(said).calls == [("list_change", True)]
+    assert left(mum) == [rest]

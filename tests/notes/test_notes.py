@@ -213,3 +213,61 @@ def test_a_model_keeps_and_searches_notes(make_bot):
         server.script(calls(("note_find", {"query": "老婆 忌口"})), says("别放香菜。"))
         assert "别放香菜" in me.says("给我出个主意吧").text
         assert "老婆不吃香菜" in str(server.requests[-1])
+
+
+@pytest.mark.parametrize(
+    ("told", "question", "answer"),
+    [
+        ("记一下闺女对花生过敏", "闺女吃了啥容易过敏", "花生"),
+        ("帮我记住老周喜欢普洱", "老周喜欢什么茶", "普洱"),
+        ("帮我记着，英语笔记借给小孟了", "我的笔记在谁手里", "小孟"),
+        ("记一下我借了梯子给楼下老何", "梯子借给谁了", "老何"),
+        ("记一下，钟点工叫桂芳", "钟点工叫什么名字", "桂芳"),
+        ("仓库钥匙交给老蒋保管了，记一下", "仓库钥匙在谁那", "老蒋"),
+        ("记一下我工号20190826", "我工号多少", "20190826"),
+        ("车停在负二层58号", "我的车位在哪", "58"),
+        ("记一下昨天给鱼缸换了水", "鱼缸最近一次换水是哪天", "3月1日"),
+        ("新棉被我给塞进顶柜里了", "棉被放哪儿了", "顶柜"),
+    ],
+)
+def test_a_note_is_kept_at_once_and_found_in_other_words(me, told, question, answer):
+    tell(me, told)
+    assert answer in me.says(question).text
+
+
+@pytest.mark.parametrize(
+    ("told", "news", "question", "new", "old"),
+    [
+        ("记一下书法班在302教室", "书法班换到507教室了", "书法班在哪个教室", "507", "302"),
+        ("熨斗放在阳台柜子里", "熨斗我拿到次卧放了", "熨斗在哪", "次卧", "阳台"),
+        ("记一下游泳馆柜子是52号", "说错了，游泳馆柜子是25号", "游泳馆柜子几号", "25", "52"),
+    ],
+)
+def test_news_of_a_noted_thing_replaces_its_note(me, told, news, question, new, old):
+    tell(me, told)
+    assert me.says(news).ok
+    answer = me.says(question).text
+    assert new in answer
+    assert old not in answer
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "书法班改到哪个教室了",
+        "书法班要是换到五楼就好了",
+        "书法班换到五楼就好了",
+        "书法班改到周六了",
+        "书法班在招人",
+        "不对，书法班是真的累",
+        "别记了，钟点工叫桂芳",
+        "我记得钟点工叫桂芳",
+        "记住别人都喜欢老实人吗",
+        "记一下借给老何三百",
+    ],
+)
+def test_talk_about_a_noted_thing_leaves_the_notes_alone(me, said):
+    tell(me, "记一下书法班在302教室")
+    before = me.says("我的备忘").text
+    me.says(said)
+    assert me.says("我的备忘").text == before

@@ -17,6 +17,7 @@ from services.reminders import REMINDER_TOPIC, Reminder
 rules = Rules()
 
 _FREE = lazy_pattern("[空闲]|有没?有?时间|忙[不吗么]|多忙|走得开|冲突|撞车|满[不了]")
+_ASKS_WHAT_IS_ON = lazy_pattern("排了?些?[啥什]|[啥么](?:安排|日程)|我.{0,6}[有得]空[不吗没]")
 _EVERYONE = lazy_pattern("|".join((*EVERYONE_WORDS, "[本全]群|群里|咱家|家里|店里|团队")))
 _OWN = lazy_pattern("(?<![给帮诉发跟])[我俺](?![们想说])")
 _SIDE = lazy_pattern("[之以]?([前后])(?![天儿晌])")
@@ -27,6 +28,12 @@ _SETS = lazy_pattern("开[启通个]|订|设|定时|以后|每")
 _IF_EMPTY = lazy_pattern(
     "(?:没有?(?:什么|啥)?(?:事|安排|日程)|没有|空的)[^,]{0,6}?,?(?:(?P<still>也|照)|[别不甭]|算了)|有(?:事|安排)[才再]"
 )
+_WHAT_IS_ON = (
+    f"[我俺]?{TIME}[我俺]?的?[都还]?(?:(?:有|安?排了)些?(?:啥|什么)(?:搞|活动)?|有?些?(?:啥|什么)(?:计划|打算)"
+    "|(?:安排|[日行]程)(?:给我)?[过捋理念报说]一?[下遍])"
+)
+_AM_I_FREE = f"(?:[^你提醒叫记]{{2,12}}?[, ]?)?(?:[我俺]{TIME}|{TIME}[我俺])还?(?:[有得]空|有时间)[不吗没么]"
+_SURELY_ANOTHERS = 0.7
 _RENEWS = lazy_pattern("重置|重新|换")
 _CLOSES = lazy_pattern("取消|关[闭了掉]|停|作废|失效|[撤注]销|删|退订|不[要用想]|别再?同步")
 _FEED_GISTS = {"open": "一个日历订阅链接", "renew": "换一个日历订阅链接", "close": "取消日历订阅"}
@@ -37,13 +44,29 @@ def asking(u: Utterance, heard: Heard) -> Reading | None:
     return _asking(u) if asks_about_the_day(u) else None
 
 
+@rules.add
+def plainly_asked(u: Utterance) -> Reading | None:
+    """A period and a question about it. Answering changes nothing, so it need not be offered first."""
+    if not u.match(f"(?:{_WHAT_IS_ON}|{_AM_I_FREE})[啊呀]?\\??") or len(u.times) != 1:
+        return None
+    rivals = (
+        odds for intent, odds in u.intents.items() if intent.startswith(("work.", "task.", "reminder."))
+    )
+    return None if sum(rivals) > _SURELY_ANOTHERS else _asking(u)
+
+
 def _asking(u: Utterance) -> Reading | None:
     if len(u.text) > LONGEST_QUERY:
         return None
     free = bool(_FREE.search(u.folded))
     when = "、".join(_with_its_side(u, time) for time in u.times if not isinstance(time.value, Repeat))
     return Reading(
-        [call("agenda_query", date=when, who=_who(u, or_group=not free), free=free)], stands_alone=False
+        [call("agenda_query", date=when, who=_who(u, or_group=not free), free=free)],
+        gist=lambda: f"看看{when or '今天'}{'有没有空' if free else '的安排'}",
+        is_grounded=bool(
+            when and _ASKS_WHAT_IS_ON.search(u.folded) and not re.search("[你您他她]", u.folded)
+        ),
+        stands_alone=False,
     )
 
 

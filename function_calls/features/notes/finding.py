@@ -18,13 +18,17 @@ from storage.identity import Member
 Topic = Sequence[str]
 
 _WHERE = lazy_pattern(
-    "哪(?![天年种款一]|个?(?:型号|牌))|位置|地方|何处|边度|找不[到着]|不见了|谁那|谁手|家里还?有|几层|^[^哪啥么多]*呢\\W*$"
+    "哪(?![天年种款一]|个?(?:型号|牌))|位置|地方|何处|边度|找不[到着]|不见了|谁那|谁手|给了?谁|谁[拿借保]|家里还?有|几层|^[^哪啥么多]*呢\\W*$"
 )
 _CONTENTS = lazy_pattern("[里上下][面头]?都?[有放装][了的着]?些?(?:啥|什么)")
 _ADVICE = lazy_pattern("哪[里儿]?(?:可以|能)?(?:[办补修换改查]|激活|申请|买(?!的))|多久.{0,4}一次")
 _SAYS_MORE = lazy_pattern(r"[,;。\n]|[a-z\d] *[一-鿿]{2,}.*[a-z\d]")
 _WHEN = lazy_pattern("上一?[次回]|最[近后]一次|时候|哪一?天|多久|多长时间|[几少]天|几[月点]")
 _WHETHER = lazy_pattern(r"[了过].{0,4}[吗没么不未吧]|(\w)没\1|有没有|是不是.*[了过]")
+_KIND_OF_ANSWER = lazy_pattern(
+    r"(?<=\w\w)(?:啥|什么|哪[个种家间位])(?!时|地方)[^\W\d药的了]{1,2}(?=[啊呀呢]?(?:来着)?\W*$)"
+)
+"""The 花 of 她喜欢啥花, which the note need not hold."""
 _WEAK = frozenset("做打弄买用穿修放搁收停好完次上下新师傅人号码子儿点能可以得说问想找请叫姓")
 """Characters that say little of what a note is about."""
 _WEAK_WEIGHT = 0.2
@@ -87,6 +91,29 @@ class Query:
             found = [kept for kept in found if kept in newest.values()]
         return moved[-1:] or found
 
+    def answers(self, notes: Sequence[Kept]) -> list[Kept]:
+        """Failing a good fit, the only note that shares a name with the question. It is shown, and never changed."""
+        if (found := self.best(notes)) or self.asks_for_advice or self.kind is Kind.DEED:
+            return found
+        near = [kept for kept in notes if kept.item.kind is not Kind.DEED and self._is_near(kept)]
+        return near if len(near) == 1 else []
+
+    def _is_near(self, kept: Kept) -> bool:
+        note, text = kept.item, fold(kept.item.text)
+        asked, is_mine = gist(self.words), kept.member == self.asker
+        # 长城的门票 is a ticket, so only the end of a thing's name counts.
+        is_placed = note.kind is Kind.PLACE and bool(note.subjects)
+        names = [gist(thing).topic[-2:] for thing in note.subjects] if is_placed else [gist(text).topic]
+        return (
+            all(re.search(aspect.told, text) for aspect in self._aspects if aspect.is_needed)
+            and _same_people(asked.people, gist(text).people, note.kind, is_by_them=False, is_mine=is_mine)
+            and any(
+                asked.topic[:2] == name if is_placed else _shares_a_name(asked.topic, name)
+                for name in names
+                if name
+            )
+        )
+
     def is_settled_by(self, kept: Kept) -> bool:
         """The note is of the kind asked for and holds the whole question, so this is no question about the world."""
         fit = self.fit(kept)
@@ -128,6 +155,11 @@ class Query:
             share = 1.0
         else:
             share = self._share_of_a_text(topic, kept)
+            if note.kind is Kind.FACT and (untyped := _KIND_OF_ANSWER.sub("", self._folded)) != self._folded:
+                rest = [unit for unit in topic if unit in gist(untyped).topic]
+                is_about = _weight(rest) > 1 and _share(rest, gist(text).topic) == 1
+                is_theirs = not rest and aspects and has_the_person
+                share = max(share, _SUBJECT_HELD) if is_about or is_theirs else share
         if not share or (self.kind is Kind.PLACE and note.kind is Kind.DEED):
             return None
         is_exact = any(thing in (topic, gist(words).topic) for thing in subjects) and asked - {
@@ -245,6 +277,7 @@ def deed_key(kept: Kept) -> object:
 
 def read_query(words: str, asker: Member, now: datetime) -> tuple[Query, Days | None]:
     """The days that a question asks about are no part of its topic."""
+    words = re.sub("最近(?=一[次回])", "最后", words)
     times = [time for time in find_times(words, now, "past") if days_of(time.value)]
     for time in times:
         words = words.replace(time.text, " ", 1)

@@ -12,7 +12,14 @@ from function_calls.arguments import Confirmed, Days, PastTime, days_of
 from function_calls.context import Context
 from function_calls.features.notes.finding import Query, deed_key, read_query, replaced_by
 from function_calls.features.notes.note import Kept, Kind, Note, recency
-from function_calls.features.notes.words import PUT, UPKEEP, gist, placed_subject, valued_subject
+from function_calls.features.notes.words import (
+    PUT,
+    UPKEEP,
+    gist,
+    placed_subject,
+    stated_subject,
+    valued_subject,
+)
 from function_calls.spec import Args, Choice, FunctionResult, Functions, Question, Refusal, Source
 from function_calls.understanding.references import Item, closeness
 from services.reminders import State
@@ -111,7 +118,7 @@ def note_find(ctx: Context, args: FindArgs) -> FunctionResult:
     if not args.query:
         return _listing(ctx, notes, args.page)
     query, days = read_query(args.query, ctx.sender, ctx.now)
-    found = query.best(notes)
+    found = query.answers(notes)
     if not found:
         lack = "这件事没有记过，不一定是没做" if query.kind is Kind.DEED else "备忘里没有记过这个"
         return FunctionResult(f"{lack}。告诉我一声就能记住，比如：{_HOW_TO[query.kind or Kind.FACT]}")
@@ -233,10 +240,12 @@ def _changed(old: Note, words: str, today: date) -> Note:
     """A bare place or value keeps the subject that it had."""
     if old.kind is Kind.DEED:
         return old.model_copy(update={"text": words})
-    subject, new = "和".join(old.subjects), _note(words, today)
-    if not subject or new.subjects or set(gist(subject).topic) <= set(gist(words).topic):
+    subject, new = "和".join(old.subjects) or stated_subject(old.text), _note(words, today)
+    is_whole = not old.subjects and stated_subject(words)
+    if not subject or new.subjects or is_whole or set(gist(subject).topic) <= set(gist(words).topic):
         return new
-    joint = "是" if old.kind is Kind.FACT else "" if re.match(f"在|(?:{PUT})[在到]", fold(words)) else "在"
+    is_a_value = old.kind is Kind.FACT and not old.text.startswith(f"{subject}在")
+    joint = "" if re.match(f"在|(?:{PUT})[在到]", fold(words)) else "是" if is_a_value else "在"
     return old.model_copy(update={"text": f"{subject}{joint}{words}", "day": today})
 
 

@@ -25,6 +25,10 @@ _RELATIVES = (
     *("舅舅 舅", "姑姑 姑", "叔叔 叔", "儿子", "孙子", "孙女", "公公", "婆婆", "爸妈 父母"),
 )
 _USUAL = {name: names.split()[0] for names in _RELATIVES for name in names.split()}
+_ROLE = (
+    "^(?:大学|高中|初中|小学|老|好)?(?:室友|舍友|同事|同学|朋友|闺蜜|发小|邻居|客户|领导|徒弟|战友"
+    "|[表堂][哥姐弟妹]|儿子|女儿|闺女|孙[子女]|侄[子女]|外甥女?)(?=[^的]{2,3}$)"
+)
 _OCCASIONS = {"祭日": "忌日", "在一起": "恋爱", "恋爱": "恋爱"}
 
 
@@ -46,6 +50,12 @@ class Name(NamedTuple):
     def key(self) -> tuple[str, str]:
         what = re.sub("纪念日?|周年", "", fold(self.what))
         return _USUAL.get(self.who, fold(self.who)), _OCCASIONS.get(what, what)
+
+    @property
+    def bare(self) -> "Name":
+        """The 阿杰 of 室友阿杰. In 同事妈妈, the second word is no name."""
+        who = re.sub(_ROLE, "", self.who)
+        return self if who in _USUAL else Name(who, self.what)
 
     def fits(self, stored: "Name") -> bool:
         """A bare 纪念日 fits every anniversary."""

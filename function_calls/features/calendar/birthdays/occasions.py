@@ -61,7 +61,7 @@ def matching(records: Sequence[Kept], name: Name, asker: Member, asker_name: str
             stored = named(record.member_name, stored.what)
         return name.fits(stored) or (name.who == SELF and named(asker_name, name.what).fits(stored))
 
-    found = list(filter(fits, records))
+    found = list(filter(fits, records)) or [record for record in records if name.fits(record.item.name.bare)]
     exact = [record for record in found if record.item.name.key[1] == name.key[1]] or found
     return [record for record in exact if record.member == asker] or exact
 

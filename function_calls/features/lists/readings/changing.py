@@ -29,7 +29,7 @@ from function_calls.understanding.utterance import Utterance
 rules = Rules()
 
 _REMOVE, _RENAME = "list.remove", "list.rename"
-_DROPS = "[不别甭唔][用要必消使]?再?[买带要做]|不需?[用要]了|删|[去拿划]掉|去了|移除|取消|抹|算了"
+_DROPS = "[不别甭唔][用要必消使]?再?[买带要做]|不需?[用要]了|删|[去拿划]掉|[去划]了|移除|取消|抹|算了"
 _STAYS = "_+(?:留|还[要得]|要买|别删|照)"
 _SLIP = "(?:不对|说?错了)[, ]?是(?P<to>.+)"
 _RENAMED = r"(?:.*(?:[改换更命]名?字?[成为叫买做]|改名|应该是|了[, ]?换)|.*不是.+?是)(?P<to>[^,]+).*"

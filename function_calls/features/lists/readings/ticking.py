@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from chinese import NUMBER, find_amounts
 from function_calls.features.lists.goods import QUANTITY, is_known
-from function_calls.features.lists.lines import Kind, kind_of
+from function_calls.features.lists.lines import Kind, Line, kind_of
 from function_calls.features.lists.readings.mentions import Mention
 from function_calls.features.lists.readings.naming import (
     NOUN,
@@ -28,6 +28,7 @@ from function_calls.features.lists.readings.picking import (
 from function_calls.spec import call
 from function_calls.understanding.reader import Part
 from function_calls.understanding.readings import Heard, Reading
+from function_calls.understanding.references import resolve
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.words import is_for_a_person
@@ -37,15 +38,22 @@ rules = Rules()
 _TICK = "list.tick"
 _AMOUNT = f"(?:{QUANTITY.pattern})?"
 
-_IS_DONE = "[了啦咯喽嘞咗完好定已齐划勾钩✅√]|ok|到[手货]|买[到的]"
+_THE_REST = "别的|其[他它余]|剩下"
+_IS_DONE = "[了啦咯喽嘞咗完好定已齐划勾钩✅√]|ok|done|拿下|入手|到[手货]|买[到的]"
 _GOT = "买|下单|拿|到[了啦货手]|有了|搞定|ok|✅|√|[装带放收塞备齐]|(?<![吃喝用])[好完]"
 _PLAINLY_GOT = (
     rf"{MORE} ?[都也已经我]*(?:(?:有|好|到|买[好到完]?|拿|带上?|装好?)[了啦]|ok了?|搞定了?"
     r"|[放装塞收][进到]?(?:行李)?(?:箱子?|[书背]?包|车)[里上]?了)"
 )
+_OBTAINED = "[买拿入搞弄订拍抢囤补带捎称提整购][了到下手好回上来着入]"
+_FINISHED = "[^_\\W没不未别快要想丢坏忘][完好过]了|done|已?完成了?"
+_SAID_AND_DONE = (
+    f"把?(?:[那这]个)?{MORE} ?[都也已经我有刚]*(?:(?:{_OBTAINED})[来去]?了?先?|[划勾][了掉]了?吧?(?:,?我自己.{{1,4}})?"
+    f"|(?P<finished>{_FINISHED}))(?:[, ]?(?:{_THE_REST})的?(?:迟点|晚点|还没买?|再说|改天|下次)(?:再?[买说])?)?"
+)
 _BOUGHT = (
-    rf"(?:买[了的好到]{{0,2}}|下单了?)[点些个]?{_AMOUNT}{MORE}_(?:[\W\d了花共用付]|{NUMBER}|$)"
-    rf"|_{_AMOUNT}[都也已经我刚 ]*(?:买|下单|到手|搞定)|^_(?:[\W_块元毛花了已买]|{NUMBER})++$|[都全].?买|买齐"
+    rf"(?:买[了的好到]{{0,2}}|下单了?|(?:{_OBTAINED})[来了]*)[点些个]?{_AMOUNT}{MORE}_(?:[\W\d了花共用付]|{NUMBER}|$)"
+    rf"|_{_AMOUNT}[都也已经我刚有给 ]*(?:买|下单|到[手货了]|搞定|{_OBTAINED})|^_(?:[\W_块元毛花了已买]|{NUMBER})++$|[都全].?买|买齐"
 )
 _TRADED = "[退借]|卖(?![完光])|还(?![有没差])|报销|收[入到]"
 
@@ -54,7 +62,6 @@ _NOT_YET = (
     "|下[次回]|回头|等|待会|再说|[要得]买|[除以之]外|[吃喝用][完光没]|坏|过期|涨|丢)"
 )
 _BUT = "(?:除了|除开|除(?!外)|[就只还](?:是|有)?[差剩缺]下?|[没未]有?买到?|忘了?买|[还得]要?买)了?个?"
-_THE_REST = "别的|其[他它余]|剩下"
 _ALL_BUT = f"{_THE_REST}|除|[都全]|[就只](?:是|有|差|剩|缺|_)"
 _NONE_OF_THEM = f"(?:都|全|{_THE_REST})的?还?(?:没|未|不(?![落差]))"
 _ONLY_ALL = (
@@ -62,6 +69,25 @@ _ONLY_ALL = (
     r"|[_\W\d都全齐晒只了的啦咯喽啊呀哈吧嘞也和跟就是有还这那些上里把给个部要菜事活单购买到着好完装带拿备做办弄划勾打掉花共货]"
 )
 """Any other word may name what is meant, and then 都 is not the whole list."""
+
+
+@rules.add
+def said_and_done(u: Utterance) -> Reading | None:
+    """An open line and a verb of having done it. Goods that are finished have run out, and were not bought."""
+    if u.asks or not u.match(f".{{1,24}}(?:{_OBTAINED}|{_FINISHED}|[划勾][了掉]).{{0,10}}"):
+        return None
+    if not lines_of(u) or not (found := mentioned(Heard(u, _TICK))):
+        return None
+    match = re.fullmatch(_SAID_AND_DONE, frame_around(u, found)[u.start : u.end])
+    if not match or any(each.line.is_done or each.words != each.line.text for each in found):
+        return None
+    are_goods = any(is_known(m.words) or kind_of(m.line.name) in (Kind.SHOPPING, Kind.PACKING) for m in found)
+    others = [item for item in u.items() if item.is_current and not isinstance(item.thing, Line)]
+    is_anothers = any(resolve(each.words, others)[1] for each in found)
+    is_denied = any(set("不没") & set(u.folded[each.start : each.end]) for each in found)
+    if is_anothers or is_denied or (are_goods and match["finished"] not in (None, "done")):
+        return None
+    return changing("tick", [each.line for each in found])
 
 
 @rules.hears(_TICK, listens=after_the_bot_spoke)

@@ -6,11 +6,16 @@ from collections.abc import Sequence
 from chinese import NUMBER, fold, parse_number
 from function_calls.features.notes.finding import Query
 from function_calls.features.notes.handlers import NOTE_TOPIC
-from function_calls.features.notes.readings.common import fits_a_reminder, notes_in
+from function_calls.features.notes.note import Kind
+from function_calls.features.notes.readings.common import QUESTION, fits_a_reminder, notes_in
 from function_calls.features.notes.words import (
+    CHANGED,
     NOTEBOOK,
     PUT,
+    SELF,
     STORAGE,
+    gist,
+    stated_subject,
 )
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
@@ -23,6 +28,10 @@ rules = Rules()
 
 _WHICH = rf"(?:第|#|编号)? ?(?P<number>{NUMBER}) ?[条个号]?"
 _LATEST = "刚[才刚]?记?的?(?:[那这]一?[条个])?|上一?条|最后一条|[那这]一?[条个]"
+_MOVED = (
+    "(?:(?:不对|[记说写]错了)[, ]*)?(?P<all>我?把?(?P<subject>[^,]{2,14}?)[我又给]*(?:现在|已经)?"
+    f"(?:(?:{CHANGED}|[拿带][到去](?=.+(?:{PUT})))(?P<to>[^,不没]{{1,14}}了)|(?P<is>[是在](?=.*[a-z\\d])[^,不没]{{1,14}})))"
+)
 _DELETE = "(?:删[除掉了]?|去掉|不要了)[掉了]?"
 
 
@@ -63,6 +72,35 @@ def follow_up(u: Utterance) -> FunctionCall | None:
     )
 
 
+@rules.add
+def moved(u: Utterance) -> FunctionCall | None:
+    """News of the very thing that one note is about. With a time in it, it may move a reminder."""
+    match = u.match(_MOVED)
+    if not match or u.asks or QUESTION.search(u.folded) or (match["is"] and match.start("all") <= u.start):
+        return None
+    if re.search("[就才可太更]|多了|[算得行]了$|[吧嘛]\\W*$", u.folded[match.end("subject") :]):
+        return None  # It is a wish, a guess or an opinion.
+    about = gist(subject := u.said(match, "subject"))
+    found = [
+        kept
+        for kept in notes_in(u)
+        if kept.item.kind is not Kind.DEED
+        and len(kept.item.subjects) < 2
+        and (kept.member == u.message.sender or SELF not in gist(kept.item.text).people | about.people)
+        and gist("".join(kept.item.subjects) or stated_subject(kept.item.text)) == about
+    ]
+    is_timed = any(not re.fullmatch(r"\d+号|现在", time.text) for time in u.times)
+    if len(found) != 1 or not about.topic or is_timed or fits_a_reminder(u, subject):
+        return None
+    note, text = found[0].item, u.said(match, "all")
+    if note.kind is Kind.PLACE and note.subjects:
+        is_a_place = not re.search("[改换变调][成为]", u.folded) and not match["is"]
+        return (
+            call("note_add", text=text, kind=Kind.PLACE.value, things=note.subjects) if is_a_place else None
+        )
+    return None if note.subjects else call("note_change", number=found[0].number, text=text)
+
+
 @rules.hears("note.list")
 def listing(u: Utterance, heard: Heard) -> FunctionCall | None:
     return call("note_find") if re.search(f"{NOTEBOOK}|记|存|放", u.folded) else None
@@ -90,8 +128,8 @@ def delete(u: Utterance, heard: Heard) -> Reading | None:
         not is_ours and (may_be_a_reminder or not exists or "query" not in which)
     ):
         return None
-    gist = f"删除备忘{''.join(f'「{words}」' for words in said)}"
-    return Reading([call("note_delete", **which)], lambda: gist, heard.parts, is_grounded=exists)
+    asked = f"删除备忘{''.join(f'「{words}」' for words in said)}"
+    return Reading([call("note_delete", **which)], lambda: asked, heard.parts, is_grounded=exists)
 
 
 def _pick(u: Utterance, words: Sequence[str]) -> tuple[dict[str, object], bool]:

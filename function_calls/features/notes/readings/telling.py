@@ -2,7 +2,7 @@
 
 import re
 
-from chinese import Instant, find_times
+from chinese import Instant, find_amounts, find_times
 from chinese.patterns import lazy_pattern
 from function_calls.arguments import days_of
 from function_calls.features.notes.note import Kind
@@ -52,7 +52,7 @@ _PLAINLY_ASKED = (
     "(?s)(?:记一下|记下来?|(?<=[帮给]我)记[住着])[, :]*+.{6,}|.{5,}[, 。]你?(?:记一下|帮我记(?:一?下|[住着]))"
 )
 _PLAINLY_PLACED = (
-    f"[^,你他她不没别]{{0,6}}(?:{BELONGINGS})(?<!车)(?:(?:{PUT})[在到]?|在)"
+    f"[^,你他她不没别]{{0,6}}(?:{BELONGINGS})(?<!车)我?给?(?:(?:{PUT})[在到进]?|在)"
     f"[^,不没]{{0,8}}(?:{STORAGE}|车)[^,了]{{0,2}}?[里上下][面头]?了?"
 )
 _NOT_MEANT = lazy_pattern("^(?:如果|要是|假如|万一|比如)|(?:不[用要必]|别|甭)你?(?:[帮给]我)?记")
@@ -66,6 +66,10 @@ _CODE = lazy_pattern(
 )
 _MONEY = lazy_pattern("花了|[元块费¥付欠借租赚卖共退款]|[买交充收]了|收入|支出|记账|报销")
 _ANOTHERS = lazy_pattern(f"{_MONEY.pattern}|[日周月]报|工作|完成|清单|待办|记录:")
+_A_FACT = lazy_pattern(
+    "^[^,]{2,10}(?:叫[^,我你他她车]{2,3}|姓.{1,2})$|^[^,]{1,8}(?:喜欢|爱[吃喝]|讨厌)[^,]+$|^[^,]{2,10}[交托]给[^,]+(?:保管|收着|拿着)"
+)
+_A_THING_LENT = lazy_pattern("^我?(?:把?[^,我]{2,8}借给|借了[^,]{2,8}给)[^,]{1,6}$")
 _MANAGING = ("note.ask", "note.list", "note.change", "note.delete")
 _MAY_BE_A_BILL = 0.1
 _SURE_OF_A_KIND = 0.8
@@ -76,12 +80,21 @@ _GIST_LENGTH = 60
 @rules.add
 def unmistakable(u: Utterance) -> Reading | None:
     """All of such a message is the note, so no number in it is a bill. With a time in it, it may be a reminder."""
-    if u.times or u.asks:
+    # A long number that follows the name of a code only looks like a date.
+    if u.asks or any(
+        not re.search(f"[号码][是: ]?(?=\\d{{6}}){re.escape(t.text)}", u.folded) for t in u.times
+    ):
         return None
+    start, end, is_asked = _statement(u)
+    if is_asked and _is_a_fact(u.folded[start:end].strip(" ,。")) and not wants_reminding(u):
+        text = _trimmed(u.text[start:end])
+        parts = [Part(UNTAGGED, 0, start), Part("c", start, end), Part(UNTAGGED, end, len(u.text))]
+        is_declined = _NOT_MEANT.search(u.folded) or QUESTION.search(u.folded[start:end])
+        return None if is_declined else Reading([call("note_add", text=text)], parts=parts)
     is_coded = (
         re.search(r"\d|不吃|过敏", u.folded) and _CODE.search(u.folded) and not _ANOTHERS.search(u.folded)
     )
-    is_taught = u.match(f"(?s)(?:{NOTEBOOK})[ \n].+") or (is_coded and _statement(u)[2])
+    is_taught = u.match(f"(?s)(?:{NOTEBOOK})[ \n].+") or (is_coded and is_asked)
     is_meant = is_taught and not (
         is_denied(u.folded, only_adds=True) or any(u.intents[each] > SURE_TO_WRITE for each in _MANAGING)
     )
@@ -137,6 +150,15 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
         ),
         is_guess=not (is_asked or is_plain or is_sure),
         stands_alone=is_asked and is_plain,
+    )
+
+
+def _is_a_fact(folded: str) -> bool:
+    """A name, a taste, or who has a thing. No other feature keeps these."""
+    if _A_THING_LENT.search(folded):
+        return not (find_amounts(folded) or re.search("[钱款费元块万千百账金]|红包|工资|房租", folded))
+    return bool(_A_FACT.search(folded)) and not (
+        _ANOTHERS.search(folded) or re.search("[买要得]|生日", folded)
     )
 
 
