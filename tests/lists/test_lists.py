@@ -219,7 +219,17 @@ def test_a_bill_ticks_what_it_got_whatever_the_verb(mum, said):
 
 
 @pytest.mark.parametrize(
-    "said", ["修台灯花了20", "鸡蛋灌饼花了8块", "鸡蛋吃完了", "台灯看过了", "台灯没买到", "台灯买了吗"]
+    "said",
+    [
+        "修台灯花了20",
+        "鸡蛋灌饼花了8块",
+        "鸡蛋吃完了",
+        "台灯看过了",
+        "鸡蛋拿来",
+        "鸡蛋弄到地上了",
+        "台灯没买到",
+        "台灯买了吗",
+    ],
 )
 def test_other_news_of_goods_ticks_nothing(mum, said):
     mum.says("购物清单：台灯、鸡蛋")

@@ -227,6 +227,7 @@ def test_a_model_keeps_and_searches_notes(make_bot):
         ("记一下我工号20190826", "我工号多少", "20190826"),
         ("车停在负二层58号", "我的车位在哪", "58"),
         ("记一下昨天给鱼缸换了水", "鱼缸最近一次换水是哪天", "3月1日"),
+        ("记一下晨会在608", "晨会在哪", "608"),
         ("新棉被我给塞进顶柜里了", "棉被放哪儿了", "顶柜"),
     ],
 )
@@ -271,3 +272,9 @@ def test_talk_about_a_noted_thing_leaves_the_notes_alone(me, said):
     before = me.says("我的备忘").text
     me.says(said)
     assert me.says("我的备忘").text == before
+
+
+@pytest.mark.parametrize("question", ["花生有什么营养", "花生多少钱一斤"])
+def test_a_question_about_the_world_does_not_get_a_note_for_one_word(me, question):
+    tell(me, "记一下闺女对花生过敏")
+    assert "闺女" not in me.says(question).text

@@ -26,7 +26,7 @@ _SAYS_MORE = lazy_pattern(r"[,;。\n]|[a-z\d] *[一-鿿]{2,}.*[a-z\d]")
 _WHEN = lazy_pattern("上一?[次回]|最[近后]一次|时候|哪一?天|多久|多长时间|[几少]天|几[月点]")
 _WHETHER = lazy_pattern(r"[了过].{0,4}[吗没么不未吧]|(\w)没\1|有没有|是不是.*[了过]")
 _KIND_OF_ANSWER = lazy_pattern(
-    r"(?<=\w\w)(?:啥|什么|哪[个种家间位])(?!时|地方)[^\W\d药的了]{1,2}(?=[啊呀呢]?(?:来着)?\W*$)"
+    r"(?<=\w\w)(?<![有是])(?:啥|什么|哪[个种家间位])(?!时|地方)[^\W\d药的了]{1,2}(?=[啊呀呢]?(?:来着)?\W*$)"
 )
 """The 花 of 她喜欢啥花, which the note need not hold."""
 _WEAK = frozenset("做打弄买用穿修放搁收停好完次上下新师傅人号码子儿点能可以得说问想找请叫姓")
@@ -114,11 +114,13 @@ class Query:
             )
         )
 
+    def is_held_by(self, kept: Kept) -> bool:
+        return bool((fit := self.fit(kept)) and fit.share >= _SUBJECT_HELD)
+
     def is_settled_by(self, kept: Kept) -> bool:
         """The note is of the kind asked for and holds the whole question, so this is no question about the world."""
-        fit = self.fit(kept)
         is_specific = kept.item.kind is Kind.FACT and _weight(gist(self.words).topic) >= _SPECIFIC
-        return bool(fit and fit.share >= _SUBJECT_HELD and (self.kind is kept.item.kind or is_specific))
+        return self.is_held_by(kept) and (self.kind is kept.item.kind or is_specific)
 
     def fit(self, kept: Kept) -> Fit | None:
         note, text = kept.item, fold(kept.item.text)

@@ -59,8 +59,9 @@ def asked_in_passing(u: Utterance, heard: Heard) -> Reading | None:
     if len(words) > MAX_QUERY or not _FOR_A_FACT.search(u.folded) or _FOR_A_VIEW.search(u.folded):
         return None
     query, days = read_query(words, u.message.sender, u.now)
-    found = [] if days or query.asks_for_advice else query.answers(notes_in(u))
-    return Reading([call("note_find", query=words)], stands_alone=False) if len(found) == 1 else None
+    found = [] if days or query.asks_for_advice else query.best(notes_in(u))
+    is_answered = len(found) == 1 and query.is_held_by(found[0])
+    return Reading([call("note_find", query=words)], stands_alone=False) if is_answered else None
 
 
 @rules.add

@@ -52,7 +52,7 @@ _PLAINLY_ASKED = (
     "(?s)(?:记一下|记下来?|(?<=[帮给]我)记[住着])[, :]*+.{6,}|.{5,}[, 。]你?(?:记一下|帮我记(?:一?下|[住着]))"
 )
 _PLAINLY_PLACED = (
-    f"[^,你他她不没别]{{0,6}}(?:{BELONGINGS})(?<!车)我?给?(?:(?:{PUT})[在到进]?|在)"
+    f"我?把?(?P<thing>[^,你他她不没别]{{0,6}}(?:{BELONGINGS}))(?<!车)我?给?(?:(?:{PUT})[在到进]?|在)"
     f"[^,不没]{{0,8}}(?:{STORAGE}|车)[^,了]{{0,2}}?[里上下][面头]?了?"
 )
 _NOT_MEANT = lazy_pattern("^(?:如果|要是|假如|万一|比如)|(?:不[用要必]|别|甭)你?(?:[帮给]我)?记")
@@ -67,7 +67,8 @@ _CODE = lazy_pattern(
 _MONEY = lazy_pattern("花了|[元块费¥付欠借租赚卖共退款]|[买交充收]了|收入|支出|记账|报销")
 _ANOTHERS = lazy_pattern(f"{_MONEY.pattern}|[日周月]报|工作|完成|清单|待办|记录:")
 _A_FACT = lazy_pattern(
-    "^[^,]{2,10}(?:叫[^,我你他她车]{2,3}|姓.{1,2})$|^[^,]{1,8}(?:喜欢|爱[吃喝]|讨厌)[^,]+$|^[^,]{2,10}[交托]给[^,]+(?:保管|收着|拿着)"
+    "^[^,]{2,10}(?:叫(?![个醒一上了外滴])[^,我你他她车]{2,3}|姓.{1,2})$|^[^,]{1,8}(?:喜欢|爱[吃喝]|讨厌)[^,]+$|^[^,]{2,10}[交托]给[^,]+(?:保管|收着|拿着)"
+    r"|^[^,\d]{2,10}(?<![现实存])在\d{3,4}$"
 )
 _A_THING_LENT = lazy_pattern("^我?(?:把?[^,我]{2,8}借给|借了[^,]{2,8}给)[^,]{1,6}$")
 _MANAGING = ("note.ask", "note.list", "note.change", "note.delete")
@@ -207,6 +208,10 @@ def _places(heard: Heard, start: int, end: int) -> list[FunctionCall]:
                 starts.append(part.start)
                 things.append([])
             things[-1].append(text[part.start : part.end].strip())
+    # The tagger may cut a name short, as when it takes the 被 of 棉被 for grammar.
+    if (plain := heard.utterance.match(_PLAINLY_PLACED)) and len(things) == 1:
+        is_named = any(re.search(BELONGINGS, thing.lower()) for thing in things[0])
+        things = things if is_named else [[heard.utterance.said(plain, "thing")]]
     return [
         call("note_add", text=_trimmed(text[first:last]), kind=Kind.PLACE.value, things=own)
         for first, last, own in zip(starts, [*starts[1:], end], things, strict=True)
