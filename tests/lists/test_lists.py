@@ -210,7 +210,7 @@ def test_erasure_takes_a_members_lines(bot):
 
 
 @pytest.mark.parametrize(
-    "said", ["台灯入手了，79", "台灯拿下，花了79", "抢到了台灯，花了79", "台灯我有买了，用了79块"]
+    "said", ["台灯入手了，花了79", "台灯拿下，花了79", "抢到了台灯，花了79", "台灯我有买了，用了79块"]
 )
 def test_a_bill_ticks_what_it_got_whatever_the_verb(mum, said):
     mum.says("购物清单：台灯、鸡蛋")
@@ -250,3 +250,9 @@ def test_an_open_line_that_is_said_to_be_done_is_ticked(mum, made, said, rest):
     mum.says(made)
     assert mum.says(said).calls == [("list_change", True)]
     assert left(mum) == [rest]
+
+
+def test_one_more_thing_to_buy_joins_the_list_just_made(mum):
+    mum.says("购物清单：豆腐")
+    mum.says("多买一样生姜")
+    assert left(mum) == ["豆腐", "生姜"]

@@ -108,7 +108,9 @@ def asked_outright(u: Utterance, heard: Heard) -> Reading | None:
 def more_goods(u: Utterance) -> Reading | None:
     """Right after a list, known goods and hardly another word go on with it."""
     name = just_talked_of(u)
-    match = u.match("(?:还有|还要|再[来加添]|加[上个])(?P<more>.{1,30})|(?P<bare>.{1,30})")
+    match = u.match(
+        "(?:还有|还要|再[来加添]|加[上个]|(?:[再多]买|买多)(?:一样)?)(?P<more>.{1,30})|(?P<bare>.{1,30})"
+    )
     if not (name and match) or kind_of(name) is Kind.TODO:
         return None
     items = re.split("[、，, 和]+", u.said(match, "more") or u.said(match, "bare"))

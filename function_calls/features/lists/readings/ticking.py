@@ -91,6 +91,15 @@ def said_and_done(u: Utterance) -> Reading | None:
     return changing("tick", [each.line for each in found])
 
 
+@rules.add
+def got_all_but(u: Utterance) -> Reading | None:
+    """It ends like a question, and names goods like a wish for them."""
+    if not (u.match(".{1,24}买了,?就.{1,12}没有") and lines_of(u)):
+        return None
+    frame = frame_around(u, mentioned(own := Heard(u, _TICK)))
+    return _ticking(own) if re.fullmatch(f"_{MORE}都?买了,?就_{MORE}没有", frame[u.start : u.end]) else None
+
+
 @rules.hears(_TICK, listens=after_the_bot_spoke)
 def tick(u: Utterance, heard: Heard) -> Reading | None:
     if is_for_a_person(u):
