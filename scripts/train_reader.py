@@ -38,7 +38,7 @@ NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
 COPIES = 2
 """So many variants of each tagged sentence teach that the frame matters, and not what fills it."""
 PENALTIES = {
-    "intents": {"c1": 0.22, "c2": 0.15, "max_iterations": 70},
+    "intents": {"c1": 0.15, "c2": 0.35, "max_iterations": 70},
     "roles": {"c1": 0.17, "c2": 0.15, "max_iterations": 100},
     "kinds": {"c1": 0.2, "c2": 0.1, "max_iterations": 100},
     "split": {"c1": 0.1, "c2": 0.3, "max_iterations": 70},

@@ -84,5 +84,6 @@ def test_rows_level_off(bot, boss, zhang, li, database):
             counts.append(
                 {name: session.query(table).count() for name, table in Base.metadata.tables.items()}
             )
-    assert counts[-1] == counts[-5]
+    # What was done is kept for longer than this test runs.
+    assert counts[-1] | {"marks": 0} == counts[-5] | {"marks": 0}
     assert all(counts[-1][name] > counts[0][name] for name in ("inbox", "outbox", "reminders", "chat_lines"))

@@ -17,7 +17,7 @@ SHOP = "(?:我们?|咱们?|本|这个?)?(?:[小网门]?店[铺里面]?|铺[子�
 _HOUSEHOLD = "(?:我们?|咱们?|俺们?|全|一|整个)家[里人子]*|家[里庭]头?|[我咱俺][们俩]|大家|[本全]?群里?|我自己|自己|个人"
 _ALTOGETHER = "总共|一共|总计|合计|总的?|全部|所有|整体|加起来"
 _MONEY = "支出|开销|开支|花销|花费|消费|费用|收入|收支|进账|[账帐][本上目]?|钱"
-_WHOLE_BOOK = lazy_pattern(f"(?:{SHOP}|{_HOUSEHOLD}|{_ALTOGETHER}|{_MONEY}|的)+")
+_WHOLE_BOOK = lazy_pattern(f"(?:{SHOP}|{_HOUSEHOLD}|{_ALTOGETHER}|{_MONEY}|的)++")
 _PADDING = lazy_pattern(f"^(?:{SHOP}|{_HOUSEHOLD})的|(?:的|(?<=..))(?:{_MONEY}|方面|上面)$")
 _KINDS = {
     word: kind

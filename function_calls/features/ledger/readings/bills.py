@@ -45,7 +45,11 @@ def bills_in(u: Utterance, text: str, *, is_ordered: bool = False, unread: tuple
         calls.append(each.model_copy(update={"unread": unread}))
     may_be_talk = found.odds_of_talk > _MAY_BE_TALK and (len(calls) > 1 or not is_ordered)
     # The two readers look at different clues, so where they agree they are surer than either.
-    is_agreed = found.is_settled and found.odds_of_talk < _SURELY_NO_TALK and u.intents["ledger.add"] > 0.6
+    is_agreed = (
+        all(bill.fen for bill in found.bills)
+        and found.odds_of_talk < _SURELY_NO_TALK
+        and u.intents["ledger.add"] > 0.6
+    )
     count = "记一笔" if len(calls) == 1 else f"记 {len(calls)} 笔"
     return Reading(
         calls,

@@ -18,7 +18,6 @@ from function_calls.features.lists.readings.naming import (
 from function_calls.features.lists.readings.ticking import tick
 from function_calls.spec import call
 from function_calls.understanding import spans
-from function_calls.understanding.judge import WORTH_OFFERING
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
@@ -39,7 +38,7 @@ _GOES_ON = "还[有要得]|再[加添来买记写]|也[要得加写放记]|加[�
 _ANOTHER_REQUEST = r"[,。;\n ].*[^\W_\dx]{4}|买[了好到]"
 _WHAT = "(?:啥|什么|咩|乜嘢|哪些)[子呢]?$"
 _NO_TIME = "下[次回趟]|回头|有空|改天|哪天|时候|以后|现在|最近|马上|快|一点|早点"
-_LIKELY = 0.15
+_LIKELY, _LIKELY_IF_UNKNOWN = 0.3, 0.6
 _TERSE = 10
 """Characters beside the items. With more, the message is a story unless the reader is sure."""
 
@@ -84,7 +83,7 @@ def add(u: Utterance, heard: Heard) -> Reading | None:
     # All sorts of things run out, and only goods can be bought again.
     has_run_out = re.search(_RUNS_OUT, rest) and (are_goods or re.search("家|[缺少]个", rest))
     is_wanted = goes_on or has_run_out or heard.words("n") or re.search(_WANTED, rest) or _is_outright(u)
-    is_likely = goes_on or (is_terse and u.intents[_ADD] > (_LIKELY if are_goods else WORTH_OFFERING))
+    is_likely = goes_on or (is_terse and u.intents[_ADD] > (_LIKELY if are_goods else _LIKELY_IF_UNKNOWN))
     return replace(
         _adding(name, items),
         parts=heard.parts,
