@@ -55,10 +55,13 @@ def play(case: Json, settings: Settings) -> tuple[str, list[Said]]:
         for key, type in TOTALS.items()
         if key in sums
     )
-    if are_totals_right and not all(word in last_reply for word in case.get("reply_has", ())):
+    is_answered = all(word.lower() in last_reply.lower() for word in case.get("reply_has", ())) and not any(
+        word in last_reply for word in case.get("reply_lacks", ())
+    )
+    if are_totals_right and not is_answered:
         return "missed", said
     if (
-        pushes.keys() == {at for at, _ in fires}
+        ("fires" not in case or pushes.keys() == {at for at, _ in fires})
         and all(word.lower() in pushes[at].lower() for at, word in fires)
         and not any(word in text for word in case.get("not_in_push", ()) for text in pushes.values())
         and are_totals_right
