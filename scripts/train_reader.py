@@ -11,6 +11,7 @@ import lzma
 import re
 import struct
 from argparse import ArgumentParser
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -38,7 +39,7 @@ NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
 COPIES = 2
 """So many variants of each tagged sentence teach that the frame matters, and not what fills it."""
 PENALTIES = {
-    "intents": {"c1": 0.15, "c2": 0.35, "max_iterations": 70},
+    "intents": {"c1": 0.16, "c2": 0.35, "max_iterations": 70},
     "roles": {"c1": 0.17, "c2": 0.15, "max_iterations": 100},
     "kinds": {"c1": 0.2, "c2": 0.1, "max_iterations": 100},
     "split": {"c1": 0.1, "c2": 0.3, "max_iterations": 70},
@@ -87,13 +88,19 @@ def labelled(sentence: Sentence) -> tuple[list[Token], list[str]]:
 
 
 def varied(originals: Sequence[Sentence]) -> Iterator[Sentence]:
-    chance, fillings = Random(0), defaultdict(list)
+    """A sentence's variants hardly depend on the other sentences, so a new line disturbs little but its own kind."""
+    fillings = defaultdict(list)
     for sentence in originals:
         for tag, words in sentence.parts:
             if _is_swappable(sentence.intent.partition(".")[0], tag, words):
-                fillings[sentence.intent.partition(".")[0], tag, _has_a_time(words)].append(words)
+                fillings[sentence.intent.partition(".")[0], tag, _has_a_time(words)].append(
+                    (crc32((sentence.text + words).encode()), words)
+                )
+    for ring in fillings.values():
+        ring.sort()
     for sentence in originals:
         yield sentence
+        chance = Random(sentence.text)
         family = sentence.intent.partition(".")[0]
         if sentence.intent == NO_INTENT and (story := _STORY.fullmatch(sentence.text)):
             sentence = Sentence(NO_INTENT, ((UNTAGGED, story[1]), ("c", story[2]), (UNTAGGED, story[3])))
@@ -102,7 +109,7 @@ def varied(originals: Sequence[Sentence]) -> Iterator[Sentence]:
             parts = [
                 (
                     tag,
-                    chance.choice(fillings[family, tag, _has_a_time(words)])
+                    _drawn(fillings[family, tag, _has_a_time(words)], chance)
                     if _is_swappable(family, tag, words)
                     else words,
                 )
@@ -115,6 +122,10 @@ def varied(originals: Sequence[Sentence]) -> Iterator[Sentence]:
             if chance.random() < 0.25:
                 parts.append((UNTAGGED, chance.choice(_CLOSINGS)))
             yield Sentence(sentence.intent, tuple(part for part in parts if part[1]))
+
+
+def _drawn(ring: list[tuple[int, str]], chance: Random) -> str:
+    return ring[bisect(ring, (chance.getrandbits(32), "")) % len(ring)][1]
 
 
 def _is_swappable(family: str, tag: str, words: str) -> bool:
