@@ -73,6 +73,7 @@ _A_FACT = lazy_pattern(
 _A_THING_LENT = lazy_pattern("^我?(?:把?[^,我]{2,8}借给|借了[^,]{2,8}给)[^,]{1,6}$")
 _MANAGING = ("note.ask", "note.list", "note.change", "note.delete")
 _MAY_BE_A_BILL = 0.1
+_MAY_BE_TALK = 0.3
 _SURE_OF_A_KIND = 0.8
 _SHORTEST = 3
 _GIST_LENGTH = 60
@@ -115,7 +116,8 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
     # The reader knows few of the things that people keep, but these two forms are never talk.
     if heard.intent == NO_INTENT and not (u.match(_PLAINLY_PLACED) or u.match(_PLAINLY_ASKED)):
         return None
-    is_a_question = QUESTION.search(folded.removesuffix("呢")) and (not is_asked or heard.intent == NO_INTENT)
+    may_be_talk = heard.intent == NO_INTENT or u.intents[NO_INTENT] > _MAY_BE_TALK
+    is_a_question = QUESTION.search(folded.removesuffix("呢")) and (not is_asked or may_be_talk)
     is_a_bill = _MONEY.search(folded) and u.intents["ledger.add"] > _MAY_BE_A_BILL
     is_not_meant = _NOT_MEANT.search(u.folded if is_asked else folded) and not (is_asked and start > u.start)
     if len(text) < _SHORTEST or is_not_meant or is_a_question or is_a_bill or wants_reminding(u):

@@ -106,31 +106,12 @@ def _beyond(words: str, found: Pick) -> str:
     return "".join(char for char in words if char.isalpha() and char not in known)
 
 
-@rules.hears("task.move", "followup.change", listens=after_the_bot_spoke)
-@_where_there_are_tasks
-def move(u: Utterance, heard: Heard) -> Reading | None:
-    own = Heard(u, "task.move")
-    parts = own.tagged("w")[-1:]
-    due, words = deadline_in(u, parts), "".join(own.words("w")[-1:])
-    if heard.intent != own.intent and not due:
-        return None
-    lengths = [] if re.search("[后内]$", words) else find_durations(words)
-    if lengths and not any(u.times_in(part.start, part.end) for part in parts):
-        minutes = lengths[0].length // timedelta(minutes=1)
-        moving = call(
-            "task_move", shift_minutes=-minutes if re.search("提[前早]|往前", own.frame) else minutes
-        )
-        due = f"原来的{'前' if moving.arguments['shift_minutes'] < 0 else '后'}{words}"
-    else:
-        moving = call("task_move", due=due or None)
-    return _reading(
-        heard, own, _picked(heard, own), moving, lambda name: f"把{name}改到{due or '别的时间'}截止"
-    )
-
-
 @rules.hears("followup.snooze", "reminder.set", "task.nudge", "task.move", listens=after_the_bot_spoke)
 def snooze(u: Utterance, heard: Heard) -> Reading | None:
-    """A bare 晚点再提醒我 is about the task that was just chased, unless a reminder rang with it."""
+    """A bare 晚点再提醒我 is about the task that was just chased, unless a reminder rang with it.
+
+    It comes before the other rules for these intents, since 再催 moves no deadline and nudges nobody.
+    """
     meant = numbers_in(u) or ([] if rang_with_a_reminder(u) else talked_of(u))
     own = [t for t in tasks_of(u) if t.number in meant and u.message.sender_id in t.item.waiting]
     if not (own or numbers_in(u)) or is_for_a_person(u) or u.asks:
@@ -151,6 +132,28 @@ def snooze(u: Utterance, heard: Heard) -> Reading | None:
     ]
     calls = calls or [call("task_snooze", numbers=meant, time_spec=later)]
     return Reading(calls, lambda: f"{later or '过会儿'}再提醒", is_grounded=True, is_tracked=True)
+
+
+@rules.hears("task.move", "followup.change", listens=after_the_bot_spoke)
+@_where_there_are_tasks
+def move(u: Utterance, heard: Heard) -> Reading | None:
+    own = Heard(u, "task.move")
+    parts = own.tagged("w")[-1:]
+    due, words = deadline_in(u, parts), "".join(own.words("w")[-1:])
+    if heard.intent != own.intent and not due:
+        return None
+    lengths = [] if re.search("[后内]$", words) else find_durations(words)
+    if lengths and not any(u.times_in(part.start, part.end) for part in parts):
+        minutes = lengths[0].length // timedelta(minutes=1)
+        moving = call(
+            "task_move", shift_minutes=-minutes if re.search("提[前早]|往前", own.frame) else minutes
+        )
+        due = f"原来的{'前' if moving.arguments['shift_minutes'] < 0 else '后'}{words}"
+    else:
+        moving = call("task_move", due=due or None)
+    return _reading(
+        heard, own, _picked(heard, own), moving, lambda name: f"把{name}改到{due or '别的时间'}截止"
+    )
 
 
 @rules.hears("task.hand", "followup.change", listens=after_the_bot_spoke)
