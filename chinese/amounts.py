@@ -15,15 +15,16 @@ MEASURE = (
 """A pattern for what things are counted in."""
 
 _PLAIN = str.maketrans("壹贰叁肆伍陆柒捌玖拾佰仟〇￥", "一二三四五六七八九十百千零¥")
+_SPELLED_OUT = str.maketrans({",": "", "廿": "二十", "卅": "三十"})
 _SCALES = {"十": 10, "百": 100, "千": 1000, "k": 1000, "万": 10**4, "w": 10**4, "亿": 10**8}
 _DIGIT = "[一二两三四五六七八九]"
 _DECIMALS = r"点(?:[零一二三四五六七八九]{1,2}(?![十百分刻])|[0-9]{1,2}(?![0-9分]))"
 _FIGURE = rf"(?:[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,4}}(?![0-9])|[0-9]++)(?:\.[0-9]++|{_DECIMALS})?"
 # The 一 of 二十一斤 is taken for the number's, and that of 两百一斤 or 三十一共 for the next word's.
-_LAST = rf"(?!一[共起下些]|(?<!十)一{MEASURE}(?<!块))(?:{_DIGIT}|[0-9]{{1,4}}(?![0-9]))"
+_LAST = rf"(?!一[共起下些]|(?<![十廿卅])一{MEASURE}(?<!块))(?:{_DIGIT}|[0-9]{{1,4}}(?![0-9]))"
 _SCALED = (
-    rf"(?:(?:{_FIGURE}|{_DIGIT}(?:{_DECIMALS})?)(?:[十百千万亿]|[kw](?![a-z]))|十)"
-    rf"(?:零?(?:{_DIGIT}|[0-9]{{1,4}})?[十百千万亿]){{0,8}}(?:零?{_LAST})?(?:{_DECIMALS}万?)?"
+    rf"(?:(?:{_FIGURE}|{_DIGIT}(?:{_DECIMALS})?)(?:[十百千万亿]|[kw](?![a-z]))|[十廿卅])"
+    rf"(?:零?(?:{_DIGIT}|[0-9]{{1,4}})?[十百千万亿]|[廿卅]){{0,8}}(?:零?{_LAST})?(?:{_DECIMALS}万?)?"
 )
 _SPELLED = "[一二三四五六七八九][零一二三四五六七八九]{2,4}(?=[块元])"
 _SMALL = rf"(?:{_DIGIT}|[0-9])"
@@ -97,7 +98,7 @@ def _fen(match: re.Match[str]) -> int | None:
 def _value(words: str) -> Decimal | None:
     if len(words) > _LONGEST:
         return None
-    words = words.replace(",", "")
+    words = words.translate(_SPELLED_OUT)
     if spoken := re.fullmatch(r"([^点]+)点([^点十百千万亿kw]+)([十百千万亿kw]?)", words):
         whole = _value(spoken[1])
         fraction = Decimal("0." + "".join(str(DIGITS[character]) for character in spoken[2]))

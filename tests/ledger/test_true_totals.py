@@ -182,3 +182,8 @@ def test_a_recurring_entry_is_moved_by_its_name_alone(me):
 
 def test_a_refund_without_a_purchase_is_said_once(me):
     assert "今天 门票 退款 100.00 元" in me.says("门票退了100").text
+
+
+def test_a_bill_that_someone_else_took_is_not_split(bot):
+    me = bot.member("wu", "吴迪")
+    assert not me.says("昨晚火锅三百二，同学抢着结的账，我一分没掏").ok
