@@ -187,3 +187,16 @@ def test_a_refund_without_a_purchase_is_said_once(me):
 def test_a_bill_that_someone_else_took_is_not_split(bot):
     me = bot.member("wu", "吴迪")
     assert not me.says("昨晚火锅三百二，同学抢着结的账，我一分没掏").ok
+
+
+@pytest.mark.parametrize("correction", ["沙发那笔改成2900", "沙发那笔有误，是2900元"])
+def test_a_named_entry_is_never_mistaken_for_the_last(bot, correction):
+    me = bot.member("wu", "吴迪")
+    me.says("记账 沙发3000")
+    me.says("记账 沙发垫200")
+    me.says(correction)
+    assert bot.services.ledger.books.get(me.chat, 2).fen == 20000
+
+
+def test_a_festival_in_a_bills_name_is_not_its_day(bot):
+    assert "今天" in bot.member("wu", "吴迪").says("记账 春节加班费到账600").text

@@ -98,7 +98,7 @@ class Store:
             *(EntryRow.id, EntryRow.summary, EntryRow.type, EntryRow.fen, EntryRow.detail),
             *(EntryRow.imported["category"].as_string(), EntryRow.category, EntryRow.category_source),
         ).where(EntryRow.book == book, COUNTED, EntryRow.type != EntryType.NEUTRAL, *conditions)
-        query = query.where(EntryRow.parent.is_(None))
+        query = query.where(EntryRow.parent.is_(None)).order_by(EntryRow.id)
         with self._database.read() as session:
             return list(
                 map(Row._make, session.connection().execute(query.execution_options(yield_per=CHUNK)))

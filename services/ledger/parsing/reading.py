@@ -204,6 +204,8 @@ class _Line:
             said = value.day if isinstance(value, Day) else value.at.date()
             if said <= self.now.date() - _NEARLY_A_YEAR and "年" not in time.text:
                 continue  # It names this year's day, which has not ended or is about to come.
+            if time.text.endswith("节") and not re.match("那天|当天", shape[time.span[1] :]):
+                continue  # A festival says what the money was for, and not when it moved.
             is_later = said > self.now.date()
             if is_later and (_DONE.search(shape) or "#" in shape[: time.span[0]] or KIND_TAGS[tag][1]):
                 continue  # 订了明天的票 was paid for today.

@@ -32,7 +32,10 @@ def _amendment(u: Utterance) -> Reading | None:
     # That a punch was forgotten asks for nothing, unless the hour of coming or going is given.
     gives_the_hour = any(map(_has_hour, u.times)) and re.search("[班到走来退离]", u.folded)
     is_asked = corrects or "补" in u.folded or gives_the_hour
-    return Reading(calls, lambda: "更正打卡" if corrects else "补卡", is_guess=not is_asked)
+    is_taught = bool(who and u.match("更正.+[上下]班.*"))
+    return Reading(
+        calls, lambda: "更正打卡" if corrects else "补卡", is_grounded=is_taught, is_guess=not is_asked
+    )
 
 
 def _has_hour(time: TimeExpression) -> bool:

@@ -61,6 +61,7 @@ def _candidates(ctx: Context, args: Pick) -> list[Entry]:
             # A refund has the words of its purchase, and it is the purchase that they name.
             numbers = {entry.number for entry in found}
             found = [entry for entry in found if entry.parent not in numbers]
+            found = [entry for entry in found if entry.summary == args.keyword] or found
             return [entry for entry in found if entry in recent] or found
     which = f"「{args.keyword}」" if args.keyword else "这样"
     raise Refusal(f"没有找到{which}的账。发「最近的账单」可以看编号。")
