@@ -34,7 +34,7 @@ Arguments = dict[str, Any]
 
 _TAKING_BACK = "[哦啊哎呀 ,]*(?:不对|唔系|[说打记写看算搞弄]错了?|错了)[啊呀 ,。!]+"
 _IT_WAS = f"(?=(?:[^,]{{1,10}}[, ])?(?:应该|其实)?[是系]{AMOUNT}[啦啊呀]?\\Z)"
-_MORE = ".[那这][笔个条]|还有|另外|漏|[又再第#]|收入|支出|多[记算了]|少[记算了]|[加减]"
+_MORE = "[那这][笔个条]|还有|另外|漏|[又再第#]|收入|支出|多[记算了]|少[记算了]|[加减]"
 """With any of these, the figure is not simply the entry's new amount."""
 _A_SERVING = "[顿杯碗件趟次双瓶份张]"
 """The tagger may take it for the start of the name, as in 那顿饭."""
