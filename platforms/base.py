@@ -1,14 +1,14 @@
 """What the daemon asks of a chat platform, and what it offers in return."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
-from typing import ClassVar, Protocol
+from typing import ClassVar, Protocol, runtime_checkable
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from platforms.messages import Attachment, Message, Outgoing, SendResult
-from storage.identity import Roster
+from storage.identity import Chat, Roster
 
 
 class PlatformError(Exception):
@@ -25,6 +25,9 @@ class Capabilities:
     names: bool = True
     """Where the platform does not say what members are called, they name themselves."""
     files: bool = False
+    """Whether a file that a member sends can be fetched."""
+    max_upload: int = 0
+    """Bytes of a file or a picture that the bot can send. With 0 it can send none."""
     push_window: timedelta | None = None
     """How long after a member's last message a push is still sure to be accepted."""
     group_push_window: timedelta | None = None
@@ -75,6 +78,25 @@ class Platform(Protocol):
 
     def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
         """Within a deadline, and no more than `max_bytes` + 1 of it. It raises `OSError` if it cannot."""
+
+
+@runtime_checkable
+class Transcriber(Protocol):
+    """A platform that turns a voice message into text when it is asked to."""
+
+    def transcribe(self, attachment: Attachment) -> str:
+        """Within a deadline. It raises `OSError` if it cannot."""
+
+
+@runtime_checkable
+class Historian(Protocol):
+    """A platform that can be asked for what was written while the link was down."""
+
+    def history(self, chat: Chat, since: datetime, limit: int) -> list[Message]:
+        """The newest `limit` at most, oldest first, with the ids that they had live, and none of the bot's own.
+
+        Within a deadline. It raises `OSError` if it cannot.
+        """
 
 
 class AccountSettings(BaseModel):

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict
 
+from storage.files import File
 from storage.identity import Chat, Member
 
 
@@ -28,16 +29,18 @@ class Mention(_Frozen):
     """As it stands after the @ in the message's text."""
 
 
-class Quote(_Frozen):
-    text: Text
-    author_name: Text = ""
-    from_bot: bool = False
-
-
 class Attachment(_Frozen):
     name: Text
     ref: Text
     """Whatever its platform needs to fetch it."""
+
+
+class Quote(_Frozen):
+    text: Text
+    author_name: Text = ""
+    from_bot: bool = False
+    kind: Literal["text", "voice", "picture", "file"] = "text"
+    attachment: Attachment | None = None
 
 
 class Message(_Frozen):
@@ -48,7 +51,10 @@ class Message(_Frozen):
     at: AwareDatetime
     """When it was written, which is what its time words resolve against."""
     text: Text
-    """Without the bot's own mention. Other members' mentions stay in it, as `@name`."""
+    """Without the bot's own mention. Other members' mentions stay in it, as `@name`.
+
+    For a voice message, the platform's transcript if it came with one. For a picture, the words sent with it.
+    """
     to_bot: bool
     """True in a private chat, and in a group when the bot was really mentioned."""
     mentions: tuple[Mention, ...] = ()
@@ -58,7 +64,7 @@ class Message(_Frozen):
     recalled_id: Text = ""
     """For a recall: the id of the message that was taken back."""
     attachment: Attachment | None = None
-    """For a file, on a platform that can hand it over."""
+    """For a file, a picture or a voice message, on a platform that can hand it over."""
 
     @property
     def sender(self) -> Member:
@@ -75,6 +81,8 @@ class Outgoing:
     """Bare member ids joined by commas, or `EVERYONE`. The platform adds the visible names."""
     names: Mapping[str, str] = field(default_factory=dict)
     """The names that members have chosen, by id, for a platform that knows none."""
+    file: File | None = None
+    """It is sent in place of the text, and mentions nobody."""
 
 
 class Outcome(Enum):
