@@ -53,7 +53,8 @@ class Intake:
             return self._knock(message)
         if message.chat.is_group:
             services.directory.note_group(message.chat)
-        if message.kind != "text" and message.chat.is_group:
+        is_spoken_to_bot = message.kind == "voice" and message.text and message.to_bot
+        if message.kind != "text" and message.chat.is_group and not is_spoken_to_bot:
             return None
         if not message.to_bot:
             self._keep(message)

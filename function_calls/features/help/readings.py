@@ -17,16 +17,14 @@ _DO = "(?:使?用|设置?|操作|取消|修改|开启?|关闭?|[定写弄搞打�
 @rules.add
 def unreadable(u: Utterance) -> FunctionCall | None:
     kind = u.message.kind
-    return (
-        call("help", unreadable=kind) if kind != "text" and not u.message.attachment and not u.text else None
-    )
+    is_readable = kind == "text" or u.text or (kind == "file" and u.message.attachment)
+    return None if is_readable else call("help", unreadable=kind)
 
 
 @rules.add
 def menu(u: Utterance) -> FunctionCall | None:
-    return (
-        call("help") if not u.message.attachment and u.match(r"|\?+|/?help|帮助|菜单|功能(?:列表)?") else None
-    )
+    is_a_file = u.message.kind == "file" and u.message.attachment
+    return call("help") if not is_a_file and u.match(r"|\?+|/?help|帮助|菜单|功能(?:列表)?") else None
 
 
 @rules.hears("help")

@@ -23,7 +23,7 @@ _BARE_PASSWORD = lazy_pattern(r"(?:[那就]?是 ?)?(?P<it>[!-~]{3,64})[ 。吧]*
 
 @rules.add
 def file(u: Utterance) -> FunctionCall | None:
-    attachment = u.message.attachment
+    attachment = u.message.attachment if u.message.kind == "file" else None
     return call("ledger_import", file=attachment.model_dump()) if attachment else None
 
 
