@@ -2,11 +2,12 @@
 
 import time
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import httpx2
-from cryptography.hazmat.primitives.ciphers import Cipher
-from cryptography.hazmat.primitives.padding import PKCS7
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.ciphers import Cipher
 
 Request = AbstractContextManager[httpx2.Response]
 """What `stream` returns, before it is entered."""
@@ -30,8 +31,10 @@ def download(request: Request, max_bytes: int, within_s: float = 30) -> bytes:
     return bytes(content[: max_bytes + 1])
 
 
-def download_encrypted(request: Request, max_bytes: int, cipher: Cipher[Any], padded_to: int) -> bytes:
+def download_encrypted(request: Request, max_bytes: int, cipher: "Cipher[Any]", padded_to: int) -> bytes:
     """It raises `ValueError` if the key does not fit."""
+    from cryptography.hazmat.primitives.padding import PKCS7
+
     limit = max_bytes + 2 * padded_to  # Room for the padding, and for a block that is cut in two.
     encrypted = download(request, limit)
     decryptor, unpadder = cipher.decryptor(), PKCS7(padded_to * 8).unpadder()

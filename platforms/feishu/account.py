@@ -2,30 +2,28 @@
 
 import asyncio
 import json
-import random
 import threading
-import time
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import Any
 from urllib.parse import quote
 
 from loguru import logger
 
-from platforms.base import Capabilities, Listener
+from platforms.base import Capabilities
+from platforms.calls import CallError
 from platforms.feishu import incoming
-from platforms.feishu.errors import FeishuError, NoAnswerError, QuotaError, describe
+from platforms.feishu.api import Api
+from platforms.feishu.errors import QuotaError, describe
 from platforms.feishu.outgoing import send_body
 from platforms.feishu.quota import Quota
 from platforms.feishu.rosters import Rosters
 from platforms.messages import Attachment, Message, Outcome, Outgoing, Quote, SendResult
-from platforms.network import MALFORMED, LinkReporter
+from platforms.network import MALFORMED
 from platforms.recent import Recent
+from platforms.redial import LinkError, Redialler
 from storage.identity import Chat, Roster
 
-if TYPE_CHECKING:
-    from platforms.feishu.api import Api
-
-_FIRST_BACKOFF_S, _MAX_BACKOFF_S = 0.5, 60.0
 _QUOTE_S = 0.8
 """With a roster's wait, this stays inside the 3 s that Feishu gives for an acknowledgement."""
 _REMEMBERED = 10_000
@@ -49,15 +47,14 @@ _HOPELESS = {
 }
 
 
-class FeishuAccount(LinkReporter):
+class FeishuAccount(Redialler):
     capabilities = Capabilities(max_text=10_000, files=True)
 
     def __init__(self, account: str, app_id: str, app_secret: str, domain: str) -> None:
-        super().__init__()
-        self._account = account
+        super().__init__(account, "Feishu")
         self._app_id = app_id
         self._app = (app_id, app_secret, domain)
-        self._api: Api | None = None
+        self._api = Api(*self._app)
         self._bot_id = ""
         self._rosters = Rosters(self._call)
         self._origins: Recent[str, tuple[Chat, str]] = Recent(_REMEMBERED)
@@ -67,14 +64,10 @@ class FeishuAccount(LinkReporter):
         """Why the long connection is not open. Empty while it is."""
         self._link_lock = threading.Lock()
         self._task: asyncio.Task[Any] | None = None
-        self._thread = threading.Thread(target=self._run, name=f"feishu-{account}", daemon=True)
-
-    def start(self, listener: Listener) -> None:
-        self._listener = listener
-        self._thread.start()
 
     def stop(self) -> None:
         self._mark_stopped()
+        self._api.close()
         if task := self._task:
             with suppress(RuntimeError):  # The loop has ended already.
                 task.get_loop().call_soon_threadsafe(task.cancel)
@@ -83,7 +76,7 @@ class FeishuAccount(LinkReporter):
     def probe(self) -> bool:
         try:
             return self.link.up and bool(self._call("bot/v3/info"))
-        except FeishuError:
+        except CallError:
             return False
 
     def send(self, message: Outgoing) -> SendResult:
@@ -93,11 +86,8 @@ class FeishuAccount(LinkReporter):
             answer = self._call(
                 "im/v1/messages", body, receive_id_type="chat_id" if message.chat.is_group else "open_id"
             )
-        except NoAnswerError as error:
-            return SendResult(Outcome.UNKNOWN, str(error))
-        except FeishuError as error:
-            outcome = Outcome.REFUSED if error.code in _HOPELESS else Outcome.FAILED
-            return SendResult(outcome, str(error), error.retry_after_s)
+        except CallError as error:
+            return SendResult(Outcome.REFUSED, str(error)) if error.code in _HOPELESS else error.as_result()
         self._quota.note_delivery()
         with suppress(*MALFORMED):
             self._sent.remember(answer["data"]["message_id"], Quote(text=message.text, from_bot=True))
@@ -107,16 +97,11 @@ class FeishuAccount(LinkReporter):
         return self._rosters.get(group_id) if self.link.up else self._rosters.cached(group_id)
 
     def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
-        return self._ready_api().download(f"im/v1/messages/{attachment.ref}?type=file", max_bytes)
-
-    def _ready_api(self) -> "Api":
-        if self._api is None or self._stopping.is_set():
-            raise FeishuError("not connected")
-        return self._api
+        return self._api.download(f"im/v1/messages/{attachment.ref}?type=file", max_bytes)
 
     def _call(self, *args: Any, **options: Any) -> Any:
         try:
-            return self._ready_api().call(*args, **options)
+            return self._api.call(*args, **options)
         except QuotaError as error:
             self._quota.note_refusal(error)
             raise
@@ -131,45 +116,33 @@ class FeishuAccount(LinkReporter):
             trouble = self._quota.refusal or self._disconnected
             self._set_link(not trouble, trouble)
 
-    def _run(self) -> None:
+    def _serve(self) -> None:
         try:
-            from platforms.feishu.api import Api  # Seconds, which no other account should wait for.
+            import_module("platforms.feishu.connection")  # Seconds, which no other account should wait for.
         except Exception as error:
-            self._set_link(False, f"cannot load lark-oapi; install it again ({error})")
-            return
-        self._api = Api(*self._app)
+            raise LinkError(f"cannot load lark-oapi; install it again ({error})") from None
         with suppress(asyncio.CancelledError):
-            asyncio.run(self._keep_connected())
+            asyncio.run(self._listen())
 
-    async def _keep_connected(self) -> None:
+    async def _listen(self) -> None:
         from platforms.feishu.connection import listen, off_loop
 
         self._task = asyncio.current_task()
-        backoff_s = _FIRST_BACKOFF_S
-        while not self._stopping.is_set():
-            began, detail = time.monotonic(), "Feishu closed the connection"
-            try:
-                self._bot_id = await off_loop(self._own_id)
-                await listen(*self._app, self._note_connection, self._on_event)
-            except FeishuError as error:
-                detail = str(error)
-            except Exception as error:
-                detail = f"the connection failed ({describe(error)})"
-            if not self._disconnected and time.monotonic() - began > _MAX_BACKOFF_S:
-                backoff_s = _FIRST_BACKOFF_S
-            self._note_connection(detail)
-            if not self._stopping.is_set():
-                await asyncio.sleep(backoff_s * random.uniform(0.8, 1))
-            backoff_s = min(backoff_s * 2, _MAX_BACKOFF_S)
+        if not self._stopping.is_set():
+            self._bot_id = await off_loop(self._own_id)
+            await listen(*self._app, self._note_connection, self._on_event)
+
+    def _on_lost(self, detail: str) -> None:
+        self._note_connection(detail)
 
     def _own_id(self) -> str:
         if self._quota.refusal:  # The connection itself costs no call, and keeps members' requests coming.
             if self._bot_id:
                 return self._bot_id
-            raise FeishuError("connecting")
+            raise CallError("connecting")
         if open_id := (self._call("bot/v3/info").get("bot") or {}).get("open_id"):
             return str(open_id)
-        raise FeishuError("the app has no bot; add the bot feature and publish a version")
+        raise CallError("the app has no bot; add the bot feature and publish a version")
 
     def _on_event(self, payload: bytes) -> None:
         try:
@@ -180,7 +153,7 @@ class FeishuAccount(LinkReporter):
             logger.warning("{} skipped an unreadable event ({})", self._account, describe(error))
             return
         if self._stopping.is_set():
-            raise FeishuError("stopped")  # So that Feishu delivers it again.
+            raise CallError("stopped")  # So that Feishu delivers it again.
         if message:
             self._listener.on_message(message)
 
@@ -213,7 +186,7 @@ class FeishuAccount(LinkReporter):
             answer = self._call(f"im/v1/messages/{quote(message_id, safe='')}", timeout_s=_QUOTE_S)
             return incoming.read_quote(self._app_id, answer["data"]["items"][0])
         except MALFORMED as error:
-            denied = isinstance(error, FeishuError) and error.code == _NO_PERMISSION
+            denied = isinstance(error, CallError) and error.code == _NO_PERMISSION
             cure = "; grant im:message.group_msg and publish a version" if denied else ""
             logger.warning("{} cannot read a quoted message: {}{}", self._account, describe(error), cure)
             return None

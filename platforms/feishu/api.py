@@ -1,94 +1,63 @@
-"""Feishu's REST API, through the SDK's transport. Importing this takes seconds."""
+"""Feishu's REST API."""
 
-import json
-import time
 from typing import Any
 
 import httpx2
-import lark_oapi as lark
-from lark_oapi.core.http import Transport
-from lark_oapi.core.model import Config
-from urllib3.exceptions import ConnectTimeoutError
 
-from platforms.downloads import download
-from platforms.feishu.errors import FeishuError, NoAnswerError, QuotaError
+from platforms.calls import CallError, NoAnswerError, TokenRefusedError
+from platforms.feishu.errors import QuotaError
+from platforms.tokens import AccessToken
+from platforms.web_api import WebApi, json_object
 
 TIMEOUT_S = 10.0
 FETCH_S = 60.0
 _TOKEN_PATH = "auth/v3/tenant_access_token/internal"
-_TOKEN_MARGIN_S = 600
 _STALE_TOKEN = {99991661, 99991663}
 _RATE_LIMITED = {99991400, 230020}
 _QUOTA_SPENT = 99991403
 
 
 class Api:
-    """It keeps its own token: the SDK's is shared by the process, and outlives its revocation."""
+    """Not the SDK's, whose token is shared by the process and outlives its revocation."""
 
     def __init__(self, app_id: str, app_secret: str, domain: str) -> None:
         self._credentials = {"app_id": app_id, "app_secret": app_secret}
-        self._domain = domain
-        self._token = ("", 0.0)
+        self._web = WebApi("Feishu", f"{domain}/open-apis/")
+        self._token = AccessToken("Feishu", self._new_token)
+
+    def close(self) -> None:
+        self._web.close()
 
     def call(
         self, path: str, body: dict[str, str] | None = None, timeout_s: float = TIMEOUT_S, **query: str
     ) -> Any:
-        """GET, or POST when there is a body. It raises `FeishuError` unless Feishu reports success."""
-        try:
-            return self._request(path, body, query, self._fresh_token(timeout_s), timeout_s)
-        except FeishuError as error:
-            if error.code in _STALE_TOKEN:
-                self._token = ("", 0.0)
-            raise
+        """GET, or POST when there is a body. It raises `CallError` unless Feishu reports success."""
+        with self._token.use(timeout_s) as token:
+            request = {"json": body, "params": query or None, "headers": _headers(token)}
+            return _read(self._web.request("POST" if body else "GET", path, timeout_s, **request))
 
     def download(self, path: str, max_bytes: int) -> bytes:
-        """Not through the SDK, which would read a file of any size into memory."""
-        url = f"{self._domain}/open-apis/{path}"
-        headers = {"Authorization": f"Bearer {self._fresh_token(TIMEOUT_S)}"}
-        return download(httpx2.stream("GET", url, headers=headers, timeout=TIMEOUT_S), max_bytes, FETCH_S)
+        with self._token.use(TIMEOUT_S) as token:
+            return self._web.download(path, max_bytes, FETCH_S, headers=_headers(token))
 
-    def _fresh_token(self, timeout_s: float) -> str:
-        token, good_until = self._token
-        if time.time() < good_until:
-            return token
+    def _new_token(self, timeout_s: float) -> tuple[str, float]:
         try:
-            answer = self._request(_TOKEN_PATH, self._credentials, {}, "", timeout_s)
-            token = str(answer["tenant_access_token"])
-            self._token = (token, time.time() + answer["expire"] - _TOKEN_MARGIN_S)
-        except (NoAnswerError, KeyError, TypeError):
-            # The call that wanted the token has not left, so its fate is certain.
-            raise FeishuError("Feishu gave no access token") from None
-        except FeishuError as error:
+            answer = _read(self._web.request("POST", _TOKEN_PATH, timeout_s, json=self._credentials))
+        except CallError as error:
             if not error.code or error.retry_after_s:
                 raise
-            raise FeishuError(f"credentials refused; check app_id and app_secret ({error})") from None
-        return token
-
-    def _request(
-        self, path: str, body: dict[str, str] | None, query: dict[str, str], token: str, timeout_s: float
-    ) -> Any:
-        config = Config()
-        config.domain, config.timeout = self._domain, timeout_s
-        request = lark.BaseRequest()
-        request.http_method = lark.HttpMethod.POST if body else lark.HttpMethod.GET
-        request.uri, request.queries, request.body = f"/open-apis/{path}", list(query.items()), body
-        request.headers = {"Content-Type": "application/json; charset=utf-8"}
-        request.token_types = {lark.AccessTokenType.TENANT} if token else set()
-        option = lark.RequestOption.builder().tenant_access_token(token).build()
-        try:
-            return _read(Transport.execute(config, request, option))
-        except FeishuError:
-            raise
-        except OSError as error:
-            if error.args and isinstance(getattr(error.args[0], "reason", None), ConnectTimeoutError):
-                raise FeishuError("cannot reach Feishu") from None
-            raise NoAnswerError(f"no answer from Feishu ({type(error).__name__})") from None
+            raise CallError(f"credentials refused; check app_id and app_secret ({error})") from None
+        return str(answer["tenant_access_token"]), answer["expire"]
 
 
-def _read(response: Any) -> Any:
+def _headers(token: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token}"}
+
+
+def _read(response: httpx2.Response) -> Any:
     status = response.status_code
+    answer: Any = json_object(response)
     try:
-        answer = json.loads(response.content)
         code = int(answer["code"])
         detail = f"Feishu error {code}: {str(answer.get('msg', ''))[:300]}"
     except (ValueError, KeyError, TypeError):
@@ -96,12 +65,10 @@ def _read(response: Any) -> Any:
     if code == _QUOTA_SPENT:
         raise QuotaError(code)
     if status == 429 or code in _RATE_LIMITED:
-        reset = {name.lower(): value for name, value in response.headers.items()}.get(
-            "x-ogw-ratelimit-reset", ""
-        )
-        raise FeishuError(detail, code, min(max(int(reset), 1), 300) if reset.isdecimal() else 1)
+        reset = response.headers.get("x-ogw-ratelimit-reset", "")
+        raise CallError(detail, code, min(max(int(reset), 1), 300) if reset.isdecimal() else 1)
     if status >= 500 or (answer is None and status < 400):
         raise NoAnswerError(detail)
     if code or answer is None:
-        raise FeishuError(detail, code)
+        raise (TokenRefusedError if code in _STALE_TOKEN else CallError)(detail, code)
     return answer

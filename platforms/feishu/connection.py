@@ -19,7 +19,7 @@ from lark_oapi.ws.exception import ClientException
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
-from platforms.feishu.errors import FeishuError
+from platforms.calls import CallError
 
 KEEPALIVE_S = 20.0
 """A ping goes this often, and the link is dead when its answer takes as long."""
@@ -73,10 +73,10 @@ async def listen(
             async for frame in socket:
                 await client._handle_message(frame)
     except ClientException as error:
-        raise FeishuError(f"Feishu refused the long connection ({error})") from None
+        raise CallError(f"Feishu refused the long connection ({error})") from None
     except InvalidStatus as error:
         reason = error.response.headers.get("handshake-msg", f"HTTP {error.response.status_code}")
-        raise FeishuError(f"Feishu refused the long connection ({reason})") from None
+        raise CallError(f"Feishu refused the long connection ({reason})") from None
     finally:
         for chore in chores:
             chore.cancel()

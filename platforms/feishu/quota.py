@@ -4,7 +4,8 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from platforms.feishu.errors import FeishuError, QuotaError
+from platforms.calls import CallError
+from platforms.feishu.errors import QuotaError
 
 FIRST_RECHECK_S, MAX_RECHECK_S = 60.0, 600.0
 
@@ -37,7 +38,7 @@ class Quota:
     def _await_renewal(self) -> None:
         while not self._stopping.wait(min(FIRST_RECHECK_S * (self._rechecks + 1), MAX_RECHECK_S)):
             self._rechecks += 1
-            with suppress(FeishuError):
+            with suppress(CallError):
                 self._try_call()
                 self.refusal = ""
                 self._on_change()

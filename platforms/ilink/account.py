@@ -1,6 +1,5 @@
 """One login to WeChat's official bot API."""
 
-import threading
 import time
 from datetime import timedelta
 from http import HTTPStatus
@@ -8,15 +7,17 @@ from typing import Any
 
 from loguru import logger
 
-from platforms.base import Capabilities, Listener
+from platforms.base import Capabilities
+from platforms.calls import CallError, NoAnswerError, SilenceError, TokenRefusedError
 from platforms.ilink import files
 from platforms.ilink.allowance import MAX_IN_A_ROW, Allowance, Allowances
-from platforms.ilink.api import LONG_POLL_S, Api, ApiError, LoginExpiredError, NoAnswerError, SilenceError
+from platforms.ilink.api import LONG_POLL_S, Api
 from platforms.ilink.incoming import FROM_BOT, TEXT, read_message
 from platforms.ilink.login import log_in
 from platforms.messages import Attachment, Outcome, Outgoing, Quote, SendResult
-from platforms.network import MALFORMED, LinkReporter
+from platforms.network import MALFORMED
 from platforms.recent import Recent
+from platforms.redial import Redialler
 from platforms.state import AccountState
 
 PUSH_WINDOW = timedelta(hours=12)
@@ -35,7 +36,7 @@ _NOT_NOW = -2
 _FINISHED = 2
 
 
-class ILinkAccount(LinkReporter):
+class ILinkAccount(Redialler):
     capabilities = Capabilities(
         max_text=4000 - len(LAST_NOTE),
         groups=False,
@@ -47,8 +48,7 @@ class ILinkAccount(LinkReporter):
     )
 
     def __init__(self, name: str, base_url: str, cdn_url: str, state: AccountState) -> None:
-        super().__init__()
-        self._name = name
+        super().__init__(name, "iLink")
         self._base_url = base_url
         self._cdn_url = cdn_url
         self._state = state
@@ -59,14 +59,10 @@ class ILinkAccount(LinkReporter):
         self._limited = 0
         self._recent: Recent[str, Quote] = Recent(QUOTABLE)
 
-    def start(self, listener: Listener) -> None:
-        self._listener = listener
-        threading.Thread(target=self._run, name=f"ilink-{self._name}", daemon=True).start()
-
     def stop(self) -> None:
         """A poll in flight is abandoned. Its cursor is not stored, so its messages come again."""
         self._mark_stopped()
-        self._api.http.close()
+        self._api.close()
 
     def probe(self) -> bool:
         return self.link.up and self._answers()
@@ -99,7 +95,7 @@ class ILinkAccount(LinkReporter):
         except NoAnswerError as error:
             self._unanswered = message.key
             return SendResult(Outcome.UNKNOWN, str(error))
-        except ApiError as error:
+        except CallError as error:
             self._allowances.count(user, -1)
             return self._not_sent(error, allowance)
         self._limited = 0
@@ -119,7 +115,7 @@ class ILinkAccount(LinkReporter):
         if message_id := self._call("sendmessage", {"msg": body}).get("message_id"):
             self._recent.remember(str(message_id), Quote(text=message.text, from_bot=True))
 
-    def _not_sent(self, error: ApiError, allowance: Allowance) -> SendResult:
+    def _not_sent(self, error: CallError, allowance: Allowance) -> SendResult:
         is_shut = allowance.left <= 0 or time.time() - allowance.at >= PUSH_WINDOW.total_seconds()
         if error.code == _NOT_NOW and is_shut:
             return SendResult(Outcome.HELD, str(error))
@@ -135,7 +131,7 @@ class ILinkAccount(LinkReporter):
         token = self._state.get("token")
         try:
             return self._api.post(self._state.get("base_url") or self._base_url, path, body, token, timeout_s)
-        except LoginExpiredError:
+        except TokenRefusedError:
             if self._state.get("token") == token:  # A slow call must not undo a newer login.
                 self._token_rests_until = time.monotonic() + TOKEN_REST_S
                 self._state.update(refused=True)
@@ -151,49 +147,42 @@ class ILinkAccount(LinkReporter):
         user = self._state.get("user_id") or next(iter(self._state.get("contexts", {})), "")
         try:
             self._call("getconfig", {"ilink_user_id": user})
-        except ApiError as error:
-            return bool(error.code) and not isinstance(error, LoginExpiredError)
+        except CallError as error:
+            return bool(error.code) and not isinstance(error, TokenRefusedError)
         return True
 
-    def _run(self) -> None:
-        backoff_s = 0.5
+    def _serve(self) -> None:
         while not self._stopping.is_set():
-            try:
-                if not self._has_login:
-                    self._log_in()
-                    continue
-                # An idle poll takes half a minute, too long for reminders to wait after a start.
-                if not self.link.up and self._announce():
-                    self._set_link(True)
-                if self._has_login:
-                    self._poll()
-                backoff_s = 0.5
+            if not self._has_login:
+                self._log_in()
                 continue
-            except ApiError as error:
-                detail = str(error)
-            except Exception as error:
-                detail = f"iLink failed ({type(error).__name__})"  # A traceback could show the token.
-            self._set_link(False, detail if self._has_login else f"cannot log in: {detail}")
-            self._stopping.wait(backoff_s)
-            backoff_s = min(backoff_s * 2, MAX_BACKOFF_S)
+            # An idle poll takes half a minute, too long for reminders to wait after a start.
+            if not self.link.up and self._announce():
+                self._set_link(True)
+            if self._has_login:
+                self._poll()
+            self._backoff.reset()
+
+    def _on_lost(self, detail: str) -> None:
+        super()._on_lost(detail if self._has_login else f"cannot log in: {detail}")
 
     def _announce(self) -> bool:
         try:
             self._call("msg/notifystart", {})
-        except LoginExpiredError:
+        except TokenRefusedError:
             raise
-        except ApiError:
+        except CallError:
             return self._answers()
         return True
 
     def _log_in(self) -> None:
         self._set_link(False, "waiting for you to log in: scan the QR code on standard output with WeChat")
-        if login := log_in(self._api, self._base_url, self._name, self._stopping):
+        if login := log_in(self._api, self._base_url, self._account, self._stopping):
             # The cursor and the context tokens belong to one bot, and a scan may make a new one.
             stale = {} if login.bot_id == self._state.get("bot_id") else {"cursor": "", "contexts": {}}
             self._state.update(**login._asdict(), **stale, refused=False)
             self._token_rests_until = 0
-            logger.info("Account {} is logged in, for the user {}", self._name, login.user_id)
+            logger.info("Account {} is logged in, for the user {}", self._account, login.user_id)
 
     def _poll(self) -> None:
         began, cursor = time.monotonic(), self._state.get("cursor", "")
@@ -217,9 +206,9 @@ class ILinkAccount(LinkReporter):
 
     def _receive(self, raw: Any) -> None:
         try:
-            message = read_message(self._name, raw, self._recent.get)
+            message = read_message(self._account, raw, self._recent.get)
         except MALFORMED as error:
-            logger.warning("Skipped a malformed message on {} ({})", self._name, type(error).__name__)
+            logger.warning("Skipped a malformed message on {} ({})", self._account, type(error).__name__)
             return
         if message is None:
             return

@@ -4,7 +4,8 @@ import base64
 import secrets
 from typing import Any
 
-import httpx2
+from platforms.calls import CallError, TokenRefusedError
+from platforms.web_api import WebApi
 
 LONG_POLL_S = 45.0
 """The server answers an idle poll within 35 seconds."""
@@ -16,30 +17,9 @@ _HEADERS = {"iLink-App-Id": "bot", "iLink-App-ClientVersion": str(int.from_bytes
 _STALE_TOKEN = -14
 
 
-class ApiError(Exception):
-    """A call that did not succeed. Unless it is a `NoAnswerError`, it had no effect."""
-
-    def __init__(self, detail: str, *, code: object = 0, status: int = 0) -> None:
-        super().__init__(detail)
-        self.code = code
-        self.status = status
-
-
-class LoginExpiredError(ApiError):
-    pass
-
-
-class NoAnswerError(ApiError):
-    """The request left, and what became of it is not known."""
-
-
-class SilenceError(NoAnswerError):
-    pass
-
-
-class Api:
+class Api(WebApi):
     def __init__(self) -> None:
-        self.http = httpx2.Client()
+        super().__init__("iLink")
 
     def get(self, base_url: str, path: str, query: dict[str, str]) -> dict[str, Any]:
         return self._call("GET", base_url, path, LONG_POLL_S, params=query, headers=_HEADERS)
@@ -59,37 +39,10 @@ class Api:
     def _call(
         self, method: str, base_url: str, path: str, timeout_s: float, **request: Any
     ) -> dict[str, Any]:
-        url = f"{base_url.rstrip('/')}/ilink/bot/{path}"
-        try:
-            response = self.http.request(
-                method, url, timeout=httpx2.Timeout(timeout_s, connect=CALL_S), **request
-            )
-        except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError) as error:
-            raise ApiError(f"cannot reach iLink ({type(error).__name__})") from None
-        except httpx2.ReadTimeout:
-            raise SilenceError("iLink did not answer in time") from None
-        except httpx2.HTTPError as error:
-            raise NoAnswerError(f"the connection to iLink broke ({type(error).__name__})") from None
-        return _answer(response)
-
-
-def _answer(response: httpx2.Response) -> dict[str, Any]:
-    status = response.status_code
-    if status == httpx2.codes.UNAUTHORIZED:
-        raise LoginExpiredError("iLink refused the token", status=status)
-    if not response.is_success:
-        # A gateway that gives up may have passed the request on.
-        in_doubt = response.is_server_error and status != httpx2.codes.SERVICE_UNAVAILABLE
-        raise (NoAnswerError if in_doubt else ApiError)(f"iLink answered HTTP {status}", status=status)
-    try:
-        answer = response.json()
-    except ValueError:
-        answer = None
-    if not isinstance(answer, dict):
-        raise NoAnswerError("iLink's answer is not a JSON object")
-    codes = answer.get("ret"), answer.get("errcode")
-    if _STALE_TOKEN in codes:
-        raise LoginExpiredError("iLink refused the token", code=_STALE_TOKEN)
-    if code := codes[0] or codes[1]:
-        raise ApiError(f"iLink error {code} {answer.get('errmsg', '')!s:.100}".strip(), code=code)
-    return answer
+        answer = self.call(method, f"{base_url.rstrip('/')}/ilink/bot/{path}", timeout_s, **request)
+        codes = answer.get("ret"), answer.get("errcode")
+        if _STALE_TOKEN in codes:
+            raise TokenRefusedError("iLink refused the token", _STALE_TOKEN)
+        if code := codes[0] or codes[1]:
+            raise CallError(f"iLink error {code} {answer.get('errmsg', '')!s:.100}".strip(), code)
+        return answer

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import segno
 
-from platforms.ilink.api import Api, ApiError, NoAnswerError
+from platforms.calls import CallError, NoAnswerError
+from platforms.ilink.api import Api
 
 CODE_LIFE_S = 300
 PAUSE_S = 1.0
@@ -29,7 +30,7 @@ def log_in(api: Api, base_url: str, account: str, stopping: threading.Event) -> 
     """Show one code and wait for its scan. None if it lapses first."""
     code = api.post(base_url, "get_bot_qrcode?bot_type=3", {"local_token_list": []})
     if not (code.get("qrcode") and code.get("qrcode_img_content")):
-        raise ApiError("iLink gave no QR code")
+        raise CallError("iLink gave no QR code")
     _show(account, code["qrcode_img_content"])
     query = {"qrcode": code["qrcode"]}
     deadline = time.monotonic() + CODE_LIFE_S
@@ -58,7 +59,7 @@ def log_in(api: Api, base_url: str, account: str, stopping: threading.Event) -> 
             case "expired":
                 return None
             case "confirmed" | "verify_code_blocked" | "binded_redirect" as status:
-                raise ApiError(f"iLink refused the login ({status})")
+                raise CallError(f"iLink refused the login ({status})")
     return None
 
 

@@ -9,6 +9,7 @@ from platforms.base import Capabilities, Listener
 from platforms.mentions import mentioned_ids, with_mentions
 from platforms.messages import Attachment, Outcome, Outgoing, SendResult
 from platforms.network import LinkReporter
+from platforms.redial import Backoff
 from platforms.wechat.at_names import NAME_END
 from platforms.wechat.commands import Busy, CommandError, Commands, NoAnswer, status_of
 from platforms.wechat.directory import Directory, is_group
@@ -147,7 +148,7 @@ class WeChatAccount(LinkReporter):
         self._set_link(False, detail)
 
     def _watch(self) -> None:
-        retry_s = _FIRST_RETRY_S
+        backoff = Backoff(_FIRST_RETRY_S, _CHECK_INTERVAL_S)
         while not self._stopping.is_set():
             try:
                 if self._injector:
@@ -156,9 +157,10 @@ class WeChatAccount(LinkReporter):
             except Exception:
                 if not self._stopping.is_set():
                     logger.exception("Checking the link of {} failed", self._account)
-            self._wake.wait(_CHECK_INTERVAL_S if self.link.up else retry_s)
+            self._wake.wait(_CHECK_INTERVAL_S if self.link.up else backoff.next_s())
             self._wake.clear()
-            retry_s = _FIRST_RETRY_S if self.link.up else min(retry_s * 2, _CHECK_INTERVAL_S)
+            if self.link.up:
+                backoff.reset()
 
     def _read(self) -> None:
         # Pushes wait in the socket until the bot can tell whether they mention it.

@@ -8,12 +8,13 @@ from pathlib import Path
 from loguru import logger
 
 from platforms.base import Capabilities
+from platforms.calls import CallError
 from platforms.messages import Attachment, Outcome, Outgoing, SendResult
 from platforms.state import AccountState
 from platforms.wecom import markdown
 from platforms.wecom.incoming import Reader
 from platforms.wecom.kept_files import KeptFiles
-from platforms.wecom.link import BUSY, NOT_SUBSCRIBED, Frame, Link, Login, NotSentError, Timing
+from platforms.wecom.link import BUSY, NOT_SUBSCRIBED, Frame, Link, Login, Timing
 from platforms.wecom.quota import Quota
 from platforms.wecom.said import Said
 from storage.identity import Chat, Roster
@@ -41,7 +42,7 @@ class WeComAccount(Link):
     def probe(self) -> bool:
         try:
             answer = self.ask("ping")
-        except NotSentError:
+        except CallError:
             return False
         return answer is not None and not answer.errcode
 
@@ -63,8 +64,8 @@ class WeComAccount(Link):
             if result.outcome is Outcome.HELD and (window := self._open_windows().get(str(chat))):
                 answer = self.ask("aibot_respond_msg", body, req_id=window[0], key=message.key)
                 result = self._judge(chat, answer)
-        except NotSentError as error:
-            return SendResult(Outcome.FAILED, str(error))
+        except CallError as error:
+            return error.as_result()
         if result.outcome in (Outcome.SENT, Outcome.UNKNOWN):
             self._quota.spend(chat)
         return result

@@ -1,12 +1,10 @@
 """The one WebSocket of a bot: logging in, heartbeats, reconnecting, and matching answers to requests."""
 
 import json
-import logging
-import socket
 import threading
 import time
 import uuid
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,17 +12,14 @@ from typing import Any
 from loguru import logger
 from pydantic import BaseModel, SecretStr
 from websockets.exceptions import WebSocketException
-from websockets.sync.client import connect
 from websockets.sync.connection import Connection
 
-from platforms.base import Listener
-from platforms.network import LinkReporter
+from platforms.calls import CallError
+from platforms.redial import Backoff, LinkError, Redialler
+from platforms.websocket import dial, hang_up
 
 NOT_SUBSCRIBED = 846609
 BUSY = -1
-
-# At debug level the library logs every frame, and the first holds the secret.
-_QUIET = logging.Logger(__name__, logging.CRITICAL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,16 +44,6 @@ class Frame(BaseModel):
     errmsg: str | None = None
 
 
-class NotSentError(Exception):
-    """The request certainly did not leave."""
-
-
-class _LinkError(Exception):
-    def __init__(self, detail: str, rest_s: float = 0) -> None:
-        super().__init__(detail)
-        self.rest_s = rest_s
-
-
 @dataclass(slots=True)
 class _Request:
     key: str
@@ -76,38 +61,34 @@ class Login:
     secret: SecretStr
 
 
-class Link(LinkReporter, ABC):
+class Link(Redialler):
     def __init__(self, login: Login, timing: Timing) -> None:
-        super().__init__()
+        backoff = Backoff(timing.first_retry_s, timing.last_retry_s)
+        super().__init__(login.account, "WeCom", backoff, steady_s=timing.heartbeat_s)
         self._login = login
         self._timing = timing
         self._lock = threading.Lock()
         self._socket: Connection | None = None
         self._requests: dict[str, _Request] = {}
 
-    def start(self, listener: Listener) -> None:
-        self._listener = listener
-        threading.Thread(target=self._run, name=f"wecom-{self._login.account}", daemon=True).start()
-
     def stop(self) -> None:
         self._mark_stopped()
         if connection := self._socket:
-            # Closing waits behind a stuck write, which only cutting the socket ends.
-            closer = threading.Thread(target=connection.close, daemon=True)
-            closer.start()
-            closer.join(0.5)
-            _cut(connection)
+            hang_up(connection)
 
     def ask(self, cmd: str, body: object = None, *, req_id: str = "", key: str = "") -> Frame | None:
-        """The answer, or None if none came in time. A later success is reported under `key`."""
+        """The answer, or None if none came in time. A later success is reported under `key`.
+
+        It raises `CallError` if the request did not leave.
+        """
         req_id, request = req_id or _new_id(cmd), _Request(key)
         with self._lock:
             connection, earlier = self._socket, self._requests.get(req_id)
             if connection is None or not self.link.up:
-                raise NotSentError("the link is down")
+                raise CallError("the link is down")
             # Replies to one message share its id, so one's late answer would be taken for the next one's.
             if earlier and request.at - earlier.at < 3 * self._timing.answer_s:
-                raise NotSentError("an earlier reply is still unanswered")
+                raise CallError("an earlier reply is still unanswered")
             self._requests[req_id] = request
         with suppress(OSError, WebSocketException):  # Part of it may have left, so the outcome is unknown.
             _write(connection, cmd, req_id, body)
@@ -122,46 +103,22 @@ class Link(LinkReporter, ABC):
     def _on_callback(self, frame: Frame) -> None:
         """A message has come. It is called on the reading thread."""
 
-    def _run(self) -> None:
-        retry_s = self._timing.first_retry_s
-        while not self._stopping.is_set():
-            began, rest_s = time.monotonic(), 0.0
-            try:
-                self._serve()
-            except _LinkError as error:
-                detail, rest_s = str(error), error.rest_s
-            except (OSError, WebSocketException) as error:
-                detail = f"no connection to WeCom ({type(error).__name__})"
-            except Exception as error:
-                logger.exception("The link of {} broke", self._login.account)
-                detail = type(error).__name__
-            if self.link.up and time.monotonic() - began > self._timing.heartbeat_s:
-                retry_s = self._timing.first_retry_s
-            self._set_link(False, detail)
-            with self._lock:
-                self._socket = None
-                for request in self._requests.values():
-                    request.done.set()
-                self._requests.clear()
-            self._stopping.wait(max(rest_s, retry_s))
-            retry_s = min(retry_s * 2, self._timing.last_retry_s)
+    def _on_lost(self, detail: str) -> None:
+        super()._on_lost(detail)
+        with self._lock:
+            self._socket = None
+            for request in self._requests.values():
+                request.done.set()
+            self._requests.clear()
 
     def _serve(self) -> None:
-        url = self._login.url
-        with connect(
-            url,
-            proxy=True if url.startswith("wss:") else None,
-            open_timeout=self._timing.answer_s,
-            close_timeout=0.3,
-            ping_interval=None,  # WeCom has a heartbeat of its own.
-            logger=_QUIET,
-        ) as connection:
+        # WeCom has a heartbeat of its own.
+        with dial(self._login.url, self._timing.answer_s, ping_s=None) as connection:
             self._socket = connection
             if not self._stopping.is_set():
                 self._log_in(connection)
                 self._set_link(True)
                 self._listen(connection)
-        raise _LinkError("stopped")
 
     def _log_in(self, connection: Connection) -> None:
         credentials = {"bot_id": self._login.bot_id, "secret": self._login.secret.get_secret_value()}
@@ -169,10 +126,10 @@ class Link(LinkReporter, ABC):
         device = {"device_id": uuid.uuid5(uuid.NAMESPACE_OID, self._login.bot_id).hex}
         answer = self._exchange(connection, "aibot_subscribe", credentials | device)
         if answer is None or answer.errcode == BUSY:
-            raise _LinkError("WeCom is busy or does not answer")
+            raise LinkError("WeCom is busy or does not answer")
         if answer.errcode:
             detail = f"WeCom refused the login (error {answer.errcode}); check bot_id and secret"
-            raise _LinkError(detail, self._timing.refused_s)
+            raise LinkError(detail, self._timing.refused_s)
 
     def _listen(self, connection: Connection) -> None:
         while not self._stopping.is_set():
@@ -180,9 +137,9 @@ class Link(LinkReporter, ABC):
             # A missed heartbeat is repeated at once, and a second one ends the connection.
             answer = self._exchange(connection, "ping") or self._exchange(connection, "ping")
             if answer is None:
-                raise _LinkError("WeCom stopped answering heartbeats")
+                raise LinkError("WeCom stopped answering heartbeats")
             if answer.errcode:
-                raise _LinkError(f"WeCom rejected a heartbeat (error {answer.errcode})")
+                raise LinkError(f"WeCom rejected a heartbeat (error {answer.errcode})")
 
     def _exchange(self, connection: Connection, cmd: str, body: object = None) -> Frame | None:
         """A request of the reading thread's own, which goes on reading while it waits."""
@@ -215,7 +172,7 @@ class Link(LinkReporter, ABC):
 
     def _on_event(self, event: object) -> None:
         if isinstance(event, dict) and event.get("eventtype") == "disconnected_event":
-            raise _LinkError(
+            raise LinkError(
                 "evicted by another connection with this bot_id; stop the other program. "
                 f"The next try is {self._timing.evicted_s / 60:g} minutes after the eviction",
                 self._timing.evicted_s,
@@ -231,7 +188,7 @@ class Link(LinkReporter, ABC):
         if request and late and not frame.errcode:
             self._listener.on_late_acknowledgement(request.key)
         if frame.errcode == NOT_SUBSCRIBED:
-            raise _LinkError("WeCom dropped the subscription")
+            raise LinkError("WeCom dropped the subscription")
 
 
 def _new_id(cmd: str) -> str:
@@ -241,8 +198,3 @@ def _new_id(cmd: str) -> str:
 def _write(connection: Connection, cmd: str, req_id: str, body: object) -> None:
     frame = {"cmd": cmd, "headers": {"req_id": req_id}} | ({"body": body} if body else {})
     connection.send(json.dumps(frame, ensure_ascii=False))
-
-
-def _cut(connection: Connection) -> None:
-    with suppress(OSError):
-        connection.socket.shutdown(socket.SHUT_RDWR)
