@@ -7,11 +7,13 @@ from function_calls.understanding.utterance import Utterance
 from services.access import Role
 from services.records import Record, Records
 from services.web import Call, Unavailable
+from storage.files import File
 
 __all__ = [
     "Args",
     "Call",
     "Context",
+    "File",
     "FunctionCall",
     "FunctionResult",
     "Functions",

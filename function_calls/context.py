@@ -5,13 +5,14 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from function_calls.registry import Registry
-from function_calls.spec import Function
+from function_calls.spec import Function, Refusal
 from platforms.base import Capabilities
 from platforms.messages import Mention, Message
 from services.access import Role
 from services.hub import Services
 from services.records import Item, Records
 from services.steps import StepRecorder
+from storage.files import MAX_FILE, File
 from storage.identity import Chat, Member, fallback_name
 from storage.outbox import Letter
 from storage.tables.base import Json
@@ -85,6 +86,14 @@ class Context:
 
     def send(self, text: str, at_list: str, merge: str | None) -> None:
         self.services.outbox.put(self.letter(text, at_list, merge))
+
+    def send_file(self, file: File, text: str, at_list: str, merge: str | None) -> None:
+        if len(file.content) <= MAX_FILE:
+            self.services.parcels.put(self.letter(text, at_list, merge), file)
+        elif file.optional:
+            self.send(text, at_list, merge)
+        else:
+            raise Refusal(f"文件「{file.name}」太大了，最多 {MAX_FILE // 2**20} MB，所以这件事没有办。")
 
     def letter(self, text: str, at_list: str, merge: str | None) -> Letter:
         in_group = self.chat.is_group

@@ -158,6 +158,7 @@ class Execution:
         with self._database.write():
             if self.ctx.schedule_id is not None:
                 result = settle(self.ctx, entry.call, result, failure)
+            speak = speak or bool(result.file and not result.file.optional)  # A model cannot pass a file on.
             entry.ok, entry.foreign, entry.said = result.ok, result.foreign, result.text if speak else ""
             entry.inverse = inverse
             if speak:

@@ -17,9 +17,9 @@ def settle(
     services = ctx.services
     push = services.reminders.get(ctx.schedule_id)
     if push is None or push.state not in (State.ACTIVE, State.DONE):
-        return replace(result, text="")
+        return replace(result, text="", file=None)
     if isinstance(failure, Unavailable) and services.firing.retries.plan(push.id, services.clock()):
-        return replace(result, text="")
+        return replace(result, text="", file=None)
     services.firing.retries.end(push.id)
     if failure is None:
         return result

@@ -12,6 +12,7 @@ from platforms.messages import Mention, Message
 from services.access import Role
 from services.hub import Services
 from services.switches import Default
+from storage.files import File
 
 
 class Via(StrEnum):
@@ -46,6 +47,8 @@ class Sender(Protocol):
 
     def send(self, text: str, at_list: str, merge: str | None) -> None: ...
 
+    def send_file(self, file: File, text: str, at_list: str, merge: str | None) -> None: ...
+
 
 @dataclass(frozen=True, slots=True)
 class FunctionResult:
@@ -62,14 +65,18 @@ class FunctionResult:
     """The call that takes this write back. Without one, 撤销 puts back the rows that the handler changed."""
     offer: FunctionCall | None = None
     """A further call that the text offers. It runs if the member's next word is a yes."""
+    file: File | None = None
+    """It follows the text, which must not say that it was sent. If it does not go, the member is told."""
 
     @classmethod
     def reply(cls, text: str) -> "FunctionResult":
         return cls(text)
 
     def send_via(self, ctx: Sender) -> None:
-        """Queue the text. It becomes durable together with whatever the handler wrote."""
-        if self.text:
+        """Queue the text and the file. They become durable together with whatever the handler wrote."""
+        if self.file:
+            ctx.send_file(self.file, self.text or self.file.name, self.at_list, self.merge)
+        elif self.text:
             ctx.send(self.text, self.at_list, self.merge)
 
 

@@ -7,11 +7,12 @@ from platforms.base import Capabilities, Listener
 from platforms.local import LocalPlatform
 from platforms.mentions import defuse
 from platforms.messages import Message, Outcome, Outgoing, SendResult
+from storage.files import MAX_FILE
 from storage.identity import Roster
 
 
 class ScriptedPlatform(LocalPlatform):
-    capabilities = Capabilities(files=True)
+    capabilities = Capabilities(files=True, max_upload=MAX_FILE)
 
     def __init__(self) -> None:
         self._groups: dict[str, list[str]] = defaultdict(list)

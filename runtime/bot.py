@@ -75,6 +75,12 @@ class _Host:
     def max_text(self, account: str) -> int:
         return self._bot.capabilities(account).max_text
 
+    def max_upload(self, account: str) -> int:
+        return self._bot.capabilities(account).max_upload
+
+    def keep_days(self) -> int:
+        return self._bot.settings.limits.keep_days
+
     def send_per_minute(self, account: str) -> int:
         known = self._bot.accounts.get(account)
         return known.send_per_minute if known else 0

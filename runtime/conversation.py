@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from loguru import logger
@@ -17,13 +17,14 @@ from runtime.sender import Sender
 from runtime.settings import Settings
 from services.clock import VirtualClock
 from storage.database import Database
+from storage.identity import Chat
 from storage.inbox import Request
 from storage.tables.base import Json
 
 
 @dataclass(frozen=True, slots=True)
 class Said:
-    """A message that the bot sent."""
+    """A text that the bot sent. Its `message` also has the file that followed it."""
 
     at: datetime
     message: Outgoing
@@ -74,11 +75,25 @@ class Conversation:
             with logger.contextualize(request=request.id):
                 self.bot.router.prepare(request).run()
         while not self._sender.step():
-            for message in self.platform.take_sent():
-                request_id = services.outbox.request_of(message.key)
-                row = services.inbox.get(request_id) if request_id and request_id not in reported else None
-                reported.add(request_id or 0)
-                yield Said(self.clock(), message, request_id is not None, row.calls if row else [])
+            pass
+        for message in _with_files(self.platform.take_sent()):
+            request_id = services.outbox.request_of(message.key)
+            row = services.inbox.get(request_id) if request_id and request_id not in reported else None
+            reported.add(request_id or 0)
+            yield Said(self.clock(), message, request_id is not None, row.calls if row else [])
+
+
+def _with_files(sent: list[Outgoing]) -> list[Outgoing]:
+    """A file joins the last text of its chat, so that a reply or a push counts once, with or without one."""
+    messages: list[Outgoing] = []
+    last: dict[Chat, int] = {}
+    for message in sent:
+        if message.file and (at := last.pop(message.chat, None)) is not None:
+            messages[at] = replace(messages[at], file=message.file)
+        else:
+            last |= {} if message.file else {message.chat: len(messages)}
+            messages.append(message)
+    return messages
 
 
 @contextmanager

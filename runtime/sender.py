@@ -14,18 +14,19 @@ from runtime.bot import Account
 from runtime.composing import compose
 from runtime.health.sends import Sends
 from runtime.turns import Paced, Unpaced
+from services import parcels
 from services.hub import Services
 from services.notices import NOTICE
 from services.reminders.undelivered import UNDELIVERED, Undelivered
 from storage.identity import EVERYONE, Chat
-from storage.outbox import MAX_UNKNOWNS, Lane, Queued
+from storage.outbox import MAX_UNKNOWNS, Lane, Queued, stored_file
 from storage.tables.queues import Delivery, Priority
 
 IDLE_S = 3.0
 """How often the queue is looked at unprompted, for what another process has put there."""
 MAX_BACKOFF_S = 60
 MAX_FAILURES = 10
-"""A reply is given up after this many. A push never is, but its owner and the admins then hear of it."""
+"""A reply or a file is given up after this many. A pushed text never is, but its owner and the admins hear."""
 _JITTER = 0.25
 _LEFT_AS = {Outcome.REFUSED: Delivery.REFUSED, Outcome.UNKNOWN: Delivery.UNKNOWN}
 
@@ -49,6 +50,8 @@ class Sender:
         self._undelivered = Undelivered(services.reminders, services.access, self._outbox)
         self._kept_notes: set[int] = set()
         self._resting: dict[Lane, float] = {}
+        self._resting_files: dict[int, float] = {}
+        """By row. A file that fails rests alone, so that no reminder waits behind it."""
         self._wrote: set[Chat] = set()
         """Private chats whose member has just written. That may have opened them, so their rest is over."""
         self._refusing: set[Chat] = set()
@@ -86,6 +89,9 @@ class Sender:
             if not self._platform.probe():
                 return 0.5
             self._outbox.requeue_unknown_pushes(self._name)
+            with self._services.database.unit():
+                for row in self._outbox.keep_unknown_files(self._name):
+                    self._services.parcels.tell(row, parcels.UNKNOWN)
             self._in_doubt = False
         self._up_since = self._up_since or self._services.clock()
         now = self._monotonic()
@@ -95,10 +101,15 @@ class Sender:
         self._resting = {
             lane: end for lane, end in self._resting.items() if end > now and lane[0] not in wrote
         }
-        batch = self._turns.next_batch(self._resting)
+        self._resting_files = {row: end for row, end in self._resting_files.items() if end > now}
+        batch = self._turns.next_batch(self._resting, self._resting_files)
         if not batch:
-            return min([IDLE_S, *(until - now for until in self._resting.values())])
-        self._send(batch, self._up_since)
+            ends = *self._resting.values(), *self._resting_files.values()
+            return min([IDLE_S, *(until - now for until in ends)])
+        if batch[0].file_name:
+            self._send_file(batch[0])
+        else:
+            self._send_text(batch, self._up_since)
         return 0
 
     def acknowledge_late(self, key: str) -> None:
@@ -116,17 +127,32 @@ class Sender:
                 self._outbox.release(chat)
                 self._holding = self._outbox.chats_with_held(self._name)
 
-    def _send(self, batch: list[Queued], up_since: datetime) -> None:
+    def _send_text(self, batch: list[Queued], up_since: datetime) -> None:
         chat = batch[0].chat
         text, at_list = compose(batch, self._services.clock(), up_since, lambda: self._everyone(chat))
         names = (
             {} if self._platform.capabilities.names else self._services.directory.chosen_among(chat, at_list)
         )
-        if (key := self._outbox.claim(batch)) is None:
+        if key := self._outbox.claim(batch):
+            self._send(batch, Outgoing(key, chat, text, at_list, names))
+
+    def _send_file(self, row: Queued) -> None:
+        file = stored_file(self._services.database, row.id)
+        if (key := self._outbox.claim([row])) is None:
             return
+        if file is None:  # It was delivered, and an undo has queued its row again.
+            self._outbox.settle([row], Delivery.SENT)
+        elif obstacle := self._services.parcels.obstacle(self._name, file):  # The account has changed since.
+            with self._services.database.write():
+                self._outbox.settle([row], Delivery.KEPT)
+                self._services.parcels.tell(row, obstacle)
+        else:
+            self._send([row], Outgoing(key, row.chat, "", file=file))
+
+    def _send(self, batch: list[Queued], message: Outgoing) -> None:
         self._heard_while_sending = False
         try:
-            result = self._platform.send(Outgoing(key, chat, text, at_list, names))
+            result = self._platform.send(message)
         except Exception as error:
             logger.exception("The platform of {} raised", self._name)
             result = SendResult(Outcome.UNKNOWN, type(error).__name__)
@@ -134,7 +160,8 @@ class Sender:
             self._next_turn = self._monotonic() + self._gap_s * random.uniform(1, 1 + _JITTER)
         elif isinstance(self._turns, Paced):
             self._turns.give_back()
-        self.sends.note(chat, result, self._monotonic())
+        if not message.file or result.outcome is Outcome.SENT:  # An account may be well and take no files.
+            self.sends.note(message.chat, result, self._monotonic())
         self._unrecorded = batch, result
         self._record()
 
@@ -170,6 +197,9 @@ class Sender:
             if self._heard_while_sending:  # That message may have opened the window again.
                 self._outbox.release(first.chat)
             hopeless = False
+        elif first.file_name:
+            self._settle_file(first, result)
+            hopeless = False
         elif result.outcome is Outcome.UNKNOWN:
             self._outbox.settle(batch, Delivery.UNKNOWN, result.detail)
             self._in_doubt = True
@@ -182,13 +212,27 @@ class Sender:
         else:
             given_up = not is_push and first.failures + 1 >= MAX_FAILURES
             self._outbox.settle(batch, Delivery.FAILED if given_up else Delivery.QUEUED, result.detail)
-            rest_s = min(2 ** min(first.failures, 10) / 2, MAX_BACKOFF_S)
-            self._resting[first.chat, first.priority] = self._monotonic() + rest_s
+            self._resting[first.chat, first.priority] = self._end_of_rest(first)
             hopeless = is_push and first.failures + 1 == MAX_FAILURES
         if hopeless:
             what = "提醒" if is_push else "回复"
             self._services.notices.tell_admins(f"发往 {first.chat} 的一条{what}没能送达（{result.detail}）。")
             self._undelivered.tell_owners(batch, _LEFT_AS.get(result.outcome, Delivery.QUEUED))
+
+    def _settle_file(self, row: Queued, result: SendResult) -> None:
+        if result.outcome is Outcome.UNKNOWN:
+            self._outbox.settle([row], Delivery.UNKNOWN, result.detail)
+            self._in_doubt = True
+        elif result.outcome is Outcome.FAILED and row.failures + 1 < MAX_FAILURES:
+            self._outbox.settle([row], Delivery.QUEUED, result.detail)
+            self._resting_files[row.id] = self._end_of_rest(row)
+        else:
+            refused = result.outcome is Outcome.REFUSED
+            self._outbox.settle([row], Delivery.REFUSED if refused else Delivery.FAILED, result.detail)
+            self._services.parcels.tell(row, parcels.REFUSED if refused else parcels.FAILED)
+
+    def _end_of_rest(self, row: Queued) -> float:
+        return self._monotonic() + min(2.0 ** min(row.failures, 10) / 2, MAX_BACKOFF_S)
 
     def _keeps_note(self, batch: list[Queued], result: SendResult) -> bool:
         """Word of a lost push that is refused too gets one more try, when someone next writes there."""

@@ -29,14 +29,14 @@ class Unpaced:
         self._outbox = outbox
         self._pushes_in_a_row = 0
 
-    def next_batch(self, resting: Collection[Lane]) -> list[Queued]:
+    def next_batch(self, resting: Collection[Lane], aside: Collection[int] = ()) -> list[Queued]:
         if self._pushes_in_a_row >= PUSHES_BEFORE_A_REPLY:
             self._pushes_in_a_row = 0
-            if replies := self._outbox.next_batch(self._account, resting, replies=True):
+            if replies := self._outbox.next_batch(self._account, resting, aside, replies=True):
                 return replies
-        batch = self._outbox.next_batch(self._account, resting)
+        batch = self._outbox.next_batch(self._account, resting, aside)
         if batch and batch[-1].reminder_id and (batch[-1].chat, Priority.REPLY) not in resting:
-            batch = self._outbox.replies_before(batch[-1]) or batch  # One may be its confirmation.
+            batch = self._outbox.replies_before(batch[-1], aside) or batch  # One may be its confirmation.
         is_push = batch and batch[0].priority == Priority.PUSH
         self._pushes_in_a_row = self._pushes_in_a_row + 1 if is_push else 0
         return batch
@@ -60,13 +60,13 @@ class Paced:
         self._last_backlog_priority: int = Priority.REPLY
         self._before: tuple[int, int, int] = 0, Priority.REPLY, Priority.REPLY
 
-    def next_batch(self, resting: Collection[Lane]) -> list[Queued]:
+    def next_batch(self, resting: Collection[Lane], aside: Collection[int] = ()) -> list[Queued]:
         waiting = self._outbox.waiting(self._account)
         if not waiting:
             self._last_turn.clear()
             self._newest_at_last_turn.clear()
             self._overtakes = 0
-        ready = _confirmed([row for row in waiting if row.lane not in resting])
+        ready = _confirmed([row for row in waiting if row.lane not in resting and row.id not in aside])
         if not ready:
             return []
         self._before = self._overtakes, self._last_priority, self._last_backlog_priority

@@ -20,6 +20,7 @@ from services.ledger.facade import Ledger
 from services.monitor import Monitor
 from services.news import News
 from services.notices import Notices
+from services.parcels import Parcels
 from services.preferences import Preferences
 from services.reminders import Firing, Insisting, Reminder, Reminders, Timetable
 from services.reminders.ahead import Ahead
@@ -57,6 +58,11 @@ class Host(Protocol):
     """What the services ask of the process that they run in."""
 
     def max_text(self, account: str) -> int: ...
+
+    def max_upload(self, account: str) -> int: ...
+
+    def keep_days(self) -> int:
+        """How long a message is kept once it is settled."""
 
     def send_per_minute(self, account: str) -> int:
         """0 where sends are not paced."""
@@ -97,6 +103,7 @@ class Services:
         self.changes = Changes(database)
         self.inbox = Inbox(database, clock)
         self.outbox = Outbox(database, clock, host.max_text, host.on_queued)
+        self.parcels = Parcels(self.outbox, host.max_upload, host.keep_days())
         self.preferences = Preferences(database)
         self.switches = Switches(self.preferences, groups_start_full=groups_start_full)
         self.monitor = Monitor(database, clock)

@@ -10,7 +10,7 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import Column, ColumnElement, Connection, Date, Table, event, select, tuple_
+from sqlalchemy import Column, ColumnElement, Connection, Date, LargeBinary, Table, event, select, tuple_
 from sqlalchemy.exc import IntegrityError
 
 from storage.database import Database
@@ -119,7 +119,8 @@ class Changes:
     def _read(self, places: Sequence[tuple[Table, Key]]) -> dict[tuple[Table, Key], Json]:
         found = {}
         for table in {table for table, _ in places}:
-            query = select(table).where(_among(table, [key for other, key in places if other is table]))
+            keys = [key for other, key in places if other is table]
+            query = select(*_noted(table)).where(_among(table, keys))
             for row in self._database.rows(query):
                 found[table, _key(table, row._mapping)] = _plain(table, row._mapping)
         return found
@@ -147,7 +148,7 @@ class Changes:
                 condition = _among(table, keys)
             else:
                 continue
-            query = select(table).limit(MAX_ROWS + 1)
+            query = select(*_noted(table)).limit(MAX_ROWS + 1)
             found = connection.execute(query if condition is None else query.where(condition), parameters)
             rows = {_key(table, row): _plain(table, row) for row in found.mappings()}
             for key in (*rows, *keys):
@@ -169,8 +170,13 @@ class Changes:
             notes.inserted[table, (row_id,)] = _plain(table, parameters | {counter.name: row_id})
 
 
+def _noted(table: Table) -> list[Column[Any]]:
+    """A file's bytes stay out of the journal."""
+    return [column for column in table.columns if not isinstance(column.type, LargeBinary)]
+
+
 def _plain(table: Table, row: Mapping[Any, Any]) -> Json:
-    return {column.name: _as_json(row.get(column.name)) for column in table.columns}
+    return {column.name: _as_json(row.get(column.name)) for column in _noted(table)}
 
 
 def _key(table: Table, row: Mapping[Any, Any]) -> Key:

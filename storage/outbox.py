@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from functools import cache, partial
 from itertools import groupby
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Executable, and_, bindparam, case, func, insert, or_, select, update
 
 from storage.database import Database
+from storage.files import File
 from storage.identity import Chat, Member
 from storage.splitting import split_text
 from storage.tables.queues import Delivery, OutboxRow, Priority, RequestRow
@@ -61,6 +62,8 @@ class Queued(Letter):
     queued_at: datetime
     failures: int
     unknowns: int
+    file_name: str | None = None
+    file_optional: bool | None = None
 
 
 class Waiting(NamedTuple):
@@ -130,40 +133,53 @@ class Outbox:
             for account in {letter.chat.account for letter in letters}:
                 self._database.after_commit(partial(self._on_queued, account))
 
+    def put_file(self, letter: Letter, file: File, state: Delivery = Delivery.QUEUED) -> int:
+        """In a row of its own, to go where the letter goes. It gives the row's id."""
+        row = self._row(replace(letter, text="", merge=None))
+        row |= {"state": state, "settled_at": None if state is Delivery.QUEUED else self._clock()}
+        row |= {"file_name": file.name, "file_optional": file.optional, "file_content": file.content}
+        with self._database.write() as session:
+            self._database.after_commit(partial(self._on_queued, letter.chat.account))
+            return session.connection().execute(_INSERT.returning(OutboxRow.id), row).scalar_one()
+
     def parts(self, chat: Chat, text: str, spare: int = 0) -> list[str]:
         """Each leaves room for `spare` more characters."""
         room = self._max_text(chat.account) - ROOM_FOR_NOTES
         return split_text(text, max(room - spare, room // 2))
 
     def _rows(self, letter: Letter) -> list[dict[str, object]]:
-        account = letter.chat.account
         parts = self.parts(letter.chat, letter.text)
-        row = {name: getattr(letter, name) for name in Letter.__slots__}
-        row |= {"account": account, "queued_at": self._clock(), "state": Delivery.QUEUED}
-        row |= {
-            "failures": 0,
-            "unknowns": 0,
-            "detail": "",
-            "merge": letter.merge if len(parts) == 1 else None,
-        }
+        row = self._row(letter) | {"merge": letter.merge if len(parts) == 1 else None}
         # Only the first part mentions anyone: one message should ring once.
         return [row | {"text": part, "at_list": "" if i else letter.at_list} for i, part in enumerate(parts)]
 
-    def next_batch(self, account: str, skip: Collection[Lane] = (), *, replies: bool = False) -> list[Queued]:
-        """The most urgent waiting row, and those right behind it that may share its message."""
+    def _row(self, letter: Letter) -> dict[str, object]:
+        row = {name: getattr(letter, name) for name in Letter.__slots__}
+        row |= {"account": letter.chat.account, "queued_at": self._clock(), "state": Delivery.QUEUED}
+        return row | {"failures": 0, "unknowns": 0, "detail": ""}
+
+    def next_batch(
+        self, account: str, skip: Collection[Lane] = (), aside: Collection[int] = (), *, replies: bool = False
+    ) -> list[Queued]:
+        """The most urgent waiting row, and those right behind it that may share its message.
+
+        It passes over the lanes in `skip`, and the rows whose ids are in `aside`.
+        """
         query = _NEXT.where(OutboxRow.priority == Priority.REPLY) if replies else _NEXT
         for chat, rank in skip:
             query = query.where(or_(OutboxRow.chat != chat, OutboxRow.priority != rank))
+        if aside:
+            query = query.where(OutboxRow.id.not_in(list(aside)))
         found = self._letters(query, account=account)
         if not found or found[0].merge is None:
             return found
-        return self._merged(self._letters(_LANE, chat=found[0].chat, priority=found[0].priority))
+        lane = self._letters(_LANE, chat=found[0].chat, priority=found[0].priority)
+        return self._merged([row for row in lane if row.id not in aside]) or found
 
-    def replies_before(self, push: Queued) -> list[Queued]:
+    def replies_before(self, push: Queued, aside: Collection[int] = ()) -> list[Queued]:
         """The first message of the replies that were queued in its chat before this push."""
-        return self._merged(
-            self._letters(_LANE_BEFORE, chat=push.chat, priority=Priority.REPLY, before=push.id)
-        )
+        lane = self._letters(_LANE_BEFORE, chat=push.chat, priority=Priority.REPLY, before=push.id)
+        return self._merged([row for row in lane if row.id not in aside])
 
     def waiting(self, account: str) -> list[Waiting]:
         """Every queued row, oldest first."""
@@ -203,6 +219,8 @@ class Outbox:
         # What was withdrawn in mid-send stays withdrawn, unless it arrived.
         sources = [*_UNSENT, Delivery.WITHDRAWN] if state is Delivery.SENT else [Delivery.SENDING]
         values = {"state": state, "detail": detail, "settled_at": self._clock()}
+        if state is Delivery.SENT and batch[0].file_name:
+            values["file_content"] = None
         with self._database.write():
             # Each row keeps its own count, or a new push would inherit the spent tries of an old one.
             for (failures, unknowns), rows in groupby(batch, key=attrgetter("failures", "unknowns")):
@@ -224,6 +242,13 @@ class Outbox:
 
     def requeue_unknown_pushes(self, account: str) -> None:
         self._update(and_(OutboxRow.account == account, GOES_AGAIN), state=Delivery.QUEUED)
+
+    def keep_unknown_files(self, account: str) -> list[Queued]:
+        """Give up the files that may not have arrived and do not go again. Each is given only once."""
+        query = _LETTERS.where(OutboxRow.file_name.is_not(None), ~GOES_AGAIN)
+        if rows := self._letters(query.filter_by(account=account, state=Delivery.UNKNOWN)):
+            self._move(rows, [Delivery.UNKNOWN], state=Delivery.KEPT)
+        return rows
 
     def postpone(self, batch: Sequence[Queued], detail: str) -> None:
         self._move(batch, [Delivery.SENDING], state=Delivery.QUEUED, detail=detail)
@@ -283,6 +308,12 @@ class Outbox:
 
     def _update(self, condition: ColumnElement[bool], **values: object) -> None:
         self._database.execute(update(OutboxRow).where(condition).values(values))
+
+
+def stored_file(database: Database, row_id: int) -> File | None:
+    """None once it has been delivered, pruned or erased."""
+    query = select(OutboxRow.file_name, OutboxRow.file_content).filter_by(id=row_id)
+    return next((File(name, content) for name, content in database.rows(query) if content is not None), None)
 
 
 @cache

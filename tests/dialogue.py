@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 
 from platforms.messages import Mention, Message, Quote
 from runtime.conversation import Conversation
+from storage.files import File
 from storage.identity import Chat
 
 START = "2026-03-02 09:00"
@@ -25,6 +26,8 @@ class Heard:
     at_list: str
     calls: list[tuple[str, bool]]
     """Each function's name, and whether it did its job."""
+    file: File | None = None
+    """The file or picture that followed the text."""
 
     @property
     def ok(self):
@@ -73,6 +76,7 @@ class TestBot:
                 said.message.text,
                 said.message.at_list,
                 [(entry["call"]["name"], bool(entry.get("ok"))) for entry in said.calls],
+                said.message.file,
             )
             for said in messages
         ]

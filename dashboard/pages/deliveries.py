@@ -20,6 +20,7 @@ STATES = {
     Delivery.FAILED: "失败",
     Delivery.REFUSED: "被拒绝",
     Delivery.WITHDRAWN: "已撤回",
+    Delivery.KEPT: "待取",
 }
 
 

@@ -93,6 +93,7 @@ def _show(messages: Iterable[Said], number: int | None, conversation: Conversati
             | ({"unread": unread} if entry.get("ok") and (unread := entry["call"].get("unread")) else {})
             for entry in said.calls
         ]
+        file = said.message.file
         print_json(
             {
                 "at": iso(said.at, settings.timezone),
@@ -102,4 +103,5 @@ def _show(messages: Iterable[Said], number: int | None, conversation: Conversati
                 "at_list": said.message.at_list,
                 "calls": calls,
             }
+            | ({"file": {"name": file.name, "size": len(file.content)}} if file else {})
         )

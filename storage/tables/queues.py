@@ -60,6 +60,8 @@ class Delivery(StrEnum):
     FAILED = "failed"
     REFUSED = "refused"
     WITHDRAWN = "withdrawn"
+    KEPT = "kept"
+    """A file that will not be sent, or not again. The member was told where to get it."""
 
 
 class OutboxRow(Base):
@@ -95,3 +97,8 @@ class OutboxRow(Base):
     unknowns: Mapped[int]
     settled_at: Mapped[datetime | None]
     detail: Mapped[str]
+    file_name: Mapped[str | None]
+    """With one, the row is a file, and has no text."""
+    file_optional: Mapped[bool | None]
+    file_content: Mapped[bytes | None] = mapped_column(deferred=True)
+    """Dropped on delivery. It is the last column, so that SQLite reads the others without passing it."""

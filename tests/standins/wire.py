@@ -13,6 +13,15 @@ class Delivered(NamedTuple):
     """The ids that the platform would really notify."""
 
 
+class DeliveredFile(NamedTuple):
+    chat: str
+    name: str
+    """Empty for a picture, if the platform gives it none."""
+    content: bytes
+    is_picture: bool = False
+    """Whether the platform would show it in the chat."""
+
+
 class Wire:
     """A context manager around a stand-in that speaks the real protocol on loopback."""
 
@@ -21,6 +30,8 @@ class Wire:
     markup = ""
     """Text that would mention 李四 or everyone, or otherwise be rendered, if it were sent unescaped."""
     delivered: list[Delivered]
+    delivered_files: list[DeliveredFile]
+    """On a platform with `max_upload`: the files and pictures that reached a chat, which are not in `delivered`."""
 
     def account(self, folder):
         """This platform's own keys of an `accounts` entry. It may prepare state in `folder`."""
