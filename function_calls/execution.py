@@ -10,6 +10,7 @@ from sqlalchemy.exc import OperationalError
 from function_calls.context import Context
 from function_calls.gate import BadCall, Check, Repeated, invoke
 from function_calls.journal import Entry, Inverse, dump
+from function_calls.missed import say_missed
 from function_calls.misses import say_unread
 from function_calls.push_outcomes import settle
 from function_calls.spec import (
@@ -33,6 +34,7 @@ class Execution:
         self.entries = entries
         self._database = ctx.services.database
         self._question_open = question_open
+        self._opening = say_missed(ctx)
 
     @property
     def has_spoken(self) -> bool:
@@ -180,6 +182,8 @@ class Execution:
         return result
 
     def _send(self, result: FunctionResult) -> None:
+        if self._opening and result.text:
+            result, self._opening = replace(result, text=self._opening + result.text), ""
         if len(self.entries) > 1 and not result.merge:
             result = replace(result, merge=f"request {self.ctx.request_id}")
         with self.ctx.steps.step("send", "queued", result.text):

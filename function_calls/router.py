@@ -13,6 +13,7 @@ from function_calls.execution import Execution
 from function_calls.gate import why_not
 from function_calls.journal import Entry
 from function_calls.llm import ToolLoop, guard
+from function_calls.missed import can_follow
 from function_calls.misses import not_understood
 from function_calls.registry import Registry
 from function_calls.spec import FunctionCall, Via
@@ -50,7 +51,8 @@ class FunctionCallRouter:
 
     def normalize(self, message: Message, prefer: Prefer | None = None) -> Utterance:
         services = self._services
-        topics = services.topics.current(message.chat, message.sender_id, message.at)
+        current = services.topics.current(message.chat, message.sender_id, message.at)
+        topics = [topic for topic in current if can_follow(message, topic)]
         return normalize_input(
             message,
             message.at.astimezone(services.directory.zone(message.sender)),

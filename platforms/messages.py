@@ -65,6 +65,8 @@ class Message(_Frozen):
     """For a recall: the id of the message that was taken back."""
     attachment: Attachment | None = None
     """For a file, a picture or a voice message, on a platform that can hand it over."""
+    missed: bool = False
+    """Whether it was written while the link was down."""
 
     @property
     def sender(self) -> Member:

@@ -13,6 +13,7 @@ from sqlalchemy.exc import OperationalError
 
 from platforms.messages import Message
 from runtime.bot import Bot
+from runtime.catching_up import CatchUp
 from runtime.health.vitals import Vitals
 from runtime.intake import Intake
 from runtime.logs import each_time
@@ -42,6 +43,7 @@ class Daemon:
         self.scheduler = Scheduler(bot.services, self._share)
         self.tenures: dict[str, Tenure] = {}
         """By account, for those that this daemon holds. On SQLite it holds them all."""
+        self.catch_ups = {name: CatchUp(name, bot, self.receive) for name in bot.accounts}
         self._vitals = Vitals(bot, self.tenures)
         self._keepers: dict[str, Keeper] = {}
         self._running: set[str] = set()
@@ -181,7 +183,7 @@ class Daemon:
             if name not in self._running:
                 self._running.add(name)
                 self.bot.accounts[name].platform.start(_Listener(self, name))
-            self.tenures[name].start_sending()
+            self.tenures[name].start(self.catch_ups[name])
 
     def _give_up(self, name: str) -> None:
         if tenure := self.tenures.pop(name, None):
@@ -191,6 +193,7 @@ class Daemon:
             self._running.remove(name)
             self._spent.add(name)
             account.platform.stop()
+            self.catch_ups[name].note_link()
 
     @contextmanager
     def _share(self) -> Iterator[Collection[str] | None]:
@@ -224,13 +227,14 @@ class _Listener:
 
     def on_message(self, message: Message) -> None:
         try:
-            self._daemon.receive(message)
+            self._daemon.receive(self._daemon.catch_ups[self._account].label(message))
             if tenure := self._daemon.tenures.get(self._account):
                 tenure.sender.heard_from(message.chat)
         except Exception:
             logger.exception("A message on {} could not be taken in", self._account)
 
     def on_link_change(self) -> None:
+        self._daemon.catch_ups[self._account].note_link()
         link = self._daemon.bot.accounts[self._account].platform.link
         if link.up:
             logger.info("{} is connected", self._account)

@@ -33,6 +33,7 @@ class Intake:
         self._warned: set[Member] = set()
         self._turned_away: dict[Chat, None] = {}
         """The chats that the log has named as not enabled, oldest first."""
+        self._too_old: set[tuple[Chat, str]] = set()
         self._lock = threading.Lock()
 
     def address(self, message: Message) -> Message:
@@ -51,6 +52,11 @@ class Intake:
             return None
         if not services.access.allows(message.chat):
             return self._knock(message)
+        if message.missed and services.clock() - message.at > self._bot.settings.limits.catch_up:
+            self._turn_down_as_old(message)
+            return None
+        if self._too_old:
+            self._too_old.discard((message.chat, message.sender_id))
         if message.chat.is_group:
             services.directory.note_group(message.chat)
         is_spoken_to_bot = message.kind == "voice" and message.text and message.to_bot
@@ -88,6 +94,18 @@ class Intake:
         key, other_way = ("groups", f"; or {by_admin}") if chat.is_group else ("private", "")
         return f"To enable it, add {chat_id} to `{key}` of account {chat.account} and restart{other_way}."
 
+    def _turn_down_as_old(self, message: Message) -> None:
+        """A member hears of it once in each chat, however many such messages they left."""
+        lane, inbox = (message.chat, message.sender_id), self._services.inbox
+        if message.to_bot and lane not in self._too_old and not inbox.has(message.chat, message.id):
+            self._too_old.add(lane)
+            since = self._services.clock() - self._bot.settings.limits.catch_up
+            until = since.astimezone(self._services.directory.zone(message.sender))
+            self._refuse(
+                message,
+                f"我离线太久了，你在{until.month}月{until.day}日 {until:%H:%M} 以前发的消息没有办。还需要的话请再说一次。",
+            )
+
     def _note_event(self, message: Message) -> None:
         services, chat = self._services, message.chat
         if message.kind == "recall":
@@ -98,7 +116,7 @@ class Intake:
     def _keep(self, message: Message) -> None:
         """Only talk among members is history: a command may hold a secret, and would match its own search."""
         chatlog = self._services.chatlog
-        if chatlog.days(message.chat) and (text := message.text.strip()):
+        if not message.missed and chatlog.days(message.chat) and (text := message.text.strip()):
             name = self._named(message).sender_name
             chatlog.record(message.chat, message.id, Line(message.at, message.sender_id, name, text))
 
@@ -131,7 +149,8 @@ class Intake:
         """The first command over the limit is told so; answering each would be a flood of our own."""
         if not self._limit or self._services.inbox.has(message.chat, message.id):
             return True  # A redelivery is dropped as it is stored, and costs the member nothing.
-        now, member = self._services.clock(), message.sender
+        # A backlog arrives all at once, but was not written so.
+        now, member = message.at if message.missed else self._services.clock(), message.sender
         with self._lock:
             if len(self._recent) > _MAX_TRACKED:
                 self._recent = {

@@ -1,6 +1,7 @@
 """Every setting, composed from the parts that own them."""
 
 import re
+from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import unquote
@@ -26,6 +27,12 @@ class Limits(Section):
     commands_per_minute: int = Field(default=20, ge=0)
     keep_days: int = Field(default=14, ge=1)
     """For finished requests with their steps, and for sent messages."""
+    catch_up_hours: int = Field(default=72, ge=0)
+
+    @property
+    def catch_up(self) -> timedelta:
+        """How old a missed message may be. Past `keep_days`, one that was handled could not be told from it."""
+        return timedelta(hours=min(self.catch_up_hours, 24 * self.keep_days))
 
 
 class Backups(Section):

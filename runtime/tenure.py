@@ -5,7 +5,9 @@ from collections.abc import Callable
 from functools import partial
 
 from function_calls.llm.loop import MAX_ROUNDS
+from platforms.base import Historian
 from runtime.bot import Bot
+from runtime.catching_up import CatchUp
 from runtime.sender import Sender
 from runtime.workers import Workers
 
@@ -23,11 +25,15 @@ class Tenure:
         models_s = (MAX_ROUNDS + 1) * sum(model.deadline_s for model in bot.settings.models)
         self.workers = Workers(bot.router, bot.services.inbox, self._fenced, _LONGEST_JOB_S + models_s)
         self.sender = Sender(name, bot.accounts[name], bot.services)
+        self._has_history = isinstance(bot.accounts[name].platform, Historian)
         self._ended = threading.Event()
         self._sending = threading.Thread(target=self._send, name=f"{name}-sender", daemon=True)
 
-    def start_sending(self) -> None:
+    def start(self, catch_up: CatchUp) -> None:
         self._sending.start()
+        catch_up.note_link()
+        if self._has_history:
+            threading.Thread(target=catch_up.run, args=(self._ended,), name="catch-up", daemon=True).start()
 
     def end(self) -> None:
         self._ended.set()

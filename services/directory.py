@@ -76,10 +76,13 @@ class Directory:
         if not self._preferences.get(chat, _Seen).seen:
             self._preferences.update(chat, _Seen, seen=True)
 
+    def groups(self) -> list[Chat]:
+        """Those that the bot has heard from."""
+        return [Chat.parse(key) for key in self._preferences.everyone_with(_Seen)]
+
     def groups_of(self, member: Member) -> dict[Chat, Roster]:
-        """Of the groups that the bot has heard from, those that the member is in now."""
-        groups = (Chat.parse(key) for key in self._preferences.everyone_with(_Seen))
-        rosters = {chat: self.roster(chat) for chat in groups if chat.account == member.account}
+        """Those that the member is in now."""
+        rosters = {chat: self.roster(chat) for chat in self.groups() if chat.account == member.account}
         return {chat: roster for chat, roster in rosters.items() if roster and member.id in roster.names}
 
     def aliases(self, member: Member, chat: Chat) -> dict[str, tuple[str, str]]:

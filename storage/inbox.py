@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, func, select, update
 
 from storage.database import Database
 from storage.identity import Chat, Member
@@ -46,6 +46,11 @@ class Inbox:
         row |= {"received_at": self._clock(), "attempts": 1, "calls": list(calls), "steps": []}
         request_id = self._database.insert_new(RequestRow, row)
         return None if request_id is None else Request(request_id, chat, sender, message, calls)
+
+    def chats(self) -> list[Chat]:
+        """Those that have asked for something, the latest first."""
+        query = select(RequestRow.chat).group_by(RequestRow.chat).order_by(func.max(RequestRow.id).desc())
+        return [chat for (chat,) in self._database.rows(query)]
 
     def unfinished(self) -> list[Request]:
         query = select(RequestRow).where(RequestRow.finished_at.is_(None)).order_by(RequestRow.id)

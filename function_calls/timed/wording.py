@@ -81,6 +81,8 @@ def confirm(ctx: Context, reminder: Reminder, opening: str = "好的，", place:
         quiet = ctx.services.timetable.quiet_hours(reminder.chat)
         if quiet and schedule.repeat.rests_when_quiet:
             lines.append(f"{quiet[0]:%H:%M}到{quiet[1]:%H:%M}是免打扰时间，不会响")
+    if ctx.message.missed and reminder.next_at <= ctx.services.clock():
+        lines.append("这个时间已经过了，我没能按时提醒，现在补发一次")
     if insistence := reminder.insistence:
         gap = say_length(timedelta(seconds=insistence.every_s))
         tell = "，还没回就告诉你" if list(reminder.targets) != [ctx.sender.id] else ""
