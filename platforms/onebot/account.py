@@ -2,6 +2,7 @@
 
 import json
 import threading
+from datetime import datetime
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -10,24 +11,29 @@ from pydantic import SecretStr
 from websockets.http11 import Request
 
 from platforms.base import Capabilities, LinkState, Listener
-from platforms.messages import Attachment, Outcome, Outgoing, SendResult
+from platforms.messages import Attachment, Message, Outcome, Outgoing, SendResult
 from platforms.network import MALFORMED
+from platforms.onebot import media
+from platforms.onebot.arrivals import Arrivals
 from platforms.onebot.directory import Directory
+from platforms.onebot.history import read_history
 from platforms.onebot.incoming import Incoming
 from platforms.onebot.line import Line
 from platforms.onebot.mutes import Mutes
 from platforms.onebot.queries import Queries
+from platforms.onebot.quotes import Quotes
 from platforms.onebot.sending import Sending
 from platforms.onebot.server import PATH, Server
-from storage.identity import Roster
+from storage.identity import Chat, Roster
 
 _UP = LinkState(up=True)
 _LOGGED_OUT = LinkState(up=False, detail="the account is offline; log in again in the OneBot implementation")
 
 
 class OneBotAccount:
-    capabilities = Capabilities(max_text=2000)
+    capabilities = Capabilities(max_text=2000, files=True, max_upload=10 * 2**20)
     _listener: Listener
+    _arrivals: Arrivals
 
     def __init__(self, account: str, listen: str, token: SecretStr, timeout_s: float) -> None:
         self._account = account
@@ -37,10 +43,11 @@ class OneBotAccount:
         self._waiting = LinkState(up=False, detail=f"waiting for a connection to ws://{listen}{PATH}")
         self.link = self._waiting
         self._directory = Directory()
-        self._incoming = Incoming(account, self._directory)
+        quotes = Quotes(self._directory)
+        self._incoming = Incoming(account, self._directory, quotes)
         self._queries = Queries(self._directory)
         self._mutes = Mutes(self._directory, self._queries)
-        self._sending = Sending(self._incoming, self._mutes, self._queries, timeout_s)
+        self._sending = Sending(quotes, self._mutes, self._queries, timeout_s)
         self._server: Server | None = None
         self._line: Line | None = None
         self._lock = threading.Lock()
@@ -48,6 +55,7 @@ class OneBotAccount:
 
     def start(self, listener: Listener) -> None:
         self._listener = listener
+        self._arrivals = Arrivals(listener.on_message)
         self._server = Server(self._listen, self._token, self._timeout_s, self._serve, self._note_refusal)
         logger.info("{} listens at ws://{}{}", self._account, self._listen, PATH)
 
@@ -75,7 +83,18 @@ class OneBotAccount:
         return self._directory.roster(self._line if self.link.up else None, group_id)
 
     def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
-        raise OSError("OneBot v11 has no standard way to hand over a file")
+        return media.fetch(self._line, attachment, max_bytes, self._timeout_s)
+
+    def transcribe(self, attachment: Attachment) -> str:
+        return media.transcribe(self._open_line(), attachment, self._timeout_s)
+
+    def history(self, chat: Chat, since: datetime, limit: int) -> list[Message]:
+        return read_history(self._open_line(), self._incoming, chat, since, limit, self._timeout_s)
+
+    def _open_line(self) -> Line:
+        if not (line := self._line) or not self.link.up:
+            raise ConnectionError(f"the link is down: {self.link.detail}")
+        return line
 
     def _serve(self, line: Line, request: Request) -> None:
         with self._lock:
@@ -113,10 +132,10 @@ class OneBotAccount:
             self._set_link(line, _LOGGED_OUT)
         elif frame.get("notice_type") in ("group_ban", "group_admin"):
             self._mutes.take_notice(frame)
-        elif message := self._incoming.read(line, frame):
+        elif arrival := self._incoming.read(line, frame):
             if not self.link.up:
                 self._set_link(line, _UP)
-            self._listener.on_message(message)
+            self._arrivals.put(arrival)
 
     def _note_refusal(self, reason: str) -> None:
         self._set_link(None, LinkState(up=False, detail=reason))

@@ -1,10 +1,12 @@
 """OneBot's message format: an array of typed segments, or the older string with CQ codes."""
 
+import base64
 import re
 from typing import Any
 
 from platforms.mentions import EVERYONE_NAME, defuse, mentioned_ids
 from platforms.messages import Outgoing
+from storage.files import File
 from storage.identity import EVERYONE
 
 Segment = dict[str, Any]
@@ -41,9 +43,21 @@ def compose(message: Outgoing, may_mention_everyone: bool) -> list[Segment]:
     return [*segments, _text(lead + defuse(message.text))]
 
 
-def wire_id(bare_id: str) -> int | str:
+def inline(file: File) -> str:
+    """The implementation may run on another machine, so a path would be of no use to it."""
+    return f"base64://{base64.b64encode(file.content).decode()}"
+
+
+def bare_id(value: object) -> str:
+    """A comma would make two ids of one in an at-list."""
+    if not isinstance(value, int | str) or not (text := str(value)).isprintable() or not text or "," in text:
+        raise ValueError("not an id")
+    return text
+
+
+def wire_id(text: str) -> int | str:
     """The standard wants numbers, but bridges to other networks have ids that are not."""
-    return int(bare_id) if re.fullmatch(r"-?[1-9][0-9]{0,18}", bare_id) else bare_id
+    return int(text) if re.fullmatch(r"-?[1-9][0-9]{0,18}", text) else text
 
 
 def _text(text: str) -> Segment:

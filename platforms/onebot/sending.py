@@ -6,15 +6,19 @@ from collections.abc import Callable
 from typing import Any
 
 from platforms.mentions import mentioned_ids
-from platforms.messages import Outcome, Outgoing, SendResult, storable
-from platforms.onebot.incoming import Incoming
+from platforms.messages import Outcome, Outgoing, SendResult
+from platforms.onebot.actions import NO_SUCH_ACTION, error_detail, error_words
+from platforms.onebot.content import Content
 from platforms.onebot.line import Line
 from platforms.onebot.mutes import Mutes
 from platforms.onebot.queries import Queries
-from platforms.onebot.segments import compose, wire_id
+from platforms.onebot.quotes import Quotes
+from platforms.onebot.segments import compose, inline, wire_id
 from storage.identity import EVERYONE, Chat
 
-_BAD_REQUEST, _NO_SUCH_ACTION = 1400, 1404
+_BAD_REQUEST = 1400
+_UPLOAD_BYTES_PER_S = 256 * 1024
+"""A file is answered only when QQ has all of it, so its wait grows with its size."""
 _MAX_REST_S = 120
 MUTED_REST_S = 10.0
 """How soon a message for a muted group is looked at again, which sends nothing to QQ."""
@@ -28,8 +32,8 @@ _NO_SUCH_CHAT = re.compile(
 
 
 class Sending:
-    def __init__(self, incoming: Incoming, mutes: Mutes, queries: Queries, timeout_s: float) -> None:
-        self._incoming = incoming
+    def __init__(self, quotes: Quotes, mutes: Mutes, queries: Queries, timeout_s: float) -> None:
+        self._quotes = quotes
         self._mutes = mutes
         self._queries = queries
         self._timeout_s = timeout_s
@@ -42,7 +46,7 @@ class Sending:
             return self._attempt(line, message, False, on_late)
         if muted_s := self._mutes.before_send(line, chat.id):
             return _held(muted_s, tried=False)
-        to_everyone = EVERYONE in mentioned_ids(message.at_list)
+        to_everyone = not message.file and EVERYONE in mentioned_ids(message.at_list)
         result = self._attempt(line, message, to_everyone and self._may_mention_everyone(line, chat), on_late)
         if result.outcome is Outcome.SENT:
             self._mutes.after_delivery(chat.id)
@@ -68,7 +72,7 @@ class Sending:
     def _attempt(
         self, line: Line, message: Outgoing, may_mention_everyone: bool, on_late: Callable[[str], None]
     ) -> SendResult:
-        chat, answered, lock = message.chat, threading.Event(), threading.Lock()
+        answered, lock = threading.Event(), threading.Lock()
         result, waiting = SendResult(Outcome.UNKNOWN, "no answer came"), True
 
         def take(answer: dict[str, Any] | None) -> None:
@@ -81,11 +85,10 @@ class Sending:
             if late and result.outcome is Outcome.SENT:
                 on_late(message.key)
 
-        action, target = ("send_group_msg", "group_id") if chat.is_group else ("send_private_msg", "user_id")
-        params = {target: wire_id(chat.id), "message": compose(message, may_mention_everyone)}
-        if not line.call(action, params, take):
+        if not line.call(*_action(message, may_mention_everyone), take):
             return SendResult(Outcome.FAILED, "the connection is closed")
-        answered.wait(self._timeout_s)
+        upload_s = len(message.file.content) / _UPLOAD_BYTES_PER_S if message.file else 0
+        answered.wait(self._timeout_s + upload_s)
         with lock:
             waiting = False
             return result
@@ -94,22 +97,32 @@ class Sending:
         chat, status, code = message.chat, answer.get("status"), answer.get("retcode")
         if status in ("ok", "async") or (status is None and code == 0):
             self._rest_s.pop(chat, None)
-            if isinstance(data := answer.get("data"), dict) and "message_id" in data:
-                self._incoming.remember(chat, str(data["message_id"]), message.text, from_bot=True)
+            if isinstance(data := answer.get("data"), dict) and "message_id" in data and not message.file:
+                self._quotes.remember(chat, str(data["message_id"]), Content(message.text), from_bot=True)
             return SendResult(Outcome.SENT)
         if status is None and code is None:
             return SendResult(Outcome.UNKNOWN, "the answer had no status")
-        words = " ".join(
-            dict.fromkeys(str(answer[key]) for key in ("wording", "message", "msg") if answer.get(key))
-        )
-        detail = storable(" ".join(f"retcode {code} {words}".split())[:200])
+        words, detail = error_words(answer), error_detail(answer)
         if _TIMED_OUT.search(words):  # The implementation gave up waiting for QQ, which may still deliver.
             return SendResult(Outcome.UNKNOWN, detail)
         if code in (429, 1429) or _RATE_LIMITED.search(words):
             self._rest_s[chat] = min(self._rest_s.get(chat, 1) * 2, _MAX_REST_S)
             return SendResult(Outcome.FAILED, detail, self._rest_s[chat])
-        hopeless = code in (_BAD_REQUEST, _NO_SUCH_ACTION) or _NO_SUCH_CHAT.search(words)
+        hopeless = code in (_BAD_REQUEST, NO_SUCH_ACTION) or _NO_SUCH_CHAT.search(words)
         return SendResult(Outcome.REFUSED if hopeless else Outcome.FAILED, detail)
+
+
+def _action(message: Outgoing, may_mention_everyone: bool) -> tuple[str, dict[str, Any]]:
+    where, target = ("group", "group_id") if message.chat.is_group else ("private", "user_id")
+    params, file = {target: wire_id(message.chat.id)}, message.file
+    if file and not file.is_picture:
+        return f"upload_{where}_file", {**params, "file": inline(file), "name": file.name}
+    segments = (
+        [{"type": "image", "data": {"file": inline(file)}}]
+        if file
+        else compose(message, may_mention_everyone)
+    )
+    return f"send_{where}_msg", {**params, "message": segments}
 
 
 def _held(muted_s: float, *, tried: bool) -> SendResult:

@@ -1,5 +1,6 @@
 """A stand-in OneBot v11 implementation, which dials the bot as NapCat does."""
 
+import base64
 import itertools
 import json
 import socket
@@ -10,6 +11,8 @@ from contextlib import suppress
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
+from storage.files import File
+from tests.standins.onebot_store import Refused, Store
 from tests.standins.wechat import wait_until
 from tests.standins.wire import Delivered, Wire
 
@@ -26,6 +29,10 @@ def at(member):
     return {"type": "at", "data": {"qq": str(member)}}
 
 
+def reply(message_id):
+    return {"type": "reply", "data": {"id": str(message_id)}}
+
+
 class OneBotWire(Wire):
     self_id = "99999"
     markup = "[CQ:at,qq=all][CQ:at,qq=10002]&#91;"
@@ -36,6 +43,9 @@ class OneBotWire(Wire):
         self.url = f"ws://127.0.0.1:{self.port}/onebot/v11/ws"
         self.names = {self.zhang: "张三", self.li: "李四", self.self_id: "叮咛"}
         self.delivered, self.actions = [], []
+        self.files = []
+        """The files and pictures that the bot has sent, each as its chat's id and a `File`."""
+        self.store = Store()
         self.next_answers = []
         """For the next sends, in place of delivery. None is no answer at all."""
         self.queries = "answer"
@@ -58,6 +68,7 @@ class OneBotWire(Wire):
         self.stop_dialling()
         self.drop_link()
         self._thread.join(2)
+        self.store.close()
 
     def account(self, folder):
         return {"listen": f"127.0.0.1:{self.port}", "token": TOKEN}
@@ -71,17 +82,56 @@ class OneBotWire(Wire):
     def emit(self, **event):
         self.connection.send(json.dumps({"time": int(time.time()), "self_id": int(self.self_id), **event}))
 
-    def post(self, sender, message, group=None, id=None, **fields):
-        id = id or next(self._ids)
-        where = {"message_type": "group", "group_id": int(group)} if group else {"message_type": "private"}
-        who = {"user_id": int(sender), "sender": {"nickname": self.names.get(sender, ""), "card": ""}}
-        self.emit(post_type="message", message_id=id, message=message, **where, **who, **fields)
-        return id
+    def post(self, sender, message, group=None, id=None, missed=False, **fields):
+        """A `missed` message is only in history. Give `time` for one that was written earlier."""
+        event = self._keep(group or sender, sender, message, group, id or next(self._ids), **fields)
+        if not missed:
+            self.emit(**event)
+        return event["message_id"]
 
-    def say(self, sender, text, group=None, mention=None, id=None):
+    def post_file(self, sender, content, name="账单.zip", group=None):
+        """In a group, NapCat announces it twice."""
+        segment = self.store.file(content, name)
+        if group:
+            self.announce_file(sender, segment, group)
+        return self.post(sender, [segment], group)
+
+    def announce_file(self, sender, segment, group=None):
+        """The notice alone, as go-cqhttp sends it."""
+        data = segment["data"]
+        file = {"name": data["file"], "size": int(data["file_size"])}
+        if group:
+            file |= {"id": data["file_id"], "busid": 102}
+            kind = {"notice_type": "group_upload", "group_id": int(group)}
+        else:
+            file |= {"url": data["url"]}
+            kind = {"notice_type": "offline_file"}
+        self.emit(post_type="notice", **kind, user_id=int(sender), file=file)
+
+    def post_picture(self, sender, content, group=None):
+        return self.post(sender, [self.store.picture(content)], group)
+
+    def post_voice(self, sender, transcript=None, mp3=b"ID3 voice", group=None):
+        """Without a transcript, QQ fails to make one."""
+        return self.post(sender, [self.store.voice(mp3, transcript)], group)
+
+    def wait_for_file(self, timeout=20):
+        return wait_until(lambda: self.files, timeout)[0]
+
+    def _keep(self, chat, sender, message, group, id, **fields):
+        where = {"message_type": "group", "group_id": int(group)} if group else {"message_type": "private"}
+        who = {"user_id": int(sender), "nickname": self.names.get(sender, ""), "card": ""}
+        event = {"post_type": "message", "time": int(time.time()), "message_id": id, "message_seq": id}
+        event |= {"message": message, **where, "user_id": int(sender), "sender": who, **fields}
+        self.store.messages[id] = ((where["message_type"], str(chat)), event)
+        return event
+
+    def say(self, sender, text, group=None, mention=None, id=None, **fields):
         before, _, after = text.partition("@李四")
         body = [plain(before), at(mention), plain(after)] if mention else [plain(text)]
-        return self.post(sender, [at(self.self_id), plain(" "), *body] if group else body, group, id)
+        return self.post(
+            sender, [at(self.self_id), plain(" "), *body] if group else body, group, id, **fields
+        )
 
     @property
     def sends(self):
@@ -124,7 +174,7 @@ class OneBotWire(Wire):
             }
             with (
                 suppress(OSError, WebSocketException),
-                connect(self.url, additional_headers=headers, proxy=None) as connection,
+                connect(self.url, additional_headers=headers, proxy=None, max_size=50 * 2**20) as connection,
             ):
                 self.connection = connection
                 for frame in connection:
@@ -139,24 +189,41 @@ class OneBotWire(Wire):
 
     def _perform(self, action, params):
         ok = {"status": "ok", "retcode": 0, "data": {"message_id": 1000 + len(self.delivered)}}
-        if action in ("send_group_msg", "send_private_msg"):
-            if self.next_answers:
-                return self.next_answers.pop(0), []
-            chat = params["group_id" if action == "send_group_msg" else "user_id"]
-            parts = [segment["data"] for segment in params["message"]]
-            muted = self.muted_until > time.time() or (self.all_muted and self.role == "member")
-            if str(chat) == self.group and muted:
-                return TIMED_OUT, []
-            if {"qq": "all"} in parts:
-                if not self._can_at_all():
-                    return TIMED_OUT, []
-                self.at_all_left -= 1
-            shown = "".join(
-                part.get("text") or f"@{self.names.get(part['qq'], '全体成员')}" for part in parts
-            )
-            return ok, [Delivered(str(chat), shown, [part["qq"] for part in parts if "qq" in part])]
         if action in self.lacks:
             return {"status": "failed", "retcode": 1404, "data": None}, []
+        if action.startswith(("send_", "upload_")):
+            return (self.next_answers.pop(0), []) if self.next_answers else self._send(params, ok)
+        if self.queries != "answer":
+            return ok if self.queries == "ok" else None, []
+        try:
+            return ok | {"data": self._query(action, params)}, []
+        except Refused as refusal:
+            return {"status": "failed", "retcode": 1200, "data": None, "message": str(refusal)}, []
+
+    def _send(self, params, ok):
+        group = params.get("group_id")
+        chat = str(group or params["user_id"])
+        muted = self.muted_until > time.time() or (self.all_muted and self.role == "member")
+        if chat == self.group and muted:
+            return TIMED_OUT, []
+        parts = [segment["data"] for segment in params.get("message", ())] or [params]
+        if source := parts[0].get("file"):
+            content = base64.b64decode(source.partition("base64://")[2], validate=True)
+            self.files.append((chat, File(params.get("name", "picture.png"), content)))
+            return ok | {"data": {"file_id": "uploaded"} if "name" in params else {"message_id": 900}}, []
+        if {"qq": "all"} in parts:
+            if not self._can_at_all():
+                return TIMED_OUT, []
+            self.at_all_left -= 1
+        self._keep(
+            chat, self.self_id, params["message"], group, ok["data"]["message_id"], post_type="message_sent"
+        )
+        shown = "".join(part.get("text") or f"@{self.names.get(part['qq'], '全体成员')}" for part in parts)
+        return ok, [Delivered(chat, shown, [part["qq"] for part in parts if "qq" in part])]
+
+    def _query(self, action, params):
+        if hasattr(self.store, action):
+            return getattr(self.store, action)(**params)
         ours = str(params.get("group_id")) == self.group
         data = {
             "get_group_info": {"group_all_shut": -1 if ours and self.all_muted else 0},
@@ -170,7 +237,7 @@ class OneBotWire(Wire):
                 {"user_id": int(key), "card": name} for key, name in self.names.items()
             ],
         }
-        return {"answer": ok | {"data": data[action]}, "ok": ok, "ignore": None}[self.queries], []
+        return data[action]
 
     def _can_at_all(self):
         return self.role != "member" and self.at_all_left > 0
