@@ -2,35 +2,52 @@
 
 import threading
 import time
+from datetime import datetime
+from pathlib import Path
+from typing import Any
 
 from loguru import logger
 
 from platforms.base import Capabilities, Listener
 from platforms.mentions import mentioned_ids, with_mentions
-from platforms.messages import Attachment, Outcome, Outgoing, SendResult
+from platforms.messages import Attachment, Message, Outcome, Outgoing, SendResult
 from platforms.network import LinkReporter
 from platforms.redial import Backoff
+from platforms.wechat.archive import Archive
 from platforms.wechat.at_names import NAME_END
+from platforms.wechat.attachments import Attachments
 from platforms.wechat.commands import Busy, CommandError, Commands, NoAnswer, status_of
 from platforms.wechat.directory import Directory, is_group
 from platforms.wechat.incoming import read_message
 from platforms.wechat.injector import Injector
 from platforms.wechat.line import Line, LineClosed
 from platforms.wechat.protocol import wcf
+from platforms.wechat.spool import Spool
 from platforms.wechat.subscription import Subscription
-from storage.identity import EVERYONE, Roster, fallback_name
+from storage.files import File
+from storage.identity import EVERYONE, Chat, Roster, fallback_name
 
 _FIRST_RETRY_S = 0.1
 _CHECK_INTERVAL_S = 2.0
+_MAX_UPLOAD = 20 * 2**20
+_ELSEWHERE = "files pass only when the bot and WeChat are on the same machine"
 
 
 class WeChatAccount(LinkReporter):
-    capabilities = Capabilities()
-
     def __init__(
-        self, account: str, host: str, port: int, timeout_s: float, injector: Injector | None = None
+        self,
+        account: str,
+        host: str,
+        port: int,
+        timeout_s: float,
+        injector: Injector | None = None,
+        shared_folder: Path | None = None,
     ) -> None:
+        """`shared_folder` is the account's folder, if WeChat is on this machine and can use it too."""
         super().__init__()
+        self.capabilities = (
+            Capabilities(files=True, max_upload=_MAX_UPLOAD) if shared_folder else Capabilities()
+        )
         self._account = account
         self._injector = injector
         self._wake = threading.Event()
@@ -42,6 +59,11 @@ class WeChatAccount(LinkReporter):
         )
         self._subscription = Subscription(self._commands, self._command_line, self._push_line)
         self._directory = Directory(self._commands)
+        self._archive = Archive(self._commands)
+        self._spool = Spool(shared_folder) if shared_folder else None
+        self._attachments = (
+            Attachments(self._commands, self._archive, self._spool, self._stopping) if self._spool else None
+        )
         self._threads: list[threading.Thread] = []
 
     def start(self, listener: Listener) -> None:
@@ -82,10 +104,20 @@ class WeChatAccount(LinkReporter):
     def send(self, message: Outgoing) -> SendResult:
         if not self.link.up:
             return SendResult(Outcome.FAILED, self.link.detail)
-        text = self._compose(message)
+        if not message.file:
+            request = wcf.Request(func=wcf.FUNC_SEND_TXT, txt=self._compose(message))
+        elif not self._spool:
+            return SendResult(Outcome.REFUSED, _ELSEWHERE, tried=False)
+        else:
+            try:
+                request = _file_request(
+                    message.chat, message.file, self._spool.put(message.key, message.file)
+                )
+            except OSError as error:
+                return SendResult(Outcome.FAILED, f"cannot write the file: {error.strerror}", tried=False)
         try:
             with self._commands.turn():
-                return self._deliver(wcf.Request(func=wcf.FUNC_SEND_TXT, txt=text), message.key)
+                return self._deliver(request, message.key)
         except CommandError as error:
             self._wake.set()
             return SendResult(Outcome.FAILED, str(error))
@@ -102,7 +134,33 @@ class WeChatAccount(LinkReporter):
         return Roster(listing.title, names)
 
     def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
-        raise OSError("WeChatFerry keeps files on the Windows machine")
+        if not self._attachments:
+            raise OSError(_ELSEWHERE)
+        return self._attachments.fetch(attachment, max_bytes)
+
+    def history(self, chat: Chat, since: datetime, limit: int) -> list[Message]:
+        if not self.link.up:
+            raise OSError(self.link.detail)
+        try:
+            stored = self._archive.since(chat.id, since, limit)
+        except CommandError as error:
+            raise OSError(str(error)) from None
+        return [message for pushed in stored if (message := self._message(pushed))]
+
+    def _message(self, pushed: Any) -> Message | None:
+        try:
+            self_id, files = self._subscription.self_id, self.capabilities.files
+            message = read_message(pushed, self._account, self_id, self._directory, files=files)
+        except Exception as error:
+            self._skipped(error)
+            return None
+        if message and message.attachment and self._attachments:
+            self._attachments.note(message.attachment, pushed)
+        return message
+
+    def _skipped(self, error: Exception) -> None:
+        # Only the kind of error: its text could quote a private message.
+        logger.warning("Skipped an unreadable message on {}: {}", self._account, type(error).__name__)
 
     def _compose(self, message: Outgoing) -> object:
         ids = mentioned_ids(message.at_list) if message.chat.is_group else []
@@ -154,6 +212,8 @@ class WeChatAccount(LinkReporter):
                 if self._injector:
                     self._injector.tend(connected=bool(self._command_line.connection))
                 self.probe()
+                if self._spool:
+                    self._spool.sweep()
             except Exception:
                 if not self._stopping.is_set():
                     logger.exception("Checking the link of {} failed", self._account)
@@ -169,12 +229,14 @@ class WeChatAccount(LinkReporter):
             try:
                 if not (frame := self._push_line.receive()):
                     continue
-                pushed = wcf.Response.FromString(frame).wxmsg
-                message = read_message(pushed, self._account, self._subscription.self_id, self._directory)
-                if message is not None:
+                if message := self._message(wcf.Response.FromString(frame).wxmsg):
                     self._listener.on_message(message)
             except LineClosed:
                 return
             except Exception as error:
-                # Only the kind of error: its text could quote a private message.
-                logger.warning("Skipped an unreadable message on {}: {}", self._account, type(error).__name__)
+                self._skipped(error)
+
+
+def _file_request(chat: Chat, file: File, path: Path) -> Any:
+    func = wcf.FUNC_SEND_IMG if file.is_picture else wcf.FUNC_SEND_FILE
+    return wcf.Request(func=func, file=wcf.PathMsg(path=str(path), receiver=chat.id))

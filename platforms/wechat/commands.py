@@ -16,6 +16,7 @@ from platforms.wechat.line import Line, LineClosed
 from platforms.wechat.protocol import wcf
 
 _QUICK_HOLD_S = 0.25
+_BRIEF_WAIT_S = 2
 
 
 class CommandError(Exception):
@@ -85,6 +86,11 @@ class Commands:
         self._unanswered_func, self._unanswered_key = request.func, key
         raise NoAnswer(self._silence(connection))
 
+    def ask_briefly(self, request: Any) -> Any:
+        """A turn of its own for one request that matters less than a send, and so waits less for its answer."""
+        with self.turn():
+            return self.call(request, wait_s=_BRIEF_WAIT_S)
+
     def self_id(self) -> str:
         """WeChatFerry answers `FUNC_GET_SELF_WXID` from freed memory, so it is only for a server without the other."""
         try:
@@ -117,7 +123,7 @@ class Commands:
         for response in self._answers(connection, wait_s):
             if response.func == marker:
                 return
-            delivered = response.func == wcf.FUNC_SEND_TXT and status_of(response) == 0
+            delivered = response.func == self._unanswered_func and status_of(response) == 0
             if delivered and self._unanswered_key is not None:
                 key, self._unanswered_key = self._unanswered_key, None
                 # Within the turn, so that no probe can succeed before the listener knows.

@@ -9,6 +9,7 @@ from loguru import logger
 
 from platforms.wechat.commands import Busy, CommandError, Commands
 from platforms.wechat.protocol import wcf
+from platforms.wechat.queries import Row, literal, query, rows_of, text_of
 
 TIME_TO_LIVE_S = 300
 MIN_REFRESH_INTERVAL_S = 5
@@ -72,29 +73,18 @@ class Directory:
         aliases = self._aliases(chat_id) if is_group(chat_id) else {chat_id: ""}
         if not aliases:
             return None
-        ids = ", ".join(map(_literal, dict.fromkeys([chat_id, *aliases])))
+        ids = ", ".join(map(literal, dict.fromkeys([chat_id, *aliases])))
         nicknames = {
-            _text(row, "UserName"): _text(row, "NickName")
+            text_of(row, "UserName"): text_of(row, "NickName")
             for row in self._query(f"SELECT UserName, NickName FROM Contact WHERE UserName IN ({ids});")
         }
         names = {member_id: alias or nicknames.get(member_id, "") for member_id, alias in aliases.items()}
         return Listing(nicknames.get(chat_id, ""), names)
 
     def _aliases(self, group_id: str) -> dict[str, str]:
-        rows = self._query(f"SELECT RoomData FROM ChatRoom WHERE ChatRoomName = {_literal(group_id)};")
+        rows = self._query(f"SELECT RoomData FROM ChatRoom WHERE ChatRoomName = {literal(group_id)};")
         room = wcf.RoomData.FromString(rows[0].get("RoomData", b"") if rows else b"")
         return {member.wxid: member.name for member in room.members}
 
-    def _query(self, sql: str) -> list[dict[str, bytes]]:
-        request = wcf.Request(func=wcf.FUNC_EXEC_DB_QUERY, query=wcf.DbQuery(db="MicroMsg.db", sql=sql))
-        response = self._commands.call(request, wait_s=_QUERY_WAIT_S)
-        return [{cell.column: cell.content for cell in row.fields} for row in response.rows.rows]
-
-
-def _text(row: Mapping[str, bytes], column: str) -> str:
-    return row.get(column, b"").decode(errors="replace")
-
-
-def _literal(value: str) -> str:
-    """The protocol has no bound parameters."""
-    return "'" + value.replace("'", "''") + "'"
+    def _query(self, sql: str) -> list[Row]:
+        return rows_of(self._commands.call(query("MicroMsg.db", sql), wait_s=_QUERY_WAIT_S))

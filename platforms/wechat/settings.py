@@ -26,6 +26,11 @@ class WeChatSettings(AccountSettings):
     send_per_minute: int = Field(default=12, ge=0)
     timeout_s: float = Field(default=5, gt=0, le=300)
     """The wait for one answer from the server."""
+    same_machine: bool | None = None
+    """Whether the bot and WeChat share a disk, which files need. Left out, it is so only without `host`.
+
+    A loopback `host` may be a tunnel, and the server acknowledges the send of a path that it does not have.
+    """
 
     @field_validator("host")
     @classmethod
@@ -48,7 +53,9 @@ class WeChatSettings(AccountSettings):
         from platforms.wechat.injector import Injector
 
         injector = None if self.host else Injector(self.port)
-        return WeChatAccount(self.id, self.host or "127.0.0.1", self.port, self.timeout_s, injector)
+        same_machine = not self.host if self.same_machine is None else self.same_machine
+        host, shared_folder = self.host or "127.0.0.1", folder if same_machine else None
+        return WeChatAccount(self.id, host, self.port, self.timeout_s, injector, shared_folder)
 
     def check(self, folder: Path) -> str:
         self._require_host()

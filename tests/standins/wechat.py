@@ -6,11 +6,13 @@ import sqlite3
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import pynng
 
 from platforms.wechat.protocol import wcf
+from tests.standins.wechat_disk import Disk
 
 _SQL_TYPES = {int: 1, float: 2, str: 3, bytes: 4, type(None): 5}
 
@@ -19,6 +21,13 @@ class Sent(NamedTuple):
     receiver: str
     text: str
     aters: str
+
+
+class SentFile(NamedTuple):
+    receiver: str
+    name: str
+    content: bytes
+    as_picture: bool
 
 
 def wait_until(condition, timeout=10):
@@ -38,6 +47,8 @@ class WeChatServer:
         self.logged_in = True
         self.sent = []
         """What reached a chat. A send while logged out is acknowledged, but goes nowhere."""
+        self.sent_files = []
+        self.disk = Disk(self_id)
         self.funcs = []
         """The name of every func received, such as "FUNC_SEND_TXT"."""
         self.push_port_delay = 0
@@ -66,6 +77,7 @@ class WeChatServer:
     def __exit__(self, *_):
         self.stop()
         self._db.close()
+        self.disk.close()
 
     def start(self):
         self._commands = self._listen(self.port) if self.port else self._claim_ports()
@@ -100,8 +112,11 @@ class WeChatServer:
         with self._db_lock:
             self._db.execute("REPLACE INTO ChatRoom VALUES (?, ?)", (room_id, room.SerializeToString()))
 
-    def say(self, sender, text, group=None, at=(), id=None, ts=None, type=1, xml=None):
-        """Push a message and return its id. `text` goes as it is, so it holds the `@name` of each of `at`."""
+    def say(self, sender, text, group=None, at=(), id=None, ts=None, type=1, xml=None, path="", live=True):
+        """Store a message, push it if `live`, and return its id.
+
+        `text` goes as it is, so it holds the `@name` of each of `at`. `path` is within WeChat's own folder.
+        """
         at_list = f"\n\t<atuserlist><![CDATA[,{','.join(at)}]]></atuserlist>" if at else ""
         message = wcf.WxMsg(
             is_self=sender == self.self_id,
@@ -113,9 +128,21 @@ class WeChatServer:
             sender=sender,
             content=text,
             xml=f"<msgsource>{at_list}\n\t<silence>0</silence>\n</msgsource>\n" if xml is None else xml,
+            extra=(self.disk.home / path).as_posix() if path else "",
         )
-        self.push_raw(wcf.Response(func=wcf.FUNC_ENABLE_RECV_TXT, wxmsg=message).SerializeToString())
+        self.disk.store(message, path)
+        if live:
+            self.push_raw(wcf.Response(func=wcf.FUNC_ENABLE_RECV_TXT, wxmsg=message).SerializeToString())
         return message.id
+
+    def share(self, sender, kind, content, name="", group=None, **more):
+        """Send a "picture", a "voice" message or a "file", and return its id."""
+        id = next(self._ids)
+        type, xml, path = self.disk.receive(id, kind, content, name)
+        return self.say(sender, xml, group, id=id, type=type, path=path, **more)
+
+    def quote(self, sender, text, quoted_id, group=None, **more):
+        return self.say(sender, self.disk.quoting(quoted_id, text), group, type=49, **more)
 
     def push_raw(self, frame):
         while True:
@@ -194,13 +221,10 @@ class WeChatServer:
             case wcf.FUNC_IS_LOGIN:
                 fields = {"status": int(self.logged_in)}
             case wcf.FUNC_GET_USER_INFO if self.has_user_info:
-                fields = {
-                    "ui": wcf.UserInfo(wxid=self.self_id if self.logged_in else "", name=self.self_name)
-                }
+                wxid = self.self_id if self.logged_in else ""
+                fields = {"ui": wcf.UserInfo(wxid=wxid, name=self.self_name, home=self.disk.home.as_posix())}
             case wcf.FUNC_GET_SELF_WXID if self.freed_memory:
-                blank = b"?" * len(self.freed_memory)
-                frame = wcf.Response(func=request.func, str=blank).SerializeToString()
-                return frame.replace(blank, self.freed_memory)
+                return self._from_freed_memory(request.func)
             case wcf.FUNC_GET_SELF_WXID:
                 fields = {"str": self.self_id if self.logged_in else ""}
             case wcf.FUNC_SEND_TXT if self._ack_frames:
@@ -211,13 +235,37 @@ class WeChatServer:
                 fields = {"status": self._enable()}
             case wcf.FUNC_DISABLE_RECV_TXT:
                 fields = {"status": self._disable()}
+            case wcf.FUNC_SEND_IMG | wcf.FUNC_SEND_FILE:
+                fields = {"status": self._send_file(request.file, request.func == wcf.FUNC_SEND_IMG)}
+            case wcf.FUNC_DOWNLOAD_ATTACH:
+                fields = {"status": self.disk.download(request.att.id, request.att.extra)}
+            case wcf.FUNC_GET_AUDIO_MSG:
+                path = self.disk.write_voice(request.am.id, request.am.dir)
+                if path and self.freed_memory:
+                    return self._from_freed_memory(request.func)
+                fields = {"str": path}
+            case wcf.FUNC_GET_DB_NAMES:
+                fields = {
+                    "dbs": wcf.DbNames(names=sorted(["MicroMsg.db", "MediaMSG0.db", *self.disk.databases]))
+                }
             case wcf.FUNC_EXEC_DB_QUERY:
-                fields = {"rows": self._query(request.query.sql)}
+                fields = {"rows": self._query(request.query.db, request.query.sql)}
             case wcf.FUNC_SHUTDOWN:
                 fields = {"status": 0}
             case _:
                 return b""
         return wcf.Response(func=request.func, **fields).SerializeToString()
+
+    def _from_freed_memory(self, func):
+        blank = b"?" * len(self.freed_memory)
+        return wcf.Response(func=func, str=blank).SerializeToString().replace(blank, self.freed_memory)
+
+    def _send_file(self, file, as_picture):
+        """A path that WeChat does not have is acknowledged too."""
+        path = Path(file.path)
+        if self.logged_in and path.is_absolute() and path.is_file():
+            self.sent_files.append(SentFile(file.receiver, path.name, path.read_bytes(), as_picture))
+        return 0
 
     def _send(self, text):
         if not text.msg or not text.receiver:
@@ -252,10 +300,10 @@ class WeChatServer:
                 pushes.close()
         return 0
 
-    def _query(self, sql):
+    def _query(self, database, sql):
         rows = wcf.DbRows()
-        with self._db_lock, suppress(sqlite3.Error):
-            cursor = self._db.execute(sql)
+        with self._db_lock, self.disk.lock, suppress(sqlite3.Error):
+            cursor = self.disk.databases.get(database, self._db).execute(sql.partition("\0")[0])
             for values in cursor:
                 row = rows.rows.add()
                 for (column, *_), value in zip(cursor.description, values, strict=True):
