@@ -2,7 +2,7 @@
 
 from platforms.wechat.protocol import wcf
 from tests.standins.wechat import WeChatServer
-from tests.standins.wire import Delivered, Wire
+from tests.standins.wire import Delivered, DeliveredFile, Wire
 
 
 class WeChatWire(Wire):
@@ -23,8 +23,12 @@ class WeChatWire(Wire):
             Delivered(m.receiver, m.text, list(filter(None, m.aters.split(",")))) for m in self._server.sent
         ]
 
+    @property
+    def delivered_files(self):
+        return [DeliveredFile(*file) for file in self._server.sent_files]
+
     def account(self, folder):
-        return {"host": "127.0.0.1", "port": self._server.port}
+        return {"host": "127.0.0.1", "port": self._server.port, "same_machine": True}
 
     def wait_connected(self):
         self._server.wait_for_subscriber()
