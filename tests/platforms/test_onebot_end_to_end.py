@@ -5,6 +5,7 @@ import pytest
 from tests.ledger.bill_files import wechat, zipped
 from tests.platforms.test_contract import running
 from tests.standins.onebot_wire import OneBotWire
+from tests.standins.wechat import wait_until
 
 ZHANG, GROUP, BOT = OneBotWire.zhang, OneBotWire.group, OneBotWire.self_id
 
@@ -21,3 +22,25 @@ def test_a_bill_is_imported_once_its_password_comes(wire):
     wire.wait_for("解压密码")
     wire.say(ZHANG, "520131")
     assert wire.wait_for("已导入 6 笔").chat == ZHANG
+
+
+@pytest.mark.parametrize("group", [None, GROUP])
+def test_a_message_written_while_the_bot_was_off_is_handled_once(database, tmp_path, group):
+    def asked_for_history():
+        return sum(action["action"].endswith("_history") for action in wire.actions)
+
+    with OneBotWire() as wire:
+        with running({"onebot": wire}, database, tmp_path):
+            wire.wait_connected()
+            wire.say(ZHANG, "2小时后提醒我开会", group)
+            wire.wait_for("开会")
+        wire.say(ZHANG, "3小时后提醒我取快递", group, missed=True)
+        for restart in 1, 2:
+            wait_until(lambda: not wire.connection)
+            wire.actions.clear()
+            with running({"onebot": wire}, database, tmp_path):
+                wait_until(lambda: asked_for_history() >= 2, 20)
+                wire.wait_for("取快递")
+                wire.say(ZHANG, "我的提醒", group)
+                wait_until(lambda n=restart: sum("共有 2 条" in m.text for m in wire.delivered) == n, 20)
+    assert sum("好的" in message.text for message in wire.delivered) == 2
