@@ -15,7 +15,14 @@ from services.clock import real_clock
 from tests.daemon import ROOT
 from tests.standins.wechat import wait_until
 
-WIRES = {"wechat": "WeChat", "onebot": "OneBot", "feishu": "Feishu", "wecom": "WeCom", "ilink": "ILink"}
+WIRES = {
+    "wechat": "WeChat",
+    "onebot": "OneBot",
+    "feishu": "Feishu",
+    "wecom": "WeCom",
+    "ilink": "ILink",
+    "dingtalk": "DingTalk",
+}
 
 
 def make_wire(platform):

@@ -1,0 +1,1 @@
+"""A DingTalk app's bot, in Stream mode."""
