@@ -3,7 +3,10 @@
 import asyncio
 import json
 import threading
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from importlib import import_module
 from typing import Any
 from urllib.parse import quote
@@ -15,20 +18,24 @@ from platforms.calls import CallError
 from platforms.feishu import incoming
 from platforms.feishu.api import Api
 from platforms.feishu.errors import QuotaError, describe
-from platforms.feishu.outgoing import send_body
+from platforms.feishu.history import History
+from platforms.feishu.outgoing import MAX_UPLOAD, file_body, text_body
 from platforms.feishu.quota import Quota
 from platforms.feishu.rosters import Rosters
 from platforms.messages import Attachment, Message, Outcome, Outgoing, Quote, SendResult
 from platforms.network import MALFORMED
 from platforms.recent import Recent
 from platforms.redial import LinkError, Redialler
+from platforms.state import AccountState
 from storage.identity import Chat, Roster
 
 _QUOTE_S = 0.8
 """With a roster's wait, this stays inside the 3 s that Feishu gives for an acknowledgement."""
+_HISTORY_S = 30
 _REMEMBERED = 10_000
 _QUOTABLE = 2000
 _NO_PERMISSION = 230027
+_NO_SCOPE = 99991672
 _HOPELESS = {
     230001,  # A bad parameter, such as an unknown chat.
     230002,  # The bot is not in the group.
@@ -42,21 +49,27 @@ _HOPELESS = {
     230035,  # The bot may not speak here.
     230053,  # The member has muted the bot.
     232009,  # The group is dissolved.
+    234001,  # A bad parameter of an upload.
+    234006,  # The file is too large.
+    234010,  # The file is empty.
+    234011,  # Not a picture that Feishu knows.
+    234039,  # The picture has too many pixels.
     99992351,  # No such open id.
     99992361,  # An open id of another app.
 }
 
 
 class FeishuAccount(Redialler):
-    capabilities = Capabilities(max_text=10_000, files=True)
+    capabilities = Capabilities(max_text=10_000, files=True, max_upload=MAX_UPLOAD)
 
-    def __init__(self, account: str, app_id: str, app_secret: str, domain: str) -> None:
+    def __init__(self, account: str, app_id: str, app_secret: str, domain: str, state: AccountState) -> None:
         super().__init__(account, "Feishu")
         self._app_id = app_id
         self._app = (app_id, app_secret, domain)
         self._api = Api(*self._app)
         self._bot_id = ""
         self._rosters = Rosters(self._call)
+        self._history = History(self._call, state)
         self._origins: Recent[str, tuple[Chat, str]] = Recent(_REMEMBERED)
         self._sent: Recent[str, Quote] = Recent(_QUOTABLE)
         self._quota = Quota(lambda: self._call("bot/v3/info"), self._report_link, self._stopping)
@@ -80,28 +93,66 @@ class FeishuAccount(Redialler):
             return False
 
     def send(self, message: Outgoing) -> SendResult:
-        roster = self._rosters.cached(message.chat.id)
-        body = send_body(message, roster.names if roster else {})
         try:
+            body = self._body(message)
             answer = self._call(
                 "im/v1/messages", body, receive_id_type="chat_id" if message.chat.is_group else "open_id"
             )
         except CallError as error:
-            return SendResult(Outcome.REFUSED, str(error)) if error.code in _HOPELESS else error.as_result()
+            # A text waits until a missing permission is granted. A file's owner is better told at once.
+            hopeless = error.code in _HOPELESS or (message.file and error.code == _NO_SCOPE)
+            return SendResult(Outcome.REFUSED, str(error)) if hopeless else error.as_result()
         self._quota.note_delivery()
         with suppress(*MALFORMED):
-            self._sent.remember(answer["data"]["message_id"], Quote(text=message.text, from_bot=True))
+            if not message.file:
+                self._sent.remember(answer["data"]["message_id"], Quote(text=message.text, from_bot=True))
+            self._history.note_chat_id(message.chat, answer["data"]["chat_id"])
         return SendResult(Outcome.SENT)
 
     def roster(self, group_id: str) -> Roster | None:
         return self._rosters.get(group_id) if self.link.up else self._rosters.cached(group_id)
 
     def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
-        return self._api.download(f"im/v1/messages/{attachment.ref}?type=file", max_bytes)
+        return self._api.download(incoming.resource_path(attachment), max_bytes)
+
+    def history(self, chat: Chat, since: datetime, limit: int) -> list[Message]:
+        if not self._bot_id:
+            raise CallError("not connected")
+        deadline = time.monotonic() + _HISTORY_S
+        messages: list[Message] = []
+        try:
+            for item in self._history.newest_first(chat, since, deadline):
+                if message := self._listed(chat, item, quoting=time.monotonic() < deadline):
+                    messages.append(message)
+                if len(messages) >= limit:
+                    break
+        except MALFORMED as error:
+            raise CallError(f"cannot list the messages: {_with_cure(error)}") from None
+        return messages[:limit][::-1]
+
+    def _listed(self, chat: Chat, item: Any, quoting: bool) -> Message | None:
+        try:
+            if not item.get("deleted"):
+                return self._received(incoming.as_event(chat, self._app_id, self._bot_id, item), quoting)
+        except MALFORMED as error:
+            logger.warning("{} skipped an unreadable message ({})", self._account, describe(error))
+        return None
+
+    def _body(self, message: Outgoing) -> dict[str, str]:
+        if message.file:
+            with self._watching_quota():
+                return file_body(message, message.file, self._api)
+        roster = self._rosters.cached(message.chat.id)
+        return text_body(message, roster.names if roster else {})
 
     def _call(self, *args: Any, **options: Any) -> Any:
-        try:
+        with self._watching_quota():
             return self._api.call(*args, **options)
+
+    @contextmanager
+    def _watching_quota(self) -> Iterator[None]:
+        try:
+            yield
         except QuotaError as error:
             self._quota.note_refusal(error)
             raise
@@ -169,12 +220,13 @@ class FeishuAccount(Redialler):
             return incoming.read_join(self._account, header, event)
         return None
 
-    def _received(self, event: Any) -> Message | None:
+    def _received(self, event: Any, quoting: bool = True) -> Message | None:
         message = incoming.read_message(self._account, self._bot_id, event)
         if message is None:
             return None
         self._origins.remember(message.id, (message.chat, message.sender_id))
-        if message.to_bot and (parent := event["message"].get("parent_id")):
+        self._history.note_chat_id(message.chat, event["message"]["chat_id"])
+        if quoting and message.to_bot and (parent := event["message"].get("parent_id")):
             return message.model_copy(update={"quote": self._quoted(parent)})
         return message
 
@@ -184,11 +236,9 @@ class FeishuAccount(Redialler):
             return sent
         try:
             answer = self._call(f"im/v1/messages/{quote(message_id, safe='')}", timeout_s=_QUOTE_S)
-            return incoming.read_quote(self._app_id, answer["data"]["items"][0])
+            return incoming.read_quote(self._app_id, message_id, answer["data"]["items"][0])
         except MALFORMED as error:
-            denied = isinstance(error, CallError) and error.code == _NO_PERMISSION
-            cure = "; grant im:message.group_msg and publish a version" if denied else ""
-            logger.warning("{} cannot read a quoted message: {}{}", self._account, describe(error), cure)
+            logger.warning("{} cannot read a quoted message: {}", self._account, _with_cure(error))
             return None
 
     def _recalled(self, event: Any) -> Message | None:
@@ -199,3 +249,8 @@ class FeishuAccount(Redialler):
         if self.roster(event["chat_id"]):
             return incoming.read_recall(Chat(self._account, event["chat_id"], is_group=True), "", event)
         return None
+
+
+def _with_cure(error: Exception) -> str:
+    denied = isinstance(error, CallError) and error.code == _NO_PERMISSION
+    return describe(error) + ("; grant im:message.group_msg and publish a version" if denied else "")

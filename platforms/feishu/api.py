@@ -11,6 +11,7 @@ from platforms.web_api import WebApi, json_object
 
 TIMEOUT_S = 10.0
 FETCH_S = 60.0
+_UPLOAD_S = 30.0
 _TOKEN_PATH = "auth/v3/tenant_access_token/internal"
 _STALE_TOKEN = {99991661, 99991663}
 _RATE_LIMITED = {99991400, 230020}
@@ -35,6 +36,11 @@ class Api:
         with self._token.use(timeout_s) as token:
             request = {"json": body, "params": query or None, "headers": _headers(token)}
             return _read(self._web.request("POST" if body else "GET", path, timeout_s, **request))
+
+    def upload(self, path: str, fields: dict[str, str], part: str, content: bytes) -> Any:
+        with self._token.use(TIMEOUT_S) as token:
+            request = {"data": fields, "files": {part: (part, content)}, "headers": _headers(token)}
+            return _read(self._web.request("POST", path, _UPLOAD_S, **request))
 
     def download(self, path: str, max_bytes: int) -> bytes:
         with self._token.use(TIMEOUT_S) as token:

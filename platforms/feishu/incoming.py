@@ -13,6 +13,8 @@ from storage.identity import Chat
 
 _PLACEHOLDER = re.compile(r"(@_user_\d+|@_all)( ?)")
 _KINDS = {"text": "text", "post": "text", "audio": "voice", "image": "picture", "file": "file"}
+_NAMES = {"picture": "图片.jpg", "voice": "语音.ogg"}
+_PICTURE_QUERY = "?type=image"
 
 
 def _moment(milliseconds: str) -> datetime:
@@ -44,6 +46,25 @@ def _text(message_type: str, content: Any, names: Mapping[str, str]) -> str:
     return _PLACEHOLDER.sub(shown, text).strip()
 
 
+def _attached(message_id: str, message_type: str, content: Any) -> tuple[str, Attachment | None]:
+    """The message's kind, and what it carries. A picture sent with words comes in a post, whose first is taken."""
+    if message_type == "post":
+        pictures = (element for row in content["content"] for element in row if element.get("tag") == "img")
+        if content := next(pictures, None):
+            message_type = "image"
+    kind = _KINDS.get(message_type, "text")
+    if kind == "text" or not (key := content.get("image_key" if kind == "picture" else "file_key")):
+        return kind, None
+    ref = f"{quote(message_id, safe='')}/resources/{quote(key, safe='')}"
+    name = _NAMES.get(kind) or content["file_name"]
+    return kind, Attachment(name=name, ref=ref + _PICTURE_QUERY if kind == "picture" else ref)
+
+
+def resource_path(attachment: Attachment) -> str:
+    query = "" if attachment.ref.endswith(_PICTURE_QUERY) else "?type=file"
+    return f"im/v1/messages/{attachment.ref}{query}"
+
+
 def read_message(account: str, bot_id: str, event: Any) -> Message | None:
     """None for what other bots write, and for stickers, cards and the like."""
     raw = event["message"]
@@ -58,10 +79,8 @@ def read_message(account: str, bot_id: str, event: Any) -> Message | None:
         elif member and mention["key"] != "@_all":
             name = names[mention["key"]] = visible_name(member, {member: mention.get("name") or ""})
             members[member] = Mention(id=member, name=name)
-    content, attachment = json.loads(raw["content"]), None
-    if raw["message_type"] == "file":
-        ref = f"{quote(raw['message_id'], safe='')}/resources/{quote(content['file_key'], safe='')}"
-        attachment = Attachment(name=content["file_name"], ref=ref)
+    content = json.loads(raw["content"])
+    kind, attachment = _attached(raw["message_id"], raw["message_type"], content)
     return Message.model_validate(
         {
             "id": raw["message_id"],
@@ -71,17 +90,46 @@ def read_message(account: str, bot_id: str, event: Any) -> Message | None:
             "text": _text(raw["message_type"], content, names),
             "to_bot": to_bot,
             "mentions": tuple(members.values()),
-            "kind": _KINDS[raw["message_type"]],
+            "kind": kind,
             "attachment": attachment,
         }
     )
 
 
-def read_quote(app_id: str, item: Any) -> Quote | None:
+def as_event(chat: Chat, app_id: str, bot_id: str, item: Any) -> Any:
+    """A message as the REST API lists it, in the shape in which it would have come live."""
+    mentions = [
+        {**mention, "id": {"open_id": bot_id if mention["id"] == app_id else mention["id"]}}
+        for mention in item.get("mentions") or ()
+    ]
+    return {
+        "sender": {
+            "sender_type": item["sender"]["sender_type"],
+            "sender_id": {"open_id": item["sender"]["id"]},
+        },
+        "message": {
+            **item,
+            "chat_type": "group" if chat.is_group else "p2p",
+            "message_type": item["msg_type"],
+            "content": item["body"]["content"],
+            "mentions": mentions,
+        },
+    }
+
+
+def read_quote(app_id: str, message_id: str, item: Any) -> Quote | None:
     """From a message as the REST API lists it, where an app is known by its app id."""
     names = {mention["key"]: mention["name"] for mention in item.get("mentions") or ()}
-    text = _text(item["msg_type"], json.loads(item["body"]["content"]), names)
-    return Quote(text=text, from_bot=item["sender"]["id"] == app_id) if text else None
+    content = json.loads(item["body"]["content"])
+    text = _text(item["msg_type"], content, names)
+    kind, attachment = _attached(message_id, item["msg_type"], content)
+    fields = {
+        "text": text,
+        "from_bot": item["sender"]["id"] == app_id,
+        "kind": kind,
+        "attachment": attachment,
+    }
+    return Quote.model_validate(fields) if text or attachment else None
 
 
 def read_join(account: str, header: Any, event: Any) -> Message:

@@ -8,6 +8,7 @@ from pydantic import Field, HttpUrl, SecretStr, field_validator
 
 from platforms.base import AccountSettings, Platform, PlatformError
 from platforms.reach import reach_site
+from platforms.state import AccountState
 
 
 class FeishuSettings(AccountSettings):
@@ -39,7 +40,8 @@ class FeishuSettings(AccountSettings):
         self._require_sdk()
         from platforms.feishu.account import FeishuAccount
 
-        return FeishuAccount(self.id, self.app_id, self.app_secret.get_secret_value(), self.domain)
+        secret = self.app_secret.get_secret_value()
+        return FeishuAccount(self.id, self.app_id, secret, self.domain, AccountState(folder))
 
     def check(self, folder: Path) -> str:
         self._require_sdk()

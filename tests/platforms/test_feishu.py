@@ -5,8 +5,10 @@ import logging
 import subprocess
 import sys
 import threading
+from datetime import UTC, datetime
 from pathlib import Path
 from queue import Queue
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -14,27 +16,36 @@ from platforms.base import PlatformError
 from platforms.feishu import connection, quota
 from platforms.feishu.settings import FeishuSettings
 from platforms.messages import Attachment, Mention, Outcome, Outgoing, Quote
+from storage.files import File
 from storage.identity import EVERYONE, Chat
 from tests.daemon import ROOT
 from tests.standins.feishu_wire import FeishuWire
 from tests.standins.wechat import wait_until
+from tests.standins.wire import DeliveredFile
 
 ZHANG, LI, GROUP, BOT = FeishuWire.zhang, FeishuWire.li, FeishuWire.group, FeishuWire.bot
 WORK = Chat("feishu", GROUP, is_group=True)
+EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 class Bot:
-    def __init__(self, wire, **settings):
+    def __init__(self, wire, folder=None, **settings):
         self.inbox, self.links, self.may_store = Queue(), [], threading.Event()
         self.may_store.set()
-        self.platform = FeishuSettings(platform="feishu", **wire.account(None), **settings).connect(Path())
+        self._settings, self._folder = (
+            FeishuSettings(platform="feishu", **wire.account(None), **settings),
+            folder,
+        )
 
     def __enter__(self):
+        self._scratch = TemporaryDirectory()
+        self.platform = self._settings.connect(self._folder or Path(self._scratch.name))
         self.platform.start(self)
         return self
 
     def __exit__(self, *error):
         self.platform.stop()
+        self._scratch.cleanup()
 
     def on_message(self, message):
         self.inbox.put(message)
@@ -46,8 +57,8 @@ class Bot:
     def next(self):
         return self.inbox.get(timeout=10)
 
-    def send(self, key="k", text="好", at_list=""):
-        return self.platform.send(Outgoing(key, WORK, text, at_list))
+    def send(self, key="k", text="好", at_list="", file=None):
+        return self.platform.send(Outgoing(key, WORK, text, at_list, file=file))
 
 
 @pytest.fixture
@@ -66,13 +77,13 @@ def bot(wire):
 def test_a_missing_sdk_names_the_install_command(wire, monkeypatch):
     monkeypatch.setitem(sys.modules, "lark_oapi", None)
     with pytest.raises(PlatformError, match=r"pip install .*\[feishu\]"):
-        Bot(wire)
+        Bot(wire).__enter__()
 
 
 def test_connect_leaves_the_slow_import_to_the_accounts_thread():
     code = (
-        "import sys; from platforms.feishu.settings import FeishuSettings as S;"
-        "S(platform='feishu', app_id='a', app_secret='s').connect(None); print('lark_oapi' in sys.modules)"
+        "import sys, pathlib; from platforms.feishu.settings import FeishuSettings as S;"
+        "S(platform='feishu', app_id='a', app_secret='s').connect(pathlib.Path()); print('lark_oapi' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "False"
 
@@ -119,10 +130,101 @@ def test_a_rich_post_in_several_frames_is_text(bot, wire):
     assert (message.to_bot, message.text) == (True, "提醒@李四 \n周报 https://example.com")
 
 
-@pytest.mark.parametrize(("sent", "kind"), [("audio", "voice"), ("image", "picture")])
-def test_voice_and_pictures_keep_their_kind(bot, wire, sent, kind):
-    wire.post(ZHANG, sent, {"file_key": "f"})
-    assert bot.next().kind == kind
+@pytest.mark.parametrize(
+    ("sent", "content", "kind", "text"),
+    [
+        ("audio", {"file_key": "f"}, "voice", ""),
+        ("audio", {"file_key": "f", "speech_to_text": "提醒我喝水"}, "voice", "提醒我喝水"),
+        ("image", {"image_key": "img_1"}, "picture", ""),
+        (
+            "post",
+            {"content": [[{"tag": "text", "text": "记账"}], [{"tag": "img", "image_key": "img_1"}]]},
+            "picture",
+            "记账",
+        ),
+        ("file", {"file_key": "f", "file_name": "账单.csv"}, "file", ""),
+    ],
+)
+def test_what_is_sent_or_quoted_keeps_its_kind_and_is_fetched(bot, wire, sent, content, kind, text):
+    wire.files = {"f": b"content", "img_1": b"content"}
+    wire.post(
+        LI,
+        "text",
+        {"text": "@_user_1 看看"},
+        GROUP,
+        [(BOT, "叮咛")],
+        parent_id=wire.post(ZHANG, sent, content, GROUP),
+    )
+    for read in (bot.next(), bot.next().quote):
+        assert (read.kind, read.text, bot.platform.fetch(read.attachment, 100)) == (kind, text, b"content")
+
+
+def test_a_picture_too_large_to_show_goes_as_a_file(bot, wire, monkeypatch):
+    monkeypatch.setattr("platforms.feishu.outgoing._MAX_PICTURE", 4)
+    bot.send("a", file=File("小.png", b"1234"))
+    bot.send("b", file=File("大图.png", b"12\r\n5"))
+    assert wire.delivered_files == [
+        DeliveredFile(GROUP, "", b"1234", True),
+        DeliveredFile(GROUP, "大图.png", b"12\r\n5"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("answer", "outcome"),
+    [
+        ((None, None), Outcome.FAILED),
+        ((200, {"code": 0}), Outcome.FAILED),
+        ((400, {"code": 234006}), Outcome.REFUSED),
+        ((400, {"code": 99991672}), Outcome.REFUSED),
+    ],
+)
+def test_a_failed_upload_is_never_in_doubt(bot, wire, answer, outcome):
+    wire.next_upload = answer
+    assert (bot.send(file=File("账单.xlsx", b"1")).outcome, wire.delivered_files) == (outcome, [])
+
+
+def test_a_file_whose_answer_was_lost_arrives_once(bot, wire):
+    wire.lose_next_answer = True
+    assert [bot.send(file=File("账单.xlsx", b"1")).outcome for _ in range(2)] == [
+        Outcome.UNKNOWN,
+        Outcome.SENT,
+    ]
+    assert wire.delivered_files == [DeliveredFile(GROUP, "账单.xlsx", b"1")]
+
+
+def test_history_gives_the_very_messages_that_came_live_and_none_of_the_bots(bot, wire):
+    asked = wire.say(ZHANG, "提醒@李四 开会", GROUP, LI)
+    bot.send("own", "好的")
+    wire.post(LI, "text", {"text": "@_user_1 完成"}, GROUP, [(BOT, "叮咛")], parent_id="om_own")
+    wire.post(LI, "image", {"image_key": "img_1"}, GROUP)
+    live = [bot.next() for _ in range(3)]
+    wire.history[asked]["mentions"][0]["id"] = "cli_1"
+    wire.history[wire.post(LI, "text", {"text": "撤回的"}, GROUP, live=False)]["deleted"] = True
+    wire.post(LI, "text", {}, GROUP, live=False)
+    assert bot.platform.history(WORK, EPOCH, 50) == live
+
+
+def test_history_is_the_newest_since_then_in_as_few_calls_as_it_takes(bot, wire):
+    for second in range(160):
+        wire.post(ZHANG, "text", {"text": str(second)}, GROUP, live=False, create_time=str(second * 1000))
+    assert [int(message.text) for message in bot.platform.history(WORK, EPOCH, 100)] == list(range(60, 160))
+    assert wire.pages == 2
+    assert len(bot.platform.history(WORK, datetime.fromtimestamp(157, UTC), 100)) == 3
+    wire.reads_groups = False
+    with pytest.raises(OSError, match=r"grant im:message\.group_msg"):
+        bot.platform.history(WORK, EPOCH, 100)
+
+
+def test_a_private_chats_history_is_found_after_a_restart(wire, tmp_path):
+    with Bot(wire, tmp_path) as bot:
+        wire.wait_connected()
+        wire.say(ZHANG, "一")
+        chat = bot.next().chat
+    wire.post(ZHANG, "text", {"text": "二"}, live=False)
+    with Bot(wire, tmp_path) as bot:
+        wait_until(lambda: bot.platform.link.up)
+        assert [message.text for message in bot.platform.history(chat, EPOCH, 50)] == ["一", "二"]
+        assert bot.platform.history(Chat("feishu", LI, is_group=False), EPOCH, 50) == []
 
 
 def test_a_file_is_fetched_up_to_the_limit(bot, wire):

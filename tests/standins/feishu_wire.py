@@ -5,6 +5,7 @@ import re
 import threading
 import time
 from contextlib import suppress
+from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 from uuid import uuid4
@@ -14,15 +15,26 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
 from tests.standins.wechat import wait_until
-from tests.standins.wire import Delivered, Wire
+from tests.standins.wire import Delivered, DeliveredFile, Wire
 
 _AT = re.compile(r'<at user_id="([^"]*)">(.*?)</at>')
+
+
+def _parsed(content_type, raw):
+    if not content_type.startswith("multipart/form-data"):
+        return json.loads(raw or "{}")
+    form = message_from_bytes(f"Content-Type: {content_type}\r\n\r\n".encode() + raw, policy=policy.HTTP)
+    return {
+        part.get_param("name", header="content-disposition"): part.get_payload(decode=True)
+        for part in form.iter_parts()
+    }
 
 
 class _Rest(BaseHTTPRequestHandler):
     def do_GET(self):
         url = urlsplit(self.path)
-        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
+        raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        body = _parsed(self.headers.get("Content-Type", ""), raw)
         status, answer = self.server.answer(url.path, dict(parse_qsl(url.query)), body, self.headers)
         if status is None:
             return
@@ -48,6 +60,7 @@ class FeishuWire(Wire):
 
     def __enter__(self):
         self.delivered, self.uuids, self.acks, self.files, self.history = [], [], {}, {}, {}
+        self.delivered_files, self.next_upload, self._uploads, self.pages = [], None, {}, 0
         self.members = {self.zhang: "张三", self.li: "李四"}
         self.token, self.socket, self.heartbeats = "t-1", None, 0
         self.next_send, self.lose_next_answer, self._refusing = None, False, False
@@ -97,11 +110,12 @@ class FeishuWire(Wire):
         content = {"text": f"@_user_1 {text}" if group else text}
         return self.post(sender, "text", content, group, mentions, id)
 
-    def post(self, sender, kind, content, group=None, mentions=(), id=None, parts=1, **more):
+    def post(self, sender, kind, content, group=None, mentions=(), id=None, parts=1, live=True, **more):
+        """Keep a message in the chat's history, and send its event if `live`."""
         message = {
             "message_id": id or f"om_{uuid4().hex}",
             "create_time": str(int(time.time() * 1000)),
-            "chat_id": group or "oc_private",
+            "chat_id": group or f"oc_with_{sender}",
             "chat_type": "group" if group else "p2p",
             "message_type": kind,
             "content": json.dumps(content),
@@ -112,7 +126,19 @@ class FeishuWire(Wire):
             **more,
         }
         author = {"sender_id": {"open_id": sender}, "sender_type": "user"}
-        self.emit("im.message.receive_v1", {"sender": author, "message": message}, parts)
+        self.history[message["message_id"]] = {
+            **{
+                key: message[key]
+                for key in ("message_id", "create_time", "chat_id", "parent_id")
+                if key in message
+            },
+            "msg_type": kind,
+            "sender": {"id": sender, "id_type": "open_id", "sender_type": "user"},
+            "body": {"content": message["content"]},
+            "mentions": [{**mention, "id": mention["id"]["open_id"]} for mention in message["mentions"]],
+        }
+        if live:
+            self.emit("im.message.receive_v1", {"sender": author, "message": message}, parts)
         return message["message_id"]
 
     def emit(self, kind, event, parts=1):
@@ -160,14 +186,18 @@ class FeishuWire(Wire):
         match path.split("/")[2:]:
             case ["bot", "v3", "info"]:
                 return 200, {"code": 0, "bot": {"open_id": self.bot, "app_name": "叮咛"}}
+            case ["im", "v1", "files" | "images" as kind]:
+                return self._upload(kind, body)
+            case ["im", "v1", "messages"] if not body:
+                return self._list(query)
             case ["im", "v1", "messages"]:
                 return self._send(query, body)
             case ["im", "v1", "messages", id] if id in self.history:
                 if self.history[id].get("chat_id") == self.group and not self.reads_groups:
                     return 400, {"code": 230027, "msg": "Lack of necessary permissions"}
                 return 200, {"code": 0, "data": {"items": [self.history[id]]}}
-            case ["im", "v1", "messages", _, "resources", key] if (
-                key in self.files and query["type"] == "file"
+            case ["im", "v1", "messages", _, "resources", key] if key in self.files and query["type"] == (
+                "image" if key.startswith("img_") else "file"
             ):
                 return 200, self.files[key]
             case ["im", "v1", "chats", self.group]:
@@ -180,6 +210,47 @@ class FeishuWire(Wire):
                 return 200, {"code": 0, "data": page}
         return 400, {"code": 230001, "msg": "invalid request parameter"}
 
+    def _upload(self, kind, form):
+        if self.next_upload:
+            answer, self.next_upload = self.next_upload, None
+            return answer
+        if kind == "images" and form["image_type"] == b"message":
+            field, key, name, content, most = "image_key", f"img_{uuid4().hex}", "", form["image"], 10
+        elif kind == "files" and form["file_type"] == b"stream":
+            field, key, name, content, most = (
+                "file_key",
+                uuid4().hex,
+                form["file_name"].decode(),
+                form["file"],
+                30,
+            )
+        else:
+            return 400, {"code": 234001, "msg": "Invalid request param."}
+        if not 0 < len(content) <= most * 2**20:
+            return 400, {"code": 234006 if content else 234010, "msg": "The file size is out of range."}
+        self._uploads[key] = (name, content, kind == "images")
+        return 200, {"code": 0, "data": {field: key}}
+
+    def _list(self, query):
+        chat, size = query["container_id"], int(query["page_size"])
+        if query["container_id_type"] != "chat" or not chat.startswith("oc_") or size > 50:
+            return 400, {"code": 230001, "msg": "invalid request parameter"}
+        if chat == self.group and not self.reads_groups:
+            return 400, {"code": 230027, "msg": "Lack of necessary permissions"}
+        self.pages += 1
+        since, start = int(query["start_time"]) * 1000, int(query.get("page_token", 0))
+        items = [
+            m for m in list(self.history.values()) if m["chat_id"] == chat and int(m["create_time"]) >= since
+        ]
+        items.sort(key=lambda item: int(item["create_time"]))
+        if query.get("sort_type") == "ByCreateTimeDesc":
+            items.reverse()
+        end = start + size
+        return 200, {
+            "code": 0,
+            "data": {"items": items[start:end], "has_more": end < len(items), "page_token": str(end)},
+        }
+
     def _send(self, query, body):
         if self.next_send:
             answer, self.next_send = self.next_send, None
@@ -189,17 +260,24 @@ class FeishuWire(Wire):
             return 400, {"code": 230001, "msg": "invalid request parameter"}
         if body["uuid"] not in self.uuids:
             self.uuids.append(body["uuid"])
-            text = json.loads(body["content"])["text"]
-            shown = re.sub(r"</?[bius]>|\[(.*?)\]\(.*?\)", r"\1", _AT.sub(r"@\2", text))
-            self.delivered.append(Delivered(body["receive_id"], shown, [id for id, _ in _AT.findall(text)]))
+            self._show(body["receive_id"], body["msg_type"], json.loads(body["content"]))
         if self.lose_next_answer:
             self.lose_next_answer = False
             return None, None
-        id = f"om_{body['uuid']}"
-        self.history[id] = {
-            "chat_id": body["receive_id"],
-            "msg_type": "text",
-            "sender": {"id": "cli_1"},
+        id, receiver = f"om_{body['uuid']}", body["receive_id"]
+        sent = self.history[id] = {
+            "message_id": id,
+            "create_time": str(int(time.time() * 1000)),
+            "chat_id": receiver if prefix == "oc_" else f"oc_with_{receiver}",
+            "msg_type": body["msg_type"],
+            "sender": {"id": "cli_1", "id_type": "app_id", "sender_type": "app"},
             "body": {"content": body["content"]},
         }
-        return 200, {"code": 0, "data": {"message_id": id}}
+        return 200, {"code": 0, "data": sent}
+
+    def _show(self, chat, kind, content):
+        if kind == "text":
+            shown = re.sub(r"</?[bius]>|\[(.*?)\]\(.*?\)", r"\1", _AT.sub(r"@\2", content["text"]))
+            self.delivered.append(Delivered(chat, shown, [id for id, _ in _AT.findall(content["text"])]))
+        else:
+            self.delivered_files.append(DeliveredFile(chat, *self._uploads[content[f"{kind}_key"]]))
