@@ -54,22 +54,26 @@ def _parser() -> argparse.ArgumentParser:
     )
     command("restore", "check a backup and put it in the database's place").add_argument("file", type=Path)
     command("start-afresh", "set the database and its backups aside, to begin again with no data")
-    export = command("attendance export", "write a month's clock-in records as CSV")
+    export = command("attendance export", "write a month's clock-in records as CSV or XLSX")
     export.add_argument("--month", metavar="2026-03", help="default: this month")
     export.add_argument("--chat", metavar="ID", help="a chat's id, or ACCOUNT:ID; default: every chat")
-    export.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
+    export.add_argument(
+        "--output", type=Path, metavar="FILE", help="XLSX if named so; default: standard output"
+    )
     bill = command("ledger import", "import a WeChat Pay or Alipay export into a member's own ledger")
     bill.add_argument("file", type=Path, nargs="?", help="CSV, XLSX, or the zip that it came in")
     bill.add_argument("--user", required=True, metavar="ID", help="the member's id, or ACCOUNT:ID")
     bill.add_argument("--password", default="", help="the zip's password; default: ask in a terminal")
     bill.add_argument("--json", action="store_true", help="print the result as JSON")
     bill.add_argument("--undo", action="store_true", help="take back the member's latest import")
-    export = command("ledger export", "write a ledger as CSV or Beancount")
+    export = command("ledger export", "write a ledger as CSV, XLSX or Beancount")
     book = export.add_mutually_exclusive_group(required=True)
     book.add_argument("--user", metavar="ID", help="a member's own ledger: an id, or ACCOUNT:ID")
     book.add_argument("--group", metavar="ID", help="a group's shared ledger: an id, or ACCOUNT:ID")
     export.add_argument("--format", choices=["csv", "beancount"], default="csv")
-    export.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
+    export.add_argument(
+        "--output", type=Path, metavar="FILE", help="XLSX if named so; default: standard output"
+    )
     return parser
 
 

@@ -13,10 +13,9 @@ from dashboard.choosing import chosen_chat, chosen_month, last_day, month_after,
 from dashboard.paging import paged
 from dashboard.site import Problem, site
 from function_calls.features.ledger.handlers.importing import classify, say_report, say_skipped
-from function_calls.features.ledger.handlers.wording import KIND_NAMES
 from services.ledger.book import UNCLASSIFIED, Selection
 from services.ledger.importing import BadBill, Locked
-from services.ledger.model import CategorySource, EntryType, Kind, yuan
+from services.ledger.model import KIND_NAMES, CategorySource, EntryType, Kind, yuan
 from services.steps import StepRecorder
 from storage.identity import Chat, Member, fallback_name
 from storage.tables.ledger import COUNTED, EntryRow

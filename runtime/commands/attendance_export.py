@@ -1,56 +1,33 @@
-"""`attendance export`: writes a month of clock-in records as CSV. It may run beside the daemon."""
+"""`attendance export`: writes a month of clock-in records as CSV or XLSX. It may run beside the daemon."""
 
-import io
 import re
 from argparse import Namespace
-from calendar import monthrange
-from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
 
 from chinese import Workdays
-from chinese.wording import WEEKDAY_NAMES
-from function_calls.features.clock.handlers.wording import say_excuse, say_punch, say_state
-from runtime.commands.output import write_output
+from chinese.calendars import Span, period
+from runtime.commands.output import write_tables
 from runtime.data_folder import existing_database
 from runtime.errors import UsageError
 from runtime.settings import Settings
 from services.attendance import Attendance
+from services.attendance.export import Team, attendance_tables
 from services.clock import real_clock
 from services.directory import Directory
 from services.preferences import Preferences
-from services.spreadsheet import Cell, write_csv
 from storage.identity import Chat
-
-_HEADER = (
-    "会话",
-    "成员ID",
-    "姓名",
-    "日期",
-    "星期",
-    "上班",
-    "下班",
-    "工时",
-    "迟到分钟",
-    "早退分钟",
-    "状态",
-    "请假外勤",
-    "事由",
-)
 
 
 def run(options: Namespace, settings: Settings) -> None:
     now = real_clock().astimezone(settings.timezone)
-    first = _month(options.month) if options.month else now.date().replace(day=1)
+    month = period(_month(options.month) if options.month else now.date(), "month")
     with existing_database(settings, options.data_dir) as database:
         preferences = Preferences(database)
         directory = Directory(preferences, lambda _: None, settings.timezone)
         attendance = Attendance(database, real_clock, preferences, directory, Workdays(settings.workdays))
-        rows: list[tuple[Cell, ...]] = [_HEADER]
-        for chat in _chats(attendance, options.chat):
-            rows += _rows(attendance, chat, first, attendance.policy(chat).day_of(now))
-    text = io.StringIO(newline="")
-    write_csv(text, rows)
-    write_output(text.getvalue(), options.output)
+        teams = [_team(attendance, chat, month, now) for chat in _chats(attendance, options.chat)]
+    summary, days = attendance_tables(teams)
+    write_tables(options.output, csv=days, xlsx=[summary, days])
 
 
 def _month(text: str) -> date:
@@ -69,14 +46,6 @@ def _chats(attendance: Attendance, wanted: str | None) -> list[Chat]:
     return found
 
 
-def _rows(attendance: Attendance, chat: Chat, first: date, today: date) -> Iterator[tuple[Cell, ...]]:
-    last = first.replace(day=monthrange(first.year, first.month)[1])
-    sheet = attendance.sheet(chat, first, last, today)
-    for member_id, name in attendance.names(chat, sheet, last).items():
-        for line in sheet.lines(member_id):
-            record = line.record
-            yield (
-                *(chat.id, member_id, name, record.day, f"周{WEEKDAY_NAMES[line.day.weekday()]}"),
-                *(say_punch(record, "in"), say_punch(record, "out"), round(record.seconds / 3600, 2)),
-                *(line.late_minutes, line.early_minutes, say_state(line), say_excuse(record), record.note),
-            )
+def _team(attendance: Attendance, chat: Chat, month: Span, now: datetime) -> Team:
+    sheet = attendance.sheet(chat, *month, attendance.policy(chat).day_of(now))
+    return Team(chat, sheet, attendance.names(chat, sheet, month.last))

@@ -35,6 +35,19 @@ class Kind(StrEnum):
     """It counts as a refund does."""
 
 
+TYPE_NAMES = {EntryType.EXPENSE: "支出", EntryType.INCOME: "收入", EntryType.NEUTRAL: "不计收支"}
+KIND_NAMES = {
+    Kind.TRANSFER: "转账",
+    Kind.LEND: "借出",
+    Kind.BORROW: "借入",
+    Kind.REPAY: "还款",
+    Kind.COLLECT: "收回欠款",
+    Kind.CLAIM: "支出",
+    Kind.REFUND: "退款",
+    Kind.REIMBURSED: "报销到账",
+}
+
+
 class CategorySource(StrEnum):
     USER = "user"
     """Nothing overwrites it."""

@@ -14,6 +14,9 @@ class Kind(StrEnum):
     PLAN = "plan"
 
 
+KINDS = {Kind.DONE: "完成", Kind.PROBLEM: "问题", Kind.PLAN: "计划"}
+
+
 class Period(StrEnum):
     DAY = "day"
     WEEK = "week"

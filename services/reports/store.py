@@ -61,6 +61,13 @@ class Fragments:
     def of_chat(self, chat: Chat, first: date, last: date) -> list[Fragment]:
         return self._select(FragmentRow.chat == chat, FragmentRow.day.between(first, last))
 
+    def count(self, chat: Chat, first: date, last: date, member_id: str | None = None) -> int:
+        whose = _owned(chat, member_id) if member_id else FragmentRow.chat == chat
+        with self._database.read() as session:
+            return (
+                session.scalar(select(func.count()).where(whose, FragmentRow.day.between(first, last))) or 0
+            )
+
     def numbered(self, chat: Chat, member_id: str, number: int) -> Fragment | None:
         return next(iter(self._select(_owned(chat, member_id), FragmentRow.number == number)), None)
 

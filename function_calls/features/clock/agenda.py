@@ -5,7 +5,7 @@ from datetime import date
 
 from function_calls.context import Context
 from function_calls.dated import Dated, Part, Stretch, Whose
-from function_calls.features.clock.handlers.wording import EXCUSES
+from services.attendance.wording import EXCUSES
 
 
 def absences(ctx: Context, stretch: Stretch, whose: Whose) -> Iterator[Dated]:

@@ -17,10 +17,10 @@ from function_calls.features.clock.handlers.common import (
     subject,
     working_day,
 )
-from function_calls.features.clock.handlers.wording import EXCUSES
 from function_calls.spec import Args, Choice, FunctionResult, Functions, Question, Refusal
 from services.access import Role
 from services.attendance import Excuse, Half
+from services.attendance.wording import EXCUSES
 
 functions = Functions.sharing(for_model=False)
 

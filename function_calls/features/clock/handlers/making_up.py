@@ -17,10 +17,11 @@ from function_calls.features.clock.handlers.common import (
     subject,
     working_day,
 )
-from function_calls.features.clock.handlers.wording import KINDS, clauses, say_hours, say_lapse, say_punch
+from function_calls.features.clock.handlers.wording import clauses, say_hours, say_lapse, say_punch
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
 from services.access import Role
 from services.attendance import Kind, Mark, Policy
+from services.attendance.wording import KINDS
 
 functions = Functions()
 

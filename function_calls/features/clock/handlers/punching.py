@@ -15,11 +15,12 @@ from function_calls.features.clock.handlers.common import (
     subject,
     working_day,
 )
-from function_calls.features.clock.handlers.wording import KINDS, clauses, say_hours, say_lapse, say_punch
+from function_calls.features.clock.handlers.wording import clauses, say_hours, say_lapse, say_punch
 from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from function_calls.undo import NOTHING_MORE
 from services.access import Role
 from services.attendance import Kind, Record
+from services.attendance.wording import KINDS
 
 functions = Functions()
 

@@ -18,7 +18,6 @@ from function_calls.features.clock.handlers.common import (
 )
 from function_calls.features.clock.handlers.team import overview, why_uncounted
 from function_calls.features.clock.handlers.wording import (
-    KINDS,
     LAPSES,
     Lapse,
     clauses,
@@ -29,6 +28,7 @@ from function_calls.features.clock.handlers.wording import (
 )
 from function_calls.spec import Args, FunctionResult, Functions, Refusal, Source
 from services.attendance import Kind, Line, Totals
+from services.attendance.wording import KINDS
 from storage.identity import EVERYONE
 
 functions = Functions()

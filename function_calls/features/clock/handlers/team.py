@@ -11,7 +11,6 @@ from function_calls.features.clock.handlers.wording import (
     Lapse,
     lines_with,
     say_count,
-    say_excuse,
     say_line,
     say_names,
     say_totals,
@@ -19,6 +18,7 @@ from function_calls.features.clock.handlers.wording import (
 from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from services.access import Role
 from services.attendance import Kind, Record, Totals
+from services.attendance.wording import say_excuse
 from services.directory import SMALL_GROUP
 
 functions = Functions.sharing(for_model=False)
@@ -113,5 +113,5 @@ def overview(ctx: Context, days: Days, only: Lapse | None = None) -> FunctionRes
     if not rows:
         return FunctionResult.reply(f"{title}{f'没有人{word}' if only else '没有打卡记录'}{aside}")
     heading = f"{title}{word or '考勤'}（{len(rows)}人）"
-    more = [f"还有{len(rows) - MOST_ROWS}人，完整的表请管理员导出。"] if len(rows) > MOST_ROWS else []
+    more = [f"还有{len(rows) - MOST_ROWS}人，要完整的可以说：导出考勤表"] if len(rows) > MOST_ROWS else []
     return FunctionResult("\n".join([heading, *rows[:MOST_ROWS], *more]) + aside, foreign=True)

@@ -1,14 +1,12 @@
 """How punches and days are put into words."""
 
 from collections.abc import Iterable
-from datetime import date
 from typing import Literal
 
 from function_calls.durations import say_worked
 from services.attendance import Kind, Line, Record, Totals
+from services.attendance.wording import KINDS, MARKS, punch_time, say_excuse
 
-KINDS: dict[Kind, str] = {"in": "上班", "out": "下班"}
-EXCUSES: dict[str, str] = {"leave": "请假", "field": "外勤", "trip": "出差"}
 Lapse = Literal["late", "early", "lacking", "leave_days", "away_days"]
 """A field of `Totals` that can be asked about."""
 LAPSES: dict[Lapse, tuple[str, str]] = {
@@ -20,25 +18,15 @@ LAPSES: dict[Lapse, tuple[str, str]] = {
 }
 MOST_LISTED = 60
 
-_MARKS = {"": "", "made_up": "补卡", "corrected": "管理员更正"}
-
 
 def say_punch(record: Record, kind: Kind) -> str:
     """09:05, or 次日01:30; empty if there is none."""
-    at = record.at(kind)
-    return f"{'次日' if at.date() > date.fromisoformat(record.day) else ''}{at:%H:%M}" if at else ""
+    return str(punch_time(record, kind) or "")
 
 
 def say_lapse(line: Line, kind: Kind) -> str:
     minutes, word = (line.late_minutes, "迟到") if kind == "in" else (line.early_minutes, "早退")
     return f"{word}{say_worked(minutes * 60)}" if minutes else ""
-
-
-def say_excuse(record: Record) -> str:
-    if record.morning == record.afternoon:
-        return EXCUSES.get(record.morning, "")
-    halves = (("上午", record.morning), ("下午", record.afternoon))
-    return clauses(half + EXCUSES[excuse] for half, excuse in halves if excuse)
 
 
 def say_line(line: Line) -> str:
@@ -49,24 +37,11 @@ def say_line(line: Line) -> str:
     parts = []
     for (kind, word), lacking in zip(KINDS.items(), (line.lacks_in, line.lacks_out), strict=True):
         if shown := say_punch(record, kind):
-            notes = clauses([_MARKS[record.mark(kind)], say_lapse(line, kind)])
+            notes = clauses([MARKS[record.mark(kind)], say_lapse(line, kind)])
             parts.append(f"{word} {shown}" + (f"（{notes}）" if notes else ""))
         elif lacking:
             parts.append(f"{word}缺卡")
     return clauses([*parts, say_hours(record.seconds), say_excuse(record)])
-
-
-def say_state(line: Line) -> str:
-    """Whatever is unusual about a day's punches, for a spreadsheet."""
-    flags = {
-        "休息日": not line.is_workday,
-        "迟到": line.late_minutes,
-        "早退": line.early_minutes,
-        "上班缺卡": line.lacks_in,
-        "下班缺卡": line.lacks_out,
-    }
-    marks = (word + _MARKS[mark] for kind, word in KINDS.items() if (mark := line.record.mark(kind)))
-    return clauses([*(word for word, holds in flags.items() if holds), *marks])
 
 
 def say_hours(seconds: int) -> str:

@@ -1,6 +1,8 @@
 """From what members say to calls."""
 
-from function_calls.features.clock.readings import amending, asking, excusing, punching, setup
+from function_calls.features.clock.readings import amending, asking, excusing, exporting, punching, setup
 from function_calls.understanding.rules import Rules
 
-rules = Rules.joined(punching.rules, setup.rules, asking.rules, amending.rules, excusing.rules)
+rules = Rules.joined(
+    punching.rules, setup.rules, asking.rules, amending.rules, excusing.rules, exporting.rules
+)

@@ -8,12 +8,12 @@ from chinese import NUMBER, Day, DayRange, Instant, TimeExpression, parse_number
 from chinese.patterns import lazy_pattern
 from function_calls.arguments import days_of
 from function_calls.features.clock.handlers.common import CLOCK_TOPIC
-from function_calls.features.clock.handlers.wording import EXCUSES
 from function_calls.features.clock.readings.words import if_said, is_about, members, said_times
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import TIME, Utterance
+from services.attendance.wording import EXCUSES
 
 rules = Rules()
 

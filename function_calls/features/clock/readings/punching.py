@@ -3,7 +3,6 @@
 import re
 
 from function_calls.features.clock.handlers.common import CLOCK_TOPIC
-from function_calls.features.clock.handlers.wording import KINDS
 from function_calls.features.clock.readings.words import (
     TODAY,
     if_said,
@@ -17,6 +16,7 @@ from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import MENTION, TIME, Cue, Utterance
 from platforms.messages import Message
+from services.attendance.wording import KINDS
 from services.hub import Services
 
 _LOOKING_BACK = Cue(

@@ -6,6 +6,7 @@ from function_calls.features.ledger.handlers import (
     budgets,
     classifying,
     correcting,
+    exporting,
     importing,
     loans,
     projects,
@@ -27,5 +28,6 @@ _MODULES = (
     projects,
     classifying,
     importing,
+    exporting,
 )
 functions = Functions.joined(*(module.functions for module in _MODULES))

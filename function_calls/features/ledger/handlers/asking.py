@@ -17,11 +17,11 @@ from function_calls.features.ledger.handlers.subjects import (
     searching,
 )
 from function_calls.features.ledger.handlers.totals import say_nothing, say_profit, say_sums, say_total
-from function_calls.features.ledger.handlers.wording import KIND_NAMES, LIST_TOPIC, say_entry
+from function_calls.features.ledger.handlers.wording import LIST_TOPIC, say_entry
 from function_calls.people import resolve
 from function_calls.spec import Args, FunctionResult, Functions, Source
 from services.ledger.book import Selection
-from services.ledger.model import EntryType
+from services.ledger.model import KIND_NAMES, EntryType
 from storage.identity import EVERYONE
 
 functions = Functions()

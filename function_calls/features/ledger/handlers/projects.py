@@ -5,11 +5,11 @@ from typing import Annotated
 from pydantic import Field
 
 from function_calls.context import Context
-from function_calls.features.ledger.handlers.wording import TYPE_NAMES, money
+from function_calls.features.ledger.handlers.wording import money
 from function_calls.spec import Args, Choice, FunctionResult, Functions, Question, Refusal
 from services.ledger.book import Selection
 from services.ledger.book.projects import LONGEST_NAME, called, spotted
-from services.ledger.model import EntryType
+from services.ledger.model import TYPE_NAMES, EntryType
 
 functions = Functions.sharing(for_model=False)
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from chinese.calendars import period
 from function_calls.context import Context
 from function_calls.features.ledger.handlers.subjects import has_subject
-from function_calls.features.ledger.handlers.wording import KIND_NAMES, TYPE_NAMES, money, say_budget
+from function_calls.features.ledger.handlers.wording import money, say_budget
 from services.ledger.book import WHOLE, Selection, Total
-from services.ledger.model import EntryType, Kind
+from services.ledger.model import KIND_NAMES, TYPE_NAMES, EntryType, Kind
 
 _TOP_CATEGORIES = 3
 _NOTHING = Total(0, 0)

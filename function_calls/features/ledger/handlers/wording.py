@@ -6,24 +6,13 @@ from datetime import date
 from chinese import say_date
 from function_calls.context import Context
 from services.ledger.book import WHOLE, Budget, Entry
-from services.ledger.model import EntryType, Kind, yuan
+from services.ledger.model import KIND_NAMES, TYPE_NAMES, EntryType, Kind, yuan
 from storage.tables.base import Json
 
 TOPIC = "ledger"
 """Its data has `numbers`, `summaries` and `did` (add, change, delete or undo)."""
 LIST_TOPIC = "ledger_list"
 """Its data has the `numbers` of the lines."""
-TYPE_NAMES = {EntryType.EXPENSE: "支出", EntryType.INCOME: "收入", EntryType.NEUTRAL: "不计收支"}
-KIND_NAMES = {
-    Kind.TRANSFER: "转账",
-    Kind.LEND: "借出",
-    Kind.BORROW: "借入",
-    Kind.REPAY: "还款",
-    Kind.COLLECT: "收回欠款",
-    Kind.CLAIM: "支出",
-    Kind.REFUND: "退款",
-    Kind.REIMBURSED: "报销到账",
-}
 
 _DEALINGS = {Kind.LEND: "借给{}", Kind.BORROW: "向{}借", Kind.REPAY: "还给{}", Kind.COLLECT: "{}还来"}
 _OF_A_DEALING = "[我借还欠赊给跟向找问从了的把钱款出入走来清完又先都]"

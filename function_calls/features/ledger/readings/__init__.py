@@ -5,6 +5,7 @@ from function_calls.features.ledger.readings import (
     asking,
     classifying,
     correcting,
+    exporting,
     importing,
     owing,
     projects,
@@ -19,6 +20,7 @@ rules = Rules.joined(
         part.rules
         for part in (
             importing,
+            exporting,
             classifying,
             sharers,
             settling,

@@ -9,12 +9,12 @@ from chinese import Repeat, say_date, say_day
 from function_calls.context import Context
 from function_calls.features.ledger.handlers.kinds import placed
 from function_calls.features.ledger.handlers.values import guessed
-from function_calls.features.ledger.handlers.wording import KIND_NAMES, TYPE_NAMES, money, say_entry, warnings
+from function_calls.features.ledger.handlers.wording import money, say_entry, warnings
 from function_calls.understanding.references import Item
 from platforms.messages import Message
 from services.hub import Services
 from services.ledger.book import Entry
-from services.ledger.model import Kind
+from services.ledger.model import KIND_NAMES, TYPE_NAMES, Kind
 from services.ledger.recurring import FEATURE, Recurring, due_after
 from services.records import Record, Records
 from services.reminders import Reminder

@@ -12,9 +12,9 @@ from function_calls import groups
 from function_calls.arguments import Confirmed, Days
 from function_calls.context import Context
 from function_calls.features.reports.handlers.recording import FRAGMENT_TOPIC, MAX_TEXT, NearDays, to_note
-from function_calls.features.reports.handlers.wording import HOW_TO_RECORD, KINDS, list_line
+from function_calls.features.reports.handlers.wording import HOW_TO_RECORD, list_line
 from function_calls.spec import Args, Choice, FunctionResult, Functions, Question, Refusal, Source
-from services.reports import MAX_PER_DAY, Fragment, Kind
+from services.reports import KINDS, MAX_PER_DAY, Fragment, Kind
 from storage.changes import Change
 
 functions = Functions()

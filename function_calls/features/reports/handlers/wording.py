@@ -6,9 +6,8 @@ from datetime import date, timedelta
 from chinese import say_date
 from function_calls.arguments import Days
 from function_calls.durations import say_worked
-from services.reports import Fragment, Kind, Note, Period
+from services.reports import KINDS, Fragment, Note, Period
 
-KINDS = {Kind.DONE: "完成", Kind.PROBLEM: "问题", Kind.PLAN: "计划"}
 REPORTS = {Period.DAY: "日报", Period.WEEK: "周报", Period.MONTH: "月报"}
 HOW_TO_RECORD = "可以这样记：记录：修好了导出乱码"
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from chinese import NUMBER, Repeat, fold, parse_number
 from function_calls.features.reports.handlers.recording import FRAGMENT_TOPIC
-from function_calls.features.reports.handlers.wording import KINDS
 from function_calls.features.reports.readings.words import (
     REMINDING,
     call_with,
@@ -17,6 +16,7 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
+from services.reports import KINDS
 
 rules = Rules()
 

@@ -1,11 +1,10 @@
-"""CSV that Excel opens correctly in Chinese, and in which nobody's text becomes a formula."""
+"""Rows as CSV."""
 
 import csv
 from collections.abc import Iterable
-from decimal import Decimal
 from typing import TextIO
 
-Cell = str | int | float | Decimal
+from services.spreadsheet.table import Cell
 
 _FORMULA_STARTS = (*"=+-@＝＋－＠",)
 

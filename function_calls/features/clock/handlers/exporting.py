@@ -1,0 +1,39 @@
+"""Attendance as a workbook."""
+
+from pydantic import Field
+
+from chinese.calendars import period
+from function_calls import people
+from function_calls.arguments import Days
+from function_calls.context import Context
+from function_calls.exporting import ExportArgs, exported, require_here, say_days
+from function_calls.features.clock.handlers.common import asked_days, private_note, working_day
+from function_calls.spec import FunctionResult, Functions, Refusal
+from services.attendance.export import IDS, REASON, Team, attendance_tables
+from storage.identity import EVERYONE
+
+functions = Functions()
+
+
+class ClockExportArgs(ExportArgs):
+    who: str = Field("", max_length=50, title="名字")
+
+
+@functions.add(description="把考勤导出成 Excel", examples=["导出本月考勤表"], slow=True, for_model=False)
+def clock_export(ctx: Context, args: ClockExportArgs) -> FunctionResult:
+    require_here(ctx, args)
+    attendance, today = ctx.services.attendance, working_day(ctx)
+    days = asked_days(ctx, args.date or Days(*period(today, "month")))
+    sheet = attendance.sheet(ctx.chat, *days, today)
+    names, whose = people.resolve(ctx, [args.who or "大家"]), ""
+    if EVERYONE in names:
+        names = attendance.names(ctx.chat, sheet, days.last)
+    else:
+        whose = f"{'、'.join(names.values())} "
+    if not any(any(sheet.lines(member_id)) for member_id in names):
+        raise Refusal(f"{whose}{say_days(days)}没有打卡记录，没有可导出的。{private_note(ctx)}")
+    # No query shows a group anyone's id, or why they took leave.
+    hidden = (*IDS, REASON) if ctx.chat.is_group else IDS
+    tables = (table.without(hidden) for table in attendance_tables([Team(ctx.chat, sheet, names)]))
+    contents = f"{len(names)} 人，有汇总和每日明细两页。{private_note(ctx)}"
+    return exported(f"{whose}{say_days(days)}考勤表", contents, *tables)

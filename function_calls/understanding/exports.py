@@ -1,0 +1,111 @@
+"""A request for a spreadsheet: a feature's subject and the words below, in any order, with none left over."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from chinese import Day, DayRange, Repeat, parse_time
+from chinese.patterns import lazy_pattern
+from function_calls.arguments import days_of
+from function_calls.spec import FunctionCall, call
+from function_calls.understanding.utterance import Utterance
+
+_LONGEST = 60
+_LONGEST_NAME = 20
+_FORMAT = "(?:excel|exel|xlsx?|电子表格?|表格)(?:表格?|文件|文档|格式|版本?|形式)*"
+_MAKE = "(?:整理|汇总|[导转做弄整生存换])[成为个]"
+_WORDS = {
+    "export": f"导出来?(?![的去])|导(?=[一个份下成给])|下载(?!的)|{_MAKE}一?[个张份]?(?:表|文件)",
+    "format": _FORMAT,
+    "copy": "一[份张]|(?<=[发来要我出打拉给导])[份张]",
+    "send": "[发传](?:送|一?下)?给?(?:我们?|大家)|给我|[发传]过来",
+    "to_group": "[发传](?:送|一份)?[到在去给]?[^ ,发给]{0,12}群[里内]?|[到在](?:这个|本)?群[里内]",
+    "to_private": "私[聊信下]?(?:[发传]给?|给)我|私[聊信]我|私发|单独[发传]给?我|[发传]到?我?私[聊信]",
+    "mine": "我(?:自己|本人)?(?![们发传要想需])|本人",
+    "own_book": "我?的?(?:自己|个人|私人|私聊里?)",
+    "team": "团队|全组|小组|全员|全体|大家|所有人|每个人|部门|公司|员工|[我咱]们组?|组[内里]|[本全]群|群里?",
+    "all": "全部|所有|完整|历史|至今",
+    "filler": f"[ ,:的把将都再也用以按成为份个]|一?下|一个|帮我|我?(?:想要?|需?要)|请|麻烦|{_MAKE}|整理|[发来做弄出拉]|出来"
+    "|文件|数据|看看|看一?下",
+}
+_CUE = lazy_pattern(f"导|下载|表|文件|[份张]|{_FORMAT}")
+_NOT_A_NAME = lazy_pattern("^[的完好错到]|[了过不没别吗呢啥谁哪太很,?]|什么|怎么|失败|功能|提醒")
+
+
+class Export(NamedTuple):
+    said: Mapping[str, str]
+    """The member's words by their role: a key of `_WORDS`, `subject`, `time`, or the `name` of whose or which."""
+
+    def call(self, name: str, **arguments: object) -> FunctionCall:
+        to = "group" if "to_group" in self.said else "private" if "to_private" in self.said else None
+        given = {"date": self.said.get("time"), "to": to} | arguments
+        return call(name, **{key: value for key, value in given.items() if value})
+
+    @property
+    def is_mine(self) -> bool:
+        return "mine" in self.said or "own_book" in self.said
+
+
+def read_export(
+    u: Utterance, subjects: str, to_call: Callable[[Export], FunctionCall | None], *, as_a_copy: bool
+) -> FunctionCall | None:
+    """With `as_a_copy`, 发我一份 asks for a file as well. After a repeat, the request is for a push."""
+    if u.end - u.start > _LONGEST or not _CUE.search(u.folded) or not _pattern(subjects).search(u.folded):
+        return None
+    repeat = next((t for t in u.times if t.span[0] == u.start and isinstance(t.value, Repeat)), None)
+    start = repeat.span[1] if repeat else u.start
+    words = {"subject": subjects, **_WORDS}
+    said = _cover(u, words, start, with_a_name=False) or _cover(u, words, start, with_a_name=True)
+    if not said or not _is_asked(said, as_a_copy) or not (export := to_call(Export(said))):
+        return None
+    if repeat:
+        return call("push_schedule", time_spec=repeat.text, query=u.text[start : u.end].strip("，, "))
+    return export
+
+
+def _is_asked(said: Mapping[str, str], as_a_copy: bool) -> bool:
+    if "export" in said or "format" in said:
+        return True
+    is_sent = any(role in said for role in ("send", "to_private"))
+    return as_a_copy and ("copy" in said or (is_sent and said["subject"].endswith("表")))
+
+
+def _cover(u: Utterance, words: Mapping[str, str], start: int, *, with_a_name: bool) -> dict[str, str] | None:
+    """Gives every word a role. The subject, the time and the name come once each."""
+    days = {time.span[0]: time.span[1] for time in u.times if _has_begun(u, time.text)}
+
+    def steps(at: int) -> Iterator[tuple[str, int]]:
+        if at in days:
+            yield "time", days[at]
+        for role, pattern in words.items():
+            if found := _pattern(pattern).match(u.folded, at, u.end):
+                yield role, found.end()
+        # Free words could say anything, so they count only as the object of a verb or of 把.
+        if with_a_name and re.search("导|下载|[把将]", u.folded[:at]):
+            for end in range(at + 2, min(at + _LONGEST_NAME, u.end)):
+                if not _NOT_A_NAME.search(u.folded[at:end]) and not u.times_in(at, end):
+                    yield "name", end
+
+    @cache
+    def rest(at: int, used: frozenset[str]) -> dict[str, str] | None:
+        if at >= u.end:
+            return {} if "subject" in used else None
+        for role, end in steps(at):
+            if role in used or (role == "name" and "subject" in used):
+                continue
+            if (later := rest(end, used | ({role} & {"subject", "time", "name"}))) is not None:
+                return later | {role: u.text[at:end].strip()}
+        return None
+
+    return rest(start, frozenset())
+
+
+def _has_begun(u: Utterance, words: str) -> bool:
+    """明天导出账单 is an errand, and names no days to export."""
+    value = parse_time(words, u.now, "past", workdays=u.workdays)
+    days = days_of(value) if isinstance(value, Day | DayRange) else None
+    return days is not None and days.first <= u.now.date()
+
+
+_pattern = cache(re.compile)

@@ -1,0 +1,126 @@
+"""Tables as the sheets of an XLSX file."""
+
+import io
+import re
+from collections.abc import Callable, Collection, Sequence
+from datetime import date, time
+from decimal import Decimal
+from functools import cache
+from itertools import count, islice
+from typing import Any
+from unicodedata import east_asian_width
+
+from chinese.patterns import lazy_pattern
+from services.spreadsheet.table import Cell, ClockTime, Table
+
+MAX_ROWS = 20_000
+"""In one sheet. The whole workbook is built in memory, so that no temporary file holds anyone's data."""
+
+_LONGEST_CELL = 32_767
+_LONGEST_NAME = 31
+_WIDEST = 50
+_MARGIN, _FILTER_BUTTON = 2, 2
+_FIRST_SURE_DAY = date(1900, 3, 1)
+"""Excel has no days before 1900, and believes in a 29 February in that year."""
+_DAY_ZERO = date(1899, 12, 30)
+_NOT_TEXT = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_TEXT = "@"
+"""The format under which a cell stays text even after someone has edited it."""
+_HEADER = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F7A63", "valign": "vcenter"}
+
+
+class TooManyRows(Exception):
+    pass
+
+
+def workbook(*tables: Table) -> bytes:
+    """It takes seconds at the limit, so call it outside any write transaction."""
+    contents = [list(islice(table.rows, MAX_ROWS + 1)) for table in tables]
+    if any(len(rows) > MAX_ROWS for rows in contents):
+        raise TooManyRows
+    from xlsxwriter import Workbook
+
+    file = io.BytesIO()
+    with Workbook(file, {"in_memory": True}) as book:
+
+        @cache
+        def style(number_format: str, wraps: bool) -> Any:
+            # An indent keeps text clear of a number in the column before it.
+            side = {"align": "left", "indent": 1} if number_format == _TEXT else {}
+            return book.add_format({"num_format": number_format, "text_wrap": wraps, "valign": "top", **side})
+
+        heading = book.add_format(_HEADER | {"align": "center"})
+        for table, rows in zip(tables, contents, strict=True):
+            sheet = book.add_worksheet(_sheet_name(table.name, book.sheetnames))
+            for column, title in enumerate(table.header):
+                sheet.write_string(0, column, _text(title), heading)
+                widest = _fill_column(sheet, column, [row[column] for row in rows], style)
+                sheet.set_column(column, column, max(widest, _width(title) + _FILTER_BUTTON) + _MARGIN)
+            sheet.set_row(0, 22)
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(rows), len(table.header) - 1)
+            sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+            sheet.repeat_rows(0)
+            sheet.set_landscape()
+            sheet.fit_to_pages(1, 0)
+    return file.getvalue()
+
+
+def _fill_column(sheet: Any, column: int, cells: Sequence[Cell], style: Callable[[str, bool], Any]) -> int:
+    """Gives the width that the cells need. XlsxWriter's plain `write` would guess at formulas and links."""
+    widest = 0
+    for row, cell in enumerate(cells, 1):
+        if cell is None or cell == "":
+            continue
+        if number := _number(cell):
+            value, number_format = number
+            width = _width(f"{cell:,.2f}" if isinstance(cell, Decimal | float) else str(cell))
+            sheet.write_number(row, column, value, style(number_format, False))
+        else:
+            text = _text(str(cell))
+            width = _width(text[: _WIDEST + 1])
+            sheet.write_string(row, column, text, style(_TEXT, width > _WIDEST or "\n" in text))
+        widest = max(widest, width)
+    return min(widest, _WIDEST)
+
+
+def _number(cell: Cell) -> tuple[float, str] | None:
+    """The value that Excel stores, and the format that shows it. Dates and times count in days."""
+    match cell:
+        case Decimal():
+            return float(cell), "#,##0.00"
+        case int() | float():
+            return cell, "General"
+        case date() if cell >= _FIRST_SURE_DAY:
+            return (cell - _DAY_ZERO).days, "yyyy-mm-dd"
+        case time():
+            return _part_of_day(cell), "hh:mm:ss"
+        case ClockTime(at, is_next_day):
+            return _part_of_day(at) + is_next_day, '"次日"hh:mm' if is_next_day else "hh:mm"
+    return None
+
+
+def _part_of_day(at: time) -> float:
+    return (at.hour * 3600 + at.minute * 60 + at.second) / 86_400
+
+
+def _text(text: str) -> str:
+    return _cut(_NOT_TEXT.sub("", text), _LONGEST_CELL)
+
+
+def _cut(text: str, most: int) -> str:
+    """Excel counts in UTF-16 units, of which an emoji has two."""
+    units = text.encode("utf-16-le")
+    return text if len(units) <= 2 * most else units[: 2 * most - 2].decode("utf-16-le", "ignore") + "…"
+
+
+def _width(text: str) -> int:
+    return sum(2 if east_asian_width(char) in ("W", "F", "A") else 1 for char in text)
+
+
+def _sheet_name(wanted: str, taken: Collection[str]) -> str:
+    name = re.sub(r"[][:*?/\\\s]+", " ", _text(wanted)).strip("' ") or "表"
+    used = {"history", *(other.lower() for other in taken)}  # Excel keeps that name for itself.
+    endings = (f" {number}" if number > 1 else "" for number in count(1))
+    names = (_cut(name, _LONGEST_NAME - len(ending)) + ending for ending in endings)
+    return next(each for each in names if each.lower() not in used)
