@@ -10,13 +10,14 @@ from chinese.patterns import lazy_pattern
 from function_calls.arguments import days_of
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.words import is_member
 
 _LONGEST = 60
 _LONGEST_NAME = 20
 _FORMAT = "(?:excel|exel|xlsx?|电子表格?|表格)(?:表格?|文件|文档|格式|版本?|形式)*"
 _MAKE = "(?:整理|汇总|[导转做弄整生存换])[成为个]"
 _WORDS = {
-    "export": f"导出来?(?![的去])|导(?=[一个份下成给])|下载(?!的)|{_MAKE}一?[个张份]?(?:表|文件)",
+    "export": f"[导汇]出来?(?![的去])|导(?=[一个份下成给到])|下载(?!的)|{_MAKE}一?[个张份]?(?:表|文件)",
     "format": _FORMAT,
     "copy": "一[份张]|(?<=[发来要我出打拉给导])[份张]",
     "send": "[发传](?:送|一?下)?给?(?:我们?|大家)|给我|[发传]过来",
@@ -26,11 +27,12 @@ _WORDS = {
     "own_book": "我?的?(?:自己|个人|私人|私聊里?)",
     "team": "团队|全组|小组|全员|全体|大家|所有人|每个人|部门|公司|员工|[我咱]们组?|组[内里]|[本全]群|群里?",
     "all": "全部|所有|完整|历史|至今",
-    "filler": f"[ ,:的把将都再也用以按成为份个]|一?下|一个|帮我|我?(?:想要?|需?要)|请|麻烦|{_MAKE}|整理|[发来做弄出拉]|出来"
-    "|文件|数据|看看|看一?下",
+    "filler": f"[ ,:的把将都再也用以按成为到份个]|(?:能不能|可以|能)(?=[帮给导下])|一?下|一个|帮我|我?(?:想要?|需?要)"
+    f"|请|麻烦|{_MAKE}|整理|出来|[发来做弄出拉]|文件|数据|看看|看一?下|(?<=导出)[吗么]\\??",
 }
 _CUE = lazy_pattern(f"导|下载|表|文件|[份张]|{_FORMAT}")
 _NOT_A_NAME = lazy_pattern("^[的完好错到]|[了过不没别吗呢啥谁哪太很,?]|什么|怎么|失败|功能|提醒")
+_HEARSAY = lazy_pattern("导出来?[的了过不]|[谁经]导出|导出.*(?:失败|太慢|了吗)|[发传]给?[你我]了")
 
 
 class Export(NamedTuple):
@@ -39,8 +41,19 @@ class Export(NamedTuple):
 
     def call(self, name: str, **arguments: object) -> FunctionCall:
         to = "group" if "to_group" in self.said else "private" if "to_private" in self.said else None
-        given = {"date": self.said.get("time"), "to": to} | arguments
+        given = {"date": self.said.get("time"), "to": to, "group": self.group} | arguments
         return call(name, **{key: value for key, value in given.items() if value})
+
+    @property
+    def group(self) -> str:
+        """A bare 群 stands for whichever group is at hand."""
+        named = re.fullmatch("在?(.+群)里?", self.said.get("name", ""))
+        return named[1] if named else "群" if "群" in self.said.get("team", "") else ""
+
+    @property
+    def name(self) -> str:
+        """Of a member, or of what the rows are about."""
+        return "" if self.group else self.said.get("name", "")
 
     @property
     def is_mine(self) -> bool:
@@ -64,6 +77,11 @@ def read_export(
     return export
 
 
+def only_talks_of_a_file(u: Utterance) -> bool:
+    """考勤表导出了 names what a query would show, and asks for nothing."""
+    return bool(_HEARSAY.search(u.folded))
+
+
 def _is_asked(said: Mapping[str, str], as_a_copy: bool) -> bool:
     if "export" in said or "format" in said:
         return True
@@ -81,11 +99,9 @@ def _cover(u: Utterance, words: Mapping[str, str], start: int, *, with_a_name: b
         for role, pattern in words.items():
             if found := _pattern(pattern).match(u.folded, at, u.end):
                 yield role, found.end()
-        # Free words could say anything, so they count only as the object of a verb or of 把.
-        if with_a_name and re.search("导|下载|[把将]", u.folded[:at]):
-            for end in range(at + 2, min(at + _LONGEST_NAME, u.end)):
-                if not _NOT_A_NAME.search(u.folded[at:end]) and not u.times_in(at, end):
-                    yield "name", end
+        if with_a_name:
+            ends = range(at + 2, min(at + _LONGEST_NAME, u.end))
+            yield from (("name", end) for end in ends if _may_be_a_name(u, at, end))
 
     @cache
     def rest(at: int, used: frozenset[str]) -> dict[str, str] | None:
@@ -99,6 +115,13 @@ def _cover(u: Utterance, words: Mapping[str, str], start: int, *, with_a_name: b
         return None
 
     return rest(start, frozenset())
+
+
+def _may_be_a_name(u: Utterance, start: int, end: int) -> bool:
+    """Free words could say anything, so they must be a member's name, or the object of a verb or of 把."""
+    if _NOT_A_NAME.search(u.folded[start:end]) or u.times_in(start, end) or u.folded[end] == "群":
+        return False
+    return bool(re.search("导|下载|[把将]", u.folded[:start])) or is_member(u, u.text[start:end])
 
 
 def _has_begun(u: Utterance, words: str) -> bool:

@@ -149,6 +149,12 @@ class Books:
         """Largest first."""
         return {name or UNCLASSIFIED: total for name, total in self._sums(selection, EntryRow.category)}
 
+    def by_day(self, selection: Selection) -> dict[date, int]:
+        """In fen."""
+        return {
+            date.fromisoformat(day): total.fen for day, total in self._sums(selection, EntryRow.day) if day
+        }
+
     def by_kind(self, selection: Selection) -> dict[Kind | None, Total]:
         """Largest first."""
         return {Kind(kind) if kind else None: total for kind, total in self._sums(selection, EntryRow.kind)}

@@ -6,7 +6,7 @@ from chinese.calendars import period
 from function_calls import people
 from function_calls.arguments import Days
 from function_calls.context import Context
-from function_calls.exporting import ExportArgs, exported, require_here, say_days
+from function_calls.exporting import ExportArgs, exported, require_here, require_own_rows, say_days
 from function_calls.features.clock.handlers.common import asked_days, private_note, working_day
 from function_calls.spec import FunctionResult, Functions, Refusal
 from services.attendance.export import IDS, REASON, Team, attendance_tables
@@ -22,6 +22,7 @@ class ClockExportArgs(ExportArgs):
 @functions.add(description="把考勤导出成 Excel", examples=["导出本月考勤表"], slow=True, for_model=False)
 def clock_export(ctx: Context, args: ClockExportArgs) -> FunctionResult:
     require_here(ctx, args)
+    require_own_rows(ctx, args)
     attendance, today = ctx.services.attendance, working_day(ctx)
     days = asked_days(ctx, args.date or Days(*period(today, "month")))
     sheet = attendance.sheet(ctx.chat, *days, today)

@@ -13,6 +13,7 @@ from function_calls.features.clock.readings.words import (
     said_times,
 )
 from function_calls.spec import FunctionCall, call
+from function_calls.understanding.exports import only_talks_of_a_file
 from function_calls.understanding.readings import Heard
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
@@ -74,7 +75,7 @@ def _date(u: Utterance) -> dict[str, str] | None:
     """None if it is no question about attendance on one stretch of days."""
     times, about = said_times(u), _about(u).get("only")
     are_days = all(isinstance(time.value, Day | DayRange | Instant) for time in times)
-    if len(times) > 1 or not are_days or not is_about(u, _ATTENDANCE):
+    if len(times) > 1 or not are_days or not is_about(u, _ATTENDANCE) or only_talks_of_a_file(u):
         return None
     if times and about in ("leave_days", "away_days") and (day := _coming(u, times[0])):
         return {"date": day}

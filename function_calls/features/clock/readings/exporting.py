@@ -7,7 +7,7 @@ from function_calls.understanding.utterance import Utterance
 
 rules = Rules()
 
-_SUBJECTS = "(?:考勤|出勤|打卡(?=.)|签到|工时)(?:记录|明细|汇总|统计|情况|月?报)*表?"
+_SUBJECTS = "(?:考勤|出勤|打卡|签到|工时)(?:记录|明细|汇总|统计|情况|月?报)*表?"
 
 
 @rules.add
@@ -16,4 +16,4 @@ def export(u: Utterance) -> FunctionCall | None:
 
 
 def _call(asked: Export) -> FunctionCall:
-    return asked.call("clock_export", who=asked.said.get("name") or ("我" if asked.is_mine else ""))
+    return asked.call("clock_export", who=asked.name or ("我" if asked.is_mine else ""))

@@ -8,7 +8,7 @@ from pydantic import Field
 from chinese.calendars import period
 from function_calls.arguments import Days, PastDays
 from function_calls.context import Context
-from function_calls.features.ledger.handlers.report import report, say_period
+from function_calls.features.ledger.handlers.report import chart, report, say_period
 from function_calls.features.ledger.handlers.subjects import (
     has_subject,
     is_whole_book,
@@ -48,13 +48,19 @@ class QueryArgs(Args):
 def ledger_query(ctx: Context, args: QueryArgs) -> FunctionResult:
     selection, member = _selected(ctx, args)
     readings = [each for each in _readings(selection) if ctx.services.ledger.books.totals(each)]
-    lines = []
+    lines, picture = [], None
     if not readings and (near := nearest(ctx, selection)):
         readings = [near]
         lines.append(f"{say_nothing(selection, _label(ctx, selection, member))}。最接近的是：")
     for each in readings or [selection]:
-        lines += _answer(ctx, args, each, _label(ctx, each, member))
-    return FunctionResult("\n".join(lines), foreign=ctx.chat.is_group or args.view != "total")
+        label = _label(ctx, each, member)
+        if args.view == "report" and (days := _days(each)) and not has_subject(replace(each, project=None)):
+            whole = replace(each, type=None)
+            lines += report(ctx, whole, days, label)
+            picture = chart(ctx, whole, days, label)
+        else:
+            lines += _answer(ctx, args, each, label)
+    return FunctionResult("\n".join(lines), foreign=ctx.chat.is_group or args.view != "total", file=picture)
 
 
 def _selected(ctx: Context, args: QueryArgs) -> tuple[Selection, str]:
@@ -102,12 +108,6 @@ def _days(selection: Selection) -> Days | None:
 
 
 def _answer(ctx: Context, args: QueryArgs, selection: Selection, label: str) -> list[str]:
-    if (
-        args.view == "report"
-        and (days := _days(selection))
-        and not has_subject(replace(selection, project=None))
-    ):
-        return report(ctx, replace(selection, type=None), days, label)
     if args.view in ("list", "largest"):
         return _listing(ctx, args, selection, label)
     if args.view == "profit" and not selection.kind:

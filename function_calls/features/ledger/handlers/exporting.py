@@ -7,7 +7,14 @@ from pydantic import Field
 
 from function_calls import people
 from function_calls.context import Context
-from function_calls.exporting import ExportArgs, exported, require_here, require_room, say_days
+from function_calls.exporting import (
+    ExportArgs,
+    exported,
+    require_here,
+    require_own_rows,
+    require_room,
+    say_days,
+)
 from function_calls.features.ledger.handlers.subjects import narrowed
 from function_calls.features.ledger.handlers.totals import say_sums
 from function_calls.spec import FunctionResult, Functions, Refusal
@@ -38,6 +45,7 @@ def ledger_export(ctx: Context, args: LedgerExportArgs) -> FunctionResult:
     if args.own_book and ctx.chat.is_group:
         raise Refusal(_IN_PRIVATE)
     require_here(ctx, args)
+    require_own_rows(ctx, args)
     books, (selection, title) = ctx.services.ledger.books, _selected(ctx, args)
     totals = books.totals(selection)
     aside = f"\n这是群里的公账。{_IN_PRIVATE}" if ctx.chat.is_group and ctx.schedule_id is None else ""

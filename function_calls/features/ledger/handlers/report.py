@@ -1,4 +1,4 @@
-"""A period's spending by category, with text bars and the change from the period before."""
+"""A period's spending by category, with text bars, the change from the period before, and a chart."""
 
 from dataclasses import replace
 from datetime import date, timedelta
@@ -8,8 +8,11 @@ from function_calls.arguments import Days
 from function_calls.context import Context
 from function_calls.features.ledger.handlers.totals import say_left_out
 from function_calls.features.ledger.handlers.wording import money, say_budget, say_entry, say_month
+from services.canvas import CannotDraw
 from services.ledger.book import Selection, Total
+from services.ledger.chart import spending_chart
 from services.ledger.model import EntryType, yuan
+from storage.files import File
 
 _BAR = 10
 _MOST_BARS = 10
@@ -49,6 +52,17 @@ def report(ctx: Context, selection: Selection, days: Days, label: str) -> list[s
     if _is_whole(days, "month") and days.last >= ctx.today and not (selection.member_id or selection.project):
         lines += map(say_budget, books.budgets(ctx.chat, days.first))
     return lines
+
+
+def chart(ctx: Context, selection: Selection, days: Days, label: str) -> File | None:
+    """The text says it all, so where no picture can be drawn or sent, none is missed."""
+    if not ctx.platform.max_upload:
+        return None
+    try:
+        picture = spending_chart(ctx.services.ledger.books, selection, days, f"{label} 账单")
+    except CannotDraw:
+        return None
+    return File(f"账单_{days.first}_{days.last}.png", picture, optional=True) if picture else None
 
 
 def _change(now: int, then: int, name: str) -> str:

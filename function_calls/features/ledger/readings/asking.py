@@ -7,6 +7,7 @@ from function_calls.features.ledger.handlers.subjects import SHOP, is_whole_book
 from function_calls.features.ledger.readings.words import LONGEST, amount, call_with, first, frame, writing
 from function_calls.people import SELF_WORDS
 from function_calls.spec import FunctionCall
+from function_calls.understanding.exports import only_talks_of_a_file
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import TIME, Cue, Utterance
@@ -43,7 +44,7 @@ def total(u: Utterance) -> FunctionCall | None:
 
 @rules.hears(*_VIEWS)
 def query(u: Utterance, heard: Heard) -> Reading | None:
-    if len(u.text) > LONGEST:
+    if len(u.text) > LONGEST or only_talks_of_a_file(u):
         return None
     # The views share one reading, so that doubt between them is no doubt that the ledger is asked.
     heard = Heard(u, next(intent for intent in u.intents if intent in _VIEWS))

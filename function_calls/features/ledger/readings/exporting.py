@@ -23,7 +23,7 @@ def export(u: Utterance) -> FunctionCall | None:
 
 
 def _call(u: Utterance, asked: Export) -> FunctionCall | None:
-    subject, name = asked.said["subject"], asked.said.get("name", "")
+    subject, name = asked.said["subject"], asked.name
     if re.search(_OTHER_APPS, name):
         return None
     who = name if name and u.message.chat.is_group and is_member(u, name) else ""

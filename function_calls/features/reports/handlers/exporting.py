@@ -16,7 +16,6 @@ functions = Functions()
 
 class ReportExportArgs(ExportArgs):
     who: str = Field("", max_length=50, title="名字")
-    group: str = Field("", max_length=50, title="群名")
     group_id: str = ""
 
 

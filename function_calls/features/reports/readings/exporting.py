@@ -17,11 +17,9 @@ def export(u: Utterance) -> FunctionCall | None:
 
 
 def _call(asked: Export) -> FunctionCall:
-    name = asked.said.get("name", "")
-    group = name.removeprefix("在").removesuffix("里") if name.endswith(("群", "群里")) else ""
     return asked.call(
         "report_export",
         date=asked.said.get("time", "本周" if "周报" in asked.said["subject"] else None),
-        group=group or ("群" if "team" in asked.said else ""),
-        who="我" if asked.is_mine else "" if group else name,
+        group=asked.group or ("群" if "team" in asked.said else ""),
+        who="我" if asked.is_mine else asked.name,
     )
