@@ -34,6 +34,8 @@ class Capabilities:
     """The same for a group, from the last message there that the bot was given."""
     max_in_a_row: int | None = None
     """How many messages may follow a member's last one."""
+    idempotent: bool = False
+    """Whether a send under an earlier key gives that send's result, even after a restart or in other words."""
 
 
 @dataclass(frozen=True, slots=True)

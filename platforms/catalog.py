@@ -1,5 +1,6 @@
 """The settings of every platform that an account can name."""
 
+from platforms.agent_wechat.settings import AgentWeChatSettings
 from platforms.dingtalk.settings import DingTalkSettings
 from platforms.feishu.settings import FeishuSettings
 from platforms.ilink.settings import ILinkSettings
@@ -8,5 +9,11 @@ from platforms.wechat.settings import WeChatSettings
 from platforms.wecom.settings import WeComSettings
 
 AnyAccount = (
-    WeChatSettings | OneBotSettings | FeishuSettings | WeComSettings | ILinkSettings | DingTalkSettings
+    WeChatSettings
+    | AgentWeChatSettings
+    | OneBotSettings
+    | FeishuSettings
+    | WeComSettings
+    | ILinkSettings
+    | DingTalkSettings
 )

@@ -113,3 +113,5 @@ class SendResult:
     """
     tried: bool = True
     """False if the message never went to the platform, so that it uses none of the account's pace."""
+    pending: bool = False
+    """With `UNKNOWN`, on an idempotent platform: asking again under the same key may settle it."""

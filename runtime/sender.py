@@ -85,6 +85,8 @@ class Sender:
             self._up_since = None
             return IDLE_S
         if self._in_doubt:
+            if self._platform.capabilities.idempotent and (unsettled := self._outbox.unsettled(self._name)):
+                return self._ask_again(*unsettled)
             self._outbox.recover(self._name)
             if not self._platform.probe():
                 return 0.5
@@ -127,18 +129,28 @@ class Sender:
                 self._outbox.release(chat)
                 self._holding = self._outbox.chats_with_held(self._name)
 
-    def _send_text(self, batch: list[Queued], up_since: datetime) -> None:
+    def _ask_again(self, key: str, batch: list[Queued]) -> float:
+        """The same rows under the same key, so that the platform can tell whether it has had them."""
+        if not self._platform.probe():
+            return 0.5
+        if batch[0].file_name:
+            self._send_file(batch[0], key)
+        else:
+            self._send_text(batch, self._up_since or self._services.clock(), key)
+        return 0.2
+
+    def _send_text(self, batch: list[Queued], up_since: datetime, key: str | None = None) -> None:
         chat = batch[0].chat
         text, at_list = compose(batch, self._services.clock(), up_since, lambda: self._everyone(chat))
         names = (
             {} if self._platform.capabilities.names else self._services.directory.chosen_among(chat, at_list)
         )
-        if key := self._outbox.claim(batch):
+        if key := key or self._outbox.claim(batch):
             self._send(batch, Outgoing(key, chat, text, at_list, names))
 
-    def _send_file(self, row: Queued) -> None:
+    def _send_file(self, row: Queued, key: str | None = None) -> None:
         file = stored_file(self._services.database, row.id)
-        if (key := self._outbox.claim([row])) is None:
+        if (key := key or self._outbox.claim([row])) is None:
             return
         if file is None:  # It was delivered, and an undo has queued its row again.
             self._outbox.settle([row], Delivery.SENT)
@@ -186,7 +198,9 @@ class Sender:
             self._delivered(batch)
             return
         logger.warning("A send to {} ended as {}: {}", first.chat, result.outcome.value, result.detail)
-        if result.retry_after_s is not None:
+        if result.pending:  # The rows keep their key, and nothing else leaves until they are settled.
+            self._in_doubt, hopeless = True, False
+        elif result.retry_after_s is not None:
             self._outbox.postpone(batch, result.detail)
             until = self._monotonic() + result.retry_after_s
             self._resting |= {(first.chat, priority): until for priority in Priority}

@@ -231,6 +231,13 @@ class Outbox:
     def unacknowledged(self, account: str, key: str) -> list[Queued]:
         return self._letters(_LETTERS.where(OutboxRow.state.in_(_UNSENT)).filter_by(account=account, key=key))
 
+    def unsettled(self, account: str) -> tuple[str, list[Queued]] | None:
+        """The key and the rows of a send that was begun and has no result."""
+        leaving = and_(OutboxRow.account == account, OutboxRow.state == Delivery.SENDING)
+        for (key,) in self._database.rows(select(OutboxRow.key).where(leaving).limit(1)):
+            return key, self._letters(_LETTERS.where(leaving, OutboxRow.key == key))
+        return None
+
     def recover(self, account: str) -> None:
         """At start: whatever was leaving when the process died may or may not have arrived."""
         self._update(

@@ -38,7 +38,8 @@ def main() -> int:
     parser.add_argument("--only", nargs="+", choices=names, default=names, help="the parts to run")
     for option in fields(Plan):
         name = f"--{option.name.replace('_', '-')}"
-        parser.add_argument(name, type=type(option.default), default=option.default, help="%(default)s")
+        kind, choices = type(option.default), option.metadata.get("choices")
+        parser.add_argument(name, type=kind, choices=choices, default=option.default, help="%(default)s")
     options = vars(parser.parse_args())
     chosen = options.pop("only")
     parts = {"kills": partial(_kills, Plan(**options)), **PARTS}

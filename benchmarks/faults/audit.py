@@ -24,6 +24,8 @@ class Evidence:
     """Indexes into `sent`: the last send before each kill and each dropped link. Only these may repeat."""
     counts: dict[str, int] = field(default_factory=dict)
     troubles: list[str] = field(default_factory=list)
+    exact: bool = False
+    """Whether the platform can tell what became of a send, so that no confirmation may be lost either."""
 
 
 def audit(evidence: Evidence) -> tuple[dict[str, int], list[str]]:
@@ -57,6 +59,8 @@ def audit(evidence: Evidence) -> tuple[dict[str, int], list[str]]:
             f"send {index}, {evidence.sent[index]}" for index in repeated - evidence.in_flight
         ],
     }
+    if evidence.exact:
+        findings["stored but never confirmed"] = stored.keys() - confirmed.keys()
     counts = evidence.counts | {
         "reminders stored": len(evidence.stored),
         "reminders confirmed": len(confirmed),

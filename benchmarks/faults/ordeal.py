@@ -10,7 +10,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ import pynng
 from benchmarks.faults.audit import LABEL, Evidence
 from tests.daemon import DaemonProcess, wechat_settings
 from tests.standins import model
+from tests.standins.agent_wechat import AgentWeChatServer
 from tests.standins.web import WebServer
 from tests.standins.wechat import WeChatServer
 
@@ -30,6 +31,7 @@ _ACK_TIMEOUT_S = 1
 _REDELIVER_AFTER_S = 3
 _SETTLE_S = 120
 _SEND = "FUNC_SEND_TXT"
+_SERVERS = {"wechat": WeChatServer, "agent-wechat": AgentWeChatServer}
 
 
 @dataclass(frozen=True)
@@ -43,19 +45,23 @@ class Plan:
     longest_wait_s: int = 30
     limit_s: int = 1800
     """After this, nothing more is asked for. What was asked for is still awaited and judged."""
+    platform: str = field(default="wechat", metadata={"choices": list(_SERVERS)})
 
 
 def endure(plan: Plan, folder: Path) -> Evidence:
-    with WeChatServer() as server, model.ModelServer() as llm, WebServer() as web:
+    with _SERVERS[plan.platform]() as server, model.ModelServer() as llm, WebServer() as web:
         llm.always(partial(_answer_flakily, random.Random(plan.seed)))
-        settings = wechat_settings(
-            server,
-            {"timeout_s": _ACK_TIMEOUT_S},
-            limits={"commands_per_minute": 0},
-            models=[{"base_url": llm.base_url, "api_key": "sk-stand-in", "model": "flaky", "deadline_s": 1}],
-            weather={"base_url": web.url},
-            news={"feeds": [f"{web.url}/feed"]},
-        )
+        [link] = wechat_settings(server)["accounts"] if plan.platform == "wechat" else [server.entry]
+        unpaced = {"groups": ["*"], "private": ["*"], "send_per_minute": 0}
+        settings = {
+            "accounts": [link | unpaced | {"id": "wechat", "timeout_s": _ACK_TIMEOUT_S}],
+            "limits": {"commands_per_minute": 0},
+            "models": [
+                {"base_url": llm.base_url, "api_key": "sk-stand-in", "model": "flaky", "deadline_s": 1}
+            ],
+            "weather": {"base_url": web.url},
+            "news": {"feeds": [f"{web.url}/feed"]},
+        }
         with DaemonProcess(folder, settings) as daemon:
             ordeal = _Ordeal(plan, server, daemon)
             ordeal.run()
@@ -76,14 +82,16 @@ def _answer_flakily(rng: random.Random, body: dict[str, Any]) -> object:
 
 
 class _Ordeal:
-    def __init__(self, plan: Plan, server: WeChatServer, daemon: DaemonProcess) -> None:
+    def __init__(self, plan: Plan, server: WeChatServer | AgentWeChatServer, daemon: DaemonProcess) -> None:
         self._plan, self._server, self._daemon = plan, server, daemon
         self._deadline = time.monotonic() + plan.limit_s
         self._rng, self._wording = random.Random(plan.seed), random.Random(f"wording {plan.seed}")
         self._labels = (
             "包裹" + "".join(word) for word in itertools.product(string.ascii_uppercase, repeat=4)
         )
-        self._evidence = Evidence()
+        self._exact = isinstance(server, AgentWeChatServer)
+        """With its cursor and its keys, the daemon needs no redelivery and has no excuse for a repeat."""
+        self._evidence = Evidence(exact=self._exact)
         self._messages: list[Callable[[], object]] = []
         """Each delivers one message, the same every time. Its id is its index plus one."""
         self._waiting: dict[int, float] = {}
@@ -122,10 +130,13 @@ class _Ordeal:
             self._evidence.troubles.append(f"{stage} did not finish: {error}")
 
     def gather(self) -> Evidence:
-        evidence, funcs = self._evidence, self._server.funcs
+        evidence = self._evidence
         evidence.sent = list(self._server.sent)
         evidence.stored = [content for (content,) in self._query("SELECT content FROM reminders")]
+        if self._exact:
+            self.counts["sends found again by their key"] = self._server.found_again
         for cut in self._cuts:
+            funcs = self._server.funcs
             # A dead daemon's send may still be on the wire. The next daemon never begins with a send.
             on_the_wire = funcs[cut : cut + 1] == [_SEND]
             evidence.in_flight.add(funcs[:cut].count(_SEND) + on_the_wire - 1)
@@ -145,7 +156,7 @@ class _Ordeal:
     def _kill(self) -> None:
         self._count("kills")
         self._daemon.kill()
-        self._cuts.append(len(self._server.funcs))
+        self._note_cut()
         self._daemon.start()
         if self.counts["kills"] % 10 == 0:
             print(f"{self.counts['kills']} kills, {self._stored} reminders", file=sys.stderr)
@@ -159,10 +170,14 @@ class _Ordeal:
         self._server.delay_next_ack(0.3)  # So that the link often goes with a send unacknowledged.
         time.sleep(self._rng.uniform(0, 0.2))
         self._server.stop()
-        self._cuts.append(len(self._server.funcs))
+        self._note_cut()
         time.sleep(self._rng.uniform(0, 0.3))
         self._server.start()
         self._waiting = dict.fromkeys(self._waiting, 0.0)
+
+    def _note_cut(self) -> None:
+        if not self._exact:
+            self._cuts.append(len(self._server.funcs))
 
     def _slow_ack(self) -> None:
         self._count("slow acknowledgements")
@@ -181,7 +196,7 @@ class _Ordeal:
         self._server.wait_for_subscriber(60)
         self._look()
         for number, delivered in self._waiting.items():
-            if time.monotonic() - delivered > _REDELIVER_AFTER_S:
+            if not self._exact and time.monotonic() - delivered > _REDELIVER_AFTER_S:
                 self._deliver(number, "redeliveries")
 
     def _ask(self) -> None:

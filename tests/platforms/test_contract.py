@@ -17,6 +17,7 @@ from tests.standins.wechat import wait_until
 
 WIRES = {
     "wechat": "WeChat",
+    "agent-wechat": "AgentWeChat",
     "onebot": "OneBot",
     "feishu": "Feishu",
     "wecom": "WeCom",
@@ -26,7 +27,8 @@ WIRES = {
 
 
 def make_wire(platform):
-    return getattr(import_module(f"tests.standins.{platform}_wire"), f"{WIRES[platform]}Wire")()
+    module = import_module(f"tests.standins.{platform.replace('-', '_')}_wire")
+    return getattr(module, f"{WIRES[platform]}Wire")()
 
 
 @contextmanager

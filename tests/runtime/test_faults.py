@@ -11,8 +11,9 @@ CONFIRMATION, PUSH = Sent(TEAM, f"好的，{LABEL}", "li"), Sent(TEAM, f"⏰ {LA
 APOLOGY = Sent(TEAM, f"抱歉，我这边出错了，「9秒后要取{LABEL}，别忘了」没有办成，请再说一次。", "li")
 
 
-def test_nothing_is_lost_or_done_twice_under_faults(tmp_path):
-    plan = Plan(reminders=40, kills=2, drops=1, slow_acks=1, longest_wait_s=3, limit_s=120)
+@pytest.mark.parametrize("platform", ["wechat", "agent-wechat"])
+def test_nothing_is_lost_or_done_twice_under_faults(tmp_path, platform):
+    plan = Plan(platform=platform, reminders=40, kills=2, drops=1, slow_acks=1, longest_wait_s=3, limit_s=120)
     counts, violations = audit(endure(plan, tmp_path))
     assert violations == []
     assert counts["reminders pushed"] == plan.reminders
@@ -40,3 +41,8 @@ def test_nothing_is_lost_or_done_twice_under_faults(tmp_path):
 def test_the_audit_names_each_violation(stored, sent, in_flight, found):
     _, violations = audit(Evidence({LABEL: (TEAM, "li")}, [LABEL] * stored, sent, in_flight))
     assert [violation.partition(":")[0] for violation in violations] == found
+
+
+def test_a_lost_confirmation_counts_where_sends_can_be_traced():
+    evidence = Evidence({LABEL: (TEAM, "li")}, [LABEL], [PUSH], exact=True)
+    assert audit(evidence)[1] == [f"stored but never confirmed: {LABEL}"]

@@ -50,7 +50,15 @@ def test_the_template_loads_with_its_comments_switched_on(load, monkeypatch):
     for name in re.findall(r"\$\{(\w+)\}", TEMPLATE):
         monkeypatch.setenv(name, "sk-key")
     settings = load(re.sub(r"(?m)^# (?= |[a-z_]+:)", "", TEMPLATE))
-    assert settings.account_ids == ["wechat", "ilink", "feishu", "wecom", "dingtalk", "onebot"]
+    assert settings.account_ids == [
+        "wechat",
+        "agent-wechat",
+        "ilink",
+        "feishu",
+        "wecom",
+        "dingtalk",
+        "onebot",
+    ]
     assert settings.models[1].extra_body == {"enable_thinking": False}
     assert list(settings.workdays.values()) == [False]
 
