@@ -1,7 +1,6 @@
 """Files on their way to or from WeChat, which takes and gives them by path."""
 
 import hashlib
-import re
 import shutil
 import time
 from contextlib import suppress
@@ -11,17 +10,6 @@ from storage.files import File
 
 KEPT_S = 3600
 """WeChat reads a file some time after it has acknowledged the send, and never says when."""
-_LONGEST_NAME = 60
-_FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')
-_DEVICE = re.compile(r"(?:CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(?:COM|LPT)[\d¹²³]) *(?:\.|$)", re.IGNORECASE)
-
-
-def safe_name(name: str) -> str:
-    """As near to `name` as Windows allows, with its extension."""
-    name = _FORBIDDEN.sub("_", name).strip(" .") or "文件"
-    if len(name) > _LONGEST_NAME:
-        name = f"{name[: _LONGEST_NAME - 11]}…{name[-10:]}"
-    return f"_{name}" if _DEVICE.match(name) else name
 
 
 class Spool:
@@ -37,7 +25,7 @@ class Spool:
         return shelf
 
     def put(self, key: str, file: File) -> Path:
-        path = self.shelf(key) / safe_name(file.name)
+        path = self.shelf(key) / file.name
         # WeChat may still be reading an earlier attempt's copy.
         if not path.exists() or path.read_bytes() != file.content:
             path.write_bytes(file.content)

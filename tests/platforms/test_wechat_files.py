@@ -94,23 +94,6 @@ def test_a_files_late_acknowledgement_is_reported(local, server):
     assert wait_until(lambda: local.late) == ["key"]
 
 
-@pytest.mark.parametrize(
-    ("name", "safe"),
-    [
-        ("12月考勤表.xlsx", "12月考勤表.xlsx"),
-        ('C:\\a/b*?"<>|\n.csv', "C__a_b_______.csv"),
-        ("nul.xlsx", "_nul.xlsx"),
-        ("COM1 .tar.gz", "_COM1 .tar.gz"),
-        ("console.txt. ", "console.txt"),
-        ("..", "文件"),
-        ("长" * 300 + ".xlsx", "长" * 49 + "…长长长长长.xlsx"),
-    ],
-    ids=range(7),
-)
-def test_a_name_is_made_safe_for_windows(name, safe):
-    assert spool.safe_name(name) == safe
-
-
 @pytest.mark.parametrize(("kind", "content"), SHARED, ids=["png", "jpeg", "voice", "file"])
 def test_what_is_sent_or_quoted_is_fetched_up_to_the_limit(local, server, kind, content, tmp_path):
     server.share(ZHANG, kind, content, "账单.csv")

@@ -102,13 +102,18 @@ class FeishuWire(Wire):
     def limit_next_send(self):
         self.next_send = (429, {"code": 99991400, "msg": "request trigger frequency limit"})
 
-    def say(self, sender, text, group=None, mention=None, id=None):
+    def say(self, sender, text, group=None, mention=None, id=None, live=True):
         mentions = [(self.bot, "叮咛")] if group else []
         if mention:
             mentions.append((mention, "李四"))
             text = text.replace("@李四", f"@_user_{len(mentions)}")
         content = {"text": f"@_user_1 {text}" if group else text}
-        return self.post(sender, "text", content, group, mentions, id)
+        return self.post(sender, "text", content, group, mentions, id, live=live)
+
+    def share(self, sender, name, content):
+        key = uuid4().hex
+        self.files[key] = content
+        return self.post(sender, "file", {"file_key": key, "file_name": name})
 
     def post(self, sender, kind, content, group=None, mentions=(), id=None, parts=1, live=True, **more):
         """Keep a message in the chat's history, and send its event if `live`."""

@@ -33,10 +33,13 @@ class WeChatWire(Wire):
     def wait_connected(self):
         self._server.wait_for_subscriber()
 
-    def say(self, sender, text, group=None, mention=None, id=None):
+    def say(self, sender, text, group=None, mention=None, id=None, live=True):
         text = text.replace("@李四 ", "@李四\u2005")
         at = [self._server.self_id, *filter(None, [mention])] if group else []
-        return self._server.say(sender, f"@叮咛\u2005{text}" if group else text, group, at, id)
+        return self._server.say(sender, f"@叮咛\u2005{text}" if group else text, group, at, id, live=live)
+
+    def share(self, sender, name, content):
+        return self._server.share(sender, "file", content, name)
 
     def drop_link(self):
         self._server.restart()
