@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from storage.files import File
+from storage.identity import EVERYONE
 from storage.outbox import Letter, Outbox, Queued
 from storage.tables.queues import Delivery
 
@@ -42,7 +43,8 @@ class Parcels:
         """The text has gone ahead, so the member is waiting for this file."""
         if row.file_name and not row.file_optional:
             note = self._note(row.id, row.file_name, fate)
-            self._outbox.put(Letter(row.chat, note, row.at_list, row.addressee, request_id=row.request_id))
+            at_list = "" if EVERYONE in row.at_list else row.at_list
+            self._outbox.put(Letter(row.chat, note, at_list, row.addressee, request_id=row.request_id))
 
     def _note(self, number: int, name: str, fate: str) -> str:
         return (

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
 
 MAX_FILE = 10 * 2**20
 """Bytes. A file waits in the database, and is whole in memory while it leaves."""
@@ -27,6 +29,27 @@ class File:
     def is_picture(self) -> bool:
         """A picture is shown in the chat, and any other file is offered for download."""
         return self.name.lower().endswith((".png", ".jpg", ".jpeg"))
+
+
+def save(file: File, folder: Path) -> Path:
+    """Under its name, with a number added if that is taken. Nothing is overwritten."""
+    folder.mkdir(parents=True, exist_ok=True)
+    first = folder.absolute() / file.name
+    numbered = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
+    path = first
+    while True:
+        try:
+            target = path.open("xb")
+        except FileExistsError:
+            path = next(numbered)
+            continue
+        try:
+            with target:
+                target.write(file.content)
+        except OSError:
+            path.unlink()
+            raise
+        return path
 
 
 def _safe(name: str) -> str:

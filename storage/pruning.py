@@ -12,6 +12,7 @@ from storage.tables.queues import Delivery, OutboxRow, Priority, RequestRow
 from storage.tables.records import RecordRow
 from storage.tables.reminders import MarkRow, NagRow, ReminderRow
 
+WAITING = OutboxRow.state.in_([Delivery.QUEUED, Delivery.SENDING, Delivery.HELD]) | GOES_AGAIN
 MARKS_KEPT = timedelta(days=100)
 """At least this long. The last completion of a reminder that goes on is kept for as long as it does."""
 _CHUNK = 500
@@ -20,10 +21,9 @@ _GRACE = timedelta(days=30)
 
 
 def prune(database: Database, before: datetime) -> None:
-    waiting = OutboxRow.state.in_([Delivery.QUEUED, Delivery.SENDING, Delivery.HELD]) | GOES_AGAIN
     ended = ReminderRow.state.in_(["done", "cancelled"])
     delete_in_chunks(database, RequestRow, RequestRow.finished_at < before)
-    delete_in_chunks(database, OutboxRow, ~waiting & (OutboxRow.settled_at < before))
+    delete_in_chunks(database, OutboxRow, ~WAITING & (OutboxRow.settled_at < before))
     last_done = select(func.max(MarkRow.id)).join(ReminderRow, ReminderRow.id == MarkRow.reminder_id)
     last_done = last_done.where(MarkRow.kind == "done", ~ended).group_by(MarkRow.reminder_id).correlate(None)
     delete_in_chunks(database, MarkRow, (MarkRow.at < before - MARKS_KEPT) & MarkRow.id.not_in(last_done))

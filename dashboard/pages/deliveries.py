@@ -1,12 +1,14 @@
 """Messages that have not arrived, or may not have."""
 
-from flask import Blueprint, flash, redirect, render_template, url_for
+from io import BytesIO
+
+from flask import Blueprint, abort, flash, redirect, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
 from dashboard.paging import paged
 from dashboard.site import site
-from storage.outbox import TROUBLED
+from storage.outbox import TROUBLED, stored_file
 from storage.tables.queues import Delivery, OutboxRow
 
 blueprint = Blueprint("deliveries", __name__, url_prefix="/deliveries")
@@ -26,9 +28,18 @@ STATES = {
 
 @blueprint.get("")
 def show() -> str:
-    query = select(OutboxRow).where(OutboxRow.state.in_([*TROUBLED, Delivery.QUEUED]))
+    query = select(OutboxRow).where(OutboxRow.state.in_([*TROUBLED, Delivery.QUEUED, Delivery.KEPT]))
     page = paged(query.order_by(OutboxRow.id.desc()))
     return render_template("deliveries.html", page=page, states=STATES, troubled=TROUBLED)
+
+
+@blueprint.get("/<int(max=9223372036854775807):row_id>/file")
+def download(row_id: int) -> ResponseReturnValue:
+    file = stored_file(site().services.database, row_id) or abort(404)
+    # Whatever it holds, a browser must not run it as a page of this site.
+    return send_file(
+        BytesIO(file.content), "application/octet-stream", as_attachment=True, download_name=file.name
+    )
 
 
 @blueprint.post("/<int(max=9223372036854775807):row_id>/retry")

@@ -37,7 +37,8 @@ def run(options: Namespace, settings: Settings) -> None:
         if hasattr(signal, name):  # A handler that took a lock could interrupt the lock's own holder.
             signal.signal(getattr(signal, name), lambda number, _: signals.append(number))
     threading.Thread(target=_enforce_exit, args=(signals,), name="exit", daemon=True).start()
-    terminal = None if settings.accounts else Terminal(TERMINAL, settings.name, real_clock)
+    saved = options.data_dir / "files"
+    terminal = None if settings.accounts else Terminal(TERMINAL, settings.name, real_clock, saved)
     accounts = {TERMINAL: Account(terminal)} if terminal else _accounts(settings, options.data_dir)
     with sole_daemon(options.data_dir), stored_database(settings, options.data_dir) as database:
         configure_logs(

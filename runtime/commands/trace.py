@@ -31,4 +31,5 @@ def run(options: Namespace, settings: Settings) -> None:
             if reply.settled_at
             else ""
         )
-        print(f"delivery: {reply.state}{took} {reply.detail}".rstrip())
+        what = f"delivery of file {reply.id}, {reply.file_name}" if reply.file_name else "delivery"
+        print(f"{what}: {reply.state}{took} {reply.detail}".rstrip())

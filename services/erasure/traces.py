@@ -3,13 +3,13 @@
 import json
 from collections.abc import Collection
 
-from sqlalchemy import delete, false, or_, select, update
+from sqlalchemy import and_, delete, false, or_, select, update
 
 from services.erasure.rows import id_chunks, in_account
 from storage.database import Database
 from storage.identity import Chat, Member
 from storage.inbox import without
-from storage.pruning import delete_in_chunks
+from storage.pruning import WAITING, delete_in_chunks
 from storage.tables.base import Json
 from storage.tables.chatlog import ChatLineRow
 from storage.tables.queues import Delivery, OutboxRow, RequestRow
@@ -59,6 +59,20 @@ def erase_echoes(
     in_groups = OutboxRow.chat.in_(groups) & (named | mentioned | compiled)
     in_private = (OutboxRow.account == member.account) & named & compiled
     delete_in_chunks(database, OutboxRow, _GONE & (in_groups | in_private))
+    _erase_files(database, member, groups)
+
+
+def _erase_files(database: Database, member: Member, groups: Collection[Chat]) -> None:
+    """Nothing tells whom a file names. So one that might is dropped, unless it is still on its way."""
+    files = OutboxRow.account == member.account, OutboxRow.file_name.is_not(None), ~WAITING
+    asked = select(RequestRow.id, RequestRow.calls).where(
+        RequestRow.id.in_(select(OutboxRow.request_id).where(*files))
+    )
+    of_others = [row.id for row in database.rows(asked) if any(call.get("foreign") for call in row.calls)]
+    may_name = (
+        OutboxRow.chat.in_(groups) | OutboxRow.request_id.in_(of_others) | OutboxRow.request_id.is_(None)
+    )
+    delete_in_chunks(database, OutboxRow, and_(*files, may_name))
 
 
 def erase_inverses(database: Database, member: Member, names: Collection[str]) -> None:

@@ -13,7 +13,9 @@ from runtime.daemon import Daemon
 from runtime.settings import Settings
 from services.clock import real_clock
 from tests.daemon import ROOT
+from tests.plugins import papers
 from tests.standins.wechat import wait_until
+from tests.standins.wire import DeliveredFile
 
 WIRES = {
     "wechat": "WeChat",
@@ -175,3 +177,24 @@ def test_nothing_outside_the_platforms_tests_a_platforms_name():
     ]
     comparison = re.compile(rf"(?:platform|account)\w* (?:==|!=|in) .*[\"'](?:{'|'.join(WIRES)})[\"']")
     assert [path.name for path in sources if comparison.search(path.read_text(encoding="utf-8"))] == []
+
+
+def test_a_file_and_a_picture_arrive_whole_or_the_reply_says_where(name, wire, database, tmp_path):
+    with running({name: wire}, database, tmp_path, plugins=[papers.__name__]) as platforms:
+        wire.wait_connected()
+        can = platforms[name].capabilities
+        chats = [None, wire.group] if can.groups else [None]
+        for group in chats:
+            wire.say(wire.zhang, "看走势", group)
+            wire.say(wire.zhang, "取名单", group)
+        wait_until(lambda: len(wire.delivered) >= 2 * len(chats), 20)
+        if can.max_upload:
+            wait_until(lambda: len(wire.delivered_files) >= 2 * len(chats), 20)
+    for chat in (group or wire.zhang for group in chats):
+        chart, sheet = (message.text for message in wire.delivered if message.chat == chat)
+        assert chart.endswith("走势平稳。")
+        assert ("发不了文件" in sheet) == (not can.max_upload)
+        if can.max_upload:
+            picture, file = (file for file in wire.delivered_files if file.chat == chat)
+            assert (picture.content, picture.is_picture) == (papers.PIXEL, True)
+            assert file == DeliveredFile(chat, papers.sheet().name, papers.sheet().content)

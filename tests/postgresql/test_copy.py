@@ -9,9 +9,11 @@ from services.records import Records
 from storage.copying import copy_database
 from storage.database import StorageError, sqlite_url
 from storage.migrate import open_database
+from storage.outbox import Letter
 from storage.tables.base import Base
 from tests.daemon import run_robot
 from tests.dialogue import START, TestBot
+from tests.plugins import papers
 from tests.postgresql.server import needs_server
 
 pytestmark = needs_server
@@ -29,6 +31,7 @@ def source(tmp_path):
         Records(database, bot.services.clock, RootModel[list[str]], "notes", *owner, True).add(
             RootModel(["看海"])
         )
+        bot.services.parcels.put(Letter(chat, "名单"), papers.sheet())
         bot.services.close()
         with database.write() as session:
             session.execute(text("DELETE FROM reminders WHERE id = 2"))
@@ -53,6 +56,7 @@ def test_every_row_and_counter_is_copied_and_only_into_an_empty_database(source,
         copied = contents(target)
         assert copied == contents(source)
         assert len(copied["reminders"]) == len(copied["records"]) == 1
+        assert copied["outbox"][-1].file_content == papers.sheet().content
         assert {*copied, "alembic_version"} == set(inspect(target.engine).get_table_names())
         assert session.scalar(text("SELECT nextval('reminders_id_seq')")) == 3
 
