@@ -48,6 +48,9 @@ def _parser() -> argparse.ArgumentParser:
     command(
         "copy-database", "copy SQLite's data into the empty PostgreSQL database of the settings"
     ).add_argument("file", type=Path, nargs="?", help="default: dingning.db in the data folder")
+    file = command("file", "save a file that could not be sent")
+    file.add_argument("number", type=int, help="its number, as the member was told")
+    file.add_argument("--folder", type=Path, default=Path(), metavar="DIR", help="default: the current one")
     command("eval", "measure the configured model on loosely worded requests")
     command("backup", "copy the database, also while the daemon runs").add_argument(
         "file", nargs="?", help="a file or a folder; default: backups/ in the data folder"

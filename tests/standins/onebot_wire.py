@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 from storage.files import File
 from tests.standins.onebot_store import Refused, Store
 from tests.standins.wechat import wait_until
-from tests.standins.wire import Delivered, Wire
+from tests.standins.wire import Delivered, DeliveredFile, Wire
 
 TOKEN = "s3cret+token"
 TIMED_OUT = {"status": "failed", "retcode": 1200, "data": None, "message": "Timeout: NTEvent sendMsg"}
@@ -114,6 +114,10 @@ class OneBotWire(Wire):
     def post_voice(self, sender, transcript=None, mp3=b"ID3 voice", group=None):
         """Without a transcript, QQ fails to make one."""
         return self.post(sender, [self.store.voice(mp3, transcript)], group)
+
+    @property
+    def delivered_files(self):
+        return [DeliveredFile(chat, file.name, file.content, file.is_picture) for chat, file in self.files]
 
     def wait_for_file(self, timeout=20):
         return wait_until(lambda: self.files, timeout)[0]
