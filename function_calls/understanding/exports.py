@@ -15,20 +15,22 @@ from function_calls.understanding.words import is_member
 _LONGEST = 60
 _LONGEST_NAME = 20
 _FORMAT = "(?:excel|exel|xlsx?|电子表格?|表格)(?:表格?|文件|文档|格式|版本?|形式)*"
-_MAKE = "(?:整理|汇总|[导转做弄整生存换])[成为个]"
+_MAKE = "(?:整理|汇总|备份|保存|[导转做弄整生存换拉出])[成为个]"
 _WORDS = {
-    "export": f"[导汇]出来?(?![的去])|导(?=[一个份下成给到])|下载(?!的)|{_MAKE}一?[个张份]?(?:表|文件)",
+    "export": f"{_MAKE}一?[个张份]?(?:表格?|文件)|[导汇]出来?(?![的去])|导(?=[一个份下成给到])|下载(?!的)",
     "format": _FORMAT,
     "copy": "一[份张]|(?<=[发来要我出打拉给导])[份张]",
     "send": "[发传](?:送|一?下)?给?(?:我们?|大家)|给我|[发传]过来",
     "to_group": "[发传](?:送|一份)?[到在去给]?[^ ,发给]{0,12}群[里内]?|[到在](?:这个|本)?群[里内]",
     "to_private": "私[聊信下]?(?:[发传]给?|给)我|私[聊信]我|私发|单独[发传]给?我|[发传]到?我?私[聊信]",
-    "mine": "我(?:自己|本人)?(?![们发传要想需])|本人",
+    "mine": "我(?:自己|本人)?(?![们发传要想需导下])|本人",
     "own_book": "我?的?(?:自己|个人|私人|私聊里?)",
     "team": "团队|全组|小组|全员|全体|大家|所有人|每个人|部门|公司|员工|[我咱]们组?|组[内里]|[本全]群|群里?",
     "all": "全部|所有|完整|历史|至今",
+    "year": "全年|整年|年度",
+    "purpose": ",?(?:我|老板|财务|人事)?(?:[要想好]|用[来于]|拿[来去])(?:[算发]工资|对[账帐]|核对|报销|存档|备份|打印|用|看)",
     "filler": f"[ ,:的把将都再也用以按成为到份个]|(?:能不能|可以|能)(?=[帮给导下])|一?下|一个|帮我|我?(?:想要?|需?要)"
-    f"|请|麻烦|{_MAKE}|整理|出来|[发来做弄出拉]|文件|数据|看看|看一?下|(?<=导出)[吗么]\\??",
+    f"|有没有|请|麻烦|{_MAKE}|整理|出来|[发来做弄出拉]|文件|数据|看看|看一?下|(?<=导出)[吗么]\\??",
 }
 _CUE = lazy_pattern(f"导|下载|表|文件|[份张]|{_FORMAT}")
 _NOT_A_NAME = lazy_pattern("^[的完好错到]|[了过不没别吗呢啥谁哪太很,?]|什么|怎么|失败|功能|提醒")
@@ -41,8 +43,11 @@ class Export(NamedTuple):
 
     def call(self, name: str, **arguments: object) -> FunctionCall:
         to = "group" if "to_group" in self.said else "private" if "to_private" in self.said else None
-        given = {"date": self.said.get("time"), "to": to, "group": self.group} | arguments
+        given = {"date": self.days(), "to": to, "group": self.group} | arguments
         return call(name, **{key: value for key, value in given.items() if value})
+
+    def days(self, otherwise: str = "") -> str:
+        return self.said.get("time", "今年" if "year" in self.said else otherwise)
 
     @property
     def group(self) -> str:
@@ -68,7 +73,7 @@ def read_export(
         return None
     repeat = next((t for t in u.times if t.span[0] == u.start and isinstance(t.value, Repeat)), None)
     start = repeat.span[1] if repeat else u.start
-    words = {"subject": subjects, **_WORDS}
+    words = {"subject": f"(?:{subjects})(?:表(?!格))?", **_WORDS}
     said = _cover(u, words, start, with_a_name=False) or _cover(u, words, start, with_a_name=True)
     if not said or not _is_asked(said, as_a_copy) or not (export := to_call(Export(said))):
         return None

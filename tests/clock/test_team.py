@@ -6,6 +6,7 @@ import sys
 from datetime import date
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from storage.identity import Roster
@@ -138,6 +139,10 @@ def test_the_export_opens_in_excel_and_holds_no_formula(bot, database, tmp_path)
     assert cells == ["'=1+1", "2026-03-02", "09:00", "下午请假", "'+看牙"]
     assert export(database, tmp_path, "--month", "2026-03", "--output", "out.csv").returncode == 0
     assert "李四" in (tmp_path / "out.csv").read_text(encoding="utf-8-sig")
+    assert export(database, tmp_path, "--month", "2026-03", "--output", "out.xlsx").returncode == 0
+    summary, days = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    assert {row[2] for row in summary.values} == {"姓名", "=1+1", "李四"}
+    assert "+看牙" in [row[-1] for row in days.values]
 
 
 @pytest.mark.parametrize("options", [("--month", "2026-13"), ("--chat", "nowhere")])

@@ -134,8 +134,8 @@ def test_too_many_rows_are_refused(alone, monkeypatch):
 
 WORDINGS = {
     "clock_export": "考勤表发我一份 给我一份这个月的考勤表 上月考勤表发我 考勤Excel 能不能把2月份的考勤做成表格发给我 张三的考勤导出来",
-    "ledger_export": "账本导出到excel 记账记录能导出吗 给我导一份去年的流水 这个月的账单发我一份 导出三亚游的账单",
-    "report_export": "导出一下周报 导出上周周报 把大家上周的日报整理成表格 导出2月月报",
+    "ledger_export": "账本导出到excel 记账记录能导出吗 给我导一份去年的流水 这个月的账单发我一份 这周的账单表格发我 导出账单，我要对账",
+    "report_export": "导出一下周报 日报导个表给我 导出上周周报 把大家上周的日报整理成表格 导出2月月报",
     "clock_table": "本月考勤表",
     "ledger_query": "记账月报 上个月的账单",
     "report_build": "日报发我一份",

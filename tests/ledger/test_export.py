@@ -4,6 +4,7 @@ import csv
 from argparse import Namespace
 from datetime import UTC, date, datetime
 
+import openpyxl
 import pytest
 
 from runtime.commands import ledger_export
@@ -34,7 +35,7 @@ def export(database, tmp_path):
     def run(**options):
         defaults = {"user": "zhang", "group": None, "format": "csv", "output": tmp_path / "out"}
         ledger_export.run(Namespace(data_dir=tmp_path, **defaults | options), settings)
-        return (tmp_path / "out").read_text(encoding="utf-8")
+        return None if "output" in options else (tmp_path / "out").read_text(encoding="utf-8")
 
     return run
 
@@ -65,3 +66,12 @@ def test_a_group_is_not_the_member_with_the_same_id(export):
 def test_a_file_that_cannot_be_written_is_named(export, tmp_path):
     with pytest.raises(UsageError, match="cannot write"):
         export(output=tmp_path / "missing" / "out.csv")
+
+
+def test_a_file_named_xlsx_is_a_workbook(export, tmp_path):
+    export(output=tmp_path / "out.XLSX")
+    rows = list(openpyxl.load_workbook(tmp_path / "out.XLSX")["明细"].values)[1:]
+    assert [row[4] for row in rows] == [-5, 38, 100, 7]
+    assert rows[1][6] == '=1+1 "星巴克"\n\\'
+    with pytest.raises(UsageError, match="Beancount is text"):
+        export(format="beancount", output=tmp_path / "out.xlsx")

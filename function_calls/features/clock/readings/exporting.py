@@ -7,7 +7,7 @@ from function_calls.understanding.utterance import Utterance
 
 rules = Rules()
 
-_SUBJECTS = "(?:考勤|出勤|打卡|签到|工时)(?:记录|明细|汇总|统计|情况|月?报)*表?"
+_SUBJECTS = "(?:考勤|出勤|打卡|签到|工时)(?:记录|明细|汇总|统计|情况|月?报)*"
 
 
 @rules.add

@@ -11,8 +11,8 @@ from function_calls.understanding.words import is_member
 
 rules = Rules()
 
-_OUT, _IN = "支出|开销|开支|花销|花费|消费", "收入|进账"
-_SUBJECTS = f"(?:记[账帐]本?|流水[账帐]?|收支|{_OUT}|{_IN}|私?[账帐][单本目]?)(?:[账帐]单|记录|明细|流水|汇总|[月年]?报)*表?"
+_OUT, _IN = "支出|开销|开支|花销|花费|消费|花的钱", "收入|进账"
+_SUBJECTS = f"(?:记[账帐]本?|流水[账帐]?|收支|{_OUT}|{_IN}|私?[账帐][单本目]?)(?:[账帐]单|记录|明细|流水|汇总|[月年]?报)*"
 _OTHER_APPS = "微信|支付宝|银行|信用卡|花呗"
 """To export their bills is what a member does before an import."""
 
@@ -27,10 +27,10 @@ def _call(u: Utterance, asked: Export) -> FunctionCall | None:
     if re.search(_OTHER_APPS, name):
         return None
     who = name if name and u.message.chat.is_group and is_member(u, name) else ""
-    implied = "本月" if "月报" in subject else "今年" if "年报" in subject else None
+    implied = "本月" if "月报" in subject else "今年" if "年报" in subject else ""
     return asked.call(
         "ledger_export",
-        date=asked.said.get("time", implied),
+        date=asked.days(implied),
         type="expense" if re.match(_OUT, subject) else "income" if re.match(_IN, subject) else None,
         category="" if who else name,
         who=who or ("我" if asked.is_mine else ""),

@@ -7,7 +7,7 @@ from function_calls.understanding.utterance import Utterance
 
 rules = Rules()
 
-_SUBJECTS = "(?:(?:工作)?[日周月]报|工作(?:记录|日志|总结))(?:记录|汇总|明细)?表?"
+_SUBJECTS = "(?:(?:工作)?[日周月]报|工作(?:记录|日志|总结))(?:记录|汇总|明细)?"
 
 
 @rules.add
@@ -19,7 +19,7 @@ def export(u: Utterance) -> FunctionCall | None:
 def _call(asked: Export) -> FunctionCall:
     return asked.call(
         "report_export",
-        date=asked.said.get("time", "本周" if "周报" in asked.said["subject"] else None),
+        date=asked.days("本周" if "周报" in asked.said["subject"] else ""),
         group=asked.group or ("群" if "team" in asked.said else ""),
         who="我" if asked.is_mine else asked.name,
     )
