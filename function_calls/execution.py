@@ -13,6 +13,7 @@ from function_calls.journal import Entry, Inverse, dump
 from function_calls.missed import say_missed
 from function_calls.misses import say_unread
 from function_calls.push_outcomes import settle
+from function_calls.senses.echo import echo
 from function_calls.spec import (
     OFFER,
     FunctionCall,
@@ -34,7 +35,7 @@ class Execution:
         self.entries = entries
         self._database = ctx.services.database
         self._question_open = question_open
-        self._opening = say_missed(ctx)
+        self._opening = say_missed(ctx) + ("" if self.has_spoken else echo(ctx.message))
 
     @property
     def has_spoken(self) -> bool:
@@ -161,8 +162,8 @@ class Execution:
             if self.ctx.schedule_id is not None:
                 result = settle(self.ctx, entry.call, result, failure)
             speak = speak or bool(result.file and not result.file.optional)  # A model cannot pass a file on.
-            entry.ok, entry.foreign, entry.said = result.ok, result.foreign, result.text if speak else ""
-            entry.inverse = inverse
+            entry.ok, entry.said = result.ok, result.text if speak else ""
+            entry.foreign, entry.inverse = entry.foreign or result.foreign, inverse
             if speak:
                 self._send(result)
             self._close_question()
@@ -182,6 +183,8 @@ class Execution:
         return result
 
     def _send(self, result: FunctionResult) -> None:
+        if any(self._secrets(entry.call) for entry in self.entries):  # What was heard may be a password.
+            self._opening = say_missed(self.ctx)
         if self._opening and result.text:
             result, self._opening = replace(result, text=self._opening + result.text), ""
         if len(self.entries) > 1 and not result.merge:

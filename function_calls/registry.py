@@ -6,6 +6,7 @@ from typing import Any
 
 from chinese import fold
 from function_calls.dated import Dated, Stretch, Whose
+from function_calls.senses.sighting import Sees
 from function_calls.spec import FunctionCall, Functions
 from function_calls.understanding.judge import Judge
 from function_calls.understanding.references import Item
@@ -38,6 +39,8 @@ class Feature:
 
     For a question in private it is also called for each of the member's groups. What lies outside the stretch is dropped.
     """
+    sees: Sees | None = None
+    """What it would offer to do about the text of a picture."""
 
 
 def declare(
@@ -52,11 +55,12 @@ def declare(
     restored: Restored | None = None,
     is_configured: Callable[[Services], bool] | None = None,
     agenda: Agenda | None = None,
+    sees: Sees | None = None,
 ) -> Feature:
     """A function that already names a feature keeps it, and with it that feature's switch."""
     whole = Functions(name, title, default)
     whole.items = [f if f.feature.name else replace(f, feature=whole) for f in functions.items]
-    return Feature(whole, rules, aliases, items, restored, is_configured, agenda)
+    return Feature(whole, rules, aliases, items, restored, is_configured, agenda, sees)
 
 
 class Registry:

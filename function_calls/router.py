@@ -16,13 +16,16 @@ from function_calls.llm import ToolLoop, guard
 from function_calls.missed import can_follow
 from function_calls.misses import not_understood
 from function_calls.registry import Registry
+from function_calls.senses import hearing, looking
 from function_calls.spec import FunctionCall, Via
 from function_calls.understanding.judge import Verdict
 from function_calls.understanding.references import Item
 from function_calls.understanding.utterance import QUESTION_TOPIC, Utterance, normalize_input
+from function_calls.understanding.words import hands_over
 from platforms.base import Capabilities
-from platforms.messages import Message
-from services.hub import Services
+from platforms.messages import Message, Quote
+from services.hub import FileUnavailable, Services
+from services.senses import Imperceptible
 from services.steps import StepRecorder
 from storage.inbox import Request
 from storage.tables.queues import Route
@@ -103,12 +106,25 @@ class FunctionCallRouter:
         message = Message.model_validate(request.message)
         entries = [Entry.model_validate(entry) for entry in request.calls]
         ctx = self._context(request.id, message, entries[0].schedule_id if entries else None)
+        if request.attempts > MAX_ATTEMPTS:
+            return self._job(ctx, partial(self._apologise, ctx, entries))
+        if hearing.is_unheard(message):
+            return self._after_waiting(
+                ctx, lambda: self._choose(replace(ctx, message=hearing.heard(ctx)), [])
+            )
+        return self._safely(ctx, entries, partial(self._choose, ctx, entries))
+
+    def _after_waiting(self, ctx: Context, choose: Callable[[], Job]) -> Job:
+        """For a choice that needs the text of a picture or a voice. No transaction is open while it waits."""
+        return Job(lambda: self._safely(ctx, [], choose).run(), slow=True)
+
+    def _safely(self, ctx: Context, entries: list[Entry], choose: Callable[[], Job]) -> Job:
         try:
-            if request.attempts > MAX_ATTEMPTS:
-                return self._job(ctx, partial(self._apologise, ctx, entries))
-            return self._choose(ctx, entries)
+            return choose()
         except OperationalError:
             raise
+        except (Imperceptible, FileUnavailable) as reason:
+            return self._unanswered(ctx, str(reason))
         except Exception:
             logger.exception("Reading the request failed")
             return self._job(ctx, partial(self._apologise, ctx, entries))
@@ -135,11 +151,34 @@ class FunctionCallRouter:
             step.output = {"decision": verdict.decision.value, "calls": [call.name for call in verdict.calls]}
         if verdict.offer and any(why_not(ctx, self.registry.functions[call.name]) for call in verdict.calls):
             verdict = Verdict()
+        if (shown := looking.shown_in(ctx.message)) and not looking.stands_alone(utterance, verdict):
+            return self._after_waiting(ctx, partial(self._look, execution, utterance, verdict, shown))
         by_itself = partial(self._without_model, execution, utterance, verdict)
         if verdict.is_settled or verdict.is_beyond_a_model or not self._services.assistant.models:
             return by_itself()
         loop = ToolLoop(execution, utterance, verdict, fall_back=lambda: by_itself().run())
         return self._job(ctx, loop.run, slow=True)
+
+    def _look(self, execution: Execution, utterance: Utterance, verdict: Verdict, shown: Quote) -> Job:
+        """What is shown reaches neither the judge nor a model, so nothing in it can act as a request."""
+        ctx, page = looking.look(execution.ctx, shown)
+        if (sighting := looking.best_sighting(ctx, utterance, page)) is None:
+            if verdict.calls and not hands_over(utterance):
+                return self._without_model(execution, utterance, verdict)
+            return self._unanswered(ctx, looking.nothing_in(shown, page))
+        function, entries = (
+            self.registry.functions[sighting.call.name],
+            [Entry(call=sighting.call, foreign=True)],
+        )
+        execution = Execution(ctx, entries, question_open=utterance.topic(QUESTION_TOPIC) is not None)
+        if reason := why_not(ctx, function):
+            return self._unanswered(ctx, reason)
+        if function.writes:
+            return self._job(ctx, partial(execution.offer, sighting.gist))
+        return self._run_all(execution, Route.DIRECT)
+
+    def _unanswered(self, ctx: Context, text: str) -> Job:
+        return self._job(ctx, partial(Execution(ctx, [], question_open=False).finish, Route.UNANSWERED, text))
 
     def _without_model(self, execution: Execution, utterance: Utterance, verdict: Verdict) -> Job:
         ctx = execution.ctx

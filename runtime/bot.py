@@ -7,7 +7,7 @@ from datetime import datetime
 from function_calls.journal import Entry
 from function_calls.router import FunctionCallRouter
 from function_calls.spec import FunctionCall, Via
-from platforms.base import Capabilities, Platform
+from platforms.base import Capabilities, Platform, Transcriber
 from platforms.messages import Attachment, Message
 from runtime.settings import Settings
 from services.access import AllowList
@@ -91,6 +91,12 @@ class _Host:
 
     def fetch(self, chat: Chat, name: str, ref: str, max_bytes: int) -> bytes:
         return self._bot.accounts[chat.account].platform.fetch(Attachment(name=name, ref=ref), max_bytes)
+
+    def transcribe(self, chat: Chat, name: str, ref: str) -> str | None:
+        platform = self._bot.accounts[chat.account].platform
+        return (
+            platform.transcribe(Attachment(name=name, ref=ref)) if isinstance(platform, Transcriber) else None
+        )
 
     def on_queued(self, account: str) -> None:
         self._bot.on_queued(account)

@@ -59,8 +59,8 @@ class Intake:
             self._too_old.discard((message.chat, message.sender_id))
         if message.chat.is_group:
             services.directory.note_group(message.chat)
-        is_spoken_to_bot = message.kind == "voice" and message.text and message.to_bot
-        if message.kind != "text" and message.chat.is_group and not is_spoken_to_bot:
+        is_handed_over = message.to_bot and (message.text or message.attachment)
+        if message.kind != "text" and message.chat.is_group and not is_handed_over:
             return None
         if not message.to_bot:
             self._keep(message)

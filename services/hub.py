@@ -29,6 +29,7 @@ from services.reminders.rounds import Rounds
 from services.reports import Fragments
 from services.roasts import Roasts
 from services.search import Search
+from services.senses.pictures import Pictures
 from services.settings import ServiceSettings
 from services.switches import Switches
 from services.topics import Topics
@@ -71,6 +72,9 @@ class Host(Protocol):
 
     def fetch(self, chat: Chat, name: str, ref: str, max_bytes: int) -> bytes:
         """As `Platform.fetch`."""
+
+    def transcribe(self, chat: Chat, name: str, ref: str) -> str | None:
+        """As `Transcriber.transcribe`. None where the platform is not one."""
 
     def on_queued(self, account: str) -> None:
         """Something was committed to this account's outbox."""
@@ -130,6 +134,7 @@ class Services:
         self.fragments = Fragments(database, clock)
         self.ledger = Ledger(database, clock, self.preferences, self.workdays, self.assistant)
 
+        self.pictures = Pictures()
         self.web = Web(clock)
         self.weather = Weather(settings.weather, self.web, self.preferences)
         self.news = News(settings.news, self.web)
@@ -151,6 +156,9 @@ class Services:
     def close(self) -> None:
         self.assistant.close()
         self.web.close()
+
+    def platform_transcript(self, chat: Chat, voice: RemoteFile) -> str | None:
+        return self._host.transcribe(chat, voice.name, voice.ref)
 
     def fetch_file(self, chat: Chat, file: RemoteFile, max_bytes: int) -> bytes:
         """It waits on the network, so call it before the first write of a transaction."""

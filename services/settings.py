@@ -10,6 +10,7 @@ from services.models import ModelSettings
 from services.news import NewsSettings
 from services.search import SearchSettings
 from services.section import Section
+from services.senses.speech import TranscriptionSettings
 from services.weather import WeatherSettings
 
 
@@ -33,6 +34,7 @@ class ServiceSettings(Section):
     workdays: dict[date, bool] = {}
     """Days that are, or are not, worked whatever the statutory calendar says."""
     models: list[ModelSettings] = []
+    transcription: TranscriptionSettings | None = None
     chat: ChatSettings = ChatSettings()
     weather: WeatherSettings = WeatherSettings()
     news: NewsSettings = NewsSettings()

@@ -77,6 +77,9 @@ class Inbox:
             self._update(request_id, attempts=row.attempts + counted)
             return replace(_request(row), attempts=row.attempts + counted)
 
+    def save_message(self, request_id: int, message: Json) -> None:
+        self._update(request_id, message=message)
+
     def save_calls(self, request_id: int, calls: list[Json]) -> None:
         self._update(request_id, calls=calls)
 

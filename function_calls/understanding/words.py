@@ -12,6 +12,11 @@ from function_calls.understanding.utterance import TIME_MARK, Utterance
 LONGEST_QUERY = 80
 """Characters. A longer message that speaks of the weather or the news is a story, or pasted."""
 LOOK = "(?:查看|查询|显示|看看|查查|瞅瞅|瞧瞧|[查看瞅])(?:一?下(?![班周午个雨雪])|一眼)?"
+_HANDS_OVER = (
+    rf"(?:{LOOK}|[记读](?:一?下|着|住)|到时候?|记得|提醒(?:我|一?下)*|[设定加建](?:一?下|[一几]?个|置|上|成)?|[帮给]我|把"
+    r"|(?:这|上面)[个条些张]?的?|通知|日程|里面?的?|时间|有(?:什么|啥|哪些)(?:要|事)?的?|[, ?]"
+    r"|截?图片?|照片|语音|识别(?:一?下)?){0,10}"
+)
 _NAME = lazy_pattern(
     r"(?:\A|(?<=[查看下给帮替把正改除销消]))(?:[老小阿](?![时组结的是板师家人孩心])[一-鿿]|(?:[王李张刘陈杨赵吴徐孙郭罗郑][一-鿿]{1,2}?"
     rf"|(?!ok|ai|hi)[a-z]{{2,10}} ?)(?=[{TIME_MARK}的我请出打补写迟上下]|[日周月]报))(?=.)"
@@ -39,6 +44,11 @@ def is_for_a_person(u: Utterance) -> bool:
     """Without a mention of the bot, a message that quotes someone or opens with their name is to them."""
     quote = u.message.quote
     return not u.message.to_bot and (bool(quote and not quote.from_bot) or u.text.startswith("@"))
+
+
+def hands_over(u: Utterance) -> bool:
+    """It says no more than "see to this" of what it quotes or comes with, or nothing at all."""
+    return bool(u.match(_HANDS_OVER))
 
 
 def wants_reminding(u: Utterance) -> bool:

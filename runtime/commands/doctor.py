@@ -42,6 +42,8 @@ def run(options: Namespace, settings: Settings) -> int:
         ("workdays", partial(checks.check_workdays, settings)),
         *_connection_checks(settings, folder),
         *((f"model {model.name}", partial(checks.check_model, model)) for model in settings.models),
+        ("pictures", checks.check_pictures),
+        ("voice", partial(checks.check_voice, settings)),
     ]
     failed = False
     for name, outcome in [(name, _begin(check)) for name, check in plan]:

@@ -5,16 +5,20 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from function_calls.senses.looking import PICTURE_SUFFIXES
 from platforms.messages import Attachment, Mention, Message, Quote, Text
 from runtime.commands.lines import iso, local_time, print_json, read_lines, source_name
 from runtime.conversation import Conversation, Said, temporary_conversation
 from runtime.errors import UsageError
 from runtime.settings import Settings
 from storage.identity import Chat
+
+_AUDIO_SUFFIXES = (".wav", ".mp3", ".m4a", ".aac", ".ogg", ".opus", ".flac", ".webm", ".amr", ".silk")
 
 
 class Line(BaseModel):
@@ -48,9 +52,14 @@ class Line(BaseModel):
             to_bot=self.to_bot,
             mentions=tuple(Mention(id=key, name=name) for key, name in (self.mentions or {}).items()),
             quote=self.quote,
-            kind="file" if self.file else "text",
+            kind=_kind_of(self.file) if self.file else "text",
             attachment=Attachment(name=Path(self.file).name, ref=self.file) if self.file else None,
         )
+
+
+def _kind_of(file: str) -> Literal["picture", "voice", "file"]:
+    suffix = Path(file).suffix.lower()
+    return "picture" if suffix in PICTURE_SUFFIXES else "voice" if suffix in _AUDIO_SUFFIXES else "file"
 
 
 def run(options: Namespace, settings: Settings) -> None:

@@ -1,7 +1,9 @@
 """What `doctor` examines. Each check says what is well, or raises with the fault and its remedy."""
 
+import io
 import os
 import shutil
+import wave
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
@@ -20,6 +22,7 @@ from runtime.upkeep import LOOK_AHEAD
 from services.clock import real_clock
 from services.models import ModelClient, ModelError, ModelSettings, Trouble
 from services.monitor import Work
+from services.senses import pictures, speech
 from storage.database import Database
 from storage.migrate import known_revisions, refuse_if_lost, stored_revision
 
@@ -136,6 +139,27 @@ def check_model(model: ModelSettings) -> str:
     except ModelError as error:
         raise Fault(str(error).removeprefix(f"{model.name}: "), _MODEL_REMEDIES[error.trouble]) from None
     return f"{model.model} answers"
+
+
+def check_pictures() -> str:
+    if not pictures.is_installed():
+        raise Unchecked(f"they are not read. To have them read, run in Dingning's folder: {pictures.INSTALL}")
+    return "the `ocr` extra is installed, with its models"
+
+
+def check_voice(settings: Settings) -> str:
+    if (endpoint := settings.transcription) is None:
+        raise Unchecked("only a platform's own transcripts are read, since `transcription` is not set")
+    silence = io.BytesIO()
+    with wave.open(silence, "wb") as recording:
+        recording.setparams((1, 2, 16000, 0, "NONE", ""))
+        recording.writeframes(bytes(32000))
+    hurried = endpoint.model_copy(update={"deadline_s": min(endpoint.deadline_s, _MODEL_DEADLINE_S)})
+    try:
+        speech.transcribe(hurried, silence.getvalue(), "wav")
+    except ModelError as error:
+        raise Fault(str(error), _MODEL_REMEDIES[error.trouble]) from None
+    return f"{endpoint.model} answers"
 
 
 def check_account(account: AccountSettings, folder: Path) -> str:

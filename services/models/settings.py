@@ -1,4 +1,4 @@
-"""One entry of the `models` list in the settings file."""
+"""How to reach a provider, and one entry of the `models` list in the settings file."""
 
 from typing import Any
 
@@ -10,18 +10,14 @@ from services.web_address import web_address
 _RESERVED_FIELDS = frozenset({"model", "messages", "tools", "stream"})
 
 
-class ModelSettings(Section):
+class ProviderSettings(Section):
     model_config = ConfigDict(str_strip_whitespace=True)
 
     base_url: str
     api_key: SecretStr = SecretStr("")
     model: str = Field(min_length=1)
-    name: str = ""
     deadline_s: float = Field(default=30, gt=0, allow_inf_nan=False)
     proxy: SecretStr | None = None  # The address may hold a password.
-    extra_body: dict[str, JsonValue] = Field(default_factory=dict)
-    temperature: float | None = Field(default=None, ge=0, le=2)
-    max_tokens: int | None = Field(default=None, gt=0)
 
     @model_validator(mode="before")
     @classmethod
@@ -34,7 +30,7 @@ class ModelSettings(Section):
         for key in ("api_key", "proxy"):
             if isinstance(given.get(key), str | int):
                 given[key] = SecretStr(str(given[key]).strip())
-        if isinstance(given.get("model"), str | int | float):
+        if "name" in cls.model_fields and isinstance(given.get("model"), str | int | float):
             given.setdefault("name", given["model"])
         return given
 
@@ -58,6 +54,13 @@ class ModelSettings(Section):
         if proxy is not None:
             web_address(proxy.get_secret_value(), example="http://127.0.0.1:7890")
         return proxy
+
+
+class ModelSettings(ProviderSettings):
+    name: str = ""
+    extra_body: dict[str, JsonValue] = Field(default_factory=dict)
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    max_tokens: int | None = Field(default=None, gt=0)
 
     @field_validator("extra_body")
     @classmethod

@@ -163,18 +163,6 @@ def test_what_cannot_be_read_gets_a_hint_in_private_only(bot, zhang, kind, word)
     assert zhang.sends("", kind=kind) == []
 
 
-@pytest.mark.parametrize(("kind", "word"), [("voice", "语音"), ("picture", "图片")])
-def test_only_a_file_is_taken_for_a_bill(bot, kind, word):
-    attachment = {"name": "it", "ref": "it"}
-    assert word in bot.member("zhang", "张三").says("", kind=kind, attachment=attachment).text
-
-
-def test_a_transcript_is_read_as_text_when_it_is_for_the_bot(zhang):
-    voice = {"kind": "voice", "attachment": {"name": "it.silk", "ref": "it"}}
-    assert "开会" in zhang.says("叮咛，明天下午3点提醒我开会", to_bot=False, **voice).text
-    assert zhang.sends("明天下午4点提醒我开会", to_bot=False, **voice) == []
-
-
 def test_a_join_notice_is_answered_with_the_welcome(boss, li):
     boss.says("开启欢迎语")
     notice = {"to_bot": False, "kind": "join", "id": "joined-1"}

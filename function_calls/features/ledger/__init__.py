@@ -3,6 +3,7 @@
 from function_calls.features.ledger import handlers, readings
 from function_calls.features.ledger.handlers.correcting import restored
 from function_calls.features.ledger.readings import projects
+from function_calls.features.ledger.readings.receipts import see_receipt
 from function_calls.features.ledger.recurring import handlers as recurring_handlers
 from function_calls.features.ledger.recurring import plans
 from function_calls.features.ledger.recurring import readings as recurring_readings
@@ -20,4 +21,5 @@ feature = declare(
     aliases=("账本", "记帐", "记账本"),
     items=lambda services, message: [*projects.items(services, message), *plans.items(services, message)],
     restored=restored,
+    sees=see_receipt,
 )

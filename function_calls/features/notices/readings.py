@@ -11,14 +11,10 @@ from function_calls.spec import OpenQuestion, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import TIME, TIME_MARK, Utterance
-from function_calls.understanding.words import LOOK, is_for_a_person
+from function_calls.understanding.words import hands_over, is_for_a_person
 
 rules = Rules()
 
-_HANDS_OVER = (
-    rf"(?:{LOOK}|[记读](?:一?下|着|住)|到时候?|记得|提醒(?:我|一?下)*|[设定加建](?:一?下|[一几]?个|置|上|成)?|[帮给]我|把"
-    r"|(?:这|上面)[个条些]?的?|通知|日程|里面?的?|时间|有(?:什么|啥|哪些)(?:要|事)?的?|[, ?]){0,10}"
-)
 _FORM = lazy_pattern(
     "各位|尊敬的|亲爱的|家长们|@所有人|@全体|(?:通知|公告|须知|温馨提[示醒])[:】\n]|请.{0,6}于|[将定]于"
 )
@@ -50,7 +46,7 @@ _PICKED = (
 def quoted(u: Utterance) -> Reading | None:
     """The member has said what to do with it, so any text with a date ahead will do. A bill has none."""
     quote = u.message.quote
-    if not quote or quote.from_bot or not u.match(_HANDS_OVER):
+    if not quote or quote.from_bot or not hands_over(u):
         return None
     events = events_in(quote.text[:MAX_NOTICE], u.now, u.workdays)
     is_ahead = len(quote.text) > MAX_NOTICE or not all(event.is_over(u.now) for event in events)

@@ -10,6 +10,7 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.words import hands_over
 
 rules = Rules()
 
@@ -25,6 +26,22 @@ _BARE_PASSWORD = lazy_pattern(r"(?:[那就]?是 ?)?(?P<it>[!-~]{3,64})[ 。吧]*
 def file(u: Utterance) -> FunctionCall | None:
     attachment = u.message.attachment if u.message.kind == "file" else None
     return call("ledger_import", file=attachment.model_dump()) if attachment else None
+
+
+@rules.add
+def quoted_file(u: Utterance) -> Reading | None:
+    """In a group the gate turns it down, since a bill belongs in its owner's private book."""
+    quote = u.message.quote
+    if not (quote and quote.kind == "file" and not quote.from_bot):
+        return None
+    if not (
+        hands_over(u)
+        or u.match(rf"(?:把|这[个份]?|{_BILL}|文件|导入?|进[来去]|记账|一?下|到?账本里?){{1,6}}")
+    ):
+        return None
+    return Reading(
+        [call("ledger_import", file=quote.attachment and quote.attachment.model_dump())], is_grounded=True
+    )
 
 
 @rules.add
