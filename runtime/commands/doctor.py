@@ -40,10 +40,10 @@ def run(options: Namespace, settings: Settings) -> int:
         ("database", partial(_check_database, settings, options)),
         ("time zone", partial(checks.check_zone, settings)),
         ("workdays", partial(checks.check_workdays, settings)),
-        *_connection_checks(settings, folder),
-        *((f"model {model.name}", partial(checks.check_model, model)) for model in settings.models),
         ("pictures", checks.check_pictures),
         ("voice", partial(checks.check_voice, settings)),
+        *_connection_checks(settings, folder),
+        *((f"model {model.name}", partial(checks.check_model, model)) for model in settings.models),
     ]
     failed = False
     for name, outcome in [(name, _begin(check)) for name, check in plan]:

@@ -118,7 +118,7 @@ def _read(engine: Any, picture: "Image") -> list[Piece]:
 
 def _engine() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read when onnxruntime is imported.
-    import onnxruntime
+    import onnxruntime  # type: ignore[import-untyped]
     from rapidocr import RapidOCR
 
     onnxruntime.disable_telemetry_events()
