@@ -20,6 +20,7 @@ from storage.tables.queues import OutboxRow, RequestRow
 from tests.daemon import DaemonProcess, run_robot
 from tests.plugins import papers
 from tests.standins.model import ModelServer, calls, says
+from tests.standins.onebot_wire import OneBotWire
 
 SHEET = papers.sheet()
 PLUGINS = {"plugins": [papers.__name__]}
@@ -185,10 +186,20 @@ def test_cancelling_a_push_withdraws_its_file_and_undo_brings_it_back(bot, zhang
     assert [message.file for message in zhang.sends("撤销") if message.file] == [SHEET]
 
 
-def test_a_waiting_file_outlives_a_restart(bot, make_bot, zhang):
-    end_files_as(bot, Outcome.FAILED)
-    zhang.says("取名单")
-    assert [message.file for message in later(make_bot())] == [SHEET]
+def test_a_waiting_file_outlives_a_kill(tmp_path):
+    with OneBotWire() as wire:
+        account = {"platform": "onebot", **wire.account(tmp_path), "private": ["*"], "send_per_minute": 1}
+        with DaemonProcess(tmp_path, {"accounts": [account], **PLUGINS}) as daemon:
+            daemon.wait_for_output("listens at")
+            wire.wait_connected()
+            wire.say(wire.zhang, "取名单")
+            wire.wait_for("整理好了")
+            daemon.kill()
+            assert wire.delivered_files == []
+            daemon.start()
+            daemon.wait_for_output("listens at", times=2)
+            wire.wait_connected()
+            assert wire.wait_for_file() == (wire.zhang, SHEET)
 
 
 def test_a_death_in_mid_upload_is_owned_up_to(bot, make_bot, zhang):
