@@ -110,10 +110,11 @@ class FeishuWire(Wire):
         content = {"text": f"@_user_1 {text}" if group else text}
         return self.post(sender, "text", content, group, mentions, id, live=live)
 
-    def share(self, sender, name, content):
-        key = uuid4().hex
+    def share(self, sender, kind, content, name=""):
+        sent = {"picture": "image", "voice": "audio", "file": "file"}[kind]
+        field, key = ("image_key", f"img_{uuid4().hex}") if kind == "picture" else ("file_key", uuid4().hex)
         self.files[key] = content
-        return self.post(sender, "file", {"file_key": key, "file_name": name})
+        return self.post(sender, sent, {field: key, "file_name": name} if name else {field: key})
 
     def post(self, sender, kind, content, group=None, mentions=(), id=None, parts=1, live=True, **more):
         """Keep a message in the chat's history, and send its event if `live`."""

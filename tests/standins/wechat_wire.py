@@ -38,8 +38,8 @@ class WeChatWire(Wire):
         at = [self._server.self_id, *filter(None, [mention])] if group else []
         return self._server.say(sender, f"@叮咛\u2005{text}" if group else text, group, at, id, live=live)
 
-    def share(self, sender, name, content):
-        return self._server.share(sender, "file", content, name)
+    def share(self, sender, kind, content, name=""):
+        return self._server.share(sender, kind, content, name)
 
     def drop_link(self):
         self._server.restart()
