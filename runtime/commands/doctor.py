@@ -40,6 +40,7 @@ def run(options: Namespace, settings: Settings) -> int:
         ("database", partial(_check_database, settings, options)),
         ("time zone", partial(checks.check_zone, settings)),
         ("workdays", partial(checks.check_workdays, settings)),
+        ("charts", checks.check_charts),
         ("pictures", checks.check_pictures),
         ("voice", partial(checks.check_voice, settings)),
         *_connection_checks(settings, folder),

@@ -19,6 +19,7 @@ from runtime.health.outside import open_channel
 from runtime.health.status_file import Snapshot
 from runtime.settings import Settings
 from runtime.upkeep import LOOK_AHEAD
+from services.canvas import CannotDraw, font_name
 from services.clock import real_clock
 from services.models import ModelClient, ModelError, ModelSettings, Trouble
 from services.monitor import Work
@@ -129,6 +130,13 @@ def check_workdays(settings: Settings) -> str:
                 "run `pip install -U holidays`, or list them under `workdays`",
             )
     return f"known through {year}"
+
+
+def check_charts() -> str:
+    try:
+        return f"drawn with {font_name()}"
+    except CannotDraw as missing:
+        raise Unchecked(f"reports come as text alone: {missing}") from None
 
 
 def check_model(model: ModelSettings) -> str:
