@@ -38,7 +38,7 @@ STRUCK_OUT = {"aliases", "refusals", "roasts"}
 KEPT = {"admins", "group_admins", "roast_wish"}
 IMPERSONAL = {
     *("stuck", "backups", "calendar", "chatlog", "greeted", "pulse", "seen", "switch", "welcome"),
-    "clock_mark",
+    *("clock_mark", "heard"),
 }
 BILL = (
     "交易时间,交易类型,交易对方,商品,收/支,金额(元),支付方式,当前状态,交易单号,商户单号,备注\n"
