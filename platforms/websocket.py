@@ -3,7 +3,8 @@
 import logging
 import socket
 import threading
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from websockets.sync.client import connect
 from websockets.sync.connection import Connection
@@ -30,5 +31,21 @@ def hang_up(connection: Connection) -> None:
     closer = threading.Thread(target=connection.close, daemon=True)
     closer.start()
     closer.join(0.5)
+    _cut(connection)
+
+
+@contextmanager
+def cut_after(connection: Connection, seconds: float) -> Iterator[None]:
+    """A large write to a dead peer blocks for many minutes, and the heartbeat waits behind it."""
+    timer = threading.Timer(seconds, _cut, [connection])
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+def _cut(connection: Connection) -> None:
     with suppress(OSError):
         connection.socket.shutdown(socket.SHUT_RDWR)

@@ -9,10 +9,10 @@ from loguru import logger
 
 from platforms.base import Capabilities
 from platforms.calls import CallError, NoAnswerError, SilenceError, TokenRefusedError
-from platforms.ilink import files
 from platforms.ilink.allowance import MAX_IN_A_ROW, Allowance, Allowances
 from platforms.ilink.api import LONG_POLL_S, Api
-from platforms.ilink.incoming import FROM_BOT, TEXT, read_message
+from platforms.ilink.files import MAX_UPLOAD, Cdn
+from platforms.ilink.incoming import FROM_BOT, TEXT, read_items, read_message
 from platforms.ilink.login import log_in
 from platforms.messages import Attachment, Outcome, Outgoing, Quote, SendResult
 from platforms.network import MALFORMED
@@ -23,6 +23,7 @@ from platforms.state import AccountState
 PUSH_WINDOW = timedelta(hours=12)
 """The documented window is 24 hours, but users report refusals from about 15."""
 LAST_NOTE = f"\n\n（微信只让我连发 {MAX_IN_A_ROW} 条，这是最后一条。请回一句「在吗」，不然后面的提醒要等你发消息时才能补发。）"
+FILE_WAITS = f"有个文件要发给你，但微信只让我连发 {MAX_IN_A_ROW} 条，这是最后一条。请回一句「在吗」，我再发文件和后面的提醒。"
 MAX_BACKOFF_S = 60
 SHUT_RETRY_S = 900
 TOKEN_REST_S = 3600
@@ -34,6 +35,7 @@ _BURST_TRIES = 5
 _NOT_NOW = -2
 """iLink's answer to a closed window, to one message too many in a row, and to a burst."""
 _FINISHED = 2
+_SPENT = f"iLink takes {MAX_IN_A_ROW} messages, until the user writes again"
 
 
 class ILinkAccount(Redialler):
@@ -43,6 +45,7 @@ class ILinkAccount(Redialler):
         mentions=False,
         names=False,
         files=True,
+        max_upload=MAX_UPLOAD,
         push_window=PUSH_WINDOW,
         max_in_a_row=MAX_IN_A_ROW,
     )
@@ -50,9 +53,9 @@ class ILinkAccount(Redialler):
     def __init__(self, name: str, base_url: str, cdn_url: str, state: AccountState) -> None:
         super().__init__(name, "iLink")
         self._base_url = base_url
-        self._cdn_url = cdn_url
         self._state = state
         self._api = Api()
+        self._cdn = Cdn(self._api, cdn_url, self._call)
         self._allowances = Allowances(state)
         self._unanswered = ""
         self._token_rests_until = 0.0
@@ -73,11 +76,13 @@ class ILinkAccount(Redialler):
     def fetch(self, attachment: Attachment, max_bytes: int) -> bytes:
         if self._stopping.is_set():
             raise OSError("the account has stopped")
-        return files.fetch(self._api.http, self._cdn_url, attachment.ref, max_bytes)
+        return self._cdn.fetch(attachment.ref, max_bytes)
 
     def send(self, message: Outgoing) -> SendResult:
         if message.chat.is_group:
             return SendResult(Outcome.REFUSED, "iLink has no groups")
+        if message.file and len(message.file.content) > MAX_UPLOAD:
+            return SendResult(Outcome.REFUSED, f"larger than {MAX_UPLOAD} bytes", tried=False)
         if not self.link.up:
             return SendResult(Outcome.FAILED, self.link.detail)
         user = message.chat.id
@@ -85,13 +90,33 @@ class ILinkAccount(Redialler):
             return SendResult(Outcome.HELD, "the user has not written to this bot yet", tried=False)
         # The last message has the note that explains the silence, so it goes again if it may be lost.
         if allowance.left <= 0 and message.key != self._unanswered:
-            return SendResult(
-                Outcome.HELD, f"iLink takes {MAX_IN_A_ROW} messages, until the user writes again", tried=False
-            )
+            return SendResult(Outcome.HELD, _SPENT, tried=False)
+        if not message.file:
+            note = LAST_NOTE if allowance.left <= 1 else ""
+            return self._deliver(message, _text_item(message.text + note), allowance)
+        if allowance.left <= 1:
+            return self._announce_file(message, allowance)
+        try:
+            item = self._cdn.upload(message.file, user)
+        except CallError as error:
+            return self._not_sent(error, allowance)
+        return self._deliver(message, item, allowance)
+
+    def _announce_file(self, message: Outgoing, allowance: Allowance) -> SendResult:
+        """A file cannot carry the note that explains the silence, so the note takes the last place."""
+        note = Outgoing(f"{message.key}-note", message.chat, FILE_WAITS)
+        result = self._deliver(note, _text_item(FILE_WAITS), allowance)
+        if result.outcome is Outcome.UNKNOWN:  # Of the file itself nothing has left.
+            self._unanswered = message.key
+            return SendResult(Outcome.FAILED, result.detail)
+        return SendResult(Outcome.HELD, _SPENT) if result.outcome is Outcome.SENT else result
+
+    def _deliver(self, message: Outgoing, item: dict[str, Any], allowance: Allowance) -> SendResult:
+        user = message.chat.id
         self._allowances.count(user, 1)  # First, since a crash may come after the message has left.
         self._unanswered = ""
         try:
-            self._post(message, allowance)
+            self._post(message, item, allowance)
         except NoAnswerError as error:
             self._unanswered = message.key
             return SendResult(Outcome.UNKNOWN, str(error))
@@ -101,8 +126,7 @@ class ILinkAccount(Redialler):
         self._limited = 0
         return SendResult(Outcome.SENT)
 
-    def _post(self, message: Outgoing, allowance: Allowance) -> None:
-        text = message.text + (LAST_NOTE if allowance.left <= 1 else "")
+    def _post(self, message: Outgoing, item: dict[str, Any], allowance: Allowance) -> None:
         body = {
             "from_user_id": "",
             "to_user_id": message.chat.id,
@@ -110,12 +134,15 @@ class ILinkAccount(Redialler):
             "message_type": FROM_BOT,
             "message_state": _FINISHED,
             "context_token": allowance.token,
-            "item_list": [{"type": TEXT, "text_item": {"text": text}}],
+            "item_list": [item],
         }
         if message_id := self._call("sendmessage", {"msg": body}).get("message_id"):
-            self._recent.remember(str(message_id), Quote(text=message.text, from_bot=True))
+            said = read_items([item]) if message.file else Quote(text=message.text)
+            self._recent.remember(str(message_id), said.model_copy(update={"from_bot": True}))
 
     def _not_sent(self, error: CallError, allowance: Allowance) -> SendResult:
+        if error.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+            return SendResult(Outcome.REFUSED, str(error))
         is_shut = allowance.left <= 0 or time.time() - allowance.at >= PUSH_WINDOW.total_seconds()
         if error.code == _NOT_NOW and is_shut:
             return SendResult(Outcome.HELD, str(error))
@@ -215,6 +242,10 @@ class ILinkAccount(Redialler):
         # First, because the reply and whatever was held need it at once.
         self._allowances.renew(message, raw.get("context_token"))
         self._limited = 0
-        if message.text:
-            self._recent.remember(message.id, Quote(text=message.text))
+        if message.text or message.attachment:
+            self._recent.remember(message.id, read_items(raw["item_list"]))
         self._listener.on_message(message)
+
+
+def _text_item(text: str) -> dict[str, Any]:
+    return {"type": TEXT, "text_item": {"text": text}}

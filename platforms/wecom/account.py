@@ -4,6 +4,7 @@ import re
 import time
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 from loguru import logger
 
@@ -11,24 +12,32 @@ from platforms.base import Capabilities
 from platforms.calls import CallError
 from platforms.messages import Attachment, Outcome, Outgoing, SendResult
 from platforms.state import AccountState
-from platforms.wecom import markdown
-from platforms.wecom.incoming import Reader
+from platforms.wecom import markdown, uploads
+from platforms.wecom.incoming import PICTURE_NAME, Reader
 from platforms.wecom.kept_files import KeptFiles
 from platforms.wecom.link import BUSY, NOT_SUBSCRIBED, Frame, Link, Login, Timing
 from platforms.wecom.quota import Quota
 from platforms.wecom.said import Said
+from storage.files import File
 from storage.identity import Chat, Roster
 
 REPLY_WINDOW = timedelta(hours=24)
 
 _TOO_MANY = {45009, 45033, 846607}
 _BAD_CONTENT = {44004, 45002}
+_BAD_FILE = {40004, 40005, 40006, 40009, 44001, 45001}
+"""Of the wrong type, empty or too large."""
 
 
 class WeComAccount(Link):
     # Pushes have no documented window, but groups are known to refuse them, and then only a reply gets through.
     capabilities = Capabilities(
-        markdown.MAX_TEXT, mentions=False, names=False, files=True, group_push_window=REPLY_WINDOW
+        markdown.MAX_TEXT,
+        mentions=False,
+        names=False,
+        files=True,
+        max_upload=uploads.MAX_FILE,
+        group_push_window=REPLY_WINDOW,
     )
 
     def __init__(self, login: Login, folder: Path, timing: Timing | None = None) -> None:
@@ -52,12 +61,30 @@ class WeComAccount(Link):
             return SendResult(
                 Outcome.FAILED, "this chat has had all the messages that WeCom allows", wait_s, tried=False
             )
+        return self._send_file(message, message.file) if message.file else self._send_text(message)
+
+    def _send_text(self, message: Outgoing) -> SendResult:
+        chat = message.chat
         at_list = message.at_list if chat.is_group else ""
         content = markdown.content(message.text, at_list, {**self._state.get("names", {}), **message.names})
         if len(content.encode()) > markdown.MAX_BYTES:
             return SendResult(Outcome.REFUSED, f"longer than {markdown.MAX_BYTES} bytes")
         self._said.add(chat, content)
-        body = {"msgtype": "markdown", "markdown": {"content": content}}
+        return self._deliver(message, {"msgtype": "markdown", "markdown": {"content": content}})
+
+    def _send_file(self, message: Outgoing, file: File) -> SendResult:
+        if not 0 < len(file.content) <= uploads.MAX_FILE:
+            return SendResult(Outcome.REFUSED, f"empty, or larger than {uploads.MAX_FILE} bytes", tried=False)
+        try:
+            body = uploads.upload(self.ask, file)
+        except CallError as error:
+            if error.code in _TOO_MANY:
+                return SendResult(Outcome.FAILED, str(error), self._quota.rest_s(message.chat))
+            return SendResult(Outcome.REFUSED if error.code in _BAD_FILE else Outcome.FAILED, str(error))
+        return self._deliver(message, body)
+
+    def _deliver(self, message: Outgoing, body: dict[str, Any]) -> SendResult:
+        chat = message.chat
         push = body | {"chatid": chat.id, "chat_type": 2 if chat.is_group else 1}
         try:
             result = self._judge(chat, self.ask("aibot_send_msg", push, key=message.key))
@@ -78,7 +105,8 @@ class WeComAccount(Link):
 
         if (content := self._files.get(attachment.ref)) is None:
             content = files.fetch(attachment.ref, max_bytes, local=self._login.url.startswith("ws:"))
-            if len(content) <= max_bytes:
+            # A picture needs no password, and must not push out a zip that waits for one.
+            if len(content) <= max_bytes and attachment.name != PICTURE_NAME:
                 self._files.keep(attachment.ref, content)
         return content[: max_bytes + 1]
 

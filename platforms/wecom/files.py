@@ -1,4 +1,4 @@
-"""Files from private chats, which WeCom serves encrypted, each with a key of its own."""
+"""Files and pictures, which WeCom serves encrypted, each with a key of its own."""
 
 import base64
 

@@ -13,11 +13,13 @@ from platforms.wecom.names import name_of
 from platforms.wecom.said import Said
 from storage.identity import Chat
 
+PICTURE_NAME, _FILE_NAME = "图片", "文件"
+"""The callback names neither."""
+
 _MENTION = re.compile(r"(?<![A-Za-z0-9])@([^\s@]+)\s?")
 _KINDS: dict[str, Literal["voice", "picture", "file"]] = {
     "voice": "voice",
     "image": "picture",
-    "mixed": "picture",
     "file": "file",
     "video": "file",
 }
@@ -46,12 +48,29 @@ class _Content(_Model):
     voice: _Words | None = None
     mixed: _Mixed | None = None
     file: _File | None = None
+    image: _File | None = None
 
     @property
     def words(self) -> str:
         if self.mixed:
             return " ".join(filter(None, (item.words for item in self.mixed.msg_item)))
         return (self.text or self.voice or _Words()).content
+
+    @property
+    def main(self) -> "_Content":
+        """Words mixed with pictures count as the first picture."""
+        items = self.mixed.msg_item if self.mixed else []
+        return next((item for item in items if item.msgtype == "image"), self)
+
+    @property
+    def kind(self) -> Literal["text", "voice", "picture", "file"]:
+        return _KINDS.get(self.main.msgtype, "text")
+
+    @property
+    def attachment(self) -> Attachment | None:
+        """A voice message has none, since WeCom gives only its transcript."""
+        name, file = (_FILE_NAME, self.file) if self.file else (PICTURE_NAME, self.main.image)
+        return Attachment(name=name, ref=f"{file.aeskey} {file.url}") if file and file.url else None
 
 
 class _Sender(_Model):
@@ -83,9 +102,9 @@ class Reader:
         is_group = callback.chattype == "group"
         if is_group and not callback.chatid:
             raise ValueError("a group message without its group")
-        if callback.msgtype != "text" and callback.msgtype not in _KINDS:
+        if callback.msgtype not in ("text", "mixed", *_KINDS):
             return None
-        sender, file = callback.sender, callback.file
+        sender = callback.sender
         text = (self._without_bot(callback.words) if is_group else callback.words).strip()
         chat = Chat(self._account, callback.chatid if is_group else sender.userid, is_group)
         return Message(
@@ -97,18 +116,16 @@ class Reader:
             text=text,
             to_bot=True,  # A group delivers nothing but mentions of the bot.
             mentions=_mentions(text, names) if is_group else (),
-            quote=self._quote(chat, callback.quote.words if callback.quote else ""),
-            kind="text" if text else _KINDS.get(callback.msgtype, "text"),
-            # The callback does not name the file.
-            attachment=Attachment(name="文件", ref=f"{file.aeskey} {file.url}")
-            if file and file.url
-            else None,
+            quote=self._quote(chat, callback.quote) if callback.quote else None,
+            kind=callback.kind,
+            attachment=callback.attachment,
         )
 
-    def _quote(self, chat: Chat, words: str) -> Quote | None:
-        if self._said.has(chat, words):
+    def _quote(self, chat: Chat, quoted: _Content) -> Quote | None:
+        words, attachment = quoted.words, quoted.attachment
+        if quoted.kind == "text" and self._said.has(chat, words):
             return Quote(text=unescape(words), from_bot=True)
-        return Quote(text=words) if words else None
+        return Quote(text=words, kind=quoted.kind, attachment=attachment) if words or attachment else None
 
     def _without_bot(self, text: str) -> str:
         """WeCom never tells the bot its name, but a message's only mention must be it."""

@@ -16,7 +16,7 @@ from websockets.sync.connection import Connection
 
 from platforms.calls import CallError
 from platforms.redial import Backoff, LinkError, Redialler
-from platforms.websocket import dial, hang_up
+from platforms.websocket import cut_after, dial, hang_up
 
 NOT_SUBSCRIBED = 846609
 BUSY = -1
@@ -91,7 +91,8 @@ class Link(Redialler):
                 raise CallError("an earlier reply is still unanswered")
             self._requests[req_id] = request
         with suppress(OSError, WebSocketException):  # Part of it may have left, so the outcome is unknown.
-            _write(connection, cmd, req_id, body)
+            with cut_after(connection, 3 * self._timing.answer_s):
+                _write(connection, cmd, req_id, body)
             request.done.wait(self._timing.answer_s)
         with self._lock:
             request.abandoned = True

@@ -1,6 +1,7 @@
 """What is particular to WeChat's official bot."""
 
 import os
+import random
 import sys
 import time
 from contextlib import ExitStack
@@ -10,10 +11,11 @@ import pytest
 from sqlalchemy import select
 
 from platforms.base import PlatformError
-from platforms.ilink import account, api, login
+from platforms.ilink import account, api, files, login
 from platforms.ilink.settings import ILinkSettings
 from platforms.messages import Outcome, Outgoing, Quote
 from platforms.state import AccountState
+from storage.files import File
 from storage.identity import Chat
 from storage.tables.queues import Delivery, OutboxRow
 from tests.platforms.test_contract import running
@@ -37,6 +39,10 @@ class Bot:
 
     def send(self, text="你好"):
         return self.platform.send(Outgoing("key-1", Chat("ilink", self.wire.zhang, False), text))
+
+    def send_file(self, name="表.xlsx", content=b"cells"):
+        chat = Chat("ilink", self.wire.zhang, False)
+        return self.platform.send(Outgoing("key-1", chat, "", file=File(name, content)))
 
 
 def held(database):
@@ -226,7 +232,7 @@ def test_voice_pictures_and_quotes(wire, bot):
         wire.say_item(wire.zhang, {"type": 1, "text_item": {"text": "这个"}, "ref_msg": reference})
     messages = bot.heard(7)
     assert [(m.kind, m.text) for m in messages[1:4]] == [
-        ("text", "提醒我买菜"),
+        ("voice", "提醒我买菜"),
         ("voice", ""),
         ("picture", ""),
     ]
@@ -310,3 +316,71 @@ def test_a_held_push_goes_once_and_marked_late_when_the_user_writes(wire, databa
         wire.say(wire.zhang, "2小时后提醒我开会")
         wire.wait_for("开会")
     assert sum("⏰" in message.text for message in wire.delivered) == 1
+
+
+def test_pictures_and_voice_can_be_fetched(wire, bot):
+    wire.files["plain"] = b"open"
+    voice = {"type": 3, "voice_item": {"media": wire.stored(b"silk"), "encode_type": 6, "text": "买菜"}}
+    plain = {"type": 2, "image_item": {"media": {"encrypt_query_param": "plain"}}}
+    for item in (wire.picture_item(b"photo"), plain, voice):
+        wire.say_item(wire.zhang, item)
+    assert [
+        (m.kind, m.text, m.attachment.name, bot.platform.fetch(m.attachment, 99)) for m in bot.heard(4)[1:]
+    ] == [
+        ("picture", "", "图片", b"photo"),
+        ("picture", "", "图片", b"open"),
+        ("voice", "买菜", "voice.silk", b"silk"),
+    ]
+
+
+def test_a_quoted_file_or_picture_can_be_fetched_even_by_its_id_alone(wire, bot):
+    bot.send_file(content=b"own")
+    photo = wire.say_item(wire.zhang, wire.picture_item(b"photo"))
+    for reference in (
+        {"svr_id": photo},
+        {"message_item": wire.file_item("账单.csv", b"bill")},
+        {"svr_id": 1},
+    ):
+        wire.say_item(wire.zhang, {"type": 1, "text_item": {"text": "这个"}, "ref_msg": reference})
+    quotes = [message.quote for message in bot.heard(5)[2:]]
+    assert [(q.kind, q.from_bot, bot.platform.fetch(q.attachment, 99)) for q in quotes] == [
+        ("picture", False, b"photo"),
+        ("file", False, b"bill"),
+        ("file", True, b"own"),
+    ]
+
+
+@pytest.mark.parametrize(("size", "full_urls"), [(1, False), (16, True), (200_001, False)])
+def test_files_and_pictures_arrive_whole(wire, bot, size, full_urls):
+    content, wire.gives_full_urls = random.Random(size).randbytes(size), full_urls
+    assert [bot.send_file(name, content).outcome for name in ("表.xlsx", "图.png")] == [Outcome.SENT] * 2
+    assert wire.delivered_files == [(wire.zhang, "表.xlsx", content, False), (wire.zhang, "", content, True)]
+
+
+def test_files_count_towards_the_ten_and_the_note_takes_the_last_place(wire, bot):
+    assert [bot.send_file().outcome for _ in range(11)] == [Outcome.SENT] * 9 + [Outcome.HELD] * 2
+    assert [message.text for message in wire.delivered] == [account.FILE_WAITS]
+    assert (len(wire.uploads), wire.refusals) == (9, 0)
+    wire.say(wire.zhang, "在吗")
+    bot.heard(2)
+    assert bot.send_file().outcome is Outcome.SENT
+    assert wire.sent[-1]["client_id"] != wire.sent[-2]["client_id"]
+
+
+def test_a_note_that_may_be_lost_goes_again_and_leaves_its_file_in_no_doubt(wire, bot):
+    for _ in range(9):
+        bot.send()
+    wire.next_sends.append(HANG_UP)
+    assert [bot.send_file().outcome for _ in range(2)] == [Outcome.FAILED, Outcome.HELD]
+    assert wire.delivered[-1].text == account.FILE_WAITS
+
+
+def test_a_failed_upload_is_never_in_doubt_and_uses_none_of_the_ten(wire, bot, monkeypatch):
+    wire.next_places += [HANG_UP, 502, {}, {"upload_full_url": "nowhere"}]
+    wire.next_uploads += [HANG_UP, 500, 401, 200, 413]
+    assert [bot.send_file().outcome for _ in range(9)] == [Outcome.FAILED] * 8 + [Outcome.REFUSED]
+    assert bot.send_file(content=bytes(files.MAX_UPLOAD + 1)).outcome is Outcome.REFUSED
+    monkeypatch.setattr(files, "UPLOAD_S", -1)
+    assert bot.send_file().outcome is Outcome.FAILED
+    assert [bot.send().outcome for _ in range(10)] == [Outcome.SENT] * 10
+    assert not wire.delivered_files

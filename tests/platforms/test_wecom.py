@@ -1,18 +1,22 @@
 import json
 import random
+import socket
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 from pydantic import ValidationError
 
+from platforms.calls import CallError
 from platforms.messages import Outcome, Outgoing, Quote
 from platforms.state import AccountState
-from platforms.wecom import markdown
+from platforms.wecom import markdown, uploads
 from platforms.wecom.account import WeComAccount
 from platforms.wecom.link import Login, Timing
 from platforms.wecom.quota import Quota
 from platforms.wecom.settings import WeComSettings
+from storage.files import File
 from storage.identity import EVERYONE, Chat
 from tests.standins.wechat import wait_until
 from tests.standins.wecom_wire import WeComWire, rendered
@@ -46,6 +50,9 @@ class Client:
 
     def send(self, text="开会", at_list=""):
         return self.platform.send(Outgoing("key", GROUP, text, at_list))
+
+    def send_file(self, name="表.xlsx", content=b"cells"):
+        return self.platform.send(Outgoing("key", GROUP, "", file=File(name, content)))
 
 
 @pytest.fixture
@@ -231,10 +238,10 @@ def test_quotes_voice_and_pictures(start):
     ]
     heard = [client.hear(group=None, **body) for body in bodies]
     assert [(m.kind, m.text) for m in heard] == [
-        ("text", "明天开会"),
+        ("voice", "明天开会"),
         ("voice", ""),
         ("picture", ""),
-        ("text", "明天开会"),
+        ("picture", "明天开会"),
     ]
 
 
@@ -278,3 +285,88 @@ def test_broken_frames_are_skipped(wire, start):
 def test_settings_that_cannot_work_are_refused(wrong):
     with pytest.raises(ValidationError, match=next(iter(wrong))):
         WeComSettings(**{"platform": "wecom", "bot_id": "a", "secret": "b"} | wrong)
+
+
+def test_pictures_and_quoted_files_can_be_fetched(wire, start):
+    client, words = start(), {"msgtype": "text", "text": {"content": "@叮咛 记一下"}}
+    mixed = {"msgtype": "mixed", "mixed": {"msg_item": [words, wire.stored("image", b"mixed")]}}
+    heard = [
+        client.hear(group=None, **wire.stored("image", b"alone")),
+        client.hear(**mixed),
+        client.hear(**words, quote=mixed).quote,
+        client.hear(**words, quote=wire.stored("image", b"quoted")).quote,
+        client.hear(**words, quote=wire.stored("file", b"bill")).quote,
+    ]
+    assert [(one.kind, one.text, client.platform.fetch(one.attachment, 99)) for one in heard] == [
+        ("picture", "", b"alone"),
+        ("picture", "记一下", b"mixed"),
+        ("picture", "@叮咛 记一下", b"mixed"),
+        ("picture", "", b"quoted"),
+        ("file", "", b"bill"),
+    ]
+
+
+def test_pictures_do_not_push_out_a_file_that_waits_for_its_password(wire, start):
+    client = start()
+    stored = [wire.stored("file", b"zip"), *(wire.stored("image", b"photo") for _ in range(5))]
+    attachments = [client.hear(group=None, **content).attachment for content in stored]
+    for attachment in attachments:
+        client.platform.fetch(attachment, 99)
+    wire.let_five_minutes_pass()
+    assert client.platform.fetch(attachments[0], 99) == b"zip"
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "is_picture"),
+    [("表.xlsx", 2**19, False), ("图.png", 2**20 + 1, True), ("图.png", uploads.MAX_PICTURE + 1, False)],
+)
+def test_a_file_arrives_whole_and_a_picture_too_large_to_show_as_a_file(wire, start, name, size, is_picture):
+    client, content = start(), random.Random(size).randbytes(size)
+    client.hear()
+    assert client.send_file(name, content).outcome is Outcome.SENT
+    assert wire.delivered_files == [(GROUP.id, name, content, is_picture)]
+
+
+def test_a_group_that_refuses_pushes_gets_its_file_as_a_reply(wire, start):
+    client, wire.refuse_pushes = start(), True
+    assert client.send_file().outcome is Outcome.HELD
+    client.hear()
+    assert client.send_file().outcome is Outcome.SENT
+    assert (len(wire.delivered_files), wire.commands[-1]) == (1, "aibot_respond_msg")
+
+
+@pytest.mark.parametrize("step", ["init", "chunk", "finish"])
+def test_a_failed_upload_is_never_in_doubt(wire, start, step):
+    client, results = start(answer_s=0.5), []
+    client.hear()
+    for answer in (None, -1, 45009, 40006):
+        wire.upload_answers[step] = answer
+        results.append(client.send_file())
+    assert [result.outcome for result in results] == [Outcome.FAILED] * 3 + [Outcome.REFUSED]
+    assert [result.retry_after_s for result in results] == [None, None, 2, None]
+    assert not wire.delivered_files
+
+
+def test_an_upload_without_an_id_or_past_its_limits_sends_nothing(wire, start, monkeypatch):
+    client = start()
+    client.hear()
+    for size in (0, uploads.MAX_FILE + 1):
+        assert client.send_file(content=bytes(size)).outcome is Outcome.REFUSED
+    wire.upload_answers["finish"] = {}
+    assert "media_id" in client.send_file().detail
+    monkeypatch.setattr(uploads, "UPLOAD_S", -1)
+    assert "too long" in client.send_file().detail
+    assert "aibot_send_msg" not in wire.commands
+
+
+def test_a_write_that_is_stuck_ends_the_connection(wire, start):
+    client = start(answer_s=0.3)
+    client.platform._socket.socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+    wire.reading.clear()
+    for _ in range(30):  # Until every buffer on the way is full.
+        with suppress(CallError):
+            client.platform.ask("ping", {"filling": "x" * 900_000})
+        if wire.commands.count("aibot_subscribe") > 1:
+            break
+    wire.reading.set()
+    wait_until(lambda: wire.logins > 1 and client.platform.probe())

@@ -1,37 +1,46 @@
 """A stand-in for iLink and its file server, on loopback."""
 
 import base64
+import hashlib
 import json
 import threading
 import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from platforms.state import AccountState
 from tests.standins.wechat import wait_until
-from tests.standins.wire import Delivered, Wire
+from tests.standins.wire import Delivered, DeliveredFile, Wire
 
 NOT_NOW = {"ret": -2, "errmsg": "prepare failed"}
 HANG_UP = object()
+KEY = bytes(range(16))
+
+
+def _cipher(key):
+    return Cipher(algorithms.AES(key), modes.ECB())
 
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         url = urlsplit(self.path)
-        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
-        answer = self.server.wire.answer(
-            url.path.rsplit("/")[-1], body | dict(parse_qsl(url.query)), self.headers
-        )
+        call, query = url.path.rsplit("/")[-1], dict(parse_qsl(url.query))
+        body, headers = self.rfile.read(int(self.headers.get("Content-Length", 0))), {}
+        if call == "upload":
+            answer, headers = self.server.wire.take_upload(query, body, self.headers)
+        else:
+            answer = self.server.wire.answer(call, json.loads(body or "{}") | query, self.headers)
         if answer is HANG_UP:
             return
         status, answer = (answer, b"") if isinstance(answer, int) else (200, answer)
         content = answer if isinstance(answer, bytes) else json.dumps(answer).encode()
         with suppress(OSError):
             self.send_response(status)
-            self.send_header("Content-Length", str(len(content)))
+            for name, value in {"Content-Length": str(len(content)), **headers}.items():
+                self.send_header(name, value)
             self.end_headers()
             self.wfile.write(content)
 
@@ -50,7 +59,9 @@ class ILinkWire(Wire):
     def __enter__(self):
         self.delivered, self.sent, self.cursors = [], [], []
         self.token = "first-secret"
+        self.delivered_files, self.uploads, self.gives_full_urls = [], {}, False
         self.next_sends, self.next_polls, self.scans = [], [], []
+        self.next_places, self.next_uploads = [], []
         """Answers to give in place of the usual ones."""
         self.files, self.contexts, self.closed_windows = {}, {}, set()
         self.allowed_in_a_row, self.in_a_row, self.refusals = 10, {}, 0
@@ -94,13 +105,21 @@ class ILinkWire(Wire):
         return id
 
     def say_file(self, sender, name, content, hex_key=True):
-        key, padding = bytes(range(16)), 16 - len(content) % 16
-        self.files[f"a+/={name}"] = (
-            Cipher(algorithms.AES(key), modes.ECB()).encryptor().update(content + bytes([padding] * padding))
-        )
-        aes_key = base64.b64encode(key.hex().encode() if hex_key else key).decode()
-        media = {"encrypt_query_param": f"a+/={name}", "aes_key": aes_key}
-        return self.say_item(sender, {"type": 4, "file_item": {"file_name": name, "media": media}})
+        return self.say_item(sender, self.file_item(name, content, hex_key))
+
+    def file_item(self, name, content, hex_key=True):
+        return {"type": 4, "file_item": {"file_name": name, "media": self.stored(content, hex_key)}}
+
+    def picture_item(self, content):
+        """Its key stands beside `media`."""
+        media = {"encrypt_query_param": self.stored(content)["encrypt_query_param"]}
+        return {"type": 2, "image_item": {"media": media, "aeskey": KEY.hex()}}
+
+    def stored(self, content, hex_key=True):
+        param, padding = f"a+/={len(self.files)}", 16 - len(content) % 16
+        self.files[param] = _cipher(KEY).encryptor().update(content + bytes([padding] * padding))
+        aes_key = base64.b64encode(KEY.hex().encode() if hex_key else KEY).decode()
+        return {"encrypt_query_param": param, "aes_key": aes_key}
 
     def put(self, message):
         with self._changed:
@@ -142,9 +161,49 @@ class ILinkWire(Wire):
             return {"errcode": -14, "errmsg": "session timeout"}
         if call == "getupdates":
             return self._updates(request["get_updates_buf"])
+        if call == "getuploadurl":
+            return self._place(request)
         if call == "sendmessage":
             return self._send(request["msg"])
         return {"ret": 0} if call in ("getconfig", "notifystart") else 404
+
+    def _place(self, request):
+        if self.next_places:
+            return self.next_places.pop(0)
+        self.uploads[param := f"u+/={len(self.uploads)}"] = request
+        query = urlencode({"encrypted_query_param": param, "filekey": request["filekey"]})
+        return (
+            {"upload_full_url": f"{self.url}/elsewhere/upload?{query}"}
+            if self.gives_full_urls
+            else {"upload_param": param}
+        )
+
+    def take_upload(self, query, encrypted, headers):
+        if self.next_uploads:
+            return self.next_uploads.pop(0), {}
+        announced = self.uploads[param := query["encrypted_query_param"]]
+        if "Authorization" in headers or (query["filekey"], len(encrypted)) != (
+            announced["filekey"],
+            announced["filesize"],
+        ):
+            return 400, {}
+        self.files[f"d{param}"] = encrypted
+        return 200, {"x-encrypted-param": f"d{param}"}
+
+    def _opened(self, user, item):
+        """As the phone would, with nothing but the message. It must be what the upload announced."""
+        is_picture = item["type"] == 2
+        fields = item["image_item" if is_picture else "file_item"]
+        param, key = (
+            fields["media"]["encrypt_query_param"],
+            base64.b64decode(fields["media"]["aes_key"]).decode(),
+        )
+        padded = _cipher(bytes.fromhex(key)).decryptor().update(self.files[param])
+        content, announced = padded[: -padded[-1]], self.uploads[param[1:]]
+        facts = {"rawsize": len(content), "rawfilemd5": hashlib.md5(content).hexdigest(), "aeskey": key}
+        assert announced | facts | {"media_type": 1 if is_picture else 3, "to_user_id": user} == announced
+        assert fields["mid_size"] == len(padded) if is_picture else fields["len"] == str(len(content))
+        return DeliveredFile(user, fields.get("file_name", ""), content, is_picture)
 
     def _updates(self, cursor):
         self.cursors.append(cursor)
@@ -165,5 +224,9 @@ class ILinkWire(Wire):
             return NOT_NOW
         self.in_a_row[user] += 1
         self.sent.append(message)
-        self.delivered.append(Delivered(user, message["item_list"][0]["text_item"]["text"], []))
+        (item,) = message["item_list"]
+        if item["type"] == 1:
+            self.delivered.append(Delivered(user, item["text_item"]["text"], []))
+        else:
+            self.delivered_files.append(self._opened(user, item))
         return {"message_id": len(self.sent)}

@@ -1,6 +1,7 @@
 """WeCom's AI bot WebSocket and its file server, on loopback."""
 
 import base64
+import hashlib
 import html
 import json
 import os
@@ -17,7 +18,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
 from tests.standins.wechat import wait_until
-from tests.standins.wire import Delivered, Wire
+from tests.standins.wire import Delivered, DeliveredFile, Wire
 
 BOT_ID, SECRET = "aib-test", "wecom-test-secret"
 ENCRYPTED = "woQ3xvDAAAk7Jm2Zr8cVt0LpYe5Hb91a", "woQ3xvDAAAw4Tn6Ks1dXu9MqBf2G7c2f"
@@ -37,6 +38,11 @@ class WeComWire(Wire):
 
     def __init__(self):
         self.delivered, self.commands, self.withheld = [], [], []
+        self.delivered_files, self.uploads = [], {}
+        self.upload_answers = {}
+        """By step, what to answer once in place of the usual: a code, a body, or None for nothing."""
+        self.reading = threading.Event()
+        self.reading.set()
         self.errors = []
         """The codes that the next sends are answered with."""
         self.written, self.req_ids, self.files = set(), {}, {}
@@ -47,12 +53,21 @@ class WeComWire(Wire):
         self.silent = self.refuse_pushes = self.withhold_answers = False
 
     def __enter__(self):
-        self._server = serve(self._serve, "127.0.0.1", 0, process_request=self._download, close_timeout=0.2)
+        self._server = serve(
+            self._serve,
+            "127.0.0.1",
+            0,
+            process_request=self._download,
+            max_queue=1,
+            compression=None,
+            close_timeout=0.2,
+        )
         self.address = f"127.0.0.1:{self._server.socket.getsockname()[1]}"
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
         return self
 
     def __exit__(self, *_):
+        self.reading.set()
         self._server.shutdown()
         if self.connection:
             self.connection.close()
@@ -82,11 +97,15 @@ class WeComWire(Wire):
         return id
 
     def post_file(self, sender, content):
+        self.post(sender, **self.stored("file", content))
+
+    def stored(self, kind, content):
+        """A `file` or an `image`, as a message, a quote or a part of a mixed message has it."""
         key, path, padding = os.urandom(32), f"/{uuid.uuid4().hex}", 32 - len(content) % 32
         encryptor = Cipher(algorithms.AES(key), modes.CBC(key[:16])).encryptor()
         self.files[path] = encryptor.update(content + bytes([padding]) * padding)
         file = {"url": f"http://{self.address}{path}", "aeskey": base64.b64encode(key).decode().rstrip("=")}
-        self.post(sender, msgtype="file", file=file)
+        return {"msgtype": kind, kind: file}
 
     def let_five_minutes_pass(self):
         self.files.clear()
@@ -115,10 +134,13 @@ class WeComWire(Wire):
             for raw in connection:
                 frame = json.loads(raw)
                 self.commands.append(frame["cmd"])
+                self.reading.wait()
                 if self.silent:
                     continue
-                code = self._handle(connection, frame)
-                answer = json.dumps({"headers": frame["headers"], "errcode": code, "errmsg": ""})
+                if (result := self._handle(connection, frame)) is None:
+                    continue
+                fields = {"errcode": 0, "body": result} if isinstance(result, dict) else {"errcode": result}
+                answer = json.dumps({"headers": frame["headers"], "errmsg": "", **fields})
                 if self.withhold_answers and frame["cmd"].endswith("_msg"):
                     self.withheld.append(answer)
                 else:
@@ -131,6 +153,8 @@ class WeComWire(Wire):
             return 846609
         if frame["cmd"] == "ping":
             return 0
+        if frame["cmd"].startswith("aibot_upload_media_"):
+            return self._upload(frame["cmd"].rpartition("_")[2], frame["body"])
         if self.errors:
             return self.errors.pop(0)
         body = frame["body"]
@@ -141,11 +165,44 @@ class WeComWire(Wire):
                 return 600039 if body["chat_type"] == 2 else 93006
         elif not (chat := self.req_ids.get(frame["headers"]["req_id"])):
             return 846605
+        if body["msgtype"] != "markdown":
+            return self._deliver_file(chat[0], body)
         content = body[body["msgtype"]]["content"]
         if len(content.encode()) > 20_480:
             return 45002
         self.contents.append(content)
         self.delivered.append(Delivered(chat[0], rendered(content), re.findall(r"<@(\w+)", content)))
+        return 0
+
+    def _upload(self, step, body):
+        if step in self.upload_answers:
+            return self.upload_answers.pop(step)
+        if step == "init":
+            if (
+                body["total_size"] > {"image": 10, "file": 20}[body["type"]] * 2**20
+                or body["total_chunks"] > 100
+            ):
+                return 40006
+            self.uploads[id := uuid.uuid4().hex] = body | {"chunks": {}}
+            return {"upload_id": id}
+        upload = self.uploads[body["upload_id"]]
+        if step == "chunk":
+            upload["chunks"][body["chunk_index"]] = chunk = base64.b64decode(body["base64_data"])
+            return 40006 if len(chunk) > 512 * 2**10 else 0
+        content = b"".join(upload["chunks"][index] for index in range(upload["total_chunks"]))
+        if (len(content), hashlib.md5(content).hexdigest()) != (upload["total_size"], upload["md5"]):
+            return 40006
+        self.uploads[id := uuid.uuid4().hex] = upload | {"content": content}
+        return {"type": upload["type"], "media_id": id}
+
+    def _deliver_file(self, chat, body):
+        kind = body["msgtype"]
+        upload = self.uploads.get(body[kind]["media_id"], {})
+        if "content" not in upload or upload["type"] != kind:
+            return 40007
+        self.delivered_files.append(
+            DeliveredFile(chat, upload["filename"], upload["content"], kind == "image")
+        )
         return 0
 
     def _subscribe(self, connection, body):
