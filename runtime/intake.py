@@ -59,6 +59,9 @@ class Intake:
             self._too_old.discard((message.chat, message.sender_id))
         if message.chat.is_group:
             services.directory.note_group(message.chat)
+        if message.kind == "picture" and message.text and not message.to_bot:
+            # Its words are talk like any other, but nobody asked the bot to look.
+            message = message.model_copy(update={"kind": "text", "attachment": None})
         is_handed_over = message.to_bot and (message.text or message.attachment)
         if message.kind != "text" and message.chat.is_group and not is_handed_over:
             return None

@@ -39,6 +39,11 @@ def test_only_this_groups_talk_is_kept_and_only_once(bot, zhang, kept):
     assert stored(bot) == ["周五团建"]
 
 
+def test_the_words_beside_a_picture_are_talk(bot, zhang, kept):
+    zhang.chats("团建在这家", kind="picture", attachment={"name": "a.png", "ref": "a"})
+    assert stored(bot) == ["团建在这家"]
+
+
 def test_a_recall_holds_in_whichever_order_things_arrive(bot, zhang, kept):
     zhang.chats("发错了", id="a")
     for recalled in "ab":
