@@ -1,10 +1,13 @@
 """What members do on QQ beyond text, through the real daemon."""
 
+import io
+import zipfile
+
 import pytest
 
 from tests.ledger.bill_files import wechat, zipped
 from tests.platforms.test_contract import running
-from tests.standins.onebot_wire import OneBotWire
+from tests.standins.onebot_wire import OneBotWire, at, plain
 from tests.standins.wechat import wait_until
 
 ZHANG, GROUP, BOT = OneBotWire.zhang, OneBotWire.group, OneBotWire.self_id
@@ -44,3 +47,23 @@ def test_a_message_written_while_the_bot_was_off_is_handled_once(database, tmp_p
                 wire.say(ZHANG, "我的提醒", group)
                 wait_until(lambda n=restart: sum("共有 2 条" in m.text for m in wire.delivered) == n, 20)
     assert sum("好的" in message.text for message in wire.delivered) == 2
+
+
+def test_an_export_arrives_as_a_workbook(wire):
+    wire.say(ZHANG, "记账 螺蛳粉 18")
+    wire.say(ZHANG, "导出账单")
+    chat, file = wire.wait_for_file()
+    with zipfile.ZipFile(io.BytesIO(file.content)) as workbook:
+        assert any("螺蛳粉".encode() in workbook.read(part) for part in workbook.namelist())
+    assert (chat, file.name[-5:]) == (ZHANG, ".xlsx")
+
+
+def test_a_voice_message_sets_a_reminder(wire):
+    wire.post_voice(ZHANG, "一秒后提醒我关火。")
+    assert "一秒后提醒我关火" in wire.wait_for("好的").text
+    assert wire.wait_for("⏰ 关火").chat == ZHANG
+
+
+def test_words_beside_a_picture_are_still_a_request(wire):
+    wire.post(ZHANG, [at(BOT), plain(" 2小时后提醒我交表"), wire.store.picture(b"PNG")], GROUP)
+    assert "交表" in wire.wait_for("好的").text
