@@ -8,8 +8,8 @@ from typing import Any
 from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
 from loguru import logger
+from lz4.block import LZ4BlockError, decompress
 
-from platforms.wechat import lz4
 from platforms.wechat.commands import CommandError, Commands
 from platforms.wechat.directory import is_group
 from platforms.wechat.protocol import wcf
@@ -17,6 +17,7 @@ from platforms.wechat.queries import Row, literal, query, rows_of, text_of
 
 _COLUMNS = "MsgSvrID, Type, CreateTime, StrContent, CompressContent, BytesExtra"
 _READABLE = "(Type IN (1, 3, 34) OR Type = 49 AND SubType IN (6, 57))"
+_MAX_UNPACKED = 2**20
 _NEWEST_DATABASES = 2
 """WeChat begins another when one is full, so recent messages can lie on both sides of that."""
 _PROPERTY_FIELD = 3
@@ -51,7 +52,7 @@ class Archive:
             for row in rows_of(answer):
                 try:
                     yield _as_pushed(chat_id, row)
-                except (ValueError, TypeError, LookupError, DecodeError) as error:
+                except (ValueError, TypeError, LookupError, LZ4BlockError, DecodeError) as error:
                     logger.warning("Skipped an unreadable row of {}: {}", database, type(error).__name__)
 
     def _databases(self) -> list[str]:
@@ -66,7 +67,7 @@ def _as_pushed(chat_id: str, row: Row) -> Any:
     properties, packed = _properties(row["BytesExtra"]), row["CompressContent"]
     content = text_of(row, "StrContent")
     if packed and not content:
-        content = lz4.unpack(packed).decode(errors="replace").rstrip("\0")
+        content = decompress(packed, uncompressed_size=_MAX_UNPACKED).decode(errors="replace").rstrip("\0")
     return wcf.WxMsg(
         id=int(row["MsgSvrID"]) % 2**64,  # SQLite's integers are signed.
         type=int(row["Type"]),

@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from platforms.wechat import lz4
 from storage.identity import Chat
 from tests.platforms.wechat_bot import GROUP, ROOM
 
@@ -60,17 +59,3 @@ def test_without_an_answer_it_says_so(start_bot, server):
     server.delay_next_answer("FUNC_GET_DB_NAMES", 1)
     with pytest.raises(OSError, match="no answer"):
         texts(bot)
-
-
-def test_lz4_repeats_a_match_that_overlaps_itself():
-    assert lz4.unpack(b"\x3fabc\x03\x00\x02\x50tail!") == b"abc" * 8 + b"tail!"
-
-
-@pytest.mark.parametrize(
-    "block",
-    [b"", b"\x50ab", b"\x10a\x00\x00\x00", b"\x10a\x09\x00\x00", b"\x1fa\x01\x00" + b"\xff" * 5000 + b"\0\0"],
-    ids=["empty", "cut", "no distance", "before the start", "swollen"],
-)
-def test_lz4_refuses_a_damaged_block(block):
-    with pytest.raises(ValueError, match="damaged"):
-        lz4.unpack(block)

@@ -8,6 +8,8 @@ import threading
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+from lz4.block import compress
+
 _SCHEMA = """
 CREATE TABLE MSG (localId INTEGER PRIMARY KEY AUTOINCREMENT, TalkerId INT, MsgSvrID INT, Type INT, SubType INT,
     IsSender INT, CreateTime INT, Sequence INT, StrTalker TEXT, StrContent TEXT, CompressContent BLOB,
@@ -24,12 +26,6 @@ def _varint(number):
 
 def _field(number, data):
     return bytes([number << 3 | 2]) + _varint(len(data)) + data
-
-
-def _lz4(data):
-    """A block of literals alone, of which there are at least fifteen."""
-    full, rest = divmod(len(data) - 15, 255)
-    return b"\xf0" + b"\xff" * full + bytes([rest]) + data
 
 
 class Disk:
@@ -76,7 +72,9 @@ class Disk:
             "CreateTime": message.ts,
             "StrTalker": message.roomid,
             "StrContent": "" if subtype else message.content,
-            "CompressContent": _lz4(message.content.encode() + b"\0") if subtype else None,
+            "CompressContent": compress(message.content.encode() + b"\0", store_size=False)
+            if subtype
+            else None,
             "BytesExtra": extra,
         }
         with self.lock:
