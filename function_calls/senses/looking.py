@@ -1,5 +1,6 @@
 """A picture, or a quoted voice message. Its words are not the member's, so they lead to an offer at most."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -17,6 +18,7 @@ from services.senses.page import Page
 
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".heic")
 _SHOWN = 40
+_POINTS_AT_IT = "这[个张笔单](?![月星礼周季])|图[片里上中]|总结(?:一?下)?$"
 _BOOK_IT = "(?:把|这[个张笔]?|小票|发票|[记入]一?[下个笔]?[账帐]|记一笔|[待要]?报销|一?下|[, ]){1,6}"
 
 
@@ -38,7 +40,9 @@ def _has_own(message: Message) -> bool:
 def stands_alone(utterance: Utterance, verdict: Verdict) -> bool:
     """Whether the words that came with it are a whole request, so that there is no need to look."""
     is_whole = verdict.decision in (Decision.ACT, Decision.FLAG) and utterance.message.kind != "file"
-    return is_whole and not (hands_over(utterance) or utterance.match(_BOOK_IT))
+    if not is_whole or hands_over(utterance) or utterance.match(_BOOK_IT):
+        return False
+    return not (re.search(_POINTS_AT_IT, utterance.folded) and utterance.catalog.query(utterance))
 
 
 def look(ctx: Context, shown: Quote) -> tuple[Context, Page]:

@@ -67,6 +67,11 @@ if sys.platform == "win32":
         counters, this_process = _MemoryCounters(ctypes.sizeof(_MemoryCounters)), ctypes.c_void_p(-1)
         ctypes.windll.kernel32.K32GetProcessMemoryInfo(this_process, ctypes.byref(counters), counters.cb)
         return int(counters.sizes[0])
+elif sys.platform == "linux":
+
+    def _peak_bytes() -> int:
+        """Here `getrusage` would begin at the daemon's own peak."""
+        return int(Path("/proc/self/status").read_bytes().partition(b"VmHWM:")[2].split()[0]) * 1024
 else:
     import resource
 

@@ -12,7 +12,11 @@ Corners = Sequence[Sequence[float]]
 
 _SHORTEST_WRAPPED = 10
 """Characters. A shorter row ends because its words do."""
-_ENDS = lazy_pattern("[。！？!?；;]$")
+_LONGEST_SENTENCE = 120
+"""The grammar reads only the ends of a very long one."""
+_SENTENCE_END = lazy_pattern("[。！？!?；;]")
+_IN_BRACKETS = lazy_pattern("[(（][^)）]{0,20}$")
+_DATED = lazy_pattern(r"\d\d?[月:：]\d|(?:周|星期)[一二三四五六日]")
 _BEGINS = lazy_pattern(
     r"[(（]?[\d一二三四五六七八九十]{1,2}[)）、]|\d[.．](?!\d+(?![\d月]))|[①-⑳•·]|[^\W\d]{2,4}[:：]"
 )
@@ -59,7 +63,7 @@ class Page:
             found.append(block[0].text)
             for above, row in pairwise(block):
                 is_full = len(above.text) >= _SHORTEST_WRAPPED and margin - above.right < 1.5 * above.height
-                if is_full and not (_ENDS.search(above.text) or _BEGINS.match(row.text)):
+                if is_full and _runs_on(found[-1], row.text):
                     found[-1] += row.text
                 else:
                     found.append(row.text)
@@ -75,6 +79,14 @@ class Page:
             block.append(row)
         if block:
             yield block
+
+
+def _runs_on(paragraph: str, row: str) -> bool:
+    sentence = _SENTENCE_END.split(paragraph)[-1]
+    if not sentence or len(sentence) > _LONGEST_SENTENCE:
+        return False
+    is_listed = _DATED.match(sentence) and _DATED.match(row)
+    return bool(_IN_BRACKETS.search(sentence)) or not (is_listed or _BEGINS.match(row))
 
 
 def _continues(above: Row, row: Row) -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from services.senses.page import Page
+from services.senses.page import Page, Row
 
 PICTURE = {"kind": "picture", "attachment": {"name": "it.png", "ref": "it.png"}}
 WECHAT_PAY = "9:41 5G|账单详情|瑞幸咖啡|-18.90|原价 ¥32.00|当前状态 支付成功|支付时间 2026年3月1日 08:12:45|交易单号 4200002026030112"
@@ -37,6 +37,7 @@ def show(bot, me, monkeypatch):
             "永辉超市|收银员:008|牛奶 2 19.90 39.80|合计 3件 92.50|优惠合计 6.00|实付:86.50|请于7日内凭小票退换",
             "永辉超市 86.50",
         ),
+        ("支付成功|¥ 58.00|全家便利店 ¥58.00|订单金额 ¥60.00|红包 -¥2.00", "支出：今天 全家便利店 58.00"),
         ("永辉超市|应收 86.50|现金 100.00|找零 13.50", "永辉超市 86.50"),
         ("永辉超市|总计 86.50|实收:100.00 找零:13.50", "永辉超市 86.50"),
         ("欢迎光临川味居|水煮鱼 1 88|数量合计 5|总金额|168.00|微信 13800138000", "川味居 168.00"),
@@ -102,6 +103,14 @@ def test_the_members_words_choose_between_a_reminder_and_an_entry(show, words):
     assert "553.00 元吗" in show(TICKET, words).text
 
 
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [("这个花了多少", "ledger_add"), ("总结一下", "ledger_add"), ("这个月花了多少", "ledger_query")],
+)
+def test_a_question_is_about_the_picture_only_if_it_points_at_it(show, words, name):
+    assert show(WECHAT_PAY, words).calls[0][0] == name
+
+
 def test_a_receipt_is_not_offered_where_no_books_are_kept(make_bot, monkeypatch):
     bot = make_bot(groups_start_full=False)
     monkeypatch.setattr(bot.services.pictures, "read", lambda _: Page.of_text(WECHAT_PAY.replace("|", "\n")))
@@ -113,3 +122,18 @@ def test_a_quoted_bill_is_imported_only_in_private(me, zhang, words):
     quote = {"text": "", "kind": "file", "attachment": {"name": "bill.csv", "ref": "gone.csv"}}
     assert zhang.says(words, quote=quote).text == "这个请私聊我。"
     assert "没能取到这个文件" in me.says(words, quote=quote).text
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_one"),
+    [
+        ("为了加强家校联系，学校定于3月", "5日开会", True),
+        ("学校定于3月13日（星期", "五）上午春游", True),
+        ("请各位家长准时到校参加活动", "地点：报告厅", False),
+        ("请各位家长准时到校参加活动。", "谢谢", False),
+        ("3月5日 语文考试 9:00", "3月6日 数学", False),
+    ],
+)
+def test_only_rows_that_were_wrapped_are_joined(first, second, is_one):
+    page = Page([Row(first, 0, 400, 10, 20), Row(second, 0, 200, 40, 20)])
+    assert page.paragraphs == ([first + second] if is_one else [first, second])

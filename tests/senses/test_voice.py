@@ -1,6 +1,9 @@
+import threading
+
 import pytest
 
 from runtime.health import checks
+from runtime.workers import Workers
 from services.senses import speech
 from tests.senses.drawing import attached
 from tests.standins.web import TRICKLE, WebServer
@@ -130,3 +133,23 @@ def test_doctor_tries_the_endpoint(listening, endpoint):
     endpoint.routes[ROUTE] = (401, {"error": {"message": "Incorrect API key k1"}})
     with pytest.raises(checks.Fault, match="copy `api_key` again"):
         checks.check_voice(settings)
+
+
+def test_a_slow_transcription_holds_up_only_its_senders_next_message(listening, endpoint, voice):
+    bot, may_answer, done = (
+        listening(),
+        threading.Event(),
+        {"zhang": threading.Event(), "li": threading.Event()},
+    )
+    endpoint.routes[ROUTE] = lambda _: may_answer.wait(30) and {"text": "午饭25"}
+    zhang, li, core = bot.member("zhang", "张三"), bot.member("li", "李四"), bot.conversation.bot
+    workers = Workers(core.router, bot.services.inbox)
+    for message in (zhang.message("", **voice), zhang.message("本月花了多少"), li.message("打车18")):
+        workers.handle(core.store(message))
+    for person in (zhang, li):
+        workers.submit((person.chat, person.chat.member(person.id)), done[person.id].set)
+    assert done["li"].wait(30)
+    assert len(bot.services.inbox.unfinished()) == 2
+    may_answer.set()
+    assert done["zhang"].wait(30)
+    assert "支出 25.00" in "".join(reply.text for reply in bot.collect(bot.conversation.settle()))

@@ -41,8 +41,9 @@ _PAYEE = lazy_pattern(
 )
 _NO_NAME = lazy_pattern(
     r"成功|详情|账单|小票$|^欢迎光临$|^完成|^返回|^微信支付$|^支付宝|已收款|已存入|单号|时间|\d:\d\d|\d\.\d"
-    r"|结账单|中国(?:移动|联通|电信) ?\dg"
+    r"|结账单|金额|[合总]计|[实应][付收]|原价|优惠|红包|方式|状态|中国(?:移动|联通|电信) ?\dg"
 )
+_TRAILING_SUM = lazy_pattern(rf" -?¥ ?{_FIGURE}$")
 _DATE = lazy_pattern(r"(?<!\d)(20\d\d) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)")
 
 
@@ -114,12 +115,13 @@ def _beside(label: str, rows: Sequence[str]) -> Decimal | None:
 
 def _name(page: Page, rows: Sequence[str], places: Sequence[int]) -> str:
     """The short name that heads the page reads better than the company's registered one."""
+    rows = [_TRAILING_SUM.sub("", row) for row in rows]
     heads = (at for at in places if re.search(r"[^\W\d]{2}", rows[at]) and not _NO_NAME.search(rows[at]))
     payees = (at for at, row in enumerate(rows) if _PAYEE.match(row))
     if (at := next(heads, next(payees, None))) is None:
         return ""
     payee = _PAYEE.match(rows[at])
-    name = page.rows[at].text[payee.start("name") if payee else 0 :]
+    name = page.rows[at].text[payee.start("name") if payee else 0 : len(rows[at])]
     return re.sub("^欢迎光临|^扫二维码付款-?给?", "", name).strip(" *=-<>×·")[:_LONGEST_NAME]
 
 
