@@ -38,7 +38,7 @@ def listener():
 
 def test_a_fresh_install_is_well_and_nothing_is_created(examine, tmp_path):
     status, out = examine()
-    assert (status, len(out.splitlines())) == (0, 6)
+    assert (status, len(out.splitlines())) == (0, 7)
     assert list(tmp_path.iterdir()) == []
 
 
