@@ -297,6 +297,21 @@ def test_a_kill_in_mid_send_doubles_nothing_though_the_push_is_now_late_and_has_
     assert [told.count(f"⏰ {what}") for what in ("喝水", "关火", "出门")] == [1, 1, 1]
 
 
+def test_a_reply_and_its_file_come_once_though_every_answer_is_lost(database, tmp_path):
+    def hang_up():
+        raise ConnectionAbortedError
+
+    with make_wire("agent-wechat") as wire, running({"agent-wechat": wire}, database, tmp_path):
+        wire.server.before_answering = hang_up
+        wire.wait_connected()
+        wire.say(wire.zhang, "午饭25")
+        wire.say(wire.zhang, "导出账单")
+        wait_until(lambda: wire.delivered_files, 30)
+        wire.say(wire.zhang, "我的提醒")
+        wire.wait_for("没有提醒")
+    assert (len(wire.delivered), len(wire.delivered_files)) == (3, 1)
+
+
 def test_reminders_carry_over_from_a_wcferry_account_with_the_same_id(database, tmp_path):
     with make_wire("wechat") as old, make_wire("agent-wechat") as new:
         with running({"wechat": old}, database, tmp_path):

@@ -1,4 +1,4 @@
-"""Bills, exports, pictures, voice and missed messages through the daemon, on WeChat and Feishu."""
+"""Bills, exports, pictures, voice and missed messages through the daemon, on both WeChats and Feishu."""
 
 from io import BytesIO
 
@@ -11,7 +11,7 @@ from tests.standins.web import WebServer
 from tests.standins.wechat import wait_until
 
 
-@pytest.fixture(params=["wechat", "feishu"])
+@pytest.fixture(params=["wechat", "agent-wechat", "feishu"])
 def name(request):
     return request.param
 

@@ -33,11 +33,18 @@ class AgentWeChatWire(Wire):
         polls = self.server.polls
         wait_until(lambda: self.server.polls > polls, 20)
 
-    def say(self, sender, text, group=None, mention=None, id=None):
-        if not group:
-            return self.server.say(sender, text, id=id)
-        text = f"@{self.server.self_name}\u2005" + text.replace("@李四 ", "@李四\u2005")
-        return self.server.say(sender, text, group, [self.server.self_id, *filter(None, [mention])], id)
+    def say(self, sender, text, group=None, mention=None, id=None, live=True):
+        at = [self.server.self_id, *filter(None, [mention])] if group else []
+        text = f"@{self.server.self_name}\u2005" + text.replace("@李四 ", "@李四\u2005") if group else text
+        return self.server.say(sender, text, group, at, id, origin="live" if live else "catchup")
+
+    def share(self, sender, kind, content, name=""):
+        fields, copy = {
+            "file": ({"type": 49, "appMessageType": 6}, {"kind": "file", "variant": "original"}),
+            "picture": ({"type": 3}, {"kind": "image", "variant": "standard"}),
+            "voice": ({"type": 34}, {"kind": "voice", "variant": "normal"}),
+        }[kind]
+        return self.server.say(sender, None, copies=[copy | {"filename": name, "content": content}], **fields)
 
     def drop_link(self):
         self.server.stop()
