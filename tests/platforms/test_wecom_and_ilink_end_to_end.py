@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.ledger.bill_files import wechat
 from tests.platforms.test_contract import make_wire, running
 from tests.plugins import papers
 from tests.standins.wechat import wait_until
@@ -48,3 +49,18 @@ def test_a_file_that_ilink_holds_back_comes_once_when_the_user_writes(wire):
     wire.say(wire.zhang, REQUEST)
     wire.wait_for("买菜")
     assert [file.content for file in wait_until(lambda: wire.delivered_files, 20)] == [papers.sheet().content]
+
+
+@pytest.mark.parametrize("wire", ["wecom"], indirect=True)
+def test_a_quoted_bill_is_imported_on_wecom(wire):
+    wire.post(
+        wire.zhang, msgtype="text", text={"content": "导入账单"}, quote=wire.stored("file", wechat().encode())
+    )
+    assert wire.wait_for("已导入 6 笔").chat == wire.zhang
+
+
+@pytest.mark.parametrize("wire", ["ilink"], indirect=True)
+def test_a_quoted_bill_is_imported_on_ilink(wire):
+    quote = {"message_item": wire.file_item("账单.csv", wechat().encode())}
+    wire.say_item(wire.zhang, {"type": 1, "text_item": {"text": "导入账单"}, "ref_msg": quote})
+    assert wire.wait_for("已导入 6 笔").chat == wire.zhang
