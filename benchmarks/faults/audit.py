@@ -9,8 +9,8 @@ from tests.standins.wechat import Sent
 LABEL = re.compile(r"包裹[A-Z]{4}")
 """Each message has its own content, by which its reminder, confirmation and push are known."""
 _PUSH_MARK = "⏰"
-_DISOWNED = re.compile(rf"({LABEL.pattern})[^」]*」没有办成")
-"""A request that three kills in a row cut short gets an apology, which quotes it."""
+_DISOWNED = re.compile(rf"({LABEL.pattern})(?:[^」]*」没有办成|」?吗？)")
+"""A request that three kills in a row cut short gets an apology, and one whose model failed an offer. Both quote it."""
 
 
 @dataclass

@@ -236,9 +236,8 @@ class _Ordeal:
         group, wait_s = rng.randrange(_GROUPS), rng.randint(2, self._plan.longest_wait_s)
         member, room = f"m{group}_{rng.randrange(_GROUP_SIZE)}", f"{group}@chatroom"
         needs_model = rng.random() < self._plan.model_share
-        text = (
-            f"{wait_s}秒后要取{label}，我这脑子肯定记不住" if needs_model else f"{wait_s}秒后提醒我取{label}"
-        )
+        # A time and an event, with no word of asking, is always left to the model.
+        text = f"{wait_s}秒后要取{label}" if needs_model else f"{wait_s}秒后提醒我取{label}"
         private, number = rng.random() < 0.2, len(self._messages) + 1
         said = (text,) if private else (f"@{server.self_name}\u2005{text}", room, [server.self_id])
         self._messages.append(partial(self._say, member, *said, id=number, ts=time.time()))
