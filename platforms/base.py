@@ -56,6 +56,11 @@ class Listener(Protocol):
         """A send that had ended as unknown turned out to be delivered."""
 
 
+def has_stored_all(listener: Listener) -> bool:
+    """No cursor is saved until this holds. A listener that lets messages wait in memory has such a method."""
+    return bool(getattr(listener, "has_stored_all", lambda: True)())
+
+
 class Platform(Protocol):
     @property
     def capabilities(self) -> Capabilities: ...

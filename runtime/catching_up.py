@@ -35,12 +35,15 @@ class _Heard(Preference):
 class CatchUp:
     """A platform with a cursor hands its backlog over by itself. A `Historian` is asked, chat by chat."""
 
-    def __init__(self, account: str, bot: Bot, deliver: Callable[[Message], None]) -> None:
+    def __init__(
+        self, account: str, bot: Bot, deliver: Callable[[Message], None], has_stored_all: Callable[[], bool]
+    ) -> None:
         self.wake = threading.Event()
         self._account = account
         self._bot = bot
         self._services = bot.services
         self._deliver = deliver
+        self._has_stored_all = has_stored_all
         self._up_since: datetime | None = None
         self._latest: datetime | None = None
         """When the newest live message was written."""
@@ -49,6 +52,8 @@ class CatchUp:
         self._owed: dict[Chat, int] | None = None
         """The chats still to ask, with the tries that each has left."""
         self._retry_at: datetime | None = None
+        self._stepped: datetime | None = None
+        self._trusted_from: datetime | None = None
 
     def note_link(self) -> None:
         if not self._bot.accounts[self._account].platform.link.up:
@@ -74,12 +79,16 @@ class CatchUp:
             self.wake.wait(_RETRY_AFTER.total_seconds())
 
     def step(self, ended: threading.Event) -> None:
-        """The mark moves on only once the gap is filled, so a crash on the way loses nothing."""
+        """The mark moves on only once the gap is filled and stored, so a crash on the way loses nothing."""
         self.note_link()
         platform, connection = self._bot.accounts[self._account].platform, self._up_since
         if connection is None or not isinstance(platform, Historian):
             return
         now, mark = self._services.clock(), self._services.preferences.get(self._account, _Heard).until
+        stepped, self._stepped = self._stepped, now
+        if stepped and now - stepped > _MARK_EVERY:
+            # The machine has slept, or the like. A link that died meanwhile still looks alive.
+            self._trusted_from = now + _UNNOTICED
         if self._caught_up != connection:
             if mark and (reach := self._bot.settings.limits.catch_up):
                 if self._retry_at and now < self._retry_at <= now + _RETRY_AFTER:
@@ -89,8 +98,11 @@ class CatchUp:
                     return
             self._caught_up = connection
             # Before the first run there is nothing to miss, and what was said then was not said to this bot.
-            self._mark(connection)
-        elif mark is None or abs(now - mark) >= _MARK_EVERY + _UNNOTICED:
+            if mark is None or self._has_stored_all():
+                self._mark(connection)
+        elif self._trusted_from and now < self._trusted_from <= now + _UNNOTICED:
+            return
+        elif mark is None or (abs(now - mark) >= _MARK_EVERY + _UNNOTICED and self._has_stored_all()):
             self._mark(max(now - _UNNOTICED, min(self._latest or connection, now)))
 
     def _fill(

@@ -43,7 +43,10 @@ class Daemon:
         self.scheduler = Scheduler(bot.services, self._share)
         self.tenures: dict[str, Tenure] = {}
         """By account, for those that this daemon holds. On SQLite it holds them all."""
-        self.catch_ups = {name: CatchUp(name, bot, self.receive) for name in bot.accounts}
+        self.catch_ups = {
+            name: CatchUp(name, bot, self.receive, partial(self.has_stored_all, name))
+            for name in bot.accounts
+        }
         self._vitals = Vitals(bot, self.tenures)
         self._keepers: dict[str, Keeper] = {}
         self._running: set[str] = set()
@@ -107,6 +110,9 @@ class Daemon:
             self._take_in(message, tenure)
         else:
             self._keep(message)
+
+    def has_stored_all(self, account: str) -> bool:
+        return all(message.chat.account != account for message in self._unstored.copy().values())
 
     def _take_in(self, message: Message, tenure: Tenure) -> None:
         workers, lane = tenure.workers, (message.chat, message.sender)
@@ -174,9 +180,10 @@ class Daemon:
             self.tenures[name] = tenure
             for key, message in self._unstored.copy().items():
                 if message.chat.account == name:
+                    # A missed message is old by nature. The copy waits under a key of its own, if it must.
+                    if message.missed or services.clock() - message.at < _UNSTORED_LIFE:
+                        self._take_in(message.model_copy(), tenure)
                     self._unstored.pop(key, None)
-                    if services.clock() - message.at < _UNSTORED_LIFE:
-                        self._take_in(message, tenure)
         # Before any sender runs, so that all that was missed in a chat leaves as one message.
         self.scheduler.sweep()
         for name in names:
@@ -232,6 +239,9 @@ class _Listener:
                 tenure.sender.heard_from(message.chat)
         except Exception:
             logger.exception("A message on {} could not be taken in", self._account)
+
+    def has_stored_all(self) -> bool:
+        return self._daemon.has_stored_all(self._account)
 
     def on_link_change(self) -> None:
         self._daemon.catch_ups[self._account].note_link()

@@ -42,6 +42,11 @@ def _is_news(record: "Record") -> bool:
     return not record["extra"].get("repeat")
 
 
+def _to_stderr(line: str) -> None:
+    """The stream is looked up each time, since the one of the start may be replaced and closed by the exit."""
+    print(line, end="", file=sys.stderr, flush=True)
+
+
 def hide(secrets: Iterable[str], text: str) -> str:
     for secret in sorted(secrets, key=len, reverse=True):
         if len(secret) >= _SHORTEST_SECRET:
@@ -62,7 +67,7 @@ def configure_logs(secrets: Iterable[str], *, level: str, folder: Path | None = 
 
     logger.remove()
     logger.configure(extra={"request": "-"}, patcher=prepare)
-    logger.add(sys.stderr, level=level, format=_FORMAT, filter=_is_news, colorize=False)
+    logger.add(_to_stderr, level=level, format=_FORMAT, filter=_is_news, colorize=False)
     if folder:
         options = {"rotation": "10 MB", "retention": 5, "encoding": "utf-8", "errors": "replace"}
         # loguru reads a path as a template.

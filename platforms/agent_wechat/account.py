@@ -10,7 +10,7 @@ from platforms.agent_wechat.directory import Directory, is_group
 from platforms.agent_wechat.events import EventLog
 from platforms.agent_wechat.incoming import Reader
 from platforms.agent_wechat.sending import Sending
-from platforms.base import Capabilities
+from platforms.base import Capabilities, has_stored_all
 from platforms.calls import CallError
 from platforms.messages import Attachment, Outgoing, SendResult
 from platforms.network import MALFORMED
@@ -75,7 +75,9 @@ class AgentWeChatAccount(Redialler):
                 self._events.open(login.log)
                 next_check = time.monotonic() + _CHECK_INTERVAL_S
             try:
-                pause_s = 0 if self._events.read(self._take) else POLL_S
+                pause_s = (
+                    0 if self._events.read(self._take, lambda: has_stored_all(self._listener)) else POLL_S
+                )
             except _NotYetError:
                 pause_s = _RETRY_S
             self._set_link(True)

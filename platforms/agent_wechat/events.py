@@ -19,6 +19,7 @@ class EventLog:
         self._state = state
         self._log: str | None = state.get("log")
         self._cursor: int = state.get("cursor", 0)
+        self._saved = self._cursor
 
     def open(self, log: str) -> None:
         if log == self._log:
@@ -28,9 +29,9 @@ class EventLog:
         self._log = log
         self._save()
 
-    def read(self, handle: Callable[[Json], None]) -> bool:
-        """One page, and whether more may wait. An event is behind the cursor only once `handle` has returned."""
-        events, before = self._after(self._cursor, PAGE), self._cursor
+    def read(self, handle: Callable[[Json], None], has_stored_all: Callable[[], bool]) -> bool:
+        """One page, and whether more may wait. Reading goes on while the saved cursor has to stay behind."""
+        events = self._after(self._cursor, PAGE)
         if events is None:
             logger.warning(
                 "agent-wechat has dropped events that {} had not read. It goes on from the oldest that is left",
@@ -43,7 +44,7 @@ class EventLog:
                 handle(event)
                 self._cursor = int(event["cursor"])
         finally:
-            if self._cursor != before:
+            if self._cursor != self._saved and has_stored_all():
                 self._save()
         return len(events) == PAGE
 
@@ -69,6 +70,7 @@ class EventLog:
         return high
 
     def _save(self) -> None:
+        self._saved = self._cursor
         try:
             self._state.update(log=self._log, cursor=self._cursor)
         except OSError as error:  # An older cursor only brings repeats, which are dropped by their ids.

@@ -7,7 +7,7 @@ from typing import Any
 
 from loguru import logger
 
-from platforms.base import Capabilities
+from platforms.base import Capabilities, has_stored_all
 from platforms.calls import CallError, NoAnswerError, SilenceError, TokenRefusedError
 from platforms.ilink.allowance import MAX_IN_A_ROW, Allowance, Allowances
 from platforms.ilink.api import LONG_POLL_S, Api
@@ -226,6 +226,9 @@ class ILinkAccount(Redialler):
         for raw in answer.get("msgs") or []:
             if not self._stopping.is_set():
                 self._receive(raw)
+        # A poll with the new cursor may let iLink forget these, so none is made until they are stored.
+        while not (has_stored_all(self._listener) or self._stopping.wait(_MIN_POLL_S)):
+            pass
         if (answer.get("get_updates_buf") or cursor) != cursor and not self._stopping.is_set():
             self._state.update(cursor=answer["get_updates_buf"])
         else:

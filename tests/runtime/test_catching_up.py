@@ -16,6 +16,7 @@ class Outage:
     def __init__(self, bot):
         self.bot, self.platform = bot, bot.conversation.platform
         self.written, self.asked, self.heard, self.failing = [], [], [], set()
+        self.unstored, self.can_store = [], True
         self.platform.history = self.history
         self.restart()
 
@@ -26,6 +27,9 @@ class Outage:
         return [message for message in self.written if message.chat == chat and message.at >= since][-limit:]
 
     def deliver(self, message):
+        if not self.can_store:
+            self.unstored.append(message)
+            return
         self.heard += self.bot.collect(self.bot.conversation.hear(message))
 
     def write(self, person, text, **fields):
@@ -36,7 +40,9 @@ class Outage:
         self.bot.conversation.clock.now += timedelta(**length)
 
     def restart(self):
-        self.catch_up = CatchUp(self.bot.conversation.account, self.bot.conversation.bot, self.deliver)
+        self.catch_up = CatchUp(
+            self.bot.conversation.account, self.bot.conversation.bot, self.deliver, lambda: not self.unstored
+        )
         return self.step()
 
     def step(self):
@@ -185,9 +191,33 @@ def test_a_chat_that_keeps_failing_is_given_up(bot, zhang, outage):
 
 def test_the_mark_follows_a_live_link(bot, zhang, outage):
     outage.write(zhang, "明天下午3点提醒我开会")
-    outage.last(hours=1)
-    outage.step()
+    for _ in range(10):
+        outage.last(minutes=1)
+        outage.step()
     assert outage.restart() == []
+
+
+def test_the_mark_waits_for_what_is_only_in_memory(bot, zhang, outage):
+    outage.write(zhang, "明天下午3点提醒我开会")
+    outage.last(hours=1)
+    outage.can_store = False
+    outage.restart()
+    for _ in range(10):
+        outage.last(minutes=1)
+        outage.step()
+    outage.unstored, outage.can_store = [], True
+    assert [reply.ok for reply in outage.restart()] == [True]
+
+
+def test_a_link_that_died_while_the_machine_slept_does_not_move_the_mark(bot, zhang, outage):
+    outage.write(zhang, "明天下午3点提醒我开会")
+    outage.last(hours=8)
+    for link in (LinkState(True), LinkState(True), LinkState(False, "gone")):
+        outage.platform.link = link
+        outage.step()
+        outage.last(seconds=30)
+    outage.platform.link = LinkState(True)
+    assert [reply.ok for reply in outage.step()] == [True]
 
 
 def test_a_backlog_is_not_a_flood(bot, zhang):

@@ -1,4 +1,6 @@
+import io
 import logging
+from contextlib import redirect_stderr
 
 import pytest
 from loguru import logger
@@ -51,3 +53,12 @@ def test_errors_beyond_its_memory_are_shown():
     seen = Repeats(print)
     assert not any(seen.is_repeat("ERROR", str(number), None) for number in range(MAX_KINDS))
     assert [seen.is_repeat("ERROR", "one more", None) for _ in range(2)] == [False, False]
+
+
+def test_the_log_outlives_the_stream_that_it_began_with(capsys):
+    with io.StringIO() as first, redirect_stderr(first):
+        logs.configure_logs([], level="WARNING")
+    logs.each_time.warning("Still here")
+    written = capsys.readouterr().err
+    assert "Still here" in written
+    assert "closed file" not in written

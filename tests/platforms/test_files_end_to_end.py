@@ -1,4 +1,4 @@
-"""Bills, exports, pictures, voice and missed messages through the daemon, on both WeChats and Feishu."""
+"""Bills, exports, pictures and voice through the daemon, on both WeChats and Feishu."""
 
 from io import BytesIO
 
@@ -56,17 +56,3 @@ def test_an_encrypted_picture_of_a_receipt_is_read(name, wire, database, tmp_pat
         wire.wait_connected()
         wire.share(wire.zhang, "picture", picture.getvalue())
         assert wire.wait_for("92.5", 60).chat == wire.zhang
-
-
-def test_what_was_written_while_the_bot_was_off_is_handled_once(name, wire, database, tmp_path):
-    with running({name: wire}, database, tmp_path):
-        wire.wait_connected()
-        for group, errand in ((None, "开会"), (wire.group, "交周报")):
-            wire.say(wire.zhang, f"2小时后提醒我{errand}", group)
-            wire.wait_for(errand)
-    wire.say(wire.zhang, "3小时后提醒我取快递", live=False)
-    wire.say(wire.zhang, "3小时后提醒@李四 订会议室", wire.group, wire.li, live=False)
-    with running({name: wire}, database, tmp_path):
-        assert wire.wait_for("取快递").chat == wire.zhang
-        assert "李四" in wire.wait_for("订会议室").text
-    assert sum(message.text.count("好的") for message in wire.delivered) == 4
