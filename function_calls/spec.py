@@ -135,7 +135,10 @@ class OpenQuestion(BaseModel):
 class Args(BaseModel):
     """The base of every argument model. Models invent keys, so unknown ones are dropped."""
 
-    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True)
+    # Most functions are never called in a given run, and a validator costs memory and time to build.
+    model_config = ConfigDict(
+        defer_build=True, frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True
+    )
 
 
 class Source(Enum):

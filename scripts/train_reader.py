@@ -23,10 +23,10 @@ from tempfile import TemporaryDirectory
 from zlib import crc32
 from zoneinfo import ZoneInfo
 
-from pycrfsuite import Trainer
+from pycrfsuite import Tagger, Trainer
 
 from chinese import find_times, fold
-from function_calls.understanding import sentences
+from function_calls.understanding import regression, sentences
 from function_calls.understanding.clues import message_clues, token_clues
 from function_calls.understanding.reader import INTENTS, NO_INTENT, UNTAGGED, WEIGHTS, intents_of, tag_words
 from function_calls.understanding.sentences import Sentence
@@ -152,7 +152,7 @@ def _of(model: str, known: Iterable[Sentence]) -> list[Sentence]:
 def _example(sentence: Sentence, model: str) -> tuple[list[list[str]], list[str]]:
     tokens, labels = labelled(sentence)
     if model == INTENTS:
-        return [message_clues(tokens)], [sentence.intent]
+        return [[str(regression.key_of(clue)) for clue in message_clues(tokens)]], [sentence.intent]
     return token_clues(tokens, sentence.intent), labels
 
 
@@ -180,7 +180,17 @@ def train(known: Sequence[Sentence], model: str) -> None:
         trainer.append([[clue for clue in item if seen[clue] >= least] for item in items], labels)
     with TemporaryDirectory() as folder:
         trainer.train(str(path := Path(folder, model)))
-        _path(model).write_bytes(lzma.compress(rounded(path.read_bytes()), preset=6))
+        if model == INTENTS:
+            _write_regression(path)
+        else:
+            _path(model).write_bytes(lzma.compress(rounded(path.read_bytes()), preset=6))
+
+
+def _write_regression(trained: Path) -> None:
+    """A CRF over one item is a logistic regression."""
+    with Tagger().open(str(trained)) as tagger:
+        weights = {(int(key), label): weight for (key, label), weight in tagger.info().state_features.items()}
+        regression.write(_path(INTENTS), tagger.labels(), weights)
 
 
 def rounded(model: bytes) -> bytes:

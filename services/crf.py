@@ -1,4 +1,4 @@
-"""A trained CRFsuite model, as `scripts.train_reader` writes it. A CRF over one item is a logistic regression."""
+"""A trained CRFsuite model, as `scripts.train_reader` writes it."""
 
 import lzma
 from collections.abc import Iterator, Sequence

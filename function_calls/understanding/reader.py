@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from function_calls.understanding.clues import message_clues, token_clues
+from function_calls.understanding.regression import Regression
 from function_calls.understanding.spans import Token
 from services.crf import Crf
 
@@ -36,12 +37,12 @@ class Tagging(NamedTuple):
 
 def intents_of(tokens: Sequence[Token]) -> dict[str, float]:
     """Each intent's probability, the likeliest first."""
-    return _model(INTENTS).odds([message_clues(tokens)])[0]
+    return _intents().odds(message_clues(tokens))
 
 
 def tag_words(tokens: Sequence[Token], intent: str) -> Tagging:
     """Intents that share the word before their dot share a tagger."""
-    model = _model(intent.partition(".")[0])
+    model = _tagger(intent.partition(".")[0])
     with model.reading(token_clues(tokens, intent)) as tagger:
         labels: list[str] = tagger.tag()
         odds = {
@@ -60,5 +61,10 @@ def tag_words(tokens: Sequence[Token], intent: str) -> Tagging:
 
 
 @cache
-def _model(name: str) -> Crf:
+def _intents() -> Regression:
+    return Regression(WEIGHTS / f"{INTENTS}.xz")
+
+
+@cache
+def _tagger(name: str) -> Crf:
     return Crf(WEIGHTS / f"{name}.xz")
