@@ -51,6 +51,8 @@ _SWAPPED = {"ledger": "poj"}
 """The tags whose words may change places, for a tagger that differs from the rest."""
 _FEATURE_TABLE, _FEATURE = 28, struct.Struct("<12sd")
 """Where a CRFsuite file gives the place of its features, and the layout of one."""
+_SMALL_WINDOW = [{"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 2**18}]
+"""The daemon's allocator keeps the memory that unpacking took, and the usual window takes 8 MB."""
 _PLENTY = 5000
 _SHORT = 9
 _OPENINGS = (
@@ -180,17 +182,15 @@ def train(known: Sequence[Sentence], model: str) -> None:
         trainer.append([[clue for clue in item if seen[clue] >= least] for item in items], labels)
     with TemporaryDirectory() as folder:
         trainer.train(str(path := Path(folder, model)))
-        if model == INTENTS:
-            _write_regression(path)
-        else:
-            _path(model).write_bytes(lzma.compress(rounded(path.read_bytes()), preset=6))
+        weights = _as_regression(path) if model == INTENTS else rounded(path.read_bytes())
+    _path(model).write_bytes(lzma.compress(weights, filters=_SMALL_WINDOW))
 
 
-def _write_regression(trained: Path) -> None:
+def _as_regression(trained: Path) -> bytes:
     """A CRF over one item is a logistic regression."""
     with Tagger().open(str(trained)) as tagger:
         weights = {(int(key), label): weight for (key, label), weight in tagger.info().state_features.items()}
-        regression.write(_path(INTENTS), tagger.labels(), weights)
+        return regression.packed(tagger.labels(), weights)
 
 
 def rounded(model: bytes) -> bytes:

@@ -27,9 +27,9 @@ class Regression:
         ends = accumulate((names, 4 * keys, keys, weights, 2 * weights), initial=_SIZES.size)
         labels, gaps, counts, self._label_at, steps = (data[start:end] for start, end in pairwise(ends))
         self.labels = labels.decode().split()
-        self._keys = array("I", accumulate(struct.unpack(f"<{keys}I", gaps)))
+        self._keys = array("I", accumulate(gap for (gap,) in struct.iter_unpack("<I", gaps)))
         self._starts = array("I", accumulate(counts, initial=0))
-        self._steps = array("h", struct.unpack(f"<{weights}h", steps))
+        self._steps = array("h", (step for (step,) in struct.iter_unpack("<h", steps)))
 
     def odds(self, clues: Iterable[str]) -> dict[str, float]:
         """Every label's probability, the likeliest first."""
@@ -47,7 +47,7 @@ class Regression:
         return {label: share / total for label, share in ranked}
 
 
-def write(path: Path, labels: list[str], weights: Mapping[tuple[int, str], float]) -> None:
+def packed(labels: list[str], weights: Mapping[tuple[int, str], float]) -> bytes:
     """`weights` is by a clue's key and a label, of which there are fewer than 256."""
     rows: dict[int, list[tuple[int, int]]] = {}
     for (key, label), weight in sorted(weights.items()):
@@ -62,4 +62,4 @@ def write(path: Path, labels: list[str], weights: Mapping[tuple[int, str], float
         bytes(label for label, _ in cells),
         struct.pack(f"<{len(cells)}h", *(steps for _, steps in cells)),
     )
-    path.write_bytes(lzma.compress(b"".join(parts)))
+    return b"".join(parts)
