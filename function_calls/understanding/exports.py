@@ -90,6 +90,8 @@ def only_talks_of_a_file(u: Utterance) -> bool:
 def _is_asked(said: Mapping[str, str], as_a_copy: bool) -> bool:
     if "export" in said or "format" in said:
         return True
+    if said.keys() <= {"copy", "subject"}:  # 一张账单 only names a thing.
+        return False
     is_sent = any(role in said for role in ("send", "to_private"))
     return as_a_copy and ("copy" in said or (is_sent and said["subject"].endswith("表")))
 

@@ -154,3 +154,10 @@ def test_wordings(zhang):
 def test_talk_of_files_does_nothing(zhang):
     assert [words for words in TALK.split() if zhang.says(words).calls] == []
     assert zhang.chats("考勤表发我一份") is None
+
+
+def test_a_counted_noun_alone_asks_for_no_file(alone):
+    alone.says("午饭 25")
+    alone.says("上班打卡")
+    assert [alone.says(words).file for words in ("一张账单", "一份账单", "一张考勤表")] == [None] * 3
+    assert alone.says("来一份账单").file
