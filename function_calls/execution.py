@@ -14,6 +14,7 @@ from function_calls.missed import say_missed
 from function_calls.misses import say_unread
 from function_calls.push_outcomes import settle
 from function_calls.senses.echo import echo
+from function_calls.senses.unseen import is_perceived
 from function_calls.spec import (
     OFFER,
     FunctionCall,
@@ -194,7 +195,10 @@ class Execution:
 
     def _ask(self, call: FunctionCall, question: Question, others: Sequence[Entry] = ()) -> None:
         further = tuple(self._postponed(entry.call) for entry in others)
-        stored = OpenQuestion(call=self._postponed(call), further=further, **vars(question))
+        perceived = is_perceived(self.ctx.message)
+        stored = OpenQuestion(
+            call=self._postponed(call), further=further, perceived=perceived, **vars(question)
+        )
         self.ctx.open_topic(QUESTION_TOPIC, stored.model_dump(mode="json"))
 
     def _postponed(self, call: FunctionCall) -> FunctionCall:

@@ -16,7 +16,7 @@ from function_calls.llm import ToolLoop, guard
 from function_calls.missed import can_follow
 from function_calls.misses import not_understood
 from function_calls.registry import Registry
-from function_calls.senses import hearing, looking
+from function_calls.senses import hearing, looking, unseen
 from function_calls.spec import FunctionCall, Via
 from function_calls.understanding.judge import Verdict
 from function_calls.understanding.references import Item
@@ -52,10 +52,11 @@ class FunctionCallRouter:
         self.registry = registry
         self.judge = registry.judge
 
-    def normalize(self, message: Message, prefer: Prefer | None = None) -> Utterance:
+    def normalize(self, message: Message, prefer: Prefer | None = None, *, ignored: str = "") -> Utterance:
+        """`ignored` is a kind of topic that the message cannot be about."""
         services = self._services
         current = services.topics.current(message.chat, message.sender_id, message.at)
-        topics = [topic for topic in current if can_follow(message, topic)]
+        topics = [topic for topic in current if topic.kind != ignored and can_follow(message, topic)]
         return normalize_input(
             message,
             message.at.astimezone(services.directory.zone(message.sender)),
@@ -135,6 +136,10 @@ class FunctionCallRouter:
         with ctx.steps.step("normalize", input=ctx.message.text) as step:
             utterance = self.normalize(ctx.message)
             step.output = {"intent": utterance.cue.name, "times": [time.text for time in utterance.times]}
+        if not entries and unseen.came_too_early(ctx, utterance):
+            answering, utterance = utterance, self.normalize(ctx.message, ignored=QUESTION_TOPIC)
+            if self.decide(answering) not in ([], self.decide(utterance)):
+                return self._unanswered(ctx, unseen.TOO_EARLY)
         execution = Execution(ctx, entries, question_open=utterance.topic(QUESTION_TOPIC) is not None)
         if entries and entries[0].call.via is Via.MODEL:
             # A resumed request does not ask again after a write. After mere queries it starts afresh.

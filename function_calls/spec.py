@@ -127,6 +127,8 @@ class OpenQuestion(BaseModel):
     choices: tuple[Choice, ...]
     further: tuple[FunctionCall, ...] = ()
     """The other calls of an offer."""
+    perceived: bool = False
+    """Whether it rests on a picture or a voice, so that the member cannot know beforehand what it will say."""
 
     def answered(self, value: object) -> FunctionCall:
         return self.call.given(**{self.argument: value})
