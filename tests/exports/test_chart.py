@@ -6,6 +6,7 @@ from PIL import Image
 
 from runtime.health.checks import Unchecked, check_charts
 from services import canvas
+from tests.standins.model import ModelServer, calls, says
 
 
 @pytest.fixture
@@ -49,3 +50,15 @@ def test_without_the_means_the_text_is_the_same_and_doctor_says_why(alone, monke
     assert (reply.text, reply.file) == (text, None)
     with pytest.raises(Unchecked, match=remedy):
         check_charts()
+
+
+@pytest.mark.parametrize("period", [{}, {"period": "本月"}])
+def test_a_report_that_a_model_asks_for_keeps_its_chart(make_bot, period):
+    with ModelServer() as server:
+        me = make_bot(models=[{"base_url": server.base_url, "model": "m"}]).member("zhang", "张三")
+        me.says("午饭 75")
+        direct = me.says("记账月报")
+        server.script(calls(("ledger_query", {"view": "report", **period})), says("这个月主要是吃饭。"))
+        reply = me.says("给我盘一盘，看看我是不是个败家子")
+        assert server.requests
+    assert (reply.text, reply.file) == (direct.text, direct.file)
