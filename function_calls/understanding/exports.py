@@ -15,24 +15,33 @@ from function_calls.understanding.words import is_member
 _LONGEST = 60
 _LONGEST_NAME = 20
 _FORMAT = "(?:excel|exel|xlsx?|电子表格?|表格)(?:表格?|文件|文档|格式|版本?|形式)*"
-_MAKE = "(?:整理|汇总|备份|保存|[导转做弄整生存换拉出])[成为个]"
+_MAKE = "(?:整理|汇总|备份|保存|[导转做弄搞整生存换拉列出])[成为个]"
+_MANNER = "马上|直接|重新|赶紧|顺便"
+_OCCASION = "(?:[月年][底末初终]|周末)了|现在"
+"""These say when the member asks, and not which days are wanted."""
 _WORDS = {
-    "export": f"{_MAKE}一?[个张份]?(?:表格?|文件)|[导汇]出来?(?![的去])|导(?=[一个份下成给到])|下载(?!的)",
+    "export": f"{_MAKE}一?[个张份]?(?:表格?|文件)|[导汇输]出来?(?![的去])|导(?=[一个份下成给到])"
+    "|(?:下载|备份|打包)(?![的了过好])|(?<=[发给])我?一?[个份]?文件",
     "format": _FORMAT,
     "copy": "一[份张]|(?<=[发来要我出打拉给导])[份张]",
     "send": "[发传](?:送|一?下)?给?(?:我们?|大家)|给我|[发传]过来",
     "to_group": "[发传](?:送|一份)?[到在去给]?[^ ,发给]{0,12}群[里内]?|[到在](?:这个|本)?群[里内]",
     "to_private": "私[聊信下]?(?:[发传]给?|给)我|私[聊信]我|私发|单独[发传]给?我|[发传]到?我?私[聊信]",
-    "mine": "我(?:自己|本人)?(?![们发传要想需导下])|本人",
+    "mine": f"我(?:自己|本人)?(?![们发传要想需导下]|{_MANNER}|现在|备份|打包)|本人",
     "own_book": "我?的?(?:自己|个人|私人|私聊里?)",
     "team": "团队|全组|小组|全员|全体|大家|所有人|每个人|部门|公司|员工|[我咱]们组?|组[内里]|[本全]群|群里?",
     "all": "全部|所有|完整|历史|至今",
     "year": "全年|整年|年度",
-    "purpose": ",?(?:我|老板|财务|人事)?(?:[要想好]|用[来于]|拿[来去])(?:[算发]工资|对[账帐]|核对|报销|存档|备份|打印|用|看)",
-    "filler": f"[ ,:的把将都再也用以按成为到份个]|(?:能不能|可以|能)(?=[帮给导下])|一?下|一个|帮我|我?(?:想要?|需?要)"
-    f"|有没有|请|麻烦|{_MAKE}|整理|出来|[发来做弄出拉]|文件|数据|看看|看一?下|(?<=导出)[吗么]\\??",
+    "purpose": ",?(?:我|老板|财务|人事)?(?:[要想好]|用[来于]|拿[来去])(?:给[^ ,]{1,4}?)?"
+    "(?:[算发]工资|对[账帐]|核对|报销|存档|备份|打印|用|看)",
+    "occasion": _OCCASION,
+    "kept": "(?:记录?|写|打|交)(?:过|下)?的",
+    "manner": f"{_MANNER}|辛苦你?|劳驾|就行|就好|就可以",
+    "filler": f"[ ,:的把将都再也用以按成为到份个]|(?:能不能|可不可以|可以|能)(?=[帮给导下])|一?下|一个|给个|帮我|我?(?:想要?|需?要)"
+    f"|有没有|有(?={_FORMAT}吗)|请|麻烦|{_MAKE}|整理|出来|[发来做弄出拉]|文件|数据|看看|看一?下"
+    "|(?:(?<=导出|出来|下载|表格)|(?<=excel))[吗么]\\??",
 }
-_CUE = lazy_pattern(f"导|下载|表|文件|[份张]|{_FORMAT}")
+_CUE = lazy_pattern(f"导|输出|下载|备份|打包|表|文件|[份张]|{_FORMAT}")
 _NOT_A_NAME = lazy_pattern("^[的完好错到]|[了过不没别吗呢啥谁哪太很,?]|什么|怎么|失败|功能|提醒")
 _HEARSAY = lazy_pattern("导出来?[的了过不]|[谁经]导出|导出.*(?:失败|太慢|了吗)|[发传]给?[你我]了")
 
@@ -101,7 +110,7 @@ def _cover(u: Utterance, words: Mapping[str, str], start: int, *, with_a_name: b
     days = {time.span[0]: time.span[1] for time in u.times if _has_begun(u, time.text)}
 
     def steps(at: int) -> Iterator[tuple[str, int]]:
-        if at in days:
+        if at in days and not _pattern(_OCCASION).match(u.folded, at):
             yield "time", days[at]
         for role, pattern in words.items():
             if found := _pattern(pattern).match(u.folded, at, u.end):

@@ -161,3 +161,29 @@ def test_a_counted_noun_alone_asks_for_no_file(alone):
     alone.says("上班打卡")
     assert [alone.says(words).file for words in ("一张账单", "一份账单", "一张考勤表")] == [None] * 3
     assert alone.says("来一份账单").file
+
+
+MORE_WORDINGS = {
+    "clock_export": "考勤表能导出来吗 输出本月考勤Excel 辛苦导出下本月考勤 考勤表麻烦发个文件 重新导出一下考勤表",
+    "ledger_export": "把这个月的开销列个表格 帮我把账单备份一下 导出上个月账单，我要给老婆看 账单可以下载吗 把我记过的账导出"
+    " 给个excel版的账单 本月账单有excel吗 导出账单excel给我就行 导出一下二月的财务报表 账单给我搞个表格",
+    "report_export": "日报打包发我 把本周大家写的日报导出来",
+}
+
+
+def test_politeness_and_purposes_change_no_request(zhang):
+    meant = {words: name for name, wordings in MORE_WORDINGS.items() for words in wordings.split()}
+    assert {words: zhang.says(words).calls[0][0] for words in meant} == meant
+
+
+@pytest.mark.parametrize("words", ["现在导出账单", "月底了，导出一下账单", "我想把记的账都导出来"])
+def test_the_occasion_narrows_no_export(alone, words):
+    alone.says("2月3日 午饭 25")
+    assert alone.says(words).file.name == "全部账单.xlsx"
+
+
+def test_a_member_who_will_do_it_themselves_gets_no_file(alone):
+    alone.says("午饭 25")
+    talk = "我发你一份账单 我发一份账单 我给你一张账单 我发个账单文件 账单我发个文件 账单我备份了 账单备份好了 别备份账单"
+    talk += " 明天备份账单 账单我马上发个表格 我现在导出账单 我备份一下账单"
+    assert [words for words in talk.split() if (reply := alone.says(words)) and reply.file] == []

@@ -12,7 +12,7 @@ from function_calls.understanding.words import is_member
 rules = Rules()
 
 _OUT, _IN = "支出|开销|开支|花销|花费|消费|花的钱", "收入|进账"
-_SUBJECTS = f"(?:记[账帐]本?|流水[账帐]?|收支|{_OUT}|{_IN}|私?[账帐][单本目]?)(?:[账帐]单|记录|明细|流水|汇总|[月年]?报)*"
+_SUBJECTS = f"(?:记[账帐]本?|流水[账帐]?|收支|财务(?=[月年]?报)|{_OUT}|{_IN}|私?[账帐][单本目]?)(?:[账帐]单|记录|明细|流水|汇总|[月年]?报)*"
 _OTHER_APPS = "微信|支付宝|银行|信用卡|花呗"
 """To export their bills is what a member does before an import."""
 
