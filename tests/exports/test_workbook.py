@@ -6,7 +6,7 @@ from itertools import count
 import openpyxl
 import pytest
 
-from services.spreadsheet import ClockTime, Table, TooManyRows, workbook
+from services.spreadsheet import ClockTime, Sign, Table, TooManyRows, workbook
 
 
 def opened(*tables):
@@ -77,3 +77,14 @@ def test_any_name_makes_a_sheet():
 def test_endless_rows_are_refused():
     with pytest.raises(TooManyRows):
         workbook(Table("表", ["值"], ([number] for number in count())))
+
+
+def test_a_warning_stands_above_the_header_and_signs_are_coloured_text():
+    rows = [("a", "张三", Sign("=缺", "bad"), Sign("休", "rest"))]
+    table = Table("表", ("id", "姓名", "1", "2"), rows, title="R&D", warning="=还没批", frozen="姓名")
+    sheet = openpyxl.load_workbook(io.BytesIO(workbook(table.without(["id"])))).active
+    assert list(sheet.values) == [("=还没批", None, None), ("姓名", "1", "2"), ("张三", "=缺", "休")]
+    assert (sheet["A1"].data_type, sheet["B3"].data_type) == ("s", "s")
+    assert sheet["B3"].fill.fgColor != sheet["C3"].fill.fgColor
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("B3", "A2:C3")
+    assert sheet.oddHeader.center.text == "R&&D"
