@@ -173,6 +173,8 @@ class Execution:
                 self._ask(entry.call, failure, others)
             elif result.offer:
                 self._ask(result.offer, Question(result.text, OFFER))
+            elif result.asks:
+                self._ask(entry.call, result.asks)
             if ending:
                 self.finish(ending)
             else:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from chinese import fold
 from function_calls.context import Context
 from function_calls.gate import usable
+from function_calls.setting_up import SETUP
 from function_calls.spec import Function
 from function_calls.understanding.reader import NO_INTENT
 from function_calls.understanding.utterance import Utterance
@@ -24,6 +25,8 @@ _intents_of_examples: dict[str, str] = {}
 
 def not_understood(ctx: Context, utterance: Utterance) -> str:
     """The last resort, so that a model, if there is one, answers a greeting first."""
+    if utterance.question and utterance.question.expects == SETUP:
+        return "这句话我没听懂，什么都没有做。可以照上面的例子再答一次，或者说「跳过」。"
     courtesy = max(_COURTESIES, key=utterance.intents.__getitem__)
     if utterance.intents[courtesy] > _MAY_BE_COURTESY:
         return _COURTESIES[courtesy]

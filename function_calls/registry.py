@@ -7,6 +7,7 @@ from typing import Any
 from chinese import fold
 from function_calls.dated import Dated, Stretch, Whose
 from function_calls.senses.sighting import Sees
+from function_calls.setting_up import Step
 from function_calls.spec import FunctionCall, Functions
 from function_calls.understanding.judge import Judge
 from function_calls.understanding.references import Item
@@ -41,6 +42,10 @@ class Feature:
     """
     sees: Sees | None = None
     """What it would offer to do about the text of a picture."""
+    steps: tuple[Step, ...] = ()
+    """The questions that it offers for setting a group up. A kind of group picks them by name."""
+    holds_data: Callable[[Any], bool] | None = None
+    """Given a context, whether it has stored anything in `ctx.chat`. Only if not may a kind of group switch it off."""
 
 
 def declare(
@@ -56,11 +61,13 @@ def declare(
     is_configured: Callable[[Services], bool] | None = None,
     agenda: Agenda | None = None,
     sees: Sees | None = None,
+    steps: tuple[Step, ...] = (),
+    holds_data: Callable[[Any], bool] | None = None,
 ) -> Feature:
     """A function that already names a feature keeps it, and with it that feature's switch."""
     whole = Functions(name, title, default)
     whole.items = [f if f.feature.name else replace(f, feature=whole) for f in functions.items]
-    return Feature(whole, rules, aliases, items, restored, is_configured, agenda, sees)
+    return Feature(whole, rules, aliases, items, restored, is_configured, agenda, sees, steps, holds_data)
 
 
 class Registry:
@@ -72,11 +79,22 @@ class Registry:
         self.judge = Judge([feature.rules.items for feature in features], self.functions)
         self.conditions = {rule.listens for f in features for rule in f.rules.items if rule.listens}
         self.cues = [cue for feature in features for cue in feature.rules.cues]
+        self.steps = {step.name: step for feature in features for step in feature.steps}
         self.titles = {
             fold(word): feature.functions
             for feature in features
             for word in (*feature.aliases, feature.functions.title)
         }
+
+    def answer(self, step: str, utterance: Utterance) -> FunctionCall | None:
+        if (asked := self.steps.get(step)) is None:
+            return None
+        if short := asked.read(utterance):
+            return short
+        # The setting's own sentence is an answer too.
+        verdict = self.judge.decide(utterance.alone(utterance.text))
+        is_an_answer = verdict.is_settled and [call.name for call in verdict.calls] == [asked.function]
+        return verdict.calls[0] if is_an_answer else None
 
     def query(self, utterance: Utterance) -> FunctionCall | None:
         verdict = self.judge.decide(utterance)

@@ -67,6 +67,8 @@ class FunctionResult:
     """A further call that the text offers. It runs if the member's next word is a yes."""
     file: File | None = None
     """It follows the text, which must not say that it was sent. If it does not go, the member is told."""
+    asks: "Question | None" = None
+    """A question that the text ends with, though the call has done its job."""
 
     @classmethod
     def reply(cls, text: str) -> "FunctionResult":

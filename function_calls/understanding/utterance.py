@@ -175,6 +175,9 @@ class Catalog(Protocol):
     def query(self, utterance: Utterance) -> FunctionCall | None:
         """None unless the words make exactly one call, which changes nothing."""
 
+    def answer(self, step: str, utterance: Utterance) -> FunctionCall | None:
+        """The call that the words make as an answer to this step of setting a group up."""
+
 
 def normalize_input(
     message: Message,

@@ -30,8 +30,9 @@ def test_a_kind_of_group_gets_what_suits_it(boss, zhang):
     assert boss.says("设为工作群").ok
     assert zhang.says("打卡").ok
     assert not zhang.says("午饭25").ok
-    assert "关闭了打卡、日报" in boss.says("把本群设置成家庭群").text
+    assert "关闭了日报" in boss.says("把本群设置成家庭群").text
     assert zhang.says("午饭25").ok
+    assert boss.says("关闭打卡").ok
     assert not zhang.says("下班打卡").ok
 
 

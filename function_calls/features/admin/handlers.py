@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from function_calls.context import Context
+from function_calls.setting_up import KIND_QUESTION, ask
 from function_calls.spec import Args, FunctionResult, Functions, Refusal, Source
 from platforms.messages import Message
 from services.access import Role
@@ -54,7 +55,8 @@ def group_enable(ctx: Context, args: Args) -> FunctionResult:
     ctx.services.directory.note_group(ctx.chat)
     resumed = ctx.services.reminders.resume_chat(ctx.chat)
     note = f"之前的 {resumed} 条提醒已恢复。" if resumed else ""
-    return FunctionResult.reply(f"本群已启用。{note}@我说「帮助」可以看我能做什么。")
+    text = f"本群已启用。{note}@我说「帮助」可以看我能做什么。\n{KIND_QUESTION}"
+    return FunctionResult(text, asks=ask(KIND_QUESTION, []))
 
 
 @functions.add(

@@ -4,6 +4,7 @@ import re
 
 from chinese import NUMBER, amended, fold, parse_number, whole_minutes
 from function_calls.people import PRONOUNS
+from function_calls.setting_up import SETUP
 from function_calls.spec import OFFER, Choice, FunctionCall, OpenQuestion, call
 from function_calls.understanding.answering import time_answer
 from function_calls.understanding.readings import Reading
@@ -27,7 +28,7 @@ def answer(u: Utterance) -> Reading:
 
 
 def _answer(u: Utterance) -> list[FunctionCall] | None:
-    if (question := u.question) is None:
+    if (question := u.question) is None or question.expects == SETUP:  # There a no only skips a step.
         return None
     if is_for_a_person(u) and not (question.expects == "member" and u.match(MENTION)):
         return None

@@ -1,6 +1,6 @@
 """Bookkeeping by chat."""
 
-from function_calls.features.ledger import handlers, readings
+from function_calls.features.ledger import handlers, readings, setting_up
 from function_calls.features.ledger.handlers.correcting import restored
 from function_calls.features.ledger.readings import projects
 from function_calls.features.ledger.readings.receipts import see_receipt
@@ -21,5 +21,7 @@ feature = declare(
     aliases=("账本", "记帐", "记账本"),
     items=lambda services, message: [*projects.items(services, message), *plans.items(services, message)],
     restored=restored,
+    steps=setting_up.STEPS,
+    holds_data=setting_up.holds_data,
     sees=see_receipt,
 )

@@ -3,7 +3,7 @@
 import re
 
 from chinese.patterns import lazy_pattern
-from function_calls.features.group.readings.words import BECOMES, HERE, OFF, ON
+from function_calls.features.group.readings.words import HERE, OFF, ON
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
@@ -14,7 +14,6 @@ rules = Rules()
 
 _TO_READ = lazy_pattern("天气|新闻|资讯|日报|周报|账本|总结|搜索|记录")
 _LONGEST = 120
-_KINDS = {"work": "工作|公司|办公|团队|同事", "family": "家庭|家人|家族"}
 
 
 def _any_title(u: Utterance) -> str:
@@ -50,16 +49,6 @@ def switch(u: Utterance) -> FunctionCall | None:
     return call(
         "feature_switch", features=re.findall(name, match["names"]), on=bool(match.groupdict().get("on"))
     )
-
-
-@rules.add
-def kind(u: Utterance) -> FunctionCall | None:
-    for name, words in _KINDS.items():
-        if u.match(rf"[把将]?{HERE}(?![为是]){BECOMES} ?(?:{words})(?:群|群?模式)") or u.match(
-            rf"(?:设置|{ON}) ?(?:{words})群(?:模式)?"
-        ):
-            return call("group_kind", kind=name)
-    return None
 
 
 @rules.add

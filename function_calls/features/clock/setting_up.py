@@ -1,0 +1,46 @@
+"""What a new group is asked about clock-in."""
+
+from function_calls.context import Context
+from function_calls.setting_up import LEAD_IN, TAIL, Step
+from function_calls.spec import FunctionCall, call
+from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.wall_clock import LOOSE_CLOCK, read_clock
+from services.attendance.policy import Policy
+
+_HOURS = (
+    rf"{LEAD_IN}(?:上下?班(?:时间)?是?)?[ :]*[从朝]?(?P<start>{LOOSE_CLOCK})(?![\d零一二三四五六七八九十])"
+    rf"(?:上班?|开[门工始]|到[岗店]|来)?[ ,]*(?:[干做上开]?到|至|[-~—–]+|下班)? ?(?P<end>{LOOSE_CLOCK})"
+    rf"(?:下班?|关门|打烊|收工|结束|走)?{TAIL}"
+)
+_WEEKS = {
+    "six_days": "单休|[做上]六休一|(?:[每一]周)?(?:休息?[一1]天|上?[六6]天)|只?(?:周[日天]休息?|休周[日天])|周一到周?六(?:上班)?",
+    "statutory": "(?:周末)?双休|[做上]五休二|(?:[每一]周)?(?:休息?[两2]天|上?[五5]天)|周(?:末|六周?[日天])都?休息?|周一到周?五(?:上班)?",
+}
+
+
+def _hours(u: Utterance) -> FunctionCall | None:
+    if not (match := u.match(_HOURS)):
+        return None
+    start, end = read_clock(match["start"]), read_clock(match["end"])
+    if max(start.hour, end.hour) > 23 or max(start.minute, end.minute) > 59:
+        return None
+    # 9点到6点 ends in the evening, 2点到10点 starts in the afternoon, and 22点到6点 ends in the morning.
+    first = start.hour + 12 * (start.is_bare and 0 < start.hour < 5)
+    is_evening = end.is_bare and 0 < end.hour < 12 and first < end.hour + 12 and "次日" not in match["end"]
+    return call("clock_setup", start=start.at(first), end=end.at(end.hour + 12 * is_evening))
+
+
+def _week(u: Utterance) -> FunctionCall | None:
+    weeks = (week for week, words in _WEEKS.items() if u.match(f"{LEAD_IN}(?:{words}){TAIL}"))
+    return next((call("clock_setup", week=week) for week in weeks), None)
+
+
+STEPS = (
+    Step("hours", "clock_setup", "几点上班，几点下班？比如：9点到18点。倒班的可以先跳过，以后再排班", _hours),
+    Step("week", "clock_setup", "单休还是双休？轮休的可以先跳过，以后按人排", _week),
+)
+
+
+def holds_data(ctx: Context) -> bool:
+    attendance = ctx.services.attendance
+    return bool(attendance.members.of(ctx.chat)) or attendance.policy(ctx.chat) != Policy()
