@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from runtime.data_folder import temporary_database
 from runtime.logs import configure_logs
 from runtime.settings import Settings
+from services.attendance import Stretch
 from services.records import Records
 from storage.migrate import known_revisions
 from storage.tables.base import Base
@@ -36,6 +37,8 @@ _ADMIN = (
 )
 _IN_GROUP = (
     "上班打卡",
+    "补卡 昨天上班 9:05",
+    "本月考勤表",
     "记录：修好了导出乱码",
     "火锅300 AA",
     "别吐槽我",
@@ -77,6 +80,9 @@ def _fill(bot: TestBot) -> None:
     )
     services, owner = bot.services, (zhang.chat, zhang.chat.member(zhang.id), zhang.name)
     Records(services.database, services.clock, _Wish, "wishes", *owner, True).add(_Wish(text="去看海"))
+    services.attendance.stretches.add(
+        zhang.chat, zhang.id, services.attendance.today(zhang.chat), Stretch("overtime", 90)
+    )
     alone.says("讲个笑话")
     boss.chats("报销单周五前交给我")
     zhang.says("完成提醒 2")

@@ -21,7 +21,7 @@ from storage.tables.queues import Delivery
 MAX_ROWS = 2000
 """Work that changes more is not noted, since putting it back would hold up reminders."""
 
-_PASSING = {"inbox", "topics", "token_use", "chat_lines"}
+_PASSING = {"inbox", "topics", "token_use", "chat_lines", "attendance_presence"}
 """These tables follow the conversation, which cannot be taken back."""
 _STRUCK_OUT: dict[str, Json] = {
     "reminders": {"state": "cancelled", "next_at": None},

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from chinese.wording import WEEKDAY_NAMES
-from services.attendance.sheet import Line, Sheet, Totals
+from services.attendance.judging import Line
+from services.attendance.sheet import Sheet, Totals
 from services.attendance.wording import KINDS, MARKS, punch_time, say_excuse
 from services.spreadsheet import Cell, Table
 from storage.identity import Chat

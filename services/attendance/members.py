@@ -1,33 +1,66 @@
-"""Who has punched in a chat, and whom its admin expects to."""
+"""Who has punched in a chat, and who was expected to on which days."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 
+from services.attendance.presence import Gaps, Presence
+from services.attendance.terms import Terms, Timeline, value_on
 from storage.database import Database
 from storage.identity import Chat
 from storage.tables.attendance import AttendanceMemberRow as Row
+from storage.tables.attendance import AttendanceTermRow
+
+_LISTED = "listed"
+_WORDS = {True: "on", False: "off", None: ""}
 
 
 class Enrolled(NamedTuple):
     name: str
     since: str
-    listed: bool | None
+    """The first day of a punch or a place on the roster; empty if there is none yet."""
+    listings: Timeline
+    gaps: Gaps
 
-    def is_expected(self, roster_fixed: bool) -> bool:
-        return (bool(self.since) and not roster_fixed) if self.listed is None else self.listed
+    def listed(self, day: str) -> bool | None:
+        """Whether an admin had put them on the roster or taken them off it; None if neither."""
+        word = value_on(self.listings, day)
+        return word == _WORDS[True] if word else None
+
+    def is_expected(self, day: str, roster_fixed: bool, has_shift: bool) -> bool:
+        if self.gaps and any(
+            first <= day and not (back and back <= day) for first, back in self.gaps.items()
+        ):
+            return False
+        listed = self.listed(day) if self.listings else None
+        if listed is None and has_shift:
+            return True
+        return "" < self.since <= day and (not roster_fixed if listed is None else listed)
 
 
 class Members:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, terms: Terms, presence: Presence) -> None:
         self._database = database
+        self._terms = terms
+        self._presence = presence
 
-    def of(self, chat: Chat) -> dict[str, Enrolled]:
+    def of(self, chat: Chat, member_id: str | None = None) -> dict[str, Enrolled]:
         query = select(Row.member_id, Row.name, Row.since, Row.listed).filter_by(chat=chat)
-        rows = self._database.rows(query.order_by(Row.since, Row.member_id))
-        return {key: Enrolled(name, since, listed) for key, name, since, listed in rows}
+        if member_id is not None:
+            query = query.filter_by(member_id=member_id)
+        terms, gaps = (
+            self._terms.timelines(chat, AttendanceTermRow.topic == _LISTED),
+            self._presence.gaps(chat),
+        )
+        members = {}
+        for key, name, since, listed in self._database.rows(query.order_by(Row.since, Row.member_id)):
+            undated = [] if listed is None else [("", _WORDS[listed])]
+            members[key] = Enrolled(
+                name, since, terms.get(key, {}).get(_LISTED, []) + undated, gaps.get(key, {})
+            )
+        return members
 
     def chats(self, member_id: str | None = None) -> list[Chat]:
         """Those with any record, or with one of this member."""
@@ -38,7 +71,7 @@ class Members:
     def note(
         self, chat: Chat, names: Mapping[str, str], since: date | None = None, listed: bool | None = None
     ) -> None:
-        """Keep the names. `since` only ever moves a member's first day back."""
+        """Keep the names. `since` only ever moves a member's first day back, and `listed` holds for all days."""
         with self._database.write() as session:
             for member_id, name in names.items():
                 row = session.get(Row, (chat, member_id)) or Row(chat=chat, member_id=member_id, since="")
@@ -50,6 +83,7 @@ class Members:
                 session.add(row)
             session.flush()
 
-    def clear_list(self, chat: Chat) -> None:
-        with self._database.write() as session:
-            session.execute(update(Row).filter_by(chat=chat).values(listed=None))
+    def set_listed(
+        self, chat: Chat, member_ids: Collection[str], listed: bool | None, since: date, through: date
+    ) -> None:
+        self._terms.put(chat, member_ids, _LISTED, _WORDS[listed], since, through)

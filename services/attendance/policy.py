@@ -1,9 +1,11 @@
 """The rules that a chat sets for its own working day."""
 
+from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta, tzinfo
-from typing import Literal
+from typing import Any, Literal
 
 from chinese import Workdays
+from services.attendance.shifts import DAY_MINUTES, Plan, Shift, minute_of
 from services.preferences import Preference
 
 Week = Literal["statutory", "six_days", "alternating"]
@@ -19,6 +21,8 @@ class Policy(Preference):
 
     start: time | None = None
     end: time | None = None
+    break_start: time | None = None
+    break_minutes: int = 0
     grace_minutes: int = 0
     turnover: time = time(5)
     week: Week = "statutory"
@@ -28,6 +32,56 @@ class Policy(Preference):
     makeup_quota: int = 5
     overhears: bool = False
     roster_fixed: bool = False
+    dated: dict[date, dict[str, Any]] = {}
+    """The fields that change from each day on. Those above hold before any of them."""
+
+    def on(self, day: date) -> "Policy":
+        """The rules as they are on this day."""
+        fields: dict[str, Any] = dict(self) | {"dated": {}}
+        for since in sorted(self.dated):
+            if since <= day:
+                fields |= self.dated[since]
+        return Policy.model_validate(fields)
+
+    def changed(self, changes: Mapping[str, Any], since: date | None, today: date) -> dict[str, Any]:
+        """The fields to store. A change replaces those made from its day until today; undated, all of them."""
+        first, last = (since, max(since, today)) if since else (date.min, date.max)
+        dated = {
+            day: {
+                name: value
+                for name, value in fields.items()
+                if not (name in changes and first <= day <= last)
+            }
+            for day, fields in self.dated.items()
+        }
+        if since:
+            checked = Policy.model_validate(changes).model_dump(mode="json", include=set(changes))
+            dated[since] = dated.get(since, {}) | checked
+        return {
+            **({} if since else changes),
+            "dated": {day: fields for day, fields in dated.items() if fields},
+        }
+
+    @property
+    def follows_shifts(self) -> bool:
+        """Whether the hours run across the turnover, which then cannot tell one day from the next."""
+        if self.start is None or self.end is None:
+            return False
+        return self._minute(self.end) <= self._minute(self.start)
+
+    @property
+    def hours(self) -> Plan:
+        """The plan of a workday, for a member who has none of their own."""
+        if self.start is None or self.end is None:
+            start, end = (None if clock is None else self._minute(clock) for clock in (self.start, self.end))
+            return Plan(works=True, start=start, end=end)
+        shift = Shift(
+            start=self.start, end=self.end, break_start=self.break_start, break_minutes=self.break_minutes
+        )
+        return Plan.of(shift, "group", days_later=self.start < self.turnover and not self.follows_shifts)
+
+    def _minute(self, clock: time) -> int:
+        return minute_of(clock) + DAY_MINUTES * (clock < self.turnover)
 
     def day_of(self, local: datetime) -> date:
         return local.date() - _DAY if local.time() < self.turnover else local.date()

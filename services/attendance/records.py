@@ -33,6 +33,9 @@ class Record(NamedTuple):
     morning: Excuse | Literal[""] = ""
     afternoon: Excuse | Literal[""] = ""
     note: str = ""
+    morning_kind: str = ""
+    """Of leave: 事假, 病假 and so on. Empty if none was said."""
+    afternoon_kind: str = ""
 
     @property
     def punched(self) -> bool:
@@ -44,7 +47,7 @@ class Record(NamedTuple):
 
     @property
     def seconds(self) -> int:
-        """Between the two punches as they are shown, to the minute."""
+        """Between the two punches as they are shown, to the minute. What was worked is `Line.seconds`."""
         if self.in_at is None or self.out_at is None:
             return 0
         return (self.out_at // 60 - self.in_at // 60) * 60
@@ -96,6 +99,23 @@ class Records:
             _set(row, kind, int(at.timestamp()), mark)
             session.flush()
 
+    def replaced(self, chat: Chat, first: date, last: date) -> list[tuple[Record, Kind]]:
+        """The punches that later ones replaced, oldest first, each as a record that holds it alone."""
+        query = select(Row.member_id, Row.day, Row.zone, Row.earlier).where(
+            Row.chat == chat, Row.day.between(first.isoformat(), last.isoformat())
+        )
+        return [
+            (
+                Record(
+                    key, day, zone, **{f"{old['kind']}_at": old["at"], f"{old['kind']}_mark": old["mark"]}
+                ),
+                old["kind"],
+            )
+            for key, day, zone, earlier in self._database.rows(query.order_by(Row.day))
+            for old in earlier
+            if old["at"] is not None
+        ]
+
     def last_punched(self, chat: Chat, member_id: str, since: datetime) -> date | None:
         """The day that the member's latest punch or make-up was for."""
         query = (
@@ -130,13 +150,15 @@ class Records:
         halves: Iterable[tuple[date, Collection[Half]]],
         excuse: Excuse | None,
         note: str = "",
+        kind: str = "",
     ) -> None:
-        """None withdraws whatever excused those halves."""
+        """None withdraws whatever excused those halves. Only leave has a `kind`."""
         with self._database.write() as session:
             for day, parts in halves:
                 row = self._row(chat, member_id, day)
                 for part in parts:
                     setattr(row, part, excuse or "")
+                    setattr(row, f"{part}_kind", kind if excuse == "leave" else "")
                 row.note = (note or row.note) if row.morning or row.afternoon else ""
             session.flush()
 

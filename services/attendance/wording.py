@@ -2,11 +2,24 @@
 
 from datetime import date
 
+from services.attendance.judging import DayKind
+from services.attendance.log import Action
 from services.attendance.records import Kind, Record
 from services.spreadsheet import ClockTime
 
 KINDS: dict[Kind, str] = {"in": "上班", "out": "下班"}
 EXCUSES: dict[str, str] = {"leave": "请假", "field": "外勤", "trip": "出差"}
+DAY_KINDS: dict[DayKind, str] = {"workday": "工作日", "rest_day": "休息日", "holiday": "法定节假日"}
+ACTIONS: dict[Action, str] = {
+    "made_up": "补卡",
+    "corrected": "更正",
+    "undone": "撤销打卡",
+    "excused": "请假外勤",
+    "overtime": "加班",
+    "withdrawn": "撤回",
+    "approved": "批准",
+    "rejected": "驳回",
+}
 MARKS = {"": "", "made_up": "补卡", "corrected": "管理员更正"}
 
 
@@ -16,7 +29,8 @@ def punch_time(record: Record, kind: Kind) -> ClockTime | None:
 
 
 def say_excuse(record: Record) -> str:
-    if record.morning == record.afternoon:
-        return EXCUSES.get(record.morning, "")
-    halves = (("上午", record.morning), ("下午", record.afternoon))
-    return "，".join(half + EXCUSES[excuse] for half, excuse in halves if excuse)
+    morning = record.morning_kind or EXCUSES.get(record.morning, "")
+    afternoon = record.afternoon_kind or EXCUSES.get(record.afternoon, "")
+    if morning == afternoon:
+        return morning
+    return "，".join(half + word for half, word in (("上午", morning), ("下午", afternoon)) if word)

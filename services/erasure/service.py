@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Text, cast, delete, select
+from sqlalchemy import ColumnElement, Select, Text, cast, delete, select, update
 
 from services.clock import Clock
 from services.directory import Directory
@@ -19,7 +19,14 @@ from storage.database import Database
 from storage.identity import Chat, Member
 from storage.outbox import Letter, Outbox
 from storage.pruning import delete_in_chunks
-from storage.tables.attendance import AttendanceDayRow, AttendanceMemberRow
+from storage.tables.attendance import (
+    AttendanceDayRow,
+    AttendanceLogRow,
+    AttendanceMemberRow,
+    AttendancePresenceRow,
+    AttendanceStretchRow,
+    AttendanceTermRow,
+)
 from storage.tables.chatlog import ChatLineRow
 from storage.tables.chats import TokenUseRow, TopicRow
 from storage.tables.ledger import BatchRow, EntryRow
@@ -134,9 +141,19 @@ class Erasure:
 
     def _erase_records(self, member: Member) -> None:
         database, private = self.database, member.private_chat
-        for table in (AttendanceDayRow, AttendanceMemberRow, FragmentRow):
+        for table in (
+            AttendanceDayRow,
+            AttendanceLogRow,
+            AttendanceMemberRow,
+            AttendancePresenceRow,
+            AttendanceStretchRow,
+            AttendanceTermRow,
+            FragmentRow,
+        ):
             theirs = in_account(table.chat, member.account) & (table.member_id == member.id)
             delete_in_chunks(database, table, theirs)
+        made = in_account(AttendanceLogRow.chat, member.account) & (AttendanceLogRow.by_id == member.id)
+        database.execute(update(AttendanceLogRow).where(made).values(by_id="", by_name=""))
         delete_in_chunks(database, RecordRow, RecordRow.member == member)
         delete_in_chunks(database, EntryRow, EntryRow.book == private)
         delete_in_chunks(database, BatchRow, BatchRow.book == private)

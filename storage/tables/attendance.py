@@ -1,4 +1,4 @@
-"""Clock-in: one row for each member's working day in each chat."""
+"""Clock-in: each member's working days in each chat, and what they are judged by."""
 
 from datetime import datetime
 
@@ -27,6 +27,9 @@ class AttendanceDayRow(Base):
     morning: Mapped[str]
     """What excuses this half of the day, if anything."""
     afternoon: Mapped[str]
+    morning_kind: Mapped[str] = mapped_column(server_default="")
+    """Of leave: 事假, 病假 and so on."""
+    afternoon_kind: Mapped[str] = mapped_column(server_default="")
     note: Mapped[str]
     earlier: Mapped[list[Json]]
     """The punches that each change replaced, oldest first, for undoing."""
@@ -42,4 +45,66 @@ class AttendanceMemberRow(Base):
     since: Mapped[str]
     """The first day on which the member was expected, as an ISO date; empty if there is none yet."""
     listed: Mapped[bool | None]
-    """Whether an admin put the member on the roster or took them off it; empty if neither."""
+    """Whether an admin put the member on the roster or took them off it, before any dated term; empty if neither."""
+
+
+class AttendanceTermRow(Base):
+    """Something that holds from a day on, until a later row of the same topic and member."""
+
+    __tablename__ = "attendance_terms"
+
+    chat: Mapped[Chat] = mapped_column(primary_key=True)
+    topic: Mapped[str] = mapped_column(primary_key=True)
+    since: Mapped[str] = mapped_column(primary_key=True)
+    member_id: Mapped[str] = mapped_column(primary_key=True)
+    """Empty for what belongs to the whole chat."""
+    value: Mapped[str]
+    """Empty where nothing holds any longer."""
+
+
+class AttendanceStretchRow(Base):
+    """Some hours of leave, or of approved overtime."""
+
+    __tablename__ = "attendance_stretches"
+    __table_args__ = (Index(None, "chat", "day"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    chat: Mapped[Chat]
+    day: Mapped[str]
+    member_id: Mapped[str]
+    purpose: Mapped[str]
+    kind: Mapped[str]
+    note: Mapped[str]
+    start: Mapped[int | None]
+    """Minutes after the midnight that begins the day; empty if only a length was said."""
+    minutes: Mapped[int]
+
+
+class AttendanceLogRow(Base):
+    """A change to a member's day, and who made it."""
+
+    __tablename__ = "attendance_log"
+    __table_args__ = (Index(None, "chat", "day"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    chat: Mapped[Chat]
+    day: Mapped[str]
+    member_id: Mapped[str]
+    action: Mapped[str]
+    detail: Mapped[str]
+    by_id: Mapped[str]
+    by_name: Mapped[str]
+    at: Mapped[datetime]
+
+
+class AttendancePresenceRow(Base):
+    """When the platform listed a member in the group."""
+
+    __tablename__ = "attendance_presence"
+
+    chat: Mapped[Chat] = mapped_column(primary_key=True)
+    member_id: Mapped[str] = mapped_column(primary_key=True)
+    seen: Mapped[str]
+    """The last such day; empty while they are gone."""
+    gaps: Mapped[Json | None]
+    """The first day of each time away, to the day on which they were back."""

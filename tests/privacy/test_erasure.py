@@ -7,6 +7,7 @@ from sqlalchemy.exc import OperationalError
 
 import runtime.daemon  # noqa: F401  (Its chores declare preferences.)
 from platforms.messages import Attachment
+from services.attendance import REST, Stretch
 from services.erasure import rows, traces
 from services.preferences import Preference
 from services.records import Records
@@ -17,6 +18,7 @@ from storage.tables.chats import TokenUseRow
 from storage.tables.reports import FragmentRow
 
 ERASED_TABLES = {
+    *("attendance_log", "attendance_presence", "attendance_stretches", "attendance_terms"),
     *("attendance_days", "attendance_members", "chat_lines", "fragments", "inbox", "ledger_batches"),
     *(
         "ledger_entries",
@@ -89,6 +91,10 @@ def seed(bot, person, word, folder):
     bill.write_text(BILL.format(word), encoding="utf-8")
     assert private.says("", kind="file", attachment=Attachment(name=bill.name, ref=str(bill))).ok
     services = bot.services
+    do(person, "补卡 今天上班 8:05", "本月考勤表")
+    day = services.attendance.today(person.chat)
+    services.attendance.stretches.add(person.chat, person.id, day, Stretch("overtime", 60, note=word))
+    services.attendance.plans.set_weekday(person.chat, person.id, 6, REST, day)
     owner = (person.chat, person.chat.member(person.id), person.name)
     Records(services.database, services.clock, RootModel[list[str]], "notes", *owner, True).add(
         RootModel([word])

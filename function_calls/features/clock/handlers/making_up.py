@@ -98,6 +98,10 @@ def _store(ctx: Context, member: tuple[str, str], day: date, kind: Kind, at: dat
     attendance.members.note(ctx.chat, {member_id: name}, since=day)
     line, old = attendance.line(ctx.chat, member_id, day), say_punch(before, kind)
     punch = f"{say_day(day, ctx.today)}{KINDS[kind]} {say_punch(line.record, kind)}"
+    detail = clauses([f"{KINDS[kind]} {say_punch(line.record, kind)}", old and f"原来是 {old}"])
+    attendance.log.add(
+        ctx.chat, member_id, day, mark or "corrected", detail, (ctx.sender.id, ctx.sender_name)
+    )
     return clauses([punch, old and f"原来是 {old}", say_lapse(line, kind), say_hours(line.record.seconds)])
 
 

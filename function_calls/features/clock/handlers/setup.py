@@ -113,11 +113,7 @@ def clock_roster_set(ctx: Context, args: RosterArgs) -> FunctionResult:
         named |= group.names
     if not named and args.action != "reset":
         raise Refusal("名单里有谁？比如：设置考勤名单 @李四 @王建国")
-    if args.action in ("set", "reset"):
-        attendance.members.clear_list(ctx.chat)
-        attendance.set_policy(ctx.chat, roster_fixed=args.action == "set")
-    listed = args.action != "remove"
-    attendance.members.note(ctx.chat, named, since=working_day(ctx) if listed else None, listed=listed)
+    attendance.change_roster(ctx.chat, args.action, named, working_day(ctx))
     return FunctionResult.reply("已更新。" + _say_roster(ctx, attendance.roster_among(ctx.chat, group)))
 
 
