@@ -54,7 +54,7 @@ class Boundary:
         options = (datetime.combine(day + DAY * offset, clock, local.tzinfo) for offset in (0, 1, -1))
         return min(options, key=lambda at: abs(minute_in(day, at) - middle))
 
-    def distance(self, day: date, local: datetime, kind: Kind) -> int:
+    def distance(self, day: date, kind: Kind, local: datetime) -> int:
         """Minutes from the time at which such a punch is usually made."""
         plan, hours = self._schedule.plan(self._member_id, day), self._schedule.policy(day).hours
         usual = (plan.start, hours.start, 9 * 60) if kind == "in" else (plan.end, hours.end, 18 * 60)
@@ -79,7 +79,8 @@ class Boundary:
             kind = "out" if record.punched or now >= plan.end - _LAST_HOUR else "in"
         if kind == "in":
             return (abs(now - plan.start), day, kind) if now < plan.end else None
-        if not record.punched and now <= plan.start:
+        has_moved_on = record.out_at is not None and self._record(day + DAY).punched
+        if has_moved_on or (not record.punched and now <= plan.start):
             return None
         # Where two shifts meet, the open one is closed first, and then the next is begun.
         lean = -_LAST_HOUR if record.punched and record.out_at is None else 1

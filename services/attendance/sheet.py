@@ -28,6 +28,8 @@ class Totals:
     leave_days: float = 0
     away_days: float = 0
     absent: int = 0
+    shifts: int = 0
+    """Days on which the member had a shift of their own."""
     late_minutes: int = 0
     early_minutes: int = 0
     overtime: dict[DayKind, int] = field(default_factory=dict)
@@ -54,8 +56,9 @@ class Totals:
     def of(cls, lines: Iterable[Line]) -> "Totals":
         totals = cls()
         for line in lines:
-            _, record, _, late, early, lacks_in, lacks_out, _, seconds, stretches = line
+            _, record, _, late, early, lacks_in, lacks_out, plan, seconds, stretches = line
             totals.days += record.punched
+            totals.shifts += plan.works and plan.is_own
             totals.seconds += seconds
             if late or early:
                 totals.late += late > 0

@@ -8,18 +8,29 @@ from function_calls.arguments import Days
 from function_calls.context import Context
 from function_calls.spec import Refusal
 from services.access import Role
-from services.attendance import Policy
+from services.attendance import Action, Policy
 
 CLOCK_TOPIC = "clock"
 LONGEST_RANGE = 366
 
 
 def policy_of(ctx: Context) -> Policy:
-    return ctx.services.attendance.policy(ctx.chat)
+    return ctx.services.attendance.policy(ctx.chat, working_day(ctx))
 
 
 def working_day(ctx: Context) -> date:
-    return policy_of(ctx).day_of(ctx.now)
+    return ctx.services.attendance.policy(ctx.chat, ctx.today).day_of(ctx.now)
+
+
+def own_day(ctx: Context, member_id: str) -> date:
+    """The member's working day, which follows their shift."""
+    return ctx.services.attendance.day_of(ctx.chat, member_id, ctx.now)
+
+
+def log_change(ctx: Context, member_id: str, day: date, action: Action, detail: str) -> None:
+    ctx.services.attendance.log.add(
+        ctx.chat, member_id, day, action, detail, (ctx.sender.id, ctx.sender_name)
+    )
 
 
 def asked_days(ctx: Context, days: Days | None, *, or_month: bool = False) -> Days:

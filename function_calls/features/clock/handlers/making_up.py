@@ -1,7 +1,8 @@
 """Punches for a time that has passed: a member's 补卡, and an admin's correction."""
 
 import re
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
+from itertools import product
 from typing import Annotated
 
 from pydantic import Field
@@ -12,7 +13,9 @@ from function_calls.arguments import PastDay, PastTime, When
 from function_calls.context import Context
 from function_calls.features.clock.handlers.common import (
     CLOCK_TOPIC,
+    log_change,
     makeups_used,
+    own_day,
     policy_of,
     subject,
     working_day,
@@ -20,7 +23,7 @@ from function_calls.features.clock.handlers.common import (
 from function_calls.features.clock.handlers.wording import clauses, say_hours, say_lapse, say_punch
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
 from services.access import Role
-from services.attendance import Kind, Mark, Policy
+from services.attendance import Kind, Mark
 from services.attendance.wording import KINDS
 
 functions = Functions()
@@ -41,7 +44,7 @@ def clock_makeup(ctx: Context, args: MakeUpArgs) -> FunctionResult:
         raise Refusal("这里不能补卡，请找管理员更正。")
     if args.date:
         _check_window(ctx, args.date)
-    day, kind, at = _punch_meant(ctx, args)
+    day, kind, at = _punch_meant(ctx, args, ctx.sender.id)
     _check_window(ctx, day)
     before = records.on(ctx.chat, ctx.sender.id, day)
     standing = before.at(kind)
@@ -71,7 +74,7 @@ class CorrectArgs(MakeUpArgs):
 )
 def clock_correct(ctx: Context, args: CorrectArgs) -> FunctionResult:
     member = subject(ctx, args.who)
-    day, kind, at = _punch_meant(ctx, args)
+    day, kind, at = _punch_meant(ctx, args, member[0])
     if (ctx.today - day).days > 366:
         raise Refusal("只能更正一年内的打卡。")
     at = at.replace(tzinfo=ctx.services.directory.zone(ctx.chat.member(member[0])))
@@ -99,14 +102,12 @@ def _store(ctx: Context, member: tuple[str, str], day: date, kind: Kind, at: dat
     line, old = attendance.line(ctx.chat, member_id, day), say_punch(before, kind)
     punch = f"{say_day(day, ctx.today)}{KINDS[kind]} {say_punch(line.record, kind)}"
     detail = clauses([f"{KINDS[kind]} {say_punch(line.record, kind)}", old and f"原来是 {old}"])
-    attendance.log.add(
-        ctx.chat, member_id, day, mark or "corrected", detail, (ctx.sender.id, ctx.sender_name)
-    )
-    return clauses([punch, old and f"原来是 {old}", say_lapse(line, kind), say_hours(line.record.seconds)])
+    log_change(ctx, member_id, day, mark or "corrected", detail)
+    return clauses([punch, old and f"原来是 {old}", say_lapse(line, kind), say_hours(line.seconds)])
 
 
-def _punch_meant(ctx: Context, args: MakeUpArgs) -> tuple[date, Kind, datetime]:
-    policy, when = policy_of(ctx), args.time_spec
+def _punch_meant(ctx: Context, args: MakeUpArgs, member_id: str) -> tuple[date, Kind, datetime]:
+    when = args.time_spec
     if when is None or not isinstance(when.value, Instant) or not when.value.hour_said:
         about = when.words if when and isinstance(when.value, Day | Instant) else ""
         which = KINDS[args.kind] if args.kind else ""
@@ -115,16 +116,16 @@ def _punch_meant(ctx: Context, args: MakeUpArgs) -> tuple[date, Kind, datetime]:
     said = when.value
     # With the day and the hour in one breath, 昨天凌晨1点 is that very moment; 昨天下班 1:30 is the night after.
     exact = said.day_said and (args.date is None or said.at.date() != args.date)
-    options = []
-    for clock in _readings(when, said):
-        at = (
-            datetime.combine(said.at.date(), clock, ctx.zone)
-            if exact or said.is_offset
-            else policy.moment(args.date or working_day(ctx), clock, ctx.zone)
-        )
-        options += [(kind, at) for kind in KINDS if args.kind in (None, kind)]
-    kind, at = min(options, key=lambda option: _distance(policy, *option))
-    return policy.day_of(at), kind, at
+    asked = said.at.date() if exact or said.is_offset else args.date or own_day(ctx, member_id)
+    boundary, options = ctx.services.attendance.boundary(ctx.chat, member_id, asked), []
+    for clock, kind in product(_readings(when, said), [args.kind] if args.kind else KINDS):
+        by_calendar = datetime.combine(asked, clock, ctx.zone)
+        day, at = asked, boundary.moment(asked, clock, ctx.now)
+        # 今天下班 6:00, said after a night shift, is this morning's and not tomorrow's.
+        if exact or said.is_offset or by_calendar <= ctx.now < at:
+            day, at = boundary.day_of(by_calendar, kind), by_calendar
+        options.append((day, kind, at))
+    return min(options, key=lambda option: boundary.distance(*option))
 
 
 def _readings(when: When, said: Instant) -> list[time]:
@@ -134,10 +135,3 @@ def _readings(when: When, said: Instant) -> list[time]:
     if said.is_offset or beyond_twelve or _SETTLED_HOUR.search(words):
         return [clock]
     return [clock.replace(hour=clock.hour % 12 + half) for half in (12, 0)]
-
-
-def _distance(policy: Policy, kind: Kind, at: datetime) -> timedelta:
-    """From the time at which such a punch is usually made."""
-    usual = (policy.start or time(9)) if kind == "in" else (policy.end or time(18))
-    assert at.tzinfo is not None
-    return abs(at - policy.moment(policy.day_of(at), usual, at.tzinfo))

@@ -10,6 +10,8 @@ from function_calls.context import Context
 from function_calls.features.clock.handlers.common import (
     CLOCK_TOPIC,
     end_topic,
+    log_change,
+    own_day,
     policy_of,
     private_note,
     subject,
@@ -38,9 +40,11 @@ class PunchArgs(Args):
     writes="打.{0,4}卡|签.?[到退]|[上下]班|到了|到岗|收工",
 )
 def clock_record(ctx: Context, args: PunchArgs) -> FunctionResult:
-    attendance, day = ctx.services.attendance, working_day(ctx)
+    attendance = ctx.services.attendance
+    attendance.notice(ctx.chat, ctx.sender.id)
+    day, by_shift = attendance.boundary(ctx.chat, ctx.sender.id, ctx.today).place(ctx.now, args.kind)
     before = attendance.records.on(ctx.chat, ctx.sender.id, day)
-    kind = args.kind or _kind_meant(ctx, before)
+    kind = args.kind or (_kind_meant(ctx, before) if before.punched else by_shift or "in")
     _check(ctx, before, kind)
     aside = "" if before.punched else private_note(ctx)
     attendance.records.put(ctx.chat, ctx.sender.id, day, kind, ctx.now, "")
@@ -51,7 +55,7 @@ def clock_record(ctx: Context, args: PunchArgs) -> FunctionResult:
         f"{KINDS[kind]}打卡{'已更新' if before.at(kind) else '成功'} {line.record.at(kind):%H:%M}",
         f"记在{say_date(day, ctx.today)}" if day != ctx.today else "",
         say_lapse(line, kind),
-        say_hours(line.record.seconds),
+        say_hours(line.seconds),
         "还没有上班卡，可以补卡" if line.record.owes("in") else "",
     ]
     return FunctionResult(clauses(parts) + aside, merge=CLOCK_TOPIC)
@@ -84,7 +88,11 @@ def _check(ctx: Context, record: Record, kind: Kind) -> None:
 
 def _repeated(ctx: Context, record: Record, kind: Kind) -> Refusal:
     day = date.fromisoformat(record.day)
-    which = f"（{policy_of(ctx).turnover:%H:%M} 前算{say_date(day, ctx.today)}）" if day != ctx.today else ""
+    shown, which = say_date(day, ctx.today), ""
+    if day != working_day(ctx):
+        which = f"（{shown}的班）"
+    elif day != ctx.today:
+        which = f"（{policy_of(ctx).turnover:%H:%M} 前算{shown}）"
     refusal = Refusal(f"已打过卡：{KINDS[kind]} {say_punch(record, kind)}{which}")
     refusal.merge = CLOCK_TOPIC
     return refusal
@@ -107,7 +115,7 @@ def clock_undo(ctx: Context, args: UndoArgs) -> FunctionResult:
     records, policy, today = ctx.services.attendance.records, policy_of(ctx), working_day(ctx)
     member_id, name = subject(ctx, args.who)
     since = policy.moment(today, policy.turnover, ctx.zone)
-    day = args.date or records.last_punched(ctx.chat, member_id, since) or today
+    day = args.date or records.last_punched(ctx.chat, member_id, since) or own_day(ctx, member_id)
     is_admin, shown = ctx.role >= Role.CHAT_ADMIN, say_date(day, ctx.today)
     if (today - day).days > policy.makeup_days and not is_admin:
         raise Refusal(f"只能撤销 {policy.makeup_days} 天内的打卡，更早的请找管理员。")
@@ -121,4 +129,6 @@ def clock_undo(ctx: Context, args: UndoArgs) -> FunctionResult:
     whose = "" if member_id == ctx.sender.id else name
     restored = say_punch(records.on(ctx.chat, member_id, day), kind)
     done = f"已撤销{whose}{shown} {say_punch(before, kind)} 的{KINDS[kind]}打卡"
-    return FunctionResult.reply(clauses([done, restored and f"恢复为 {restored}"]))
+    restored = restored and f"恢复为 {restored}"
+    log_change(ctx, member_id, day, "undone", clauses([f"{KINDS[kind]} {say_punch(before, kind)}", restored]))
+    return FunctionResult.reply(clauses([done, restored]))

@@ -12,6 +12,7 @@ from function_calls.context import Context
 from function_calls.features.clock.handlers.common import (
     asked_days,
     makeups_used,
+    own_day,
     policy_of,
     private_note,
     working_day,
@@ -56,7 +57,7 @@ def clock_query(ctx: Context, args: QueryArgs) -> FunctionResult:
     if EVERYONE in members:
         return overview(ctx, days, args.only)
     texts = (
-        _makeups_left(ctx, key, name, days) if args.makeups else _history(ctx, key, name, days, args)
+        _makeups_left(ctx, key, name, days) if args.makeups else _history(ctx, key, name, args)
         for key, name in members.items()
     )
     return FunctionResult("\n".join(texts) + private_note(ctx), foreign=list(members) != [ctx.sender.id])
@@ -70,7 +71,9 @@ def _makeups_left(ctx: Context, member_id: str, name: str, days: Days) -> str:
     return f"{whose}{day.month}月已补卡 {used} 次，还能补 {max(quota - used, 0)} 次"
 
 
-def _history(ctx: Context, member_id: str, name: str, days: Days, args: QueryArgs) -> str:
+def _history(ctx: Context, member_id: str, name: str, args: QueryArgs) -> str:
+    today = own_day(ctx, member_id)
+    days = args.date or Days(today, today)
     sheet = ctx.services.attendance.sheet(ctx.chat, *days, working_day(ctx), member_id)
     lines = list(sheet.lines(member_id))
     title = ("" if member_id == ctx.sender.id else f"{name} ") + days.describe(ctx.today)
@@ -84,11 +87,7 @@ def _history(ctx: Context, member_id: str, name: str, days: Days, args: QueryArg
         if not line.record.punched:
             return f"{title}没有打卡记录，{say_line(line)}"
         kind = args.kind
-        unmade = (
-            f"，还没打{KINDS[kind]}卡"
-            if kind and line.record.owes(kind) and line.day == working_day(ctx)
-            else ""
-        )
+        unmade = f"，还没打{KINDS[kind]}卡" if kind and line.record.owes(kind) and line.day == today else ""
         return f"{title}：{say_line(line)}{unmade}"
     return "\n".join([f"{title}：{say_totals(Totals.of(lines))}", *_rows(ctx, lines)])
 
@@ -97,7 +96,7 @@ def _finding(ctx: Context, title: str, lines: list[Line], lapse: Lapse, *, one_d
     """The answer first, and then the days that bear it out."""
     found, word = lines_with(lines, lapse), LAPSES[lapse][0]
     shown = say_line(lines[0]) if one_day and lines else ""
-    if reason := why_uncounted(ctx, lapse):
+    if not found and (reason := why_uncounted(ctx, lapse)):
         return f"{title}：{shown}\n{reason}" if shown else reason
     if not found:
         return clauses([f"{title}没有{word}", shown])
@@ -125,7 +124,7 @@ def clock_streak(ctx: Context, args: StreakArgs) -> FunctionResult:
     if EVERYONE in members:
         raise Refusal("连续打卡要一个一个查。看全员可以说：本月考勤表")
     for key, name in members.items():
-        current, best = ctx.services.attendance.streaks(ctx.chat, key, working_day(ctx))
+        current, best = ctx.services.attendance.streaks(ctx.chat, key, own_day(ctx, key))
         who = "你" if key == ctx.sender.id else name
         texts.append(f"{who}已连续打卡{current}天，最长{best}天" if best else f"{who}在这里还没有打卡记录")
     return FunctionResult.reply("\n".join(texts))

@@ -20,5 +20,9 @@ def restored(ctx: Context, changes: Sequence[Change]) -> list[str]:
 def _line(ctx: Context, member_id: str, day: date) -> str:
     whose = "" if member_id == ctx.sender.id else ctx.services.directory.name(ctx.chat, member_id)
     line = ctx.services.attendance.line(ctx.chat, member_id, day)
-    state = f"恢复为：{say_line(line)}" if line.record.punched or line.record.excused else "现在没有考勤记录"
+    state = (
+        f"恢复为：{say_line(line)}"
+        if line.record.punched or line.record.excused or line.stretches
+        else "现在没有考勤记录"
+    )
     return f"已撤销，{whose}{say_date(day, ctx.today)}{state}"

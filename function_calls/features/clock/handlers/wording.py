@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Literal
 
 from function_calls.durations import say_worked
-from services.attendance import Kind, Line, Record, Totals
-from services.attendance.wording import KINDS, MARKS, punch_time, say_excuse
+from services.attendance import Kind, Line, Record, Stretch, Totals
+from services.attendance.wording import DAY_KINDS, KINDS, MARKS, punch_time, say_excuse
 
 Lapse = Literal["late", "early", "lacking", "leave_days", "away_days"]
 """A field of `Totals` that can be asked about."""
@@ -32,8 +32,10 @@ def say_lapse(line: Line, kind: Kind) -> str:
 def say_line(line: Line) -> str:
     """上班 09:05（迟到5分钟），下班 18:00，工时8小时55分钟."""
     record = line.record
+    hours = [say_stretch(stretch) for stretch in line.stretches]
+    shift = line.plan.shift.name if line.plan.shift else ""
     if line.lacks_in and line.lacks_out:
-        return "缺卡"
+        return clauses([shift, "缺卡", *hours])
     parts = []
     for (kind, word), lacking in zip(KINDS.items(), (line.lacks_in, line.lacks_out), strict=True):
         if shown := say_punch(record, kind):
@@ -41,7 +43,13 @@ def say_line(line: Line) -> str:
             parts.append(f"{word} {shown}" + (f"（{notes}）" if notes else ""))
         elif lacking:
             parts.append(f"{word}缺卡")
-    return clauses([*parts, say_hours(record.seconds), say_excuse(record)])
+    return clauses([shift, *parts, say_hours(line.seconds), say_excuse(record), *hours])
+
+
+def say_stretch(stretch: Stretch) -> str:
+    """病假2小时, or 加班1小时30分钟."""
+    word = "加班" if stretch.purpose == "overtime" else stretch.kind or "请假"
+    return word + say_worked(stretch.seconds)
 
 
 def say_hours(seconds: int) -> str:
@@ -50,18 +58,48 @@ def say_hours(seconds: int) -> str:
 
 def say_count(totals: Totals, lapse: Lapse) -> str:
     """迟到2次; empty if there is none."""
+    if lapse == "leave_days":
+        return _say_leave(totals)
     (word, unit), count = LAPSES[lapse], getattr(totals, lapse)
     return f"{word}{count:g}{unit}" if count else ""
 
 
+def _say_leave(totals: Totals) -> str:
+    """请假2天（病假1天、年假1天）."""
+    days, hours = totals.leave_days_by_kind, totals.leave_seconds_by_kind
+    if not (days or hours):
+        return ""
+    kinds = [kind + _say_length(days.get(kind, 0), hours.get(kind, 0)) for kind in days | hours if kind]
+    return f"请假{_say_length(totals.leave_days, totals.leave_seconds)}" + (
+        f"（{'、'.join(kinds)}）" if kinds else ""
+    )
+
+
+def _say_length(days: float, seconds: int) -> str:
+    return "又".join(filter(None, [f"{days:g}天" if days else "", say_worked(seconds) if seconds else ""]))
+
+
+def _say_overtime(totals: Totals) -> str:
+    parts = (
+        f"{word}加班{say_worked(totals.overtime[kind])}"
+        for kind, word in DAY_KINDS.items()
+        if kind in totals.overtime
+    )
+    return clauses(parts)
+
+
 def say_totals(totals: Totals) -> str:
-    counts = (say_count(totals, lapse) for lapse in LAPSES)
+    counts = {lapse: say_count(totals, lapse) for lapse in LAPSES}
+    if totals.absent and totals.shifts:  # A group without shifts keeps its shorter table.
+        counts["lacking"] += f"（全天未到{totals.absent}天）"
     made_up = f"补卡{totals.made_up}次" if totals.made_up else ""
-    return clauses([f"出勤{totals.days}天", say_hours(totals.seconds), *counts, made_up])
+    return clauses(
+        [f"出勤{totals.days}天", say_hours(totals.seconds), _say_overtime(totals), *counts.values(), made_up]
+    )
 
 
 def lines_with(lines: Iterable[Line], lapse: Lapse) -> list[Line]:
-    return [line for line in lines if getattr(Totals.of([line]), lapse)]
+    return [line for line in lines if say_count(Totals.of([line]), lapse)]
 
 
 def say_names(names: Iterable[str]) -> str:
