@@ -4,6 +4,7 @@ from function_calls.features.clock.handlers import (
     excusing,
     exporting,
     making_up,
+    nudging,
     punching,
     queries,
     setup,
@@ -11,5 +12,5 @@ from function_calls.features.clock.handlers import (
 )
 from function_calls.spec import Functions
 
-_MODULES = (punching, queries, making_up, excusing, team, exporting, setup)
+_MODULES = (punching, queries, making_up, excusing, team, exporting, setup, nudging)
 functions = Functions.joined(*(module.functions for module in _MODULES))

@@ -1,26 +1,23 @@
-"""What an admin sets: the rules, the roster and the nudge."""
+"""What an admin sets: the rules and the roster."""
 
 from datetime import time, timedelta
 from typing import Literal
 
 from pydantic import Field, field_validator
 
-from chinese import Instant, Repeat
 from chinese.calendars import period
 from function_calls import people
-from function_calls.arguments import FutureTime, Names, When
+from function_calls.arguments import Names
 from function_calls.context import Context
 from function_calls.features.clock.handlers.common import policy_of, working_day
+from function_calls.features.clock.handlers.nudging import follow_the_shifts
 from function_calls.features.clock.handlers.wording import say_names
-from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, call
-from function_calls.timed.calls import schedule_call, scheduled_calls
+from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from services.access import Role
-from services.attendance import Kind, Policy, Week
+from services.attendance import Policy, Week
 from storage.identity import EVERYONE
 
 functions = Functions.sharing(for_model=False)
-
-_NUDGE = "clock_missing"
 
 
 class SetupArgs(Args):
@@ -66,6 +63,7 @@ def clock_setup(ctx: Context, args: SetupArgs) -> FunctionResult:
                 f"一天从 {policy.turnover:%H:%M} 算起，下班（{end:%H:%M}）要晚于上班（{start:%H:%M}）。"
                 "夜班请先说：设置跨天时间 12:00"
             )
+    follow_the_shifts(ctx)
     return FunctionResult.reply(f"已设置。\n{_say_policy(ctx, policy)}")
 
 
@@ -125,44 +123,3 @@ def clock_roster(ctx: Context, args: Args) -> FunctionResult:
 def _say_roster(ctx: Context, roster: dict[str, str]) -> str:
     text = f"考勤名单（{len(roster)}人）：{say_names(roster.values())}" if roster else "考勤名单是空的"
     return text + ("" if policy_of(ctx).roster_fixed else "\n打过卡的人会自动加入。")
-
-
-class NudgeArgs(Args):
-    time_spec: FutureTime | None = None
-    kind: Kind = Field("in", title="上班或下班")
-
-
-@functions.add(
-    description="到点只@还没打卡的人",
-    examples=["每天9:10提醒没打卡的人"],
-    writes="提醒|催",
-    role=Role.CHAT_ADMIN,
-)
-def clock_nudge(ctx: Context, args: NudgeArgs) -> FunctionResult:
-    """A new repeating nudge replaces the old one of its kind."""
-    when = args.time_spec
-    if when is None or (isinstance(when.value, Repeat) and not when.value.time_said):
-        raise Question("几点催打卡？比如：9:10", "time", "time_spec", about=when.words if when else "每天")
-    value = when.value
-    if isinstance(value, Instant) and not value.day_said and not value.is_offset:
-        clock = value.at.time()
-        # The next 9:10 may be tonight's, but a nudge to punch in is for the morning.
-        if args.kind == "in" and clock.hour >= 18 and when.words[0] in "6789六七八九十":
-            clock = clock.replace(hour=clock.hour - 12)
-        value = Repeat(times=(clock,), time_said=True)
-    if isinstance(value, Repeat):
-        if value.only == "workdays" and policy_of(ctx).week != "statutory":
-            value = value.model_copy(update={"only": None})  # The nudge knows this chat's Saturdays.
-        nudges = scheduled_calls(ctx, _NUDGE)
-        if old := [one for one in nudges if one.call and one.call["arguments"].get("kind") == args.kind]:
-            ctx.services.reminders.cancel(old)
-    label = f"提醒还没打卡的人（{'下班' if args.kind == 'out' else '上班'}卡，休息日不催）"
-    return schedule_call(ctx, call(_NUDGE, kind=args.kind), When(when.words, value), label)
-
-
-@functions.add(description="不再催打卡", examples=["关闭催打卡"], writes="催|提醒", role=Role.CHAT_ADMIN)
-def clock_nudge_stop(ctx: Context, args: Args) -> FunctionResult:
-    if not (nudges := scheduled_calls(ctx, _NUDGE)):
-        raise Refusal("这里没有设催打卡。")
-    ctx.services.reminders.cancel(nudges)
-    return FunctionResult.reply("好的，不再催打卡了。")

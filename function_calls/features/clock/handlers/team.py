@@ -6,6 +6,7 @@ from chinese import say_date
 from function_calls.arguments import Days, PastDays
 from function_calls.context import Context
 from function_calls.features.clock.handlers.common import asked_days, policy_of, private_note, working_day
+from function_calls.features.clock.handlers.nudging import who_is_due
 from function_calls.features.clock.handlers.wording import (
     LAPSES,
     Lapse,
@@ -31,6 +32,8 @@ class MissingArgs(Args):
     date: PastDays | None = None
     kind: Kind = Field("in", title="上班或下班")
     nudge: bool = False
+    after_minutes: int | None = Field(None, ge=0, le=240, title="分钟数")
+    """For a nudge that follows the shifts."""
 
 
 @functions.add(description="谁还没打卡", examples=["谁还没打卡", "催一下没打卡的人"])
@@ -39,17 +42,18 @@ def clock_missing(ctx: Context, args: MissingArgs) -> FunctionResult:
     attendance, days = ctx.services.attendance, asked_days(ctx, args.date)
     if days.first != days.last:
         return overview(ctx, days)
+    if days.first == working_day(ctx) and (ctx.schedule_id is not None or args.nudge):
+        due = who_is_due(ctx, args.kind, args.after_minutes)
+        may_mention = len(due) <= SMALL_GROUP or ctx.role >= Role.CHAT_ADMIN
+        if may_mention and (due or ctx.schedule_id is not None):
+            text = f"⏰ 还没{'打下班卡' if args.kind == 'out' else '打卡'}，别忘了"
+            return FunctionResult(text if due else "", at_list=",".join(due))
     day, shown = days.first, say_date(days.first, ctx.today)
     roster = attendance.roster(ctx.chat, day) if ctx.chat.is_group else {ctx.sender.id: ctx.sender_name}
     stored = {record.member_id: record for record in attendance.records.between(ctx.chat, day, day)}
     records = {key: stored.get(key) or Record(key, day.isoformat()) for key in roster}
     missing = {key: roster[key] for key, record in records.items() if _is_missing(record, args.kind)}
     is_workday, punch = attendance.is_workday(ctx.chat, day), "打下班卡" if args.kind == "out" else "打卡"
-    # Someone who never came has no reason to punch out.
-    due = [key for key in missing if is_workday and (args.kind == "in" or key in stored)]
-    may_mention = len(due) <= SMALL_GROUP or ctx.role >= Role.CHAT_ADMIN
-    if may_mention and (ctx.schedule_id is not None or (args.nudge and due)):
-        return FunctionResult(f"⏰ 还没{punch}，别忘了" if due else "", at_list=",".join(due))
     if day > ctx.today:
         raise Refusal(f"{shown}还没到。")
     if not is_workday:
