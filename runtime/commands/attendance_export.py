@@ -2,7 +2,9 @@
 
 import re
 from argparse import Namespace
-from datetime import date, datetime
+from datetime import date
+
+from loguru import logger
 
 from chinese import Workdays
 from chinese.calendars import Span, period
@@ -11,7 +13,7 @@ from runtime.data_folder import existing_database
 from runtime.errors import UsageError
 from runtime.settings import Settings
 from services.attendance import Attendance
-from services.attendance.export import Team, attendance_tables
+from services.attendance.export import Person, attendance_tables, day_table, people_of
 from services.clock import real_clock
 from services.directory import Directory
 from services.preferences import Preferences
@@ -25,9 +27,14 @@ def run(options: Namespace, settings: Settings) -> None:
         preferences = Preferences(database)
         directory = Directory(preferences, lambda _: None, settings.timezone)
         attendance = Attendance(database, real_clock, preferences, directory, Workdays(settings.workdays))
-        teams = [_team(attendance, chat, month, now) for chat in _chats(attendance, options.chat)]
-    summary, days = attendance_tables(teams)
-    write_tables(options.output, csv=days, xlsx=[summary, days])
+        people = [
+            one for chat in _chats(attendance, options.chat) for one in _people(attendance, chat, month)
+        ]
+    write_tables(
+        options.output, csv=day_table(people), xlsx=attendance_tables(people, month, settings.timezone)
+    )
+    if waiting := sum(person.waiting for person in people):
+        logger.warning("Requests that wait for approval, and are in no figure: {}", waiting)
 
 
 def _month(text: str) -> date:
@@ -46,6 +53,6 @@ def _chats(attendance: Attendance, wanted: str | None) -> list[Chat]:
     return found
 
 
-def _team(attendance: Attendance, chat: Chat, month: Span, now: datetime) -> Team:
-    sheet = attendance.sheet(chat, *month, attendance.policy(chat).day_of(now))
-    return Team(chat, sheet, attendance.names(chat, sheet, month.last))
+def _people(attendance: Attendance, chat: Chat, month: Span) -> list[Person]:
+    sheet = attendance.sheet(chat, *month, attendance.today(chat))
+    return people_of(attendance, chat, month, sheet, attendance.names(chat, sheet))

@@ -20,7 +20,7 @@ _LONGEST_CELL = 32_767
 _LONGEST_NAME = 31
 _LONGEST_TITLE = 100
 _A4 = 9
-_WIDEST = 50
+_WIDEST, _GRID_TITLE = 50, 9
 _MARGIN, _FILTER_BUTTON = 2, 2
 _FIRST_SURE_DAY = date(1900, 3, 1)
 """Excel has no days before 1900, and believes in a 29 February in that year."""
@@ -81,9 +81,9 @@ def _fill_sheet(sheet: Any, table: Table, rows: Sequence[Sequence[Cell]], style:
         sheet.set_row(0, 26)
     body = partial(style, **(_RULED if table.is_grid else {"valign": "top"}))
     for column, title in enumerate(table.header):
-        sheet.write_string(top, column, _text(title), style(**_HEADER, text_wrap="\n" in title))
+        sheet.write_string(top, column, _text(title), style(**_HEADER, text_wrap=table.is_grid))
         widest = _fill_column(sheet, top + 1, column, [row[column] for row in rows], body)
-        heading = _width(title) + (0 if table.is_grid else _FILTER_BUTTON)
+        heading = min(_width(title), _GRID_TITLE) if table.is_grid else _width(title) + _FILTER_BUTTON
         sheet.set_column(column, column, max(widest, heading) + _MARGIN)
     sheet.set_row(top, 36 if table.is_grid else 22)
     sheet.freeze_panes(top + 1, table.header.index(table.frozen) + 1 if table.frozen else 0)

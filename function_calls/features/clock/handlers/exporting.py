@@ -2,14 +2,14 @@
 
 from pydantic import Field
 
-from chinese.calendars import period
+from chinese.calendars import Span, period
 from function_calls import people
 from function_calls.arguments import Days
 from function_calls.context import Context
 from function_calls.exporting import ExportArgs, exported, require_here, require_own_rows, say_days
 from function_calls.features.clock.handlers.common import asked_days, private_note, working_day
 from function_calls.spec import FunctionResult, Functions, Refusal
-from services.attendance.export import IDS, REASON, Team, attendance_tables
+from services.attendance.export import IDS, REASON, attendance_tables, people_of, say_waiting
 from storage.identity import EVERYONE
 
 functions = Functions()
@@ -35,6 +35,7 @@ def clock_export(ctx: Context, args: ClockExportArgs) -> FunctionResult:
         raise Refusal(f"{whose}{say_days(days)}没有打卡记录，没有可导出的。{private_note(ctx)}")
     # No query shows a group anyone's id, or why they took leave.
     hidden = (*IDS, REASON) if ctx.chat.is_group else IDS
-    tables = (table.without(hidden) for table in attendance_tables([Team(ctx.chat, sheet, names)]))
-    contents = f"{len(names)} 人，有汇总和每日明细两页。{private_note(ctx)}"
+    listed = people_of(attendance, ctx.chat, Span(*days), sheet, names)
+    tables = (table.without(hidden) for table in attendance_tables(listed, Span(*days), ctx.zone))
+    contents = f"{len(names)} 人，有汇总、月历、每日明细、原始打卡和修改记录。{say_waiting(listed)}{private_note(ctx)}"
     return exported(f"{whose}{say_days(days)}考勤表", contents, *tables)

@@ -1,0 +1,48 @@
+"""Everything that the tables say of each member, read once."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+
+from chinese.calendars import Span
+from services.attendance import Attendance, Correction, Kind, Line, Record, Sheet
+from storage.identity import Chat
+
+IDS = ("会话", "成员ID")
+NAME = "姓名"
+
+
+@dataclass(frozen=True)
+class Person:
+    who: tuple[str, str, str]
+    """The cells under `IDS` and `NAME`."""
+    lines: list[Line]
+    listed: dict[date, bool]
+    """Their days on the roster, and whether each is a workday of theirs."""
+    replaced: list[tuple[Record, Kind]]
+    corrections: list[Correction]
+    waiting: int
+    """Their requests for these days that nobody has answered."""
+
+
+def people_of(
+    attendance: Attendance, chat: Chat, days: Span, sheet: Sheet, names: Mapping[str, str]
+) -> list[Person]:
+    """`names` are the members to list, by id."""
+    replaced, corrections = defaultdict(list), defaultdict(list)
+    for record, kind in attendance.records.replaced(chat, *days):
+        replaced[record.member_id].append((record, kind))
+    for correction in attendance.log.between(chat, *days):
+        corrections[correction.member_id].append(correction)
+    return [
+        Person(
+            (chat.id, key, name),
+            list(sheet.lines(key)),
+            {day: sheet.schedule.plan(key, day).works for day in days.days if sheet.expects(key, day)},
+            replaced[key],
+            corrections[key],
+            0,
+        )
+        for key, name in names.items()
+    ]
