@@ -121,6 +121,9 @@ class Attendance:
                 ]
                 self.members.set_listed(chat, others, None, since, through)
                 self.set_policy(chat, since, roster_fixed=change == "set")
+            if change == "set":  # Their shifts would keep them on it.
+                planned = self.schedule(chat, since, date.max).planned
+                self.members.set_listed(chat, set(planned) - set(names), False, since, through)
             self.members.note(chat, names, since=since if listed else None)
             self.members.set_listed(chat, names, listed, since, through)
 

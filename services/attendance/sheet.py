@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from services.attendance.boundary import REACH, minute_in
+from services.attendance.boundary import REACH, Boundary, minute_in
 from services.attendance.judging import DayKind, Line, judge
 from services.attendance.members import Enrolled
 from services.attendance.plans import Schedule
@@ -129,6 +129,10 @@ class Sheet:
         member, plan = self.members.get(member_id), self.schedule.plan(member_id, day)
         fixed = self.schedule.policy(day).roster_fixed
         return member is not None and member.is_expected(day.isoformat(), fixed, plan.is_own)
+
+    def boundary(self, member_id: str) -> Boundary:
+        """It knows the moments of the sheet's days, but for the first and the last."""
+        return Boundary(self.schedule, member_id, self._records.get(member_id, {}))
 
     def line(self, member_id: str, day: date) -> Line:
         """Also for a day that holds nothing."""

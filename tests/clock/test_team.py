@@ -78,8 +78,8 @@ def test_the_work_week_picks_the_saturdays(bot, boss, setting, worked):
     assert not is_workday(boss.chat, date(2026, 4, 4))  # 清明
 
 
-def test_a_night_shift_needs_a_later_turnover(bot, zhang, boss):
-    assert not boss.says("设置上班时间 22:00-06:00").ok
+def test_a_night_shift_can_have_a_later_turnover(bot, zhang, boss):
+    assert not boss.says("设置上班时间 19:00-18:00").ok
     assert boss.says("设置上班时间 22:00-06:00，跨天时间 12:00").ok
     bot.wait_until("2026-03-02 22:00")
     zhang.says("打卡")

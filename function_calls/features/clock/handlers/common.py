@@ -27,6 +27,14 @@ def own_day(ctx: Context, member_id: str) -> date:
     return ctx.services.attendance.day_of(ctx.chat, member_id, ctx.now)
 
 
+def newcomers(ctx: Context) -> dict[str, str]:
+    """Those who have never punched and should, which admins need not: id to name."""
+    role, everyone = ctx.services.access.role, ctx.services.attendance.newcomers(ctx.chat, working_day(ctx))
+    return {
+        key: name for key, name in everyone.items() if role(ctx.chat.member(key), ctx.chat) < Role.CHAT_ADMIN
+    }
+
+
 def log_change(ctx: Context, member_id: str, day: date, action: Action, detail: str) -> None:
     ctx.services.attendance.log.add(
         ctx.chat, member_id, day, action, detail, (ctx.sender.id, ctx.sender_name)

@@ -125,7 +125,7 @@ def _punch_meant(ctx: Context, args: MakeUpArgs, member_id: str) -> tuple[date, 
         if exact or said.is_offset or by_calendar <= ctx.now < at:
             day, at = boundary.day_of(by_calendar, kind), by_calendar
         options.append((day, kind, at))
-    return min(options, key=lambda option: boundary.distance(*option))
+    return min(options, key=lambda option: (boundary.distance(*option), option[2] > ctx.now))
 
 
 def _readings(when: When, said: Instant) -> list[time]:

@@ -8,13 +8,14 @@ from chinese import Instant, Repeat
 from chinese.calendars import DAY, Span
 from function_calls.arguments import FutureTime, When
 from function_calls.context import Context
-from function_calls.features.clock.handlers.common import policy_of
+from function_calls.features.clock.handlers.common import newcomers, policy_of
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, call
 from function_calls.timed.calls import schedule_call, scheduled_calls
 from services.access import Role
 from services.attendance import Kind, Line, Plan
 from services.attendance.boundary import REACH, minute_in
 from services.attendance.shifts import DAY_MINUTES, minute_of
+from services.directory import SMALL_GROUP
 from services.reminders import State
 
 functions = Functions.sharing(for_model=False)
@@ -72,14 +73,16 @@ def who_is_due(ctx: Context, kind: Kind, after_minutes: int | None = None) -> li
     groups_day = policy_of(ctx).day_of(ctx.now)
     sheet = attendance.sheet(ctx.chat, *days, groups_day)
     group = ctx.services.directory.roster(ctx.chat)
-    members = sheet.expected if ctx.chat.is_group else [ctx.sender.id]
+    # In a large group, most of those who have never punched are not meant to.
+    new = newcomers(ctx) if group and len(group.names) <= SMALL_GROUP else {}
+    members = dict.fromkeys([*sheet.expected, *new]) if ctx.chat.is_group else [ctx.sender.id]
 
     def is_due(key: str, day: date) -> bool:
         line, now = sheet.line(key, day), minute_in(day, ctx.now)
         plan = line.plan
         if (
             not plan.works
-            or (ctx.chat.is_group and not sheet.expects(key, day))
+            or (ctx.chat.is_group and key not in new and not sheet.expects(key, day))
             or not _owes(line, kind, now)
         ):
             return False

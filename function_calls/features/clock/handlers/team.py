@@ -1,11 +1,21 @@
 """The whole chat: who is missing, who was late, and the month's table."""
 
+from collections.abc import Iterable
+from datetime import date
+
 from pydantic import Field
 
 from chinese import say_date
+from chinese.calendars import DAY
 from function_calls.arguments import Days, PastDays
 from function_calls.context import Context
-from function_calls.features.clock.handlers.common import asked_days, policy_of, private_note, working_day
+from function_calls.features.clock.handlers.common import (
+    asked_days,
+    newcomers,
+    policy_of,
+    private_note,
+    working_day,
+)
 from function_calls.features.clock.handlers.nudging import who_is_due
 from function_calls.features.clock.handlers.wording import (
     LAPSES,
@@ -14,11 +24,13 @@ from function_calls.features.clock.handlers.wording import (
     say_count,
     say_line,
     say_names,
+    say_stretch,
     say_totals,
 )
 from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from services.access import Role
-from services.attendance import Kind, Record, Totals
+from services.attendance import Kind, Line, Stretch, Totals
+from services.attendance.boundary import minute_in
 from services.attendance.wording import say_excuse
 from services.directory import SMALL_GROUP
 
@@ -26,6 +38,7 @@ functions = Functions.sharing(for_model=False)
 
 MOST_ROWS = 100
 _MOST_DAYS_NAMED = 5
+_YEAR = 366 * DAY
 
 
 class MissingArgs(Args):
@@ -49,29 +62,50 @@ def clock_missing(ctx: Context, args: MissingArgs) -> FunctionResult:
             text = f"⏰ 还没{'打下班卡' if args.kind == 'out' else '打卡'}，别忘了"
             return FunctionResult(text if due else "", at_list=",".join(due))
     day, shown = days.first, say_date(days.first, ctx.today)
-    roster = attendance.roster(ctx.chat, day) if ctx.chat.is_group else {ctx.sender.id: ctx.sender_name}
-    stored = {record.member_id: record for record in attendance.records.between(ctx.chat, day, day)}
-    records = {key: stored.get(key) or Record(key, day.isoformat()) for key in roster}
-    missing = {key: roster[key] for key, record in records.items() if _is_missing(record, args.kind)}
-    is_workday, punch = attendance.is_workday(ctx.chat, day), "打下班卡" if args.kind == "out" else "打卡"
     if day > ctx.today:
         raise Refusal(f"{shown}还没到。")
-    if not is_workday:
+    roster = attendance.roster(ctx.chat, day) if ctx.chat.is_group else {ctx.sender.id: ctx.sender_name}
+    if day >= working_day(ctx):
+        roster |= newcomers(ctx)
+    punch = "打下班卡" if args.kind == "out" else "打卡"
+    lines = _lines_now(ctx, roster, day, args.kind)
+    if not attendance.is_workday(ctx.chat, day) and not any(line.is_workday for line in lines.values()):
         return FunctionResult.reply(f"{shown}是休息日，不用打卡。")
     if not roster:
         return FunctionResult.reply(f"{shown}没有打卡记录，也还没有考勤名单。打过卡的人会自动加入。")
-    away = [f"{roster[key]}（{say_excuse(record)}）" for key, record in records.items() if record.excused]
-    lines = [
-        f"{shown}还没{punch}（{len(missing)}人）：{say_names(missing.values())}"
+    missing, others = [], []
+    for key, line in lines.items():
+        owes = line.is_workday and line.record.owes(args.kind) and line.record.out_at is None
+        if reason := say_excuse(line.record) or (owes and _why_not_yet(ctx, line)):
+            others.append(f"{roster[key]}（{reason}）")
+        if owes and not _why_not_yet(ctx, line):
+            missing.append(roster[key])
+    text = (
+        f"{shown}还没{punch}（{len(missing)}人）：{say_names(missing)}"
         if missing
-        else f"{shown}该打卡的都{punch}了。",
-        *([f"另有：{say_names(away)}"] if away else []),
-    ]
-    return FunctionResult("\n".join(lines) + private_note(ctx), foreign=True)
+        else f"{shown}该打卡的都{punch}了。"
+    )
+    aside = f"\n另有：{say_names(others)}" if others else ""
+    return FunctionResult(text + aside + private_note(ctx), foreign=True)
 
 
-def _is_missing(record: Record, kind: Kind) -> bool:
-    return record.owes(kind) and record.at("out") is None
+def _lines_now(ctx: Context, members: Iterable[str], day: date, kind: Kind) -> dict[str, Line]:
+    """Asked about today, it takes each member's own working day, which may be last night's."""
+    is_now = day in (working_day(ctx), ctx.today)
+    sheet = ctx.services.attendance.sheet(ctx.chat, day - 2 * DAY, day + 2 * DAY, working_day(ctx))
+    days = {key: sheet.boundary(key).day_of(ctx.now, kind) if is_now else day for key in members}
+    return {key: sheet.line(key, day if own == working_day(ctx) else own) for key, own in days.items()}
+
+
+def _why_not_yet(ctx: Context, line: Line) -> str:
+    """A member's own shift has not begun, or they are on leave just now."""
+    now, plan = minute_in(line.day, ctx.now), line.plan
+    if plan.is_own and plan.shift and plan.start is not None and now < plan.start:
+        return f"{plan.shift.start:%H:%M} 上班"
+    moment = Stretch("leave", 1, now)
+    return next(
+        (say_stretch(one) for one in line.stretches if one.purpose == "leave" and one.overlaps(moment)), ""
+    )
 
 
 class TableArgs(Args):
@@ -88,7 +122,12 @@ def why_uncounted(ctx: Context, lapse: Lapse | None) -> str:
     """Empty if this chat's rules can judge it."""
     policy = policy_of(ctx)
     needs = {"late": policy.start, "early": policy.end, "lacking": policy.start or policy.end}
-    if lapse is None or needs.get(lapse, True):
+    today = working_day(ctx)
+    if (
+        lapse is None
+        or needs.get(lapse, True)
+        or ctx.services.attendance.schedule(ctx.chat, today - _YEAR, today).planned
+    ):
         return ""
     return f"还没设上下班时间，不算{LAPSES[lapse][0]}。管理员可以说：设置上班时间 9:00-18:00"
 
@@ -103,7 +142,7 @@ def overview(ctx: Context, days: Days, only: Lapse | None = None) -> FunctionRes
     for key, name in attendance.names(ctx.chat, sheet, days.last).items():
         lines = list(sheet.lines(key))
         totals = Totals.of(lines)
-        if only and not getattr(totals, only):
+        if only and not say_count(totals, only):
             continue
         if only and days.first != days.last:
             found = [say_date(line.day, ctx.today) for line in lines_with(lines, only)]
@@ -111,7 +150,7 @@ def overview(ctx: Context, days: Days, only: Lapse | None = None) -> FunctionRes
             rows.append(f"{name}：{say_count(totals, only)}{which}")
         elif days.first != days.last:
             rows.append(f"{name}：{say_totals(totals)}")
-        elif lines or (days.first <= ctx.today and attendance.is_workday(ctx.chat, days.first)):
+        elif lines or (days.first <= ctx.today and sheet.schedule.plan(key, days.first).works):
             rows.append(f"{name}：{say_line(lines[0]) if lines else '未打卡'}")
     word, aside = LAPSES[only][0] if only else "", private_note(ctx)
     if not rows:

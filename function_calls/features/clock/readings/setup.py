@@ -20,6 +20,11 @@ _LEAD = rf"(?:(?:{_SET}|把|本群|我们|咱们|公司|是|以后|考勤规则|
 _GAP = lazy_pattern(r"[ ,;、。\n]*")
 _ON, _OFF = "(?:开启|打开|启用|允许|设置)", "(?:关闭|关掉|停用|取消|禁止|停止)"
 _NO_AT = "(?:免|不用|不需要|无需|不)(?:@|艾特|at) ?[你我]?(?:也能|也可以|就能|直接)?"
+_BREAK = "午休(?:时间)?"
+_SINCE = (
+    rf"(?:[从自]|(?<![^ ,;]))(?P<since>{TIME})(?:起|开始)(?:生效|执行|实行|算起?)?[ ,;]*"
+    rf"|追溯[到至](?P<back_to>{TIME})"
+)
 
 _CLAUSES: tuple[tuple[str, dict[str, Any]], ...] = (
     (
@@ -56,11 +61,30 @@ _CLAUSES: tuple[tuple[str, dict[str, Any]], ...] = (
     (rf"补卡(?:期限|时限|窗口|天数|范围|限)?{_TO}(?P<makeup_days>{NUMBER}) ?天以?内?", {}),
     (rf"{_OFF}(?:{_NO_AT}打卡|打卡{_NO_AT})|打卡(?:必须|需要|要)(?:@|艾特)[你我]?", {"overhears": False}),
     (rf"{_ON}?(?:{_NO_AT}打卡|打卡{_NO_AT})了?", {"overhears": True}),
+    (rf"{_BREAK}{_TO}从?(?P<break_start>{CLOCK}) ?(?:到|至|-+|~|—+) ?(?P<break_end>{CLOCK})", {}),
+    (rf"{_BREAK}{_TO}(?P<break_minutes>{NUMBER}) ?分钟", {}),
+    (rf"{_BREAK}{_TO}(?P<break_hours>{NUMBER}) ?个?小时", {}),
+    (r"(?:取消|清除)午休时间", {"break_minutes": 0}),
     (r"(?:取消|清除|清空)(?:上下班|上班|考勤)时间", {"no_hours": True}),
 )
 _SOUNDS_LIKE_A_RULE = lazy_pattern(
     "设|改|调|时间|考勤|宽限|迟到|补.*卡|打卡|工作[制周]|(?:我们|公司)是|以后|上班.+下班|实行|恢复|[本这]周|弹性"
 )
+
+
+@rules.add
+def dated(u: Utterance) -> FunctionCall | None:
+    """从本月1号起, before or after a rule or a change to the roster."""
+    if not u.times or not (match := re.search(_SINCE, u.shape)):
+        return None
+    since = u.said(match, "since" if match["since"] else "back_to")
+    rest = u.alone(f"{u.text[: match.start()]} {u.text[match.end() :]}")
+    if not u.asks and rest.match("把?(?:(?:考勤|打卡)规则|按新规则(?:重新算|重算|算)(?:考勤)?)"):
+        return call("clock_setup", since=since)
+    change = settings(rest) or roster(rest)
+    if not isinstance(change, FunctionCall) or change.name == "clock_roster":
+        return None
+    return call(change.name, **change.arguments, since=since)
 
 
 @rules.add
@@ -79,10 +103,15 @@ def settings(u: Utterance) -> FunctionCall | None:
         if found is None:
             return None
         match, fixed = found
-        arguments |= fixed | {name: _value(name, said) for name, said in match.groupdict().items()}
+        arguments |= fixed | {
+            name: _value(name, said, match.groupdict().get("start") or arguments.get("start"))
+            for name, said in match.groupdict().items()
+        }
         text = _GAP.sub("", text[match.end() :], count=1)
     if "saturday_worked" in arguments and arguments.get("week") != "alternating":
         return None
+    if "break_hours" in arguments:
+        arguments["break_minutes"] = 60 * (arguments.pop("break_hours") or 0)
     return call("clock_setup", **arguments)
 
 
@@ -92,12 +121,18 @@ def _clauses(text: str) -> Iterator[tuple[re.Match[str], dict[str, Any]]]:
     )
 
 
-def _value(name: str, said: str) -> object:
-    if name not in ("start", "end", "turnover"):
+def _value(name: str, said: str, start: str | None) -> object:
+    """A bare 6点 ends the day at 18:00, unless the `start` shows that the work is at night."""
+    if name not in ("start", "end", "turnover", "break_start", "break_end"):
         return parse_number(said)
     clock = read_clock(said)
-    is_evening = name == "end" and clock.is_bare and 0 < clock.hour < 12 and "次日" not in said
-    return clock.at(clock.hour + 12 * is_evening)
+    if not clock.is_bare or not 0 < clock.hour < 12 or re.search("次日|第二天", said):
+        return clock.at(clock.hour)
+    if name != "end":
+        return clock.at(clock.hour + 12 * (name.startswith("break") and clock.hour < 6))
+    begins = read_clock(start).hour if start else 9
+    is_night = begins > clock.hour + 10 or (begins < 4 and begins < clock.hour)
+    return clock.at(clock.hour + 12 * (not is_night))
 
 
 _LIST = "(?:考勤|打卡)(?:名单|人员|成员)"
