@@ -122,7 +122,7 @@ def _punch_meant(ctx: Context, args: MakeUpArgs, member_id: str) -> tuple[date, 
         by_calendar = datetime.combine(asked, clock, ctx.zone)
         day, at = asked, boundary.moment(asked, clock, ctx.now)
         # 今天下班 6:00, said after a night shift, is this morning's and not tomorrow's.
-        if exact or said.is_offset or by_calendar <= ctx.now < at:
+        if exact or said.is_offset or at == by_calendar or by_calendar <= ctx.now < at:
             day, at = boundary.day_of(by_calendar, kind), by_calendar
         options.append((day, kind, at))
     return min(options, key=lambda option: (boundary.distance(*option), option[2] > ctx.now))
