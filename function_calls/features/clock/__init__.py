@@ -1,20 +1,24 @@
 """Clocking in and out, and leave."""
 
 from function_calls.features.clock import handlers, readings, setting_up
-from function_calls.features.clock.agenda import absences
+from function_calls.features.clock.agenda import dated
 from function_calls.features.clock.handlers.restoring import restored
+from function_calls.features.clock.shifts import defining, planning, showing
+from function_calls.features.clock.shifts.readings import rules as shift_rules
 from function_calls.registry import declare
+from function_calls.spec import Functions
+from function_calls.understanding.rules import Rules
 from services.switches import Default
 
 feature = declare(
     "clock",
     "打卡",
-    handlers.functions,
-    readings.rules,
+    Functions.joined(handlers.functions, defining.functions, planning.functions, showing.functions),
+    Rules.joined(readings.rules, shift_rules),
     default=Default.PRIVATE,
     aliases=("考勤", "签到", "上下班打卡", "考勤打卡"),
     restored=restored,
-    agenda=absences,
+    agenda=dated,
     steps=setting_up.STEPS,
     holds_data=setting_up.holds_data,
 )

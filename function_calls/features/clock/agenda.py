@@ -1,11 +1,17 @@
-"""Leave, field work and trips, on the agenda."""
+"""Shifts, leave, field work and trips, on the agenda."""
 
 from collections.abc import Iterator
 from datetime import date
 
 from function_calls.context import Context
 from function_calls.dated import Dated, Part, Stretch, Whose
+from function_calls.features.clock.shifts.showing import on_the_agenda
 from services.attendance.wording import EXCUSES
+
+
+def dated(ctx: Context, stretch: Stretch, whose: Whose) -> Iterator[Dated]:
+    yield from on_the_agenda(ctx, stretch, whose)
+    yield from absences(ctx, stretch, whose)
 
 
 def absences(ctx: Context, stretch: Stretch, whose: Whose) -> Iterator[Dated]:

@@ -33,7 +33,7 @@ class NudgeArgs(Args):
 
 @functions.add(
     description="到点只@还没打卡的人",
-    examples=["每天9:10提醒没打卡的人"],
+    examples=["每天9:10提醒没打卡的人", "每个班开始后10分钟提醒没打卡的人"],
     writes="提醒|催",
     role=Role.CHAT_ADMIN,
 )

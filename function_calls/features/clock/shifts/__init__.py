@@ -1,0 +1,1 @@
+"""Named shifts, and who works which on what day."""
