@@ -133,7 +133,7 @@ def swap(u: Utterance, heard: Heard) -> Reading | None:
         or not (swapping := _swap(pieces))
     ):
         return None
-    if heard.intent == "rota.swap" and not u.is_on("clock"):
+    if heard.intent == "rota.swap" and not (u.is_on("clock") and pieces.of("days", "shift")):
         return None
     is_wish = bool(re.search("[想要]|申请|能不能", pieces.frame))
     return Reading([swapping], lambda: _gist(u), is_guess=is_wish, is_exhaustive=True, is_tracked=True)
