@@ -41,12 +41,12 @@ class Schedule:
         key, _, groups = self._day(day)
         if (topics := self._terms.get(member_id)) is None:
             return groups
-        return (
-            self._plan(self._dated[member_id].get(key, ""), key, "date")
-            or self._plan(value_on(topics.get(_WEEKDAYS[day.weekday()]), key), key, "weekday")
-            or (groups.works and self._plan(value_on(topics.get(_USUAL), key), key, "usual"))
-            or groups
-        )
+        if (value := self._dated[member_id].get(key)) and (plan := self._plan(value, key, "date")):
+            return plan
+        weekly = topics.get(_WEEKDAYS[day.weekday()])
+        if weekly and (plan := self._plan(value_on(weekly, key), key, "weekday")):
+            return plan
+        return (groups.works and self._plan(value_on(topics.get(_USUAL), key), key, "usual")) or groups
 
     def usual(self, member_id: str, day: date) -> Shift | None:
         """The one in force on this day, whether or not the day is worked."""

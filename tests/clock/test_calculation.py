@@ -171,3 +171,27 @@ def test_streaks_and_absences_follow_the_members_own_rest(bot, zhang, boss):
     assert zhang.says("连续打卡").text == "你已连续打卡2天，最长2天"
     bot.wait_until("2026-03-06 09:00")
     assert row(boss, "张三") == "张三：出勤2天，缺卡3天（全天未到1天）"
+
+
+def test_a_roster_that_is_set_leaves_out_those_with_a_shift(bot, zhang, li, boss):
+    give(bot, li, MONDAY, DAY)
+    assert "李四" in boss.says("考勤名单").text
+    assert "李四" not in boss.says("设置考勤名单 @张三").text
+
+
+def test_a_long_table_counts_those_whom_it_does_not_list(bot, boss):
+    names = {f"m{number}": f"成员{number}" for number in range(103)}
+    for key, name in names.items():
+        bot.conversation.platform.notice(bot.member(key, name, group="team").message("早"))
+    bot.services.attendance.change_roster(boss.chat, "set", names, MONDAY)
+    heading, *rows, more = boss.says("本月考勤表").text.splitlines()
+    assert ("（103人）" in heading, len(rows), more[:4]) == (True, 100, "还有3人")
+
+
+def test_erasing_takes_an_admins_name_off_their_corrections(bot, li, boss):
+    li.says("打卡")
+    boss.says("更正@李四 今天上班 8:30")
+    boss.says("删除我的数据")
+    boss.sends("确认")
+    [entry] = bot.services.attendance.log.between(li.chat, MONDAY, MONDAY)
+    assert (entry.detail, entry.by_id, entry.by_name) == ("上班 08:30，原来是 09:00", "", "")

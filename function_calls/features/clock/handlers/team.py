@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from itertools import islice
 
 from pydantic import Field
 
@@ -138,8 +139,11 @@ def overview(ctx: Context, days: Days, only: Lapse | None = None) -> FunctionRes
         raise Refusal(reason)
     attendance, title = ctx.services.attendance, days.describe(ctx.today)
     sheet = attendance.sheet(ctx.chat, *days, working_day(ctx))
-    rows = []
-    for key, name in attendance.names(ctx.chat, sheet, days.last).items():
+    names, rows = attendance.names(ctx.chat, sheet), []
+    lists_everyone = (
+        not only and days.first != days.last
+    )  # Then those beyond the last row need only be counted.
+    for key, name in islice(names.items(), MOST_ROWS if lists_everyone else None):
         lines = list(sheet.lines(key))
         totals = Totals.of(lines)
         if only and not say_count(totals, only):
@@ -155,6 +159,7 @@ def overview(ctx: Context, days: Days, only: Lapse | None = None) -> FunctionRes
     word, aside = LAPSES[only][0] if only else "", private_note(ctx)
     if not rows:
         return FunctionResult.reply(f"{title}{f'没有人{word}' if only else '没有打卡记录'}{aside}")
-    heading = f"{title}{word or '考勤'}（{len(rows)}人）"
-    more = [f"还有{len(rows) - MOST_ROWS}人，要完整的可以说：导出考勤表"] if len(rows) > MOST_ROWS else []
+    count = len(names if lists_everyone else rows)
+    heading = f"{title}{word or '考勤'}（{count}人）"
+    more = [f"还有{count - MOST_ROWS}人，要完整的可以说：导出考勤表"] if count > MOST_ROWS else []
     return FunctionResult("\n".join([heading, *rows[:MOST_ROWS], *more]) + aside, foreign=True)
