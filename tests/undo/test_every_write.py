@@ -24,6 +24,10 @@ SCRIPTS = {
     "group_admin_remove": ["把@李四 设为管理员", "取消@李四 的管理员"],
     "feature_switch": ["关闭打卡"],
     "clock_excuse_cancel": ["明天请假", "取消明天的请假"],
+    "clock_approve": ["开启请假审批", ("li", "明天请假"), "批准1"],
+    "clock_reject": ["开启请假审批", ("li", "明天请假"), "驳回1"],
+    "clock_request_withdraw": ["开启请假审批", ("li", "明天请假"), "撤回申请"],
+    "clock_overtime_cancel": ["今晚加班3小时", "取消今晚的加班"],
     "clock_nudge_stop": ["每天9:10提醒没打卡的人", "关闭催打卡"],
     "clock_shift_remove": ["设置班次 早班 8:00-16:00", "删除班次 早班"],
     "clock_plan_paste": ["设置班次 早班 8:00-16:00", "下周排班\n李四 早 早 早 早 早 休 休"],
@@ -60,7 +64,8 @@ SCRIPTS = {
     "ledger_rule_forget": ["星巴克归到咖啡", "删除分类规则 星巴克"],
     "ledger_category_remove": ["星巴克归到咖啡", "删除分类 咖啡"],
 }
-"""For a function whose first example is not enough. The last line calls it, and a number waits that many minutes."""
+"""For a function whose first example is not enough. The last line calls it, a number waits that many minutes,
+and a pair is another member's line."""
 WRITES = [name for name, function in FUNCTIONS.items() if function.writes and not function.no_undo]
 QUERIES = [name for name, function in FUNCTIONS.items() if not function.writes and function.examples]
 
@@ -105,7 +110,12 @@ def test_a_write_is_undone_whole(make_bot, server, database, name, tmp_path):
     person, fields = furnished(bot, name), {}
     *steps, last = SCRIPTS.get(name) or FUNCTIONS[name].examples[:1]
     for step in steps:
-        bot.wait(minutes=step) if isinstance(step, int) else person.says(step)
+        if isinstance(step, tuple):
+            asker = bot.member(step[0], bot.people[step[0]], group="team")
+            asker.says(step[1])
+            person = asker if name == "clock_request_withdraw" else person
+        else:
+            bot.wait(minutes=step) if isinstance(step, int) else person.says(step)
     bot.services.feeds.address = "https://bot.example.com"
     if name == "name_set":
         bot.conversation.platform.capabilities = Capabilities(names=False)

@@ -7,21 +7,21 @@ from function_calls.arguments import When
 from function_calls.context import Context
 from function_calls.features.tasks.model import Task
 from function_calls.spec import Question, Refusal
+from function_calls.timed.civil import CIVIL_UNTIL, civil
 from function_calls.timed.wording import say_next
 
 CHASES = 3
 FURTHEST = timedelta(days=366 * 2)
 
 _MORNING, _END_OF_WORK, _END_OF_DAY = time(9), time(18), time(23, 59)
-_CIVIL_FROM, _CIVIL_UNTIL = time(8), time(22)
 _ENDS_OF_PARTS = (
     (time(8), _MORNING),
     (time(12), time(12)),
     (time(17), _END_OF_WORK),
-    (time.max, _CIVIL_UNTIL),
+    (time.max, CIVIL_UNTIL),
 )
 """The hour that the grammar gives 早上, 上午, 下午 and 晚上 at the latest, and the hour at which each is over."""
-_DAY, _HOUR, _STEP = timedelta(days=1), timedelta(hours=1), timedelta(minutes=30)
+_DAY, _HOUR = timedelta(days=1), timedelta(hours=1)
 _LONG_TASK = timedelta(days=3)
 _SHORTEST_LEAD = timedelta(minutes=10)
 
@@ -57,19 +57,6 @@ def require_ahead(ctx: Context, at: datetime) -> datetime:
 def next_moment(ctx: Context, task: Task, after: datetime) -> datetime | None:
     moments = (*_notices(ctx, task), *_chases(ctx, task.due.astimezone(ctx.zone)))
     return min((at for at in moments if at > after), default=None)
-
-
-def civil(ctx: Context, at: datetime) -> datetime:
-    """`at`, or else the first half hour after it that is neither at night nor in the chat's quiet hours."""
-    at, quiet = at.astimezone(ctx.zone), ctx.services.timetable.quiet_hours(ctx.chat)
-    rounded = at.replace(minute=at.minute // 30 * 30, second=0, microsecond=0)
-    moments = [at, *(rounded + _STEP * step for step in range(1, _DAY // _STEP))]
-    by_day = [moment for moment in moments if _CIVIL_FROM <= moment.time() < _CIVIL_UNTIL]
-    return next((moment for moment in by_day if not (quiet and _within(moment.time(), *quiet))), by_day[0])
-
-
-def _within(clock: time, start: time, end: time) -> bool:
-    return start <= clock < end if start < end else clock >= start or clock < end
 
 
 def _notices(ctx: Context, task: Task) -> list[datetime]:

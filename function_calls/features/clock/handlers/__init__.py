@@ -5,12 +5,26 @@ from function_calls.features.clock.handlers import (
     exporting,
     making_up,
     nudging,
+    overtime,
     punching,
     queries,
     setup,
     team,
 )
+from function_calls.features.clock.handlers.approval import chasing, deciding
 from function_calls.spec import Functions
 
-_MODULES = (punching, queries, making_up, excusing, team, exporting, setup, nudging)
+_MODULES = (
+    punching,
+    queries,
+    making_up,
+    excusing,
+    overtime,
+    deciding,
+    chasing,
+    team,
+    exporting,
+    setup,
+    nudging,
+)
 functions = Functions.joined(*(module.functions for module in _MODULES))

@@ -11,9 +11,11 @@ from chinese import Day, Instant, fold, say_date, say_day
 from chinese.patterns import lazy_pattern
 from function_calls.arguments import PastDay, PastTime, When
 from function_calls.context import Context
+from function_calls.features.clock.handlers.approval import claims
+from function_calls.features.clock.handlers.approval.asking import ask_if_needed
 from function_calls.features.clock.handlers.common import (
     CLOCK_TOPIC,
-    log_change,
+    end_topic,
     makeups_used,
     own_day,
     policy_of,
@@ -24,6 +26,7 @@ from function_calls.features.clock.handlers.wording import clauses, say_hours, s
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
 from services.access import Role
 from services.attendance import Kind, Mark
+from services.attendance.approvals import MakeUp
 from services.attendance.wording import KINDS
 
 functions = Functions()
@@ -39,24 +42,20 @@ class MakeUpArgs(Args):
 
 @functions.add(description="补卡：本人漏打的卡", examples=["补卡 昨天上班 9:05"], writes="补|[忘漏]")
 def clock_makeup(ctx: Context, args: MakeUpArgs) -> FunctionResult:
-    policy, records = policy_of(ctx), ctx.services.attendance.records
+    policy = policy_of(ctx)
     if not policy.makeup_quota:
         raise Refusal("这里不能补卡，请找管理员更正。")
     if args.date:
         _check_window(ctx, args.date)
     day, kind, at = _punch_meant(ctx, args, ctx.sender.id)
     _check_window(ctx, day)
-    before = records.on(ctx.chat, ctx.sender.id, day)
-    standing = before.at(kind)
-    if standing and before.mark(kind) != "made_up":
-        improves = at < standing.replace(second=0) if kind == "in" else at > standing
-        if before.mark(kind) == "corrected" or not improves:
-            shown = f"{say_date(day, ctx.today)}已有{KINDS[kind]}卡 {say_punch(before, kind)}"
-            raise Refusal(f"{shown}，没有补。要改请找管理员。")
-    used = makeups_used(ctx, ctx.sender.id, day) + (before.mark(kind) != "made_up")
-    if used > policy.makeup_quota:
-        raise Refusal(f"{day.month}月的 {policy.makeup_quota} 次补卡已经用完了，请找管理员更正。")
+    claim = MakeUp(day=day, punch=kind, at=at, zone=ctx.zone.key)
+    if asked := ask_if_needed(ctx, claim):
+        end_topic(ctx)
+        return asked
+    claims.check(ctx, ctx.sender.id, claim)
     done = _store(ctx, (ctx.sender.id, ctx.sender_name), day, kind, at, "made_up")
+    used = makeups_used(ctx, ctx.sender.id, day)
     ctx.open_topic(CLOCK_TOPIC, {"date": day.isoformat()})
     return FunctionResult.reply(f"已补卡：{done}。{day.month}月还能补 {policy.makeup_quota - used} 次")
 
@@ -78,6 +77,7 @@ def clock_correct(ctx: Context, args: CorrectArgs) -> FunctionResult:
     if (ctx.today - day).days > 366:
         raise Refusal("只能更正一年内的打卡。")
     at = at.replace(tzinfo=ctx.services.directory.zone(ctx.chat.member(member[0])))
+    claims.check_order(ctx, member[0], day, kind, at)
     return FunctionResult.reply(f"已更正{member[1]}的打卡：{_store(ctx, member, day, kind, at, 'corrected')}")
 
 
@@ -90,20 +90,10 @@ def _check_window(ctx: Context, day: date) -> None:
 
 
 def _store(ctx: Context, member: tuple[str, str], day: date, kind: Kind, at: datetime, mark: Mark) -> str:
-    attendance, (member_id, name) = ctx.services.attendance, member
-    if at > ctx.now:
-        raise Refusal(f"{say_date(at.date(), ctx.today)} {at:%H:%M} 还没到，不能补未来的卡。")
-    before = attendance.records.on(ctx.chat, member_id, day)
-    came, left = (at, before.at("out")) if kind == "in" else (before.at("in"), at)
-    if came and left and left < came:
-        raise Refusal(f"下班（{left:%H:%M}）不能早于上班（{came:%H:%M}），这次没有记。")
-    attendance.records.put(ctx.chat, member_id, day, kind, at, mark)
-    attendance.members.note(ctx.chat, {member_id: name}, since=day)
-    line, old = attendance.line(ctx.chat, member_id, day), say_punch(before, kind)
+    replaced = claims.store_punch(ctx, member, day, kind, at, mark, by=(ctx.sender.id, ctx.sender_name))
+    line = ctx.services.attendance.line(ctx.chat, member[0], day)
     punch = f"{say_day(day, ctx.today)}{KINDS[kind]} {say_punch(line.record, kind)}"
-    detail = clauses([f"{KINDS[kind]} {say_punch(line.record, kind)}", old and f"原来是 {old}"])
-    log_change(ctx, member_id, day, mark or "corrected", detail)
-    return clauses([punch, old and f"原来是 {old}", say_lapse(line, kind), say_hours(line.seconds)])
+    return clauses([punch, replaced, say_lapse(line, kind), say_hours(line.seconds)])
 
 
 def _punch_meant(ctx: Context, args: MakeUpArgs, member_id: str) -> tuple[date, Kind, datetime]:

@@ -5,6 +5,7 @@ from datetime import date
 
 from chinese import say_date
 from function_calls.context import Context
+from function_calls.features.clock.handlers.approval.restoring import restored_requests
 from function_calls.features.clock.handlers.common import end_topic
 from function_calls.features.clock.handlers.wording import say_line
 from storage.changes import Change
@@ -14,7 +15,9 @@ def restored(ctx: Context, changes: Sequence[Change]) -> list[str]:
     days = sorted(change.key[1:] for change in changes if change.table == "attendance_days")
     if days:
         end_topic(ctx)
-    return [_line(ctx, member_id, date.fromisoformat(day)) for day, member_id in days]
+    return restored_requests(ctx, changes) + [
+        _line(ctx, member_id, date.fromisoformat(day)) for day, member_id in days
+    ]
 
 
 def _line(ctx: Context, member_id: str, day: date) -> str:

@@ -8,7 +8,8 @@ from chinese import NUMBER, Day, DayRange, Instant, TimeExpression, parse_number
 from chinese.patterns import lazy_pattern
 from function_calls.arguments import days_of
 from function_calls.features.clock.handlers.common import CLOCK_TOPIC
-from function_calls.features.clock.readings.words import if_said, is_about, members, said_times
+from function_calls.features.clock.readings.hours import LENGTH, hours_said
+from function_calls.features.clock.readings.words import LEAVE_KIND, if_said, is_about, members, said_times
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
@@ -18,6 +19,7 @@ from services.attendance.wording import EXCUSES
 rules = Rules()
 
 _FRIDAY, _NOON = 4, 12
+_NO_HOURS = {"minutes": None, "start": None, "end": None, "either_half": False}
 _AWAY = "假|出个?差|外[勤出]|休|请.{1,2}天"
 _LENGTH = lazy_pattern(
     rf"(?P<whole>{NUMBER})(?P<point>\.5)?个?(?:(?P<week>周|星期|礼拜)|天(?P<more>半)?)|半天|(?<![\d十])[1-4一两俩二三四]个?(?:小时|钟头)"
@@ -29,8 +31,17 @@ def plain_excuse(u: Utterance) -> Reading | None:
     is_plain = u.match(f"(?:{TIME} ?)?(?:请假|调休|外勤|出差)") and "?" not in u.folded and len(u.times) < 2
     if not is_plain or not _are_days(u.times) or _is_the_calendars(u):
         return None
-    excuse = call("clock_excuse", excuse=_excuse(u), **if_said("time_spec", u.times))
+    said = _hours(u, u.times) or if_said("time_spec", u.times)
+    excuse = call("clock_excuse", excuse=_excuse(u), **_kind(u), **said)
     return Reading([excuse], stands_alone=_stands_alone(u))
+
+
+@rules.add
+def plain_hours(u: Utterance) -> FunctionCall | None:
+    when = f"(?:{TIME} ?)*"
+    is_plain = u.match(f"我?{when}请?(?:{LENGTH})?的?(?:{LEAVE_KIND}|假) ?{when}(?:{LENGTH})?") and not u.asks
+    said = is_plain and _hours(u, u.times)
+    return call("clock_excuse", excuse="leave", **_kind(u), **said) if said else None
 
 
 @rules.hears("leave.take")
@@ -41,11 +52,16 @@ def take(u: Utterance, heard: Heard) -> Reading | None:
     times = [time for time in said_times(u) if time not in reasons]
     if not _are_days(times) or _is_the_calendars(u):
         return None
+    if _excuse(u) == "leave" and re.search("小时|钟头|分钟", heard.frame) and not _hours(u, times):
+        return None  # Hours that cannot be read must not become a whole day.
     excuse, spans = _excuse(u), [time.text for time in times]
-    if times and re.search("[假差休]一?直?到$", u.folded[: times[-1].span[0]]):
+    if hours := _hours(u, times):
+        spans = [hours.pop("time_spec", "")]
+    elif times and re.search("[假差休]一?直?到$", u.folded[: times[-1].span[0]]):
         spans = [f"{spans[0] if len(spans) > 1 else '今天'}到{spans[-1]}"]
-    arguments: dict[str, Any] = {"excuse": excuse, **if_said("who", who)}
-    arguments |= if_said("note", ["，".join(heard.words("c"))]) | (_length(u) if len(spans) < 2 else {})
+    arguments: dict[str, Any] = {"excuse": excuse, **_kind(u), **if_said("who", who)}
+    arguments |= if_said("note", ["，".join(heard.words("c"))])
+    arguments |= hours or (_length(u) if len(spans) < 2 else {})
     if re.search("补|[请休]了|忘", u.folded):
         arguments["past"] = True
     elif not times and re.search("[想要得几]", u.folded):
@@ -59,7 +75,7 @@ def take(u: Utterance, heard: Heard) -> Reading | None:
     is_doubtful = is_news or is_scattered or is_bygone or bool(reasons)
     return Reading(
         calls,
-        lambda: f"记{''.join(who)}{'、'.join(spans)}{EXCUSES[excuse]}",
+        lambda: f"记{''.join(who)}{'、'.join(spans)}{arguments.get('kind', EXCUSES[excuse])}",
         heard.parts,
         is_guess=is_doubtful,
         stands_alone=_stands_alone(u),
@@ -71,7 +87,7 @@ def cancel(u: Utterance, heard: Heard) -> Reading | None:
     if not is_about(u, _AWAY) or len(who := members(u)) > 1 or not _are_days(times := said_times(u)):
         return None
     excuse, spans = _excuse(u), [time.text for time in times]
-    whose = call("clock_excuse_cancel", excuse=excuse, **if_said("who", who))
+    whose = call("clock_excuse_cancel", excuse=excuse, **_kind(u), **if_said("who", who))
     return Reading(
         [whose.given(time_spec=span) for span in spans] or [whose],
         lambda: f"取消{''.join(who)}{'、'.join(spans)}{EXCUSES[excuse]}",
@@ -90,8 +106,10 @@ def move(u: Utterance) -> list[FunctionCall] | None:
         return None
     span, [time] = topic.data["span"], u.times
     moved = span | topic.data["details"] | {"time_spec": time.text}
-    if isinstance(time.value, Instant):
-        moved |= {"half": None}
+    if span["excuse"] == "leave" and (hours := _hours(u, u.times)):
+        moved |= {"time_spec": span["time_spec"], "half": None, "days": None} | _NO_HOURS | hours
+    elif isinstance(time.value, Instant):
+        moved |= {"half": None} | _NO_HOURS
         if not time.value.day_said:  # 改成下午 keeps the day.
             half = "morning" if time.value.at.hour < _NOON else "afternoon"
             moved |= {"time_spec": span["time_spec"], "half": half, "days": None}
@@ -102,6 +120,19 @@ def _excuse(u: Utterance) -> str:
     if re.search("出个?差", u.folded):
         return "trip"
     return "field" if re.search("外[勤出]", u.folded) and "假" not in u.folded else "leave"
+
+
+def _kind(u: Utterance) -> dict[str, str]:
+    """The last that is named, as in 事假改成病假."""
+    kinds = re.findall(LEAVE_KIND, re.sub("调个休", "调休", u.folded).replace("年休假", "年假"))
+    return if_said("kind", kinds[::-1]) if _excuse(u) == "leave" else {}
+
+
+def _hours(u: Utterance, times: Sequence[TimeExpression]) -> dict[str, Any]:
+    """Empty unless it is leave in hours. A lone 下午3点 stands for its half of the day."""
+    said = hours_said(u, times) if _excuse(u) == "leave" and not re.search(f"{NUMBER}天", u.shape) else None
+    is_open_ended = said and "start" in said and re.search(f"{TIME}(?:以后|之后)|点[以之]?后", u.shape)
+    return said if said and (said.keys() & {"minutes", "end"} or is_open_ended) else {}
 
 
 def _stands_alone(u: Utterance) -> bool:

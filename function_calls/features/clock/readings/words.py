@@ -9,6 +9,7 @@ from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.words import members_named
 
 TODAY = lazy_pattern("今[天日儿早晚].{0,2}|[早晚]上|[上中下]午")
+LEAVE_KIND = "(?:陪产|产检|育儿|哺乳|护理|探亲|工伤|无薪|带薪|[事病年婚产丧])假|调休"
 _LONGEST = 120
 
 

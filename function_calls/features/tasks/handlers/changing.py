@@ -11,9 +11,10 @@ from function_calls.context import Context
 from function_calls.features.tasks.handlers.chasing import rearmed, willing
 from function_calls.features.tasks.handlers.setting import MAX_OWNERS, owners_named, say_chasing, told
 from function_calls.features.tasks.model import Owner, Stored, Task
-from function_calls.features.tasks.timing import FURTHEST, civil, deadline, require_ahead
+from function_calls.features.tasks.timing import FURTHEST, deadline, require_ahead
 from function_calls.features.tasks.wording import list_line, say_people, say_standing, say_task
 from function_calls.spec import Args, Choice, FunctionResult, Functions, Question, Refusal, Source
+from function_calls.timed.civil import civil
 from function_calls.timed.scheduling import to_schedule
 from function_calls.timed.wording import say_next
 from services.access import Role

@@ -6,9 +6,10 @@ from datetime import datetime
 
 from function_calls.context import Context
 from function_calls.features.tasks.model import Stored, Task
-from function_calls.features.tasks.timing import civil, next_moment
+from function_calls.features.tasks.timing import next_moment
 from function_calls.features.tasks.wording import say_standing, say_task
 from function_calls.spec import Args, FunctionResult, Functions, Refusal
+from function_calls.timed.civil import civil
 from function_calls.timed.wording import say_next
 from services.reminders import Draft, Schedule, State
 from services.reminders.refusals import Refusals
