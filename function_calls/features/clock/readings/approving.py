@@ -44,6 +44,7 @@ _ASSENT = lazy_pattern("(?<![不别唔没予能给要法])(?:批[准了]|准[了
 _IDLE = lazy_pattern(
     rf"{_TARGET}|{_NO}|{_YES}|{_REASON}|审[批核]|可以|没问题|确认|刚才|上面|ok|[\W行好嗯吧了啊呀哈嘞的我你他她给把这那个条就先也准批过不能驳拒]"
 )
+_EXCEPT = "除了|除外|[以之]外|除.{1,10}外"
 _QUOTED = lazy_pattern(r"申请 (\d{1,6})：")
 _LONGEST = 200
 
@@ -72,6 +73,27 @@ def plain_request(u: Utterance) -> FunctionCall | None:
 
 
 @rules.overheard(after_the_bot_spoke)
+def all_but(u: Utterance) -> FunctionCall | None:
+    """除了张三都批准. If the exception cannot be read, it lists what waits, so that no clause is acted on alone."""
+    if len(u.text) > _LONGEST or not re.search(_EXCEPT, u.folded) or not re.search(f"{_NO}|{_YES}", u.folded):
+        return None
+    masked = _masked(u)
+    but = rf"(?P<but>(?:{_WHO}++|第?{_NUMBER}[号条]?|申请|[的和跟、 ])++)"
+    rest = f"(?:其[他它余]的?|剩下的?|别的)?(?:全部|全?都|全)(?:(?P<no>{_NO})|{_YES})了?"
+    for pattern in (f"除了?{but}[以之]?外?,? ?{rest}", f"{rest},? ?除了{but}", f"{rest},? ?{but}除外"):
+        if match := re.compile(pattern).fullmatch(masked, u.start, u.end):
+            left_out = {
+                "but_numbers": _numbers(match["but"]),
+                "but_who": _names(u, masked, *match.span("but")),
+            }
+            if any(left_out.values()):
+                name = "clock_reject" if match["no"] else "clock_approve"
+                return call(name, all=True, **left_out, among=_quoted(u))
+    is_meant = u.message.to_bot and re.search(f"(?:{_ALL})给?(?:{_PLAIN}|不?批[了吧,])", masked)
+    return call("clock_requests") if is_meant else None
+
+
+@rules.overheard(after_the_bot_spoke)
 def plain_decision(u: Utterance) -> Reading | None:
     """One decision with its reason, or several, as in 批准3，驳回4 人手不够."""
     if len(u.text) > _LONGEST or u.asks or "?" in u.folded or not re.search(f"{_NO}|{_YES}", u.folded):
@@ -96,22 +118,18 @@ def plain_decision(u: Utterance) -> Reading | None:
     if not (quoted or is_plain or is_answer) or (is_for_a_person(u) and not u.message.quote):
         return None
     reason = said.get("reason", "")
-    # A reason may take the decision back, hold another one, or be a name that is not known.
-    is_doubtful = bool(reason) and (
-        bool(re.search(f"除了|以外|之外|{_PLAIN}|不批|批了", reason))
-        or (calls[-1].name == "clock_approve" and not is_named)
-        or (len(reason) <= 3 and not is_named)
-    )
-    if is_doubtful and re.search(f"除了|以外|之外|{_PLAIN}", reason):
-        return None
-    return Reading(calls, lambda: _gist(calls[-1]), is_guess=is_doubtful)
+    # With nobody named, a reason may be a name that is not known, or say who is left out.
+    may_name = len(reason) <= 3 or not last["no"] or re.search(f"[{_WHO}\\d]", last["reason"])
+    # In 全部批准，张三的不批, the rest is what the other decisions leave.
+    calls.sort(key=lambda decision: "all" in decision.arguments)
+    return Reading(calls, lambda: _gist(calls[-1]), is_guess=bool(reason and not is_named and may_name))
 
 
 @rules.hears("approval.approve", "approval.reject")
 def decide(u: Utterance, heard: Heard) -> Reading | None:
     masked = _masked(u, heard)
     rejects = heard.intent == "approval.reject"
-    if not is_about(u, "[批准驳拒否过认行]|同意|[退打]回") or re.search("除了|以外|之外", masked):
+    if not is_about(u, "[批准驳拒否过认行]|同意|[退打]回") or re.search(_EXCEPT, u.folded):
         return None
     # Two decisions in one breath are read as two requests.
     if bool(_DENIAL.search(masked.replace("没问题", ""))) != rejects or (rejects and _ASSENT.search(masked)):
@@ -126,7 +144,8 @@ def decide(u: Utterance, heard: Heard) -> Reading | None:
         lambda: _gist(decision),
         heard.parts,
         is_grounded=bool(_quoted(u) or u.topic(APPROVAL_TOPIC)),
-        is_guess=not is_clear,
+        is_guess=not is_clear
+        or bool(re.search("先[放等别不]|等[等一下]|缓|再[说看想]", u.folded) and "all" in picks),
     )
 
 

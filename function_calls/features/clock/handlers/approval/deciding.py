@@ -70,6 +70,8 @@ class PickArgs(Args):
     """Without it, words that fit several of a member's requests pick none."""
     among: list[int] = Field([], max_length=MOST_AT_ONCE, title="编号")
     """The requests in a quoted message."""
+    but_numbers: list[int] = Field([], max_length=MOST_AT_ONCE, title="编号")
+    but_who: Names = Field([], max_length=MOST_AT_ONCE, title="人数")
 
 
 class DecideArgs(PickArgs):
@@ -180,12 +182,13 @@ def _picked(ctx: Context, args: PickArgs, verb: str, owner: str | None = None) -
             raise Refusal(f"申请 {number} 是{request.member_name}的，只有本人能撤回。")
     if not pending:
         raise Refusal(f"{'你' if owner else ''}没有在等批准的申请。")
-    wanted = numbers or args.among
+    wanted, left_out = numbers or args.among, _members(ctx, args.but_who)
     fitting = [
         one
         for one in pending
         if (not wanted or one.number in wanted)
         and (not whose or one.member.id in whose)
+        and not (one.number in args.but_numbers or one.member.id in left_out)
         and args.matter in (None, one.item.claim.matter)
         and (args.date is None or _is_on(ctx, one, args.date))
     ]
