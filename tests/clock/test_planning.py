@@ -78,6 +78,9 @@ def test_changing_or_removing_a_shift_leaves_earlier_days_alone(bot, shop, li):
         ("明天早班李四晚班张三", ".晚.....", "......."),
         ("张三3月7号到3月10号夜班", ".....夜夜", "夜夜....."),
         ("从下周起张三上晚班", ".......", "晚晚晚晚晚.."),
+        ("张三下周早班周三休", ".......", "早早休早早早早"),
+        ("下周张三一三五晚班二四早班", ".......", "晚早晚早晚.."),
+        ("下周排班\n张三 周一到周五 早班", ".......", "早早早早早.."),
         ("给张三排周六 10:00-22:00", ".....*.", "......."),
     ],
 )
@@ -91,6 +94,25 @@ def test_a_plan_holds_on_the_days_that_were_said(shop, text, this, following):
 def test_one_members_hours_do_not_change_the_shift_of_the_others(shop):
     assert "早班仍是 08:00-16:00" in shop.says("给@李四 排早班 7:00-15:00").text
     assert "早班 08:00-16:00" in shop.says("班次列表").text
+
+
+def test_an_exception_is_offered_as_it_would_be_stored(shop):
+    assert "3月9日（周一）至3月10日（周二）、3月12日" in shop.says("给张三排下周除了周三都上早班").text
+    assert week(shop, "zhang", NEXT_MONDAY) == "......."
+    shop.says("好")
+    assert week(shop, "zhang", NEXT_MONDAY) == "早早.早早早早"
+
+
+@pytest.mark.parametrize(
+    "text", ["张三明天夜班吗", "张三昨天夜班睡着了", "张三说他明天不想上早班", "张三明天下午休"]
+)
+def test_talk_stores_nothing(shop, text):
+    shop.says(text)
+    assert week(shop, "zhang") + week(shop, "zhang", MONDAY - timedelta(7)) == "." * 14
+
+
+def test_a_cell_may_hold_hours(shop):
+    assert "张三：09:00-18:00 早班" in shop.says("下周排班\n姓名 周一 周二\n张三 9-18 早\n李四 晚 休").text
 
 
 def test_a_plan_can_be_taken_away(shop):
@@ -128,6 +150,8 @@ TABLES = {
     "by day": "下周班表\n日期 张三 李四\n周一 早 晚\n周二 晚 -\n周三 休 早",
     "by shift": "下周排班\n班次\t周一\t周二\t周三\n早班\t张三\t\t李四\n晚班\t李四\t张三\t\n休息\t\t\t张三",
     "lists": "下周排班\n周一：早班张三 晚班李四\n周二 晚：张三\n周三 李四早班，张三休",
+    "asides": "3月9日-3月11日排班表\n序号\t姓名\t周一\t周二\t周三\t备注\n1\t张三\t早\t晚\t休\t\n2\t李四\t晚\t\t早\t新人",
+    "with talk": "帮我排下周的班\n张三 早 晚 休 - - - -\n李四 晚 - 早 - - - -\n大家看一下，有问题找我",
     "pairs": "下周排班\n张三 周一早 周二晚 周三休\n李四 周一晚班 周三早班",
 }
 

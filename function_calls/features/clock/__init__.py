@@ -3,7 +3,7 @@
 from function_calls.features.clock import handlers, readings, setting_up
 from function_calls.features.clock.agenda import dated
 from function_calls.features.clock.handlers.restoring import restored
-from function_calls.features.clock.shifts import defining, planning, showing
+from function_calls.features.clock.shifts import defining, pasting, planning, showing, swapping
 from function_calls.features.clock.shifts.readings import rules as shift_rules
 from function_calls.registry import declare
 from function_calls.spec import Functions
@@ -13,7 +13,9 @@ from services.switches import Default
 feature = declare(
     "clock",
     "打卡",
-    Functions.joined(handlers.functions, defining.functions, planning.functions, showing.functions),
+    Functions.joined(
+        handlers.functions, *(part.functions for part in (defining, planning, pasting, swapping, showing))
+    ),
     Rules.joined(readings.rules, shift_rules),
     default=Default.PRIVATE,
     aliases=("考勤", "签到", "上下班打卡", "考勤打卡"),

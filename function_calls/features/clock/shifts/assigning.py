@@ -68,14 +68,22 @@ def _what(pieces: Pieces, said: list[Piece]) -> dict[str, Any]:
 
 def _when(pieces: Pieces, said: list[Piece]) -> dict[str, Any] | None:
     today = pieces.u.now.date()
-    runs = [piece for piece in said if piece.sort == "days"]
+    spared = [
+        piece
+        for piece in said
+        if re.search("除[了去]?$", pieces.before(piece)) and not re.search(CLEARS, pieces.frame)
+    ]
+    if spared and (len(spared) == len(said) or any(piece.sort != "days" for piece in said)):
+        return None
+    runs = [piece for piece in said if piece.sort == "days" and piece not in spared]
+    # In 下周的周三, the week only says which 周三.
+    runs = [run for run in runs if not any(set(run.value) > set(other.value) for other in runs)]
     weekdays = sorted({day for piece in said if piece.sort == "weekly" for day in piece.value})
     dates = sorted({day for piece in runs for day in coming(piece, today)})
     if not dates:
         return {"weekdays": weekdays} if weekdays else {}
     if all("周末" in piece.words for piece in runs) and re.search("以后|固定|每|K", pieces.frame):
         return {"weekdays": sorted({*weekdays, 5, 6})}
-    if len(runs) > 1 and any(set(run.value) > set(other.value) for run in runs for other in runs):
-        return None  # One day within a week is an exception or a narrowing, and there is no telling which.
+    dates = [day for day in dates if not any(day in piece.value for piece in spared)]
     chosen = [str(day) for day in dates if not weekdays or day.weekday() in weekdays]
     return {"dates": chosen} if chosen else None

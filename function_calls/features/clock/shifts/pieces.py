@@ -32,8 +32,13 @@ _WEEKDAYS = (
     rf"(?P<list>{WEEK}(?:{_DAY}|[1-7](?![\d点:-]))(?:[、和跟到至~-]?{WEEK}{_DAY}|[、到至~-]?{_DAY})*)"
     rf"(?:[早晚]上(?!{NUMBER}))?"
 )
+_BARE_WEEKDAYS = (
+    r"(?<![十月])(?=[一二三四五六]{3}|[一二三四五六]{2}[上\0])一?二?三?四?五?六?日?(?![点十号月])"
+)
 _SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余杜叶程魏苏吕丁卢姚沈钟姜崔谭陆范汪廖"
-_WORDS = "上排的和跟与同以从改调换替顶代帮给把都也就还固平每休歇是不这那在有什啥哪几下转值安两俩对互说要想恢"
+_WORDS = (
+    "你上排的和跟与同以从改调换替顶代帮给把都也就还固平每休歇是不这那在有什啥哪几下转值安两俩对互说要想恢"
+)
 _LETTER = rf"[^\W\d{_WORDS}]"
 _NAME = rf"[老小阿](?![板师公婆时])[一-鿿]|[{_SURNAMES}](?:师傅|{_LETTER}(?:(?![{_SURNAMES}]{_LETTER}){_LETTER})?)"
 _SELF = "我自己|本人|[我俺](?![们的]?[爸妈哥姐弟妹儿女老闺们想看问忘])|大家|所有人|全员|全体"
@@ -133,7 +138,8 @@ class Pieces:
 
     def _take_weekdays(self) -> None:
         today = earliest = self.u.now.date()
-        week = ""
+        whole = re.search(f"({WHICH_WEEK}){WEEK}(?![一二三四五六日天末起]|开始)", self._rest)
+        week = whole[1] if whole else ""  # The 周三 of 下周早班周三休 is next week's.
         is_standing = re.search("以后|往后|今后|固定|平[时常]|长期|休息日", self._rest)
         for match in self._matches(_WEEKDAYS):
             if re.match(f"[到至]{WHICH_WEEK}", self._rest[match.end() :]) or re.search(
@@ -149,8 +155,11 @@ class Pieces:
                 days = in_order(weekdays, monday_of(week, today) if week else earliest)
                 earliest = days[0] if len(days) > 2 else earliest  # The rest of the same week may follow.
                 self._take_dates(*match.span(), days)
-        for match in self._matches("(?<![十月])(?=[一二三四五六]{3})一?二?三?四?五?六?日?(?![点十号月])"):
-            self._take("weekly", *match.span(), weekdays_in(match[0]))
+        for match in self._matches(_BARE_WEEKDAYS):
+            if week:
+                self._take_dates(*match.span(), in_order(weekdays_in(match[0]), monday_of(week, today)))
+            else:
+                self._take("weekly", *match.span(), weekdays_in(match[0]))
 
     def _take_days(self) -> None:
         u = self.u

@@ -15,12 +15,14 @@ from function_calls.features.clock.shifts.hours import (
 )
 from function_calls.features.clock.shifts.pieces import LONGEST, Piece, Pieces
 from function_calls.features.clock.shifts.table import is_table
+from function_calls.features.clock.shifts.wording import say_call
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.wall_clock import CLOCK
 from function_calls.understanding.words import LOOK, wants_reminding
+from services.reminders import Reminder
 
 rules = Rules()
 
@@ -68,6 +70,14 @@ def plainly(u: Utterance) -> Reading | FunctionCall | list[FunctionCall] | None:
     is_taught = u.is_on("clock") and u.message.chat.is_group
     if re.fullmatch(_ASKING, frame) and (is_taught or re.search("排班|班表|什么班|啥班|谁上班", frame)):
         return _query(pieces)
+    is_known = all(piece.is_sure for piece in pieces.items)
+    if (
+        is_taught
+        and is_known
+        and u.asks
+        and re.fullmatch("(?:WD|DW)(?:[是上有]?[SR]|[上有]班)[吗么?]+", frame)
+    ):
+        return _query(pieces)
     is_odd = not all(name.is_sure for name in pieces.of("shift")) and not re.search("排|班次", frame)
     if u.asks or is_odd or re.search(_COVERS, frame) or ("R" in frame and not re.search("[DKS]", frame)):
         return None
@@ -76,7 +86,7 @@ def plainly(u: Utterance) -> Reading | FunctionCall | list[FunctionCall] | None:
     if re.fullmatch(_DEFINING, frame) and (is_taught or "班次" in frame) and re.search("[HB]", frame):
         return _definitions(pieces)
     if re.fullmatch(f"(?:[WDS]|{_GAP}|[把让和跟与的班]|{_SWAPS})+", frame) and re.search(_SWAPS, frame):
-        is_plain = "班" in u.folded and pieces.of("days") and not _has_a_rota(u)
+        is_plain = "班" in u.folded and pieces.of("days") and not _has_a_rota(pieces)
         return _swap(pieces) if is_plain else None
     if (
         re.fullmatch(_ASSIGNING, frame)
@@ -111,7 +121,7 @@ def assign(u: Utterance, heard: Heard) -> Reading | None:
     is_hedged = re.search("[不别没除]", re.sub(f"[不别]上?[SR]了|{CLEARS}|删除", "", pieces.frame))
     return Reading(
         [plan],
-        lambda: _gist(u),
+        lambda: say_call(plan, u.now.date()),
         is_guess=bool(_is_only_news(pieces) or is_open or is_hedged),
         is_exhaustive=True,
     )
@@ -121,7 +131,7 @@ def assign(u: Utterance, heard: Heard) -> Reading | None:
 def define(u: Utterance, heard: Heard) -> Reading | None:
     if (pieces := _pieces(u)) is None or not (calls := _definitions(pieces)):
         return None
-    return Reading(calls, lambda: _gist(u), is_exhaustive=True)
+    return Reading(calls, lambda: "，".join(say_call(one, u.now.date()) for one in calls), is_exhaustive=True)
 
 
 @rules.hears("shift.swap", "rota.swap")
@@ -129,14 +139,20 @@ def swap(u: Utterance, heard: Heard) -> Reading | None:
     if (
         (pieces := _pieces(u)) is None
         or "值班" in u.folded
-        or _has_a_rota(u)
+        or _has_a_rota(pieces)
         or not (swapping := _swap(pieces))
     ):
         return None
     if heard.intent == "rota.swap" and not (u.is_on("clock") and pieces.of("days", "shift")):
         return None
     is_wish = bool(re.search("[想要]|申请|能不能", pieces.frame))
-    return Reading([swapping], lambda: _gist(u), is_guess=is_wish, is_exhaustive=True, is_tracked=True)
+    return Reading(
+        [swapping],
+        lambda: say_call(swapping, u.now.date()),
+        is_guess=is_wish,
+        is_exhaustive=True,
+        is_tracked=True,
+    )
 
 
 @rules.hears("shift.ask")
@@ -149,15 +165,16 @@ def ask(u: Utterance, heard: Heard) -> FunctionCall | None:
     return _query(pieces)
 
 
-def _gist(u: Utterance) -> str:
-    return f"照「{u.text[u.start : u.end][:60]}」改排班"
-
-
-def _has_a_rota(u: Utterance) -> bool:
-    """A reminder that people take in turns is swapped with the same words."""
+def _has_a_rota(pieces: Pieces) -> bool:
+    """A reminder that these members take in turns is swapped with the same words."""
+    u = pieces.u
     if re.search(f"{COMMON_SHIFT}|排班|班次", u.folded):
         return False
-    return any(getattr(getattr(item.thing, "schedule", None), "rota", None) for item in u.items())
+    names = {piece.words.removeprefix("@") for piece in pieces.of("who")} - {"我"}
+    rotas = (
+        item.thing for item in u.items() if isinstance(item.thing, Reminder) and item.thing.schedule.rota
+    )
+    return any(name in taker for rota in rotas for taker in rota.people.values() for name in names)
 
 
 def _is_only_news(pieces: Pieces) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ _DATE = r"(?:\d{4}[-/.年])?\d{1,2}[-/.月]\d{1,2}[日号]?|\d{1,2}[日号]"
 _WEEKDAY = f"(?:{WHICH_WEEK})?{WEEK}(?:{WEEKDAY}|[1-7])|[一二三四五六日]"
 _DAY = rf"(?:(?P<date>{_DATE}) ?)?\(?(?P<weekday>{_WEEKDAY})?\)?(?: ?\(?(?P<late>{_DATE})\)?)?"
 _CORNER = r"(?:姓名|名字|员工|人员|成员|日期|星期|班次|时间|[/\\])*"
+_ASIDE = "序号|编号|工号|部门|岗位|职位|电话|备注|合计|工时|天数|休息天数"
 _BLANK = ("", "-", "—", "无")
 _FRIDAY = 4
 EXAMPLE = "比如：\n下周排班\n张三 早 早 晚 晚 休 早 休\n李四 晚 晚 早 早 早 休 休"
@@ -47,7 +48,7 @@ def is_table(text: str) -> bool:
     rows = [_spread(_cells(line)) for line in lines[:12]]
     plans = [sum(bool(re.fullmatch(_PLAN, cell)) for cell in row) for row in rows]
     days = [sum(map(_is_day, row)) for row in rows]
-    if re.search("排班|班表", lines[0]) and not re.search("提醒|通知|任务|记录|[日周]报", lines[0]):
+    if re.search("排.{0,6}班|班表", lines[0]) and not re.search("提醒|通知|任务|记录|[日周]报", lines[0]):
         return max(plans[1:]) >= 2 or (max(days[1:]) > 0 and max(plans) > 0)
     is_ours = re.search("[早中晚夜白]班|休", text)
     return bool(is_ours) and (max(plans) >= 5 or (sum(days) >= 3 and sum(plans) >= 3))
@@ -60,11 +61,15 @@ class Table:
     monday: date = date.min
     is_dated: bool = False
     """If it does not say which week it is for, days that have passed are left alone."""
+    remarks: list[str] = field(default_factory=list)
+    """Closing lines that are no part of the table."""
 
     def read(self, text: str) -> list[Cell]:
         lines = [line for line in fold(text).splitlines() if line.strip()]
         self._settle_the_week(lines.pop(0) if lines and _is_title(lines[0]) else "")
-        rows = [_cells(line) for line in lines]
+        while lines and _is_remark(lines[-1]):
+            self.remarks.insert(0, lines.pop().strip())
+        rows = list(_without_asides([_cells(line) for line in lines]))
         by_day = sum(_is_day(row[0]) for row in rows if sum(map(_is_day, row)) < 3)
         cells = list(self._by_day(rows) if by_day else self._by_member(rows))
         seen: dict[tuple[str, date], str] = {}
@@ -110,17 +115,16 @@ class Table:
     def _by_member(self, rows: list[list[str]]) -> Iterator[Cell]:
         """Or by shift, with the members in the cells."""
         days = [self.monday + timedelta(ahead) for ahead in range(7)]
+        has_heads = False
         for row in rows:
-            if sum(map(_is_day, row)) > 1 and not any(re.fullmatch(_PLAN, cell) for cell in row):
-                heads = [cell for cell in row if not re.fullmatch(_CORNER, cell)]
+            heads = [cell for cell in row if not re.fullmatch(_CORNER, cell)]
+            if len(heads) > 1 and all(map(_is_day, heads)):
                 # Of a row of dates and one of weekdays, the dates count.
-                if not (self.is_dated and len(heads) == len(days) and all(map(_is_weekday, heads))) or (
-                    row is rows[0]
-                ):
-                    days = [self._day(cell) for cell in heads]
+                if not (has_heads and len(heads) == len(days) and all(map(_is_weekday, heads))):
+                    days, has_heads = [self._day(cell) for cell in heads], True
                 continue
             head, *cells = _spread(row)
-            if any(map(_is_day, cells)):
+            if not has_heads and any(map(_is_day, cells)):
                 yield from self._in_pairs(head, cells)
                 continue
             while len(cells) > len(days) and not cells[-1]:
@@ -198,6 +202,23 @@ def _cells(line: str) -> list[str]:
     return re.split(r"[\s,;、。]+|(?<!\d):\s*", re.sub(r":\s+", " ", line).strip(",;。:")) or [""]
 
 
+def _without_asides(rows: list[list[str]]) -> Iterator[list[str]]:
+    """A spreadsheet has columns that are no part of the plan."""
+    asides: set[int] = set()
+    for row in rows:
+        asides = asides or {at for at, cell in enumerate(row) if re.fullmatch(_ASIDE, cell)}
+        if any(kept := [cell for at, cell in enumerate(row) if at not in asides]):
+            yield kept
+
+
+def _is_remark(line: str) -> bool:
+    cells = _spread(_cells(line))
+    has_a_plan = any(
+        _is_day(cell) or re.fullmatch(_PLAN, cell) or re.search(r"\d-\d", cell) for cell in cells
+    )
+    return bool(re.match(r"\s*备?注", line)) or (len(cells) < 4 and not has_a_plan)
+
+
 def _spread(row: list[str]) -> list[str]:
     """早早晚休 and 早/早/晚/休 are a cell for each day."""
     if len(row) == 1 and (glued := re.fullmatch(f"(.+?)({_SHORT}{{7}})", row[0])):
@@ -216,5 +237,5 @@ def _is_weekday(cell: str) -> bool:
 
 
 def _is_title(line: str) -> bool:
-    is_named = re.search(f"排班|班表|^\\s*{WHICH_WEEK}{WEEK}\\W*$", line)
+    is_named = re.search(f"排班|班表|{WHICH_WEEK}{WEEK}(?!{WEEKDAY})", line)
     return bool(is_named) and sum(map(_is_day, _cells(line))) < 3
