@@ -195,3 +195,18 @@ def test_erasing_takes_an_admins_name_off_their_corrections(bot, li, boss):
     boss.sends("确认")
     [entry] = bot.services.attendance.log.between(li.chat, MONDAY, MONDAY)
     assert (entry.detail, entry.by_id, entry.by_name) == ("上班 08:30，原来是 09:00", "", "")
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [
+        ("从下周一开始实行单休", "从3月9日起生效"),
+        ("下个月起迟到宽限10分钟", "从4月1日起生效"),
+        ("考勤规则追溯到2月1日", "从2月1日起生效"),
+        ("设置午休时间 1.5小时", "休息1小时30分钟"),
+        ("设置午休时间 半小时", "休息30分钟"),
+    ],
+)
+def test_a_rule_says_its_day_and_its_length(boss, words, shown):
+    boss.says(HOURS)
+    assert shown in boss.says(words).text

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from chinese import NUMBER, Instant, Repeat, parse_number
+from chinese import NUMBER, Day, DayRange, Instant, Repeat, parse_number, whole_minutes
 from chinese.patterns import lazy_pattern
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.rules import Rules
@@ -21,9 +21,9 @@ _GAP = lazy_pattern(r"[ ,;、。\n]*")
 _ON, _OFF = "(?:开启|打开|启用|允许|设置)", "(?:关闭|关掉|停用|取消|禁止|停止)"
 _NO_AT = "(?:免|不用|不需要|无需|不)(?:@|艾特|at) ?[你我]?(?:也能|也可以|就能|直接)?"
 _BREAK = "午休(?:时间)?"
-_SINCE = (
-    rf"(?:[从自]|(?<![^ ,;]))(?P<since>{TIME})(?:起|开始)(?:生效|执行|实行|算起?)?[ ,;]*"
-    rf"|追溯[到至](?P<back_to>{TIME})"
+_SINCE = lazy_pattern(
+    r"(?:[从自]|(?<![^ ,;]))(?P<since>[^ ,;从自]{1,12}?)(?:起|开始)(?:生效|执行|实行$|算起?)?[ ,;]*"
+    r"|追溯[到至](?P<back_to>[^ ,;]{1,12})"
 )
 
 _CLAUSES: tuple[tuple[str, dict[str, Any]], ...] = (
@@ -62,8 +62,7 @@ _CLAUSES: tuple[tuple[str, dict[str, Any]], ...] = (
     (rf"{_OFF}(?:{_NO_AT}打卡|打卡{_NO_AT})|打卡(?:必须|需要|要)(?:@|艾特)[你我]?", {"overhears": False}),
     (rf"{_ON}?(?:{_NO_AT}打卡|打卡{_NO_AT})了?", {"overhears": True}),
     (rf"{_BREAK}{_TO}从?(?P<break_start>{CLOCK}) ?(?:到|至|-+|~|—+) ?(?P<break_end>{CLOCK})", {}),
-    (rf"{_BREAK}{_TO}(?P<break_minutes>{NUMBER}) ?分钟", {}),
-    (rf"{_BREAK}{_TO}(?P<break_hours>{NUMBER}) ?个?小时", {}),
+    (rf"{_BREAK}{_TO}(?P<break_minutes>(?:[^,;时分]{{1,6}}(?:小时|分钟))+)", {}),
     (r"(?:取消|清除)午休时间", {"break_minutes": 0}),
     (r"(?:取消|清除|清空)(?:上下班|上班|考勤)时间", {"no_hours": True}),
 )
@@ -75,9 +74,11 @@ _SOUNDS_LIKE_A_RULE = lazy_pattern(
 @rules.add
 def dated(u: Utterance) -> FunctionCall | None:
     """从本月1号起, before or after a rule or a change to the roster."""
-    if not u.times or not (match := re.search(_SINCE, u.shape)):
+    if len(u.text) > 300 or not (match := _SINCE.search(u.folded)):
         return None
     since = u.said(match, "since" if match["since"] else "back_to")
+    if not isinstance(u.parse(since), Day | DayRange):
+        return None
     rest = u.alone(f"{u.text[: match.start()]} {u.text[match.end() :]}")
     if not u.asks and rest.match("把?(?:(?:考勤|打卡)规则|按新规则(?:重新算|重算|算)(?:考勤)?)"):
         return call("clock_setup", since=since)
@@ -110,8 +111,6 @@ def settings(u: Utterance) -> FunctionCall | None:
         text = _GAP.sub("", text[match.end() :], count=1)
     if "saturday_worked" in arguments and arguments.get("week") != "alternating":
         return None
-    if "break_hours" in arguments:
-        arguments["break_minutes"] = 60 * (arguments.pop("break_hours") or 0)
     return call("clock_setup", **arguments)
 
 
@@ -123,6 +122,8 @@ def _clauses(text: str) -> Iterator[tuple[re.Match[str], dict[str, Any]]]:
 
 def _value(name: str, said: str, start: str | None) -> object:
     """A bare 6点 ends the day at 18:00, unless the `start` shows that the work is at night."""
+    if name == "break_minutes":
+        return whole_minutes(said)
     if name not in ("start", "end", "turnover", "break_start", "break_end"):
         return parse_number(said)
     clock = read_clock(said)
