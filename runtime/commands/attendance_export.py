@@ -55,4 +55,4 @@ def _chats(attendance: Attendance, wanted: str | None) -> list[Chat]:
 
 def _people(attendance: Attendance, chat: Chat, month: Span) -> list[Person]:
     sheet = attendance.sheet(chat, *month, attendance.today(chat))
-    return people_of(attendance, chat, month, sheet, attendance.names(chat, sheet))
+    return people_of(attendance, chat, month, sheet)

@@ -11,6 +11,7 @@ from services.attendance.records import Excuse, Half, Kind
 from services.attendance.stretches import Purpose, Stretch
 from services.preferences import Preference
 from storage.database import Database
+from storage.identity import Chat
 from storage.tables.records import RecordRow
 
 Matter = Literal["leave", "field", "trip", "overtime", "make_up"]
@@ -93,3 +94,17 @@ def request_numbers(database: Database, row_ids: Collection[int]) -> list[int]:
     """Of those of these rows of the records table that are requests, or were."""
     query = select(RecordRow.number).filter_by(feature="clock", kind=Request.__name__)
     return sorted(row.number for row in database.rows(query.where(RecordRow.id.in_(row_ids))))
+
+
+def waiting_askers(database: Database, chat: Chat, first: date, last: date) -> list[tuple[str, str]]:
+    """The id and name of whoever asked, for each request that waits and touches these days."""
+    query = select(RecordRow.member, RecordRow.member_name, RecordRow.data).filter_by(
+        chat=chat, feature="clock", kind=Request.__name__
+    )
+    rows = database.rows(query.where(RecordRow.data.is_not(None)).order_by(RecordRow.number))
+    requests = ((member.id, name, Request.model_validate(data)) for member, name, data in rows)
+    return [
+        (key, name)
+        for key, name, request in requests
+        if request.state == "waiting" and any(first <= day <= last for day in request.claim.days)
+    ]

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from chinese import Workdays
 from chinese.calendars import DAY, Span
+from services.attendance.approvals import waiting_askers
 from services.attendance.boundary import Boundary
 from services.attendance.judging import Line
 from services.attendance.log import Log
@@ -154,6 +155,10 @@ class Attendance:
     def line(self, chat: Chat, member_id: str, day: date) -> Line:
         """One day as it stands, with nothing counted as missing."""
         return self._sheet(chat, day, day, day, member_id, {}).line(member_id, day)
+
+    def waiting(self, chat: Chat, first: date, last: date) -> list[tuple[str, str]]:
+        """The id and name behind each request for these days that is in no figure yet."""
+        return waiting_askers(self._database, chat, first, last)
 
     def streaks(self, chat: Chat, member_id: str, today: date) -> tuple[int, int]:
         """The current run of days with a punch, and the best. Only an unexcused past workday ends one."""

@@ -1,9 +1,11 @@
 """One week of a shop, which the chat, the dashboard, the CSV and the workbook must all tell alike."""
 
 import csv
+import io
 import re
 from datetime import date, time
 
+import openpyxl
 import pytest
 
 from services.attendance import Shift, Stretch
@@ -161,3 +163,26 @@ def test_a_changed_punch_shows_what_it_replaced_and_who_changed_it(book):
 def test_a_file_holds_no_reasons_nor_anyone_who_was_not_asked_for(book, boss):
     assert not re.search("看牙|发烧|zhang", str(book))
     assert "李四" not in str(sheets(boss.says("导出@张三 上月的考勤")))
+
+
+def test_what_waits_is_warned_of_until_it_is_decided(bot, book, boss, li, database, tmp_path):
+    assert boss.says("开启请假审批").ok
+    assert li.says("补卡 4月30日上班 22:00").ok
+    assert li.says("5月6日请假").ok
+    assert bot.member("zhao", "赵六", "team").says("补卡 4月30日上班 9:00").ok
+    reply = boss.says("导出上月考勤表")
+    [warning, *_], header, *rows = openpyxl.load_workbook(io.BytesIO(reply.file.content))["汇总"].values
+    assert "还有 2 条申请" in warning
+    assert warning in reply.text
+    assert header[-1] == "待审批"
+    assert {row[0]: row[-1] for row in rows} == {"张三": 0, "李四": 1, "王五": 0, "赵六": 1}
+    assert [row[:-1] for row in rows[:3]] == [tuple(row.values()) for row in book["汇总"]]
+    assert b"wait for approval" in export(database, tmp_path, "--month", "2026-04").stderr
+
+    assert boss.says("批准 1").ok
+    assert boss.says("驳回 3").ok
+    after = sheets(boss.says("导出上月考勤表"))
+    assert "待审批" not in after["汇总"][0]
+    entries = {(row["姓名"], row["操作"], row["操作人"]) for row in after["修改记录"]}
+    assert entries >= {("李四", "批准", "王总"), ("李四", "补卡", "李四")}
+    assert "赵六" not in str(after)  # With the request gone, the month holds nothing of theirs.

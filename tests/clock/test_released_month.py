@@ -54,6 +54,11 @@ def test_the_chat_shows_the_same_tables(bot):
     assert tables(bot) == released("chat.txt")
 
 
+def test_a_new_rule_leaves_them_alone(bot):
+    assert bot.member("boss", "王总", "shop").says("设置上班时间 7:00-20:00").ok
+    assert tables(bot) == released("chat.txt")
+
+
 def test_the_csv_starts_with_the_same_columns(database, tmp_path):
     before = list(csv.reader(released("days.csv").splitlines()))
     now = csv.reader(export(database, tmp_path, "--month", "2026-04").stdout.decode("utf-8-sig").splitlines())

@@ -1,6 +1,6 @@
 """Everything that the tables say of each member, read once."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -27,9 +27,14 @@ class Person:
 
 
 def people_of(
-    attendance: Attendance, chat: Chat, days: Span, sheet: Sheet, names: Mapping[str, str]
+    attendance: Attendance, chat: Chat, days: Span, sheet: Sheet, names: Mapping[str, str] | None = None
 ) -> list[Person]:
-    """`names` are the members to list, by id."""
+    """`names` are the members to list, by id. Otherwise it is everyone on the sheet, and anyone who waits."""
+    askers = attendance.waiting(chat, *days)
+    waiting = Counter(key for key, _ in askers)
+    if names is None:
+        on_sheet = attendance.names(chat, sheet)
+        names = on_sheet | {key: name for key, name in askers if key not in on_sheet}
     replaced, corrections = defaultdict(list), defaultdict(list)
     for record, kind in attendance.records.replaced(chat, *days):
         replaced[record.member_id].append((record, kind))
@@ -42,7 +47,7 @@ def people_of(
             {day: sheet.schedule.plan(key, day).works for day in days.days if sheet.expects(key, day)},
             replaced[key],
             corrections[key],
-            0,
+            waiting[key],
         )
         for key, name in names.items()
     ]

@@ -26,16 +26,13 @@ def clock_export(ctx: Context, args: ClockExportArgs) -> FunctionResult:
     attendance, today = ctx.services.attendance, working_day(ctx)
     days = asked_days(ctx, args.date or Days(*period(today, "month")))
     sheet = attendance.sheet(ctx.chat, *days, today)
-    names, whose = people.resolve(ctx, [args.who or "大家"]), ""
-    if EVERYONE in names:
-        names = attendance.names(ctx.chat, sheet, days.last)
-    else:
-        whose = f"{'、'.join(names.values())} "
-    if not any(any(sheet.lines(member_id)) for member_id in names):
+    names = people.resolve(ctx, [args.who or "大家"])
+    whose = "" if EVERYONE in names else f"{'、'.join(names.values())} "
+    listed = people_of(attendance, ctx.chat, Span(*days), sheet, names if whose else None)
+    if not any(person.lines for person in listed):
         raise Refusal(f"{whose}{say_days(days)}没有打卡记录，没有可导出的。{private_note(ctx)}")
     # No query shows a group anyone's id, or why they took leave.
     hidden = (*IDS, REASON) if ctx.chat.is_group else IDS
-    listed = people_of(attendance, ctx.chat, Span(*days), sheet, names)
     tables = (table.without(hidden) for table in attendance_tables(listed, Span(*days), ctx.zone))
-    contents = f"{len(names)} 人，有汇总、月历、每日明细、原始打卡和修改记录。{say_waiting(listed)}{private_note(ctx)}"
+    contents = f"{len(listed)} 人，有汇总、月历、每日明细、原始打卡和修改记录。{say_waiting(listed)}{private_note(ctx)}"
     return exported(f"{whose}{say_days(days)}考勤表", contents, *tables)
