@@ -58,6 +58,10 @@ def test_a_request_counts_only_once_it_is_approved(bot, shop, zhang, boss, text)
         ("批准1，驳回2 人手不够", {"zhang"}, 0),
         ("驳回1 2号那天再说", set(), 1),
         ("都不批", set(), 0),
+        ("第二条不行，那天盘库", set(), 1),
+        ("2号可以", {"li"}, 1),
+        ("行，批准2", {"li"}, 1),
+        ("都行", set(), 2),
         ("批准", set(), 2),
         ("批准1和7", set(), 2),
         ("批准李四的加班", set(), 2),
@@ -88,6 +92,12 @@ def test_a_quote_picks_the_request_without_a_mention(bot, shop, zhang, li, boss)
     assert boss.chats("不批，那天要盘点", quoting=first).text.endswith("理由：那天要盘点")
     assert (is_empty(zhang), is_empty(li)) == (True, False)
     assert "王总已驳回，那天要盘点" in zhang.says("我的申请").text
+
+
+@pytest.mark.parametrize(("text", "approves"), [("可以", True), ("行，批了", True), ("行，我再想想", False)])
+def test_an_everyday_yes_to_a_quoted_request_approves_only_if_it_is_all(shop, zhang, boss, text, approves):
+    boss.sends(text, quoting=zhang.says("明天请假"))
+    assert is_empty(zhang) != approves
 
 
 def test_an_admins_own_entries_and_those_for_others_need_no_approval(shop, li, boss):

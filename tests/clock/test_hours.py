@@ -95,3 +95,13 @@ def test_overtime_is_asked_about_listed_and_cancelled(zhang):
     assert "哪一天" in zhang.says("取消加班").text
     assert zhang.says("周六").ok
     assert stretches(zhang) == [(2, "overtime", None, 2)]
+
+
+def test_a_length_in_the_reason_is_not_the_leaves(zhang):
+    assert "共1天" in zhang.says("明天请假，坐三小时高铁回老家").text
+
+
+def test_tonights_leave_is_the_whole_of_a_night_shift(li, boss):
+    boss.says("给@李四 排夜班 22:00-6:00")
+    assert "共1天" in li.says("今晚请假").text
+    assert "共1天" in li.says("取消今晚的请假").text

@@ -39,6 +39,7 @@ ERASED_WITH_THEIR_OWNER = {
 STRUCK_OUT = {"aliases", "refusals", "roasts"}
 KEPT = {"admins", "group_admins", "roast_wish"}
 IMPERSONAL = {
+    *("approval", "approval_chased"),
     *("stuck", "backups", "calendar", "chatlog", "greeted", "pulse", "seen", "switch", "welcome"),
     *("clock_mark", "heard"),
 }

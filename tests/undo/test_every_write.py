@@ -129,7 +129,7 @@ def test_a_write_is_undone_whole(make_bot, server, database, name, tmp_path):
     reply = person.sends(last, **fields)[-1]
     assert (name, True) in reply.calls, reply.text
     assert stored(database) != before
-    undone = person.sends("撤销")[-1]  # A member whose request was decided is told first.
+    undone = person.sends("撤销")[0]  # Undoing a decision sends a second message.
     assert undone.calls == [("undo", True)], undone.text
     assert stored(database) == before
 

@@ -93,7 +93,7 @@ def clock_excuse(ctx: Context, args: ExcuseArgs) -> FunctionResult:
 def clock_excuse_cancel(ctx: Context, args: CancelArgs) -> FunctionResult:
     """With no day named, it takes the next unbroken stretch from today on. A request that waits is withdrawn."""
     member_id, name = subject(ctx, args.who)
-    asked = _halves(ctx, args) if args.time_spec or args.half else None
+    asked = _whole_shift(ctx, member_id, args) if args.time_spec or args.half else None
     wanted = [args.excuse] if args.excuse else list(EXCUSES)
     found, words, hours = _recorded(ctx, member_id, asked, wanted, args.kind)
     requests = [one for one in waiting(ctx, member_id) if _is_among(one, asked, wanted, args.kind)]
@@ -121,7 +121,7 @@ def clock_excuse_cancel(ctx: Context, args: CancelArgs) -> FunctionResult:
 
 
 def _claim(ctx: Context, member_id: str, args: ExcuseArgs) -> Away | Hours:
-    halves = _halves(ctx, args)
+    halves = _halves(ctx, args) if args.days else _whole_shift(ctx, member_id, args)
     _ask_if_unclear(ctx, args, halves)
     if args.excuse == "leave" and args.has_hours:
         hours = leave_hours(ctx, member_id, args.time_spec and nearest(ctx, args.time_spec, args.past), args)
@@ -252,6 +252,20 @@ def _halves(ctx: Context, args: SpanArgs) -> Halves:
         if (value.until or value.at).hour <= _NOON and len(halves[last]) > 1:
             halves[last].remove("afternoon")
     return halves
+
+
+def _whole_shift(ctx: Context, member_id: str, args: SpanArgs) -> Halves:
+    """To someone on nights, 今晚 is all of the shift and not its second half."""
+    halves = _halves(ctx, args)
+    if len(halves) > 1 or args.half:
+        return halves
+    [(day, parts)] = halves.items()
+    check_window(ctx, day)
+    plan = ctx.services.attendance.plan(ctx.chat, member_id, day)
+    if plan.start is None or plan.end is None:
+        return halves
+    is_all = plan.end <= _NOON * 60 if parts == ["morning"] else plan.start >= _NOON * 60
+    return {day: list(HALVES)} if is_all else halves
 
 
 def _lasting(start: Halves, length: float, counts: Callable[[date], bool]) -> Halves:

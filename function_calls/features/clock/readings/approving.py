@@ -31,14 +31,14 @@ _TARGET = (
     r"|补卡|加班|外勤|出差|请?假|[的和跟、, ])"
 )
 _PLAIN = "批准|驳回"
-_NO = "驳回|不予?批准?|不同意|不通过|不准假?|拒绝"
-_YES = "批准|同意|通过|准假|[批准]了|批"
+_NO = "驳回|不予?批准?|不同意|不通过|不准假?|拒绝|不行"
+_YES = "批准|同意|通过|准假|[批准]了|批|可以|行"
 _DECISION = lazy_pattern(
     rf"(?P<before>{_TARGET}{{0,60}}?)(?:(?P<no>{_NO})|{_YES})了?(?P<after>{_TARGET}{{0,60}})"
     r"(?:(?:(?<=[, ])|[:。;])(?:(?:理由|原因)[是:]?|因为)? ?(?P<reason>.+))?"
 )
 _DENIAL = lazy_pattern(
-    "[驳拒否]|[退打]回|[不别唔没](?:[予能给要法]|给.{1,6})?(?:批|准|同意|通?过|行|认|算)|批不了"
+    "[驳拒否]|[退打]回|[不别唔没][予能要法]?(?:给.{0,6})?(?:批(?![评发量])|准|同意|通?过|行|认|算)|批不了"
 )
 _ASSENT = lazy_pattern("(?<![不别唔没予能给要法])(?:批[准了]|准[了假]|同意|通过)")
 _IDLE = lazy_pattern(
@@ -117,12 +117,21 @@ def plain_decision(u: Utterance) -> Reading | None:
     is_answer = u.message.to_bot and u.latest_topic(APPROVAL_TOPIC) and not u.question
     if not (quoted or is_plain or is_answer) or (is_for_a_person(u) and not u.message.quote):
         return None
+    # 行 and 不行 answer many things, so they need a request that is quoted, or named to the bot.
+    is_everyday = re.search("行|可以", masked[u.start : last.start("after")])
+    if is_everyday and (not (quoted or (is_named and is_answer)) or (last["reason"] and not last["no"])):
+        return None
     reason = said.get("reason", "")
     # With nobody named, a reason may be a name that is not known, or say who is left out.
     may_name = len(reason) <= 3 or not last["no"] or re.search(f"[{_WHO}\\d]", last["reason"])
     # In 全部批准，张三的不批, the rest is what the other decisions leave.
     calls.sort(key=lambda decision: "all" in decision.arguments)
-    return Reading(calls, lambda: _gist(calls[-1]), is_guess=bool(reason and not is_named and may_name))
+    return Reading(
+        calls,
+        lambda: _gist(calls[-1]),
+        is_grounded=bool(quoted),
+        is_guess=bool(reason and not is_named and may_name),
+    )
 
 
 @rules.hears("approval.approve", "approval.reject")
@@ -143,8 +152,9 @@ def decide(u: Utterance, heard: Heard) -> Reading | None:
         [decision],
         lambda: _gist(decision),
         heard.parts,
-        is_grounded=bool(_quoted(u) or u.topic(APPROVAL_TOPIC)),
+        is_grounded=bool(_quoted(u) or u.latest_topic(APPROVAL_TOPIC)),
         is_guess=not is_clear
+        or bool(re.search("想想|考虑|再说", u.folded) and not rejects)
         or bool(re.search("先[放等别不]|等[等一下]|缓|再[说看想]", u.folded) and "all" in picks),
     )
 

@@ -19,6 +19,7 @@ from services.attendance.wording import EXCUSES
 rules = Rules()
 
 _FRIDAY, _NOON = 4, 12
+_IN_HOURS = "[请假休][^,]{0,5}(?:小时|钟头|分钟)(?:\\W|$)|(?:小时|钟头|分钟)的?.?假"
 _NO_HOURS = {"minutes": None, "start": None, "end": None, "either_half": False}
 _AWAY = "假|出个?差|外[勤出]|休|请.{1,2}天"
 _LENGTH = lazy_pattern(
@@ -52,7 +53,7 @@ def take(u: Utterance, heard: Heard) -> Reading | None:
     times = [time for time in said_times(u) if time not in reasons]
     if not _are_days(times) or _is_the_calendars(u):
         return None
-    if _excuse(u) == "leave" and re.search("小时|钟头|分钟", heard.frame) and not _hours(u, times):
+    if _excuse(u) == "leave" and re.search(_IN_HOURS, u.shape) and not _hours(u, times):
         return None  # Hours that cannot be read must not become a whole day.
     excuse, spans = _excuse(u), [time.text for time in times]
     if hours := _hours(u, times):
@@ -153,7 +154,9 @@ def _is_the_calendars(u: Utterance) -> bool:
 
 
 def _length(u: Utterance) -> dict[str, float]:
-    if (length := _LENGTH.search(u.shape)) is None:
+    """Field work and trips are kept in halves, so a few hours of them are one."""
+    length = _LENGTH.search(u.shape)
+    if length is None or (_excuse(u) == "leave" and length[0].endswith(("时", "头"))):
         return {}
     whole = (parse_number(length["whole"]) or 0) if length["whole"] else 0
     half = length["point"] or length["more"] or not length["whole"]

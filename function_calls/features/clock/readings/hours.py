@@ -12,15 +12,24 @@ from function_calls.understanding.utterance import TIME_MARK, Utterance
 LENGTH = "[\\d.半一二两俩三仨四五六七八九十]+ ?个?半? ?(?:小时|钟头|分钟|(?<=个)钟|h)(?:半|[\\d一二三四五六七八九十]+分钟?)?"
 """Only to tell a fixed sentence. The grammar says how long it is."""
 
+_BEFORE = lazy_pattern(
+    r"(?:[请假休班加]|ot|提前|[晚早迟|][来到走退]|时[长间]|[多又]干|改[成为]|是|记|出去|申请)[了个一下| ,:]*$"
+)
+_AFTER = lazy_pattern(r"的?(?:.{0,2}假|调休|加?班)|\W*$")
 _SETTLED = lazy_pattern(
     r"[凌早晨午晚夜]|[ap]m|(?<![\d:])0\d:|(?<![\d:])(?:1[3-9]|2\d)[:点时]|十[三四五六七八九]点|二十.?点"
 )
 
 
-def lengths_in(u: Utterance) -> list[Duration]:
-    """Those in hours or minutes. The day before one is masked, so that 周五3小时 is three."""
-    found = find_durations(u.shape.replace(TIME_MARK, "|"))
-    return [one for one in found if not re.search("[天日周月年]|星期|礼拜", u.folded[slice(*one.span)])]
+def _lengths(u: Utterance) -> list[Duration]:
+    """Those in hours or minutes that measure the leave or the overtime, unlike that in 坐三小时高铁."""
+    shape = u.shape.replace(TIME_MARK, "|")  # So that 周五3小时 is three.
+    return [
+        one
+        for one in find_durations(shape)
+        if not re.search("[天日周月年]|星期|礼拜", u.folded[slice(*one.span)])
+        and (_BEFORE.search(shape[: one.span[0]]) or _AFTER.match(shape, one.span[1]))
+    ]
 
 
 def hours_said(u: Utterance, times: Sequence[TimeExpression]) -> dict[str, Any] | None:
@@ -29,7 +38,7 @@ def hours_said(u: Utterance, times: Sequence[TimeExpression]) -> dict[str, Any] 
         (time, time.value) for time in times if isinstance(time.value, Instant) and time.value.hour_said
     ]
     days = [time for time in times if all(time is not clock for clock, _ in clocks)]
-    lengths = lengths_in(u)
+    lengths = _lengths(u)
     if len(clocks) > 2 or len(days) > 1 or len(lengths) > 1 or any(value.is_offset for _, value in clocks):
         return None
     said: dict[str, Any] = {"time_spec": days[0].text} if days else {}
