@@ -6,7 +6,8 @@
 a punch. In the last month each also has four shifts by date, leave in hours once and overtime three times.
 
 The processor time runs from the message 上月考勤表 to its reply, through the inbox, the handler and the outbox, on a
-temporary SQLite file. The target is a median of 200 ms. The month's workbook is timed once, and has no target.
+temporary SQLite file. A reply lists only 100 members, so everyone's totals are also timed, from the database on.
+The target for each is a median of 200 ms. The month's workbook is timed once, and has no target.
 """
 
 import gc
@@ -24,7 +25,7 @@ from platforms.messages import Message
 from runtime.conversation import temporary_conversation
 from runtime.logs import configure_logs
 from runtime.settings import Settings
-from services.attendance import REST, Plan, Record, Shift, Stretch
+from services.attendance import REST, Plan, Record, Shift, Stretch, Totals
 from services.attendance.judging import unix_minute
 from services.hub import Services
 from storage.identity import Chat
@@ -87,6 +88,14 @@ def fill(services: Services, chat: Chat) -> int:
     return count
 
 
+def time_all_totals(services: Services, chat: Chat) -> float:
+    attendance, began = services.attendance, process_time()
+    sheet = attendance.sheet(chat, *period(LAST, "month"), attendance.today(chat))
+    totals = [Totals.of(sheet.lines(key)) for key in attendance.names(chat, sheet)]
+    assert sum(one.seconds > 0 for one in totals) == len(MEMBERS)
+    return (process_time() - began) * 1000
+
+
 def main() -> int:
     gc.freeze()  # As robot.py does, so that no collection walks what was imported.
     configure_logs([], level="WARNING")
@@ -103,13 +112,15 @@ def main() -> int:
             replies = list(conversation.hear(message.model_copy(update={"id": str(run)})))
             lengths.append((process_time() - began) * 1000)
             assert f"（{len(MEMBERS)}人）" in replies[0].message.text
+        everyone = statistics.median(time_all_totals(conversation.bot.services, chat) for _ in range(RUNS))
+        print(f"everyone's totals: median {everyone:.0f} ms")
         began = process_time()
         replies = list(conversation.hear(message.model_copy(update={"id": "file", "text": "导出上月考勤表"})))
         assert f"{len(MEMBERS)} 人" in replies[0].message.text
         print(f"the workbook took {process_time() - began:.1f} s")
     median = statistics.median(lengths)
     print(f"{rows} days stored; median {median:.0f} ms, slowest {max(lengths):.0f} ms of {RUNS} runs")
-    return int(median >= TARGET_MS)
+    return int(max(median, everyone) >= TARGET_MS)
 
 
 if __name__ == "__main__":
