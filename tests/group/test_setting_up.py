@@ -38,9 +38,10 @@ def test_a_shop_is_set_up_without_a_mention_or_a_fixed_sentence(boss, zhang):
     assert "什么群" in enabled.text
     assert "几点上班" in boss.chats("我们是开奶茶店的").text
     assert "单休还是双休" in boss.chats("早上10点开门晚上10点关门").text
-    assert DONE in boss.chats("一周休一天").text
+    assert "审批" in boss.chats("一周休一天").text
+    assert DONE in boss.chats("要的").text
     rules = zhang.says("考勤规则").text
-    assert all(words in rules for words in ("10:00", "22:00", "单休"))
+    assert all(words in rules for words in ("10:00", "22:00", "单休", "审批"))
     assert zhang.says("打卡").ok
     assert zhang.says("进货 花了380").ok
 
@@ -73,6 +74,7 @@ def test_ways_to_say_the_kind(boss, answer, label):
         ("hours", "设置上班时间 9:30-18:30", "09:30，下班 18:30"),
         ("week", "我们做六休一", "单休"),
         ("report_nudge", "6点吧", "6:00 催没写日报"),
+        ("approval", "都要我批", "审批"),
         ("report_nudge", "好", "下午5:30"),
         ("city", "我们在杭州", "本群的默认城市是杭州"),
         ("brief", "早上7点", "每天早上7:00 推送本群晨报"),
@@ -133,6 +135,8 @@ def test_nothing_is_asked_for_a_feature_that_is_off(boss):
         ("记账", "每月5号自动记房租2800", "工作群"),
         ("打卡", "打卡", "家庭群"),
         ("打卡", "设置上班时间 9:00-18:00", "家庭群"),
+        ("打卡", "设置班次 早班 8:00-16:00", "家庭群"),
+        ("打卡", "开启请假审批", "家庭群"),
         ("日报", "记录：修好了打印机", "家庭群"),
         ("日报", "每个工作日18点推送团队日报", "家庭群"),
     ],

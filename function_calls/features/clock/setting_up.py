@@ -1,10 +1,11 @@
 """What a new group is asked about clock-in."""
 
 from function_calls.context import Context
-from function_calls.setting_up import LEAD_IN, TAIL, Step
+from function_calls.setting_up import LEAD_IN, TAIL, Step, agrees
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.wall_clock import LOOSE_CLOCK, read_clock
+from services.attendance.approvals import Approval
 from services.attendance.policy import Policy
 
 _HOURS = (
@@ -35,12 +36,24 @@ def _week(u: Utterance) -> FunctionCall | None:
     return next((call("clock_setup", week=week) for week in weeks), None)
 
 
+def _approval(u: Utterance) -> FunctionCall | None:
+    is_wanted = agrees(u) or u.match(
+        f"{LEAD_IN}(?:需?要|得|必须|开启?)(?:我来?|管理员|老板)?(?:审批|批准?){TAIL}"
+    )
+    return call("clock_approval_switch", on=True) if is_wanted else None
+
+
 STEPS = (
     Step("hours", "clock_setup", "几点上班，几点下班？比如：9点到18点。倒班的可以先跳过，以后再排班", _hours),
     Step("week", "clock_setup", "单休还是双休？轮休的可以先跳过，以后按人排", _week),
+    Step(
+        "approval", "clock_approval_switch", "请假、补卡和加班要管理员审批吗？回复「要」或「不用」", _approval
+    ),
 )
 
 
 def holds_data(ctx: Context) -> bool:
     attendance = ctx.services.attendance
-    return bool(attendance.members.of(ctx.chat)) or attendance.policy(ctx.chat) != Policy()
+    is_staffed = attendance.members.of(ctx.chat) or attendance.plans.shifts(ctx.chat, ctx.today)
+    has_rules = attendance.policy(ctx.chat) != Policy() or ctx.services.preferences.get(ctx.chat, Approval).on
+    return bool(is_staffed or has_rules)

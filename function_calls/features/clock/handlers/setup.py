@@ -17,6 +17,7 @@ from function_calls.features.clock.handlers.wording import say_names
 from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from services.access import Role
 from services.attendance import Policy, RosterChange, Week
+from services.attendance.approvals import Approval
 from services.attendance.shifts import minutes_from
 from storage.identity import EVERYONE
 
@@ -125,6 +126,8 @@ def _say_policy(ctx: Context, policy: Policy) -> str:
         f"{week}；{boundary}",
         f"补卡限{policy.makeup_days}天内，每月{policy.makeup_quota}次",
     ]
+    if ctx.services.preferences.get(ctx.chat, Approval).on:
+        lines.append("请假、外勤、出差、补卡和加班要管理员审批")
     if ctx.chat.is_group:
         lines.append("直接发「打卡」就算，不用@我" if policy.overhears else "打卡要@我")
     return "\n".join(lines)

@@ -26,8 +26,8 @@ class _Kind(NamedTuple):
 
 
 _KINDS = {
-    "work": _Kind("工作群", ("clock", "reports"), ("ledger",), ("hours", "report_nudge")),
-    "shop": _Kind("店铺群", ("clock", "ledger"), (), ("hours", "week")),
+    "work": _Kind("工作群", ("clock", "reports"), ("ledger",), ("hours", "approval", "report_nudge")),
+    "shop": _Kind("店铺群", ("clock", "ledger"), (), ("hours", "week", "approval")),
     "family": _Kind("家庭群", ("ledger",), ("clock", "reports"), ("city", "brief", "budget")),
     "other": _Kind("普通群", (), (), ("city", "welcome")),
 }
