@@ -140,9 +140,9 @@ def overview(ctx: Context, days: Days, only: Lapse | None = None) -> FunctionRes
     attendance, title = ctx.services.attendance, days.describe(ctx.today)
     sheet = attendance.sheet(ctx.chat, *days, working_day(ctx))
     names, rows = attendance.names(ctx.chat, sheet), []
-    lists_everyone = (
-        not only and days.first != days.last
-    )  # Then those beyond the last row need only be counted.
+    has_shifts = bool(attendance.plans.shifts(ctx.chat, days.last))
+    # Then those beyond the last row need only be counted.
+    lists_everyone = not only and days.first != days.last
     for key, name in islice(names.items(), MOST_ROWS if lists_everyone else None):
         lines = list(sheet.lines(key))
         totals = Totals.of(lines)
@@ -153,7 +153,7 @@ def overview(ctx: Context, days: Days, only: Lapse | None = None) -> FunctionRes
             which = f"（{'、'.join(found)}）" if len(found) <= _MOST_DAYS_NAMED else ""
             rows.append(f"{name}：{say_count(totals, only)}{which}")
         elif days.first != days.last:
-            rows.append(f"{name}：{say_totals(totals)}")
+            rows.append(f"{name}：{say_totals(totals, among_shifts=has_shifts)}")
         elif lines or (days.first <= ctx.today and sheet.schedule.plan(key, days.first).works):
             rows.append(f"{name}：{say_line(lines[0]) if lines else '未打卡'}")
     word, aside = LAPSES[only][0] if only else "", private_note(ctx)

@@ -88,9 +88,10 @@ def _say_overtime(totals: Totals) -> str:
     return clauses(parts)
 
 
-def say_totals(totals: Totals) -> str:
+def say_totals(totals: Totals, *, among_shifts: bool = False) -> str:
     counts = {lapse: say_count(totals, lapse) for lapse in LAPSES}
-    if totals.absent and totals.shifts:  # A group without shifts keeps its shorter table.
+    # A group without shifts keeps its shorter table. In one with shifts, every row must read alike.
+    if totals.absent and (totals.shifts or among_shifts):
         counts["lacking"] += f"（全天未到{totals.absent}天）"
     made_up = f"补卡{totals.made_up}次" if totals.made_up else ""
     return clauses(

@@ -29,7 +29,11 @@ _LENGTH = lazy_pattern(
 
 @rules.add
 def plain_excuse(u: Utterance) -> Reading | None:
-    is_plain = u.match(f"(?:{TIME} ?)?(?:请假|调休|外勤|出差)") and "?" not in u.folded and len(u.times) < 2
+    is_plain = (
+        u.match(f"(?:{TIME} ?)?(?:请假|请(?:{LEAVE_KIND})|调休|外勤|出差)")
+        and "?" not in u.folded
+        and len(u.times) < 2
+    )
     if not is_plain or not _are_days(u.times) or _is_the_calendars(u):
         return None
     said = _hours(u, u.times) or if_said("time_spec", u.times)
