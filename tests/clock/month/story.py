@@ -50,16 +50,17 @@ class Story:
         self.members = [Member(name) for name in self.random.sample(NAMES, len(NAMES))]
         self.lines = []
         self._taken = set()
+        self._unsettled = set()
         self._open()
         self._change_plans()
         self._take_leave()
         self._work_overtime()
         self._make_up()
+        self._leave_waiting()
         for member in self.members:
             for day in DAYS:
                 if day <= member.last_day and (member.name, day) not in self._taken:
                     self._work(member, day)
-        self._leave_waiting()
         self.lines.sort(key=lambda line: line.at)
 
     def _say(self, day, minute, name, text):
@@ -89,6 +90,7 @@ class Story:
 
         def decree(day, text):
             self._say(day, 5 * HOUR + 30, BOSS, text)
+            self._unsettled.add(day)  # The day before, nobody can know their hours on it.
 
         day = pick.choice(DAYS[12:18])
         shop.hours.append((day, Hours(8 * HOUR + 30, 17 * HOUR)))
@@ -121,7 +123,7 @@ class Story:
             one, other = pick.sample(self.members[:9], 2)
             if (first := shop.shift_of(one, day)) != (second := shop.shift_of(other, day)):
                 one.by_date[day], other.by_date[day] = second, first
-                self._say(day - _ONE_DAY, 13 * HOUR, BOSS, f"@{one.name} 和@{other.name} {spoken(day)}换班")
+                self._say(day - _ONE_DAY, 12 * HOUR, BOSS, f"@{one.name} 和@{other.name} {spoken(day)}换班")
         leaver = pick.choice([m for m in self.members if max(m.by_date, default=EVE) < DAYS[19]])
         leaver.last_day = pick.choice(DAYS[19:26])
         self._say(leaver.last_day + _ONE_DAY, 16 * HOUR, BOSS, f"把@{leaver.name} 移出考勤名单")
@@ -132,7 +134,7 @@ class Story:
             (member, day, plan)
             for member in self.members
             for day in days
-            if day < member.last_day and (member.name, day) not in self._taken
+            if day < member.last_day and day not in self._unsettled and (member.name, day) not in self._taken
             if suits(plan := self.shop.plan(member, day))
         ]
         member, day, plan = self.random.choice(found)
@@ -147,7 +149,9 @@ class Story:
     def _take_leave(self):
         for part in ("全天", "全天", "全天", "上午", "下午", "start", "start", "middle", "middle", "end"):
             member, day, plan = self._free_day(
-                lambda plan, part=part: plan and (part == "全天" or plan.end < 24 * HOUR)
+                lambda plan, part=part: (
+                    plan and (part == "全天" or plan.start < (12 if "午" in part else 15) * HOUR)
+                )
             )
             kind, length = self.random.choice(KINDS), self.random.choice((60, 90, 120))
             first = {"start": plan.start, "middle": plan.start + 210, "end": plan.end - length}.get(part)
@@ -165,8 +169,8 @@ class Story:
             if granted:
                 member.leave[day] = Leave("病假")
         member, day, _ = self._free_day(bool, DAYS[5:-1])
-        self._request(member, day - 2 * _ONE_DAY, f"{spoken(day)}请事假")
-        self._say(day - _ONE_DAY, 12 * HOUR, member.name, "取消明天的请假")
+        self._request(member, day - _ONE_DAY, f"{spoken(day)}请事假")
+        self._say(day - _ONE_DAY, 12 * HOUR + 40, member.name, "取消明天的请假")
         self._work(member, day)
 
     def _work_overtime(self):
@@ -215,9 +219,10 @@ class Story:
 
     def _leave_waiting(self):
         """Requests that nobody answers, from after the last answer."""
-        member = next(member for member in self.members if member.last_day == DAYS[-1])
-        for text in (f"{spoken(DAYS[27])}请事假", f"申请加班 {spoken(DAYS[30])}10:00-12:00"):
-            self._say(DAYS[-1], 15 * HOUR, member.name, text)
+        member, day, _ = self._free_day(bool, DAYS[26:-1])
+        self._say(DAYS[-1], 15 * HOUR, member.name, f"{spoken(day)}请事假")
+        member, day, _ = self._free_day(lambda plan: plan is None, DAYS[26:-1])
+        self._say(DAYS[-1], 15 * HOUR, member.name, f"申请加班 {spoken(day)}14:00-16:00")
 
     def _lateness(self):
         return self.random.choice((-12, -6, -3, -1, 0, 0, 4, 5, 6, 10, 11, 25))
