@@ -140,9 +140,10 @@ def test_the_export_opens_in_excel_and_holds_no_formula(bot, database, tmp_path)
     assert export(database, tmp_path, "--month", "2026-03", "--output", "out.csv").returncode == 0
     assert "李四" in (tmp_path / "out.csv").read_text(encoding="utf-8-sig")
     assert export(database, tmp_path, "--month", "2026-03", "--output", "out.xlsx").returncode == 0
-    summary, days = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    summary, days = book["汇总"], book["每日明细"]
     assert {row[2] for row in summary.values} == {"姓名", "=1+1", "李四"}
-    assert "+看牙" in [row[-1] for row in days.values]
+    assert "+看牙" in {title: cells for title, *cells in zip(*days.values, strict=True)}["事由"]
 
 
 @pytest.mark.parametrize("options", [("--month", "2026-13"), ("--chat", "nowhere")])
