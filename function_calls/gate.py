@@ -27,6 +27,8 @@ def invoke(ctx: Context, call: FunctionCall, check: Check | None = None) -> Func
         ctx = replace(
             ctx, now=(call.said_at or ctx.now).astimezone(ctx.zone), mentions=call.mentions + ctx.mentions
         )
+    if (known := ctx.registry.functions.get(call.name)) and known.zone_for:
+        ctx = replace(ctx, now=ctx.now.astimezone(known.zone_for(ctx.services, ctx.message)))
     function, args = validate(ctx, call)
     if check:
         check(function, args)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum
 from typing import Any, Literal, Protocol, TypedDict, TypeVar, Unpack, get_type_hints
+from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
@@ -194,6 +195,8 @@ class Function:
     for_model: bool = True
     opens_door: Callable[[Services, Message], bool] | None = None
     """Says when it may be called from a chat that is not allowed."""
+    zone_for: Callable[[Services, Message], ZoneInfo] | None = None
+    """The zone in which its times are read and told, where that may not be the member's own."""
 
     @property
     def title(self) -> str:

@@ -12,8 +12,12 @@ from services.attendance.shifts import Plan
 from services.attendance.stretches import Stretch
 
 DayKind = Literal["workday", "rest_day", "holiday"]
+Doubt = Literal["", "one_punch", "worked_on_leave"]
 Period = tuple[int, int]
 """From one Unix minute to another."""
+
+_HANDOVER = 60
+"""Nobody said where a half ends, so punches may reach this many minutes into one of leave."""
 
 
 class Line(NamedTuple):
@@ -30,6 +34,8 @@ class Line(NamedTuple):
     """Worked, less the break and any hours of leave or overtime between the punches."""
     stretches: Sequence[Stretch] = ()
     """The day's leave in hours and its overtime."""
+    doubt: Doubt = ""
+    """Why the hours should be checked before they are paid, though no punch is lacking."""
 
     @property
     def absent(self) -> bool:
@@ -84,9 +90,22 @@ def judge(
         if plan.break_minutes and not pause and start and end and 2 * minutes > end - start:
             minutes -= plan.break_minutes
     late = late if late > grace else 0
-    return Line(
-        day, record, plan.works, late, early, lacks_in, lacks_out, plan, 60 * max(minutes, 0), stretches
-    )
+    doubt: Doubt = ""
+    if came is None or left is None:
+        if due[1] and record.punched and not (lacks_in or lacks_out) and (end or not plan.works):
+            doubt = "one_punch"
+    elif record.excused and start and end and _worked_on_leave(record, (came, left), (start, end), pause):
+        doubt = "worked_on_leave"
+    seconds = 60 * max(minutes, 0)
+    return Line(day, record, plan.works, late, early, lacks_in, lacks_out, plan, seconds, stretches, doubt)
+
+
+def _worked_on_leave(record: Record, punched: Period, shift: Period, pause: Sequence[Period]) -> bool:
+    """The halves meet at the break, or else in the middle of the shift."""
+    (start, end), middle = shift, sum(shift) // 2
+    noon, afternoon = pause[0] if pause else (middle, middle)
+    halves = ((record.morning, (start, noon)), (record.afternoon, (afternoon, end)))
+    return _covered(punched, [half for excuse, half in halves if excuse == "leave"]) > _HANDOVER
 
 
 def unix_minute(day: date, minute: int, zone: str) -> int:

@@ -15,7 +15,7 @@ _SATURDAY = 5
 
 
 class Policy(Preference):
-    """Clock times are each member's local ones."""
+    """Clock times are in the zone that `Attendance.zone` gives."""
 
     section = "attendance"
 
@@ -32,6 +32,8 @@ class Policy(Preference):
     makeup_quota: int = 5
     overhears: bool = False
     roster_fixed: bool = False
+    own_zones: bool = False
+    """Whether each member keeps the hours in the zone that they have set for themselves."""
     dated: dict[date, dict[str, Any]] = {}
     """The fields that change from each day on. Those above hold before any of them."""
 

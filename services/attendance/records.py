@@ -56,6 +56,9 @@ class Record(NamedTuple):
         stamp = self.in_at if kind == "in" else self.out_at
         return None if stamp is None else datetime.fromtimestamp(stamp, ZoneInfo(self.zone))
 
+    def without_kinds(self) -> "Record":
+        return self._replace(morning_kind="", afternoon_kind="")
+
     def mark(self, kind: Kind) -> Mark:
         return self.in_mark if kind == "in" else self.out_mark
 

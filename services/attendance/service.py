@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import date, datetime, timedelta
 from typing import Any, Literal
+from zoneinfo import ZoneInfo
 
 from chinese import Workdays
 from chinese.calendars import DAY, Span
@@ -54,6 +55,15 @@ class Attendance:
         """The group's working day, in the default zone."""
         now = self._clock().astimezone(self._directory.default_zone)
         return self.policy(chat, now.date()).day_of(now)
+
+    def zone(self, chat: Chat, member_id: str) -> ZoneInfo:
+        """In a group with hours or shifts, a member's own zone counts only if an admin allows it."""
+        own, shared = self._directory.zone(chat.member(member_id)), self._directory.default_zone
+        if own.key == shared.key or not chat.is_group or (policy := self.policy(chat)).own_zones:
+            return own
+        today = self.today(chat)
+        is_timed = policy.start or policy.end or self.schedule(chat, today - DAY, today + DAY).planned
+        return shared if is_timed else own
 
     def policy(self, chat: Chat, day: date | None = None) -> Policy:
         """The rules of that day, or of today."""
@@ -198,5 +208,5 @@ class Attendance:
             self.records.between(chat, first, last, member_id),
             self.stretches.between(chat, first, last, member_id),
             members,
-            lambda key: self._clock().astimezone(self._directory.zone(chat.member(key))),
+            lambda key: self._clock().astimezone(self.zone(chat, key)),
         )

@@ -56,7 +56,7 @@ class Totals:
     def of(cls, lines: Iterable[Line]) -> "Totals":
         totals = cls()
         for line in lines:
-            _, record, _, late, early, lacks_in, lacks_out, plan, seconds, stretches = line
+            _, record, _, late, early, lacks_in, lacks_out, plan, seconds, stretches, _ = line
             totals.days += record.punched
             totals.shifts += plan.works and plan.is_own
             totals.seconds += seconds
@@ -110,6 +110,8 @@ class Sheet:
         self._today = today
         self._stretches = stretches
         self._now_for = now_for
+        self.reader: str | None = None
+        """If set, the only member whose kinds of leave are shown."""
         self._records: dict[str, dict[str, Record]] = {}
         for record in records:
             self._records.setdefault(record.member_id, {})[record.day] = record
@@ -144,6 +146,9 @@ class Sheet:
         """The days that hold something, and those that should."""
         records, hours = self._records.get(member_id, {}), self._stretches.get(member_id, {})
         member = self.members.get(member_id)
+        if self.reader not in (None, member_id):
+            records = {key: record.without_kinds() for key, record in records.items()}
+            hours = {key: [one._replace(kind="") for one in some] for key, some in hours.items()}
         for day, key, policy in self._days:
             plan, record, stretches = self.schedule.plan(member_id, day), records.get(key), hours.get(key, ())
             holds_something, due = record is not None or bool(stretches), _NOT_DUE
@@ -151,7 +156,13 @@ class Sheet:
                 continue
             record = record or Record(member_id, key)
             lacks_a_punch = record.in_at is None or record.out_at is None
-            if lacks_a_punch and member and member.is_expected(key, policy.roster_fixed, plan.is_own):
+            is_timed = plan.is_own or policy.start is not None or policy.end is not None
+            if (
+                lacks_a_punch
+                and is_timed
+                and member
+                and member.is_expected(key, policy.roster_fixed, plan.is_own)
+            ):
                 due = self._due(day, record, plan, policy.follows_shifts)
             line = judge(day, record, plan, stretches, policy.grace_minutes, due)
             if holds_something or line.lacks_in or line.lacks_out:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from services.attendance.judging import Line
-from services.attendance.wording import DAY_KINDS, EXCUSES
+from services.attendance.wording import DAY_KINDS, EXCUSES, say_doubt
 from services.spreadsheet import Sign, Tone
 
 REST = Sign("休", "rest")
@@ -24,6 +24,7 @@ def remarks(line: Line) -> list[Remark]:
         (absent, "旷", "bad", "全天缺勤"),
         (line.lacks_in and not absent, "缺", "bad", "缺上班卡"),
         (line.lacks_out and not absent, "缺", "bad", "缺下班卡"),
+        (line.doubt, "核", "warn", say_doubt(line)),
         (line.late_minutes, "迟", "warn", f"迟到 {line.late_minutes} 分钟"),
         (line.early_minutes, "早", "warn", f"早退 {line.early_minutes} 分钟"),
     ]

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from services.attendance.judging import DayKind
+from services.attendance.judging import DayKind, Line
 from services.attendance.log import Action
 from services.attendance.records import Kind, Record
 from services.spreadsheet import ClockTime
@@ -34,3 +34,9 @@ def say_excuse(record: Record) -> str:
     if morning == afternoon:
         return morning
     return "，".join(half + word for half, word in (("上午", morning), ("下午", afternoon)) if word)
+
+
+def say_doubt(line: Line) -> str:
+    if line.doubt == "one_punch":
+        return f"待核对：没有{KINDS['out' if line.record.out_at is None else 'in']}卡，工时没算，请补卡"
+    return "待核对：请假的时段也算了工时" if line.doubt else ""

@@ -47,7 +47,9 @@ def bot(make_bot):
 
 def tables(bot):
     askers = ("boss 王总 shop", "boss 王总 night", "li 李四 club", "zhang 张三")
-    return "\n\n".join(bot.member(*asker.split()).says("上月考勤表").text for asker in askers) + "\n"
+    texts = (bot.member(*asker.split()).says("上月考勤表").text for asker in askers)
+    # The note on hours to check stands below a table, and changes no row of it.
+    return "\n\n".join(text.partition("\n工时待核对：")[0] for text in texts) + "\n"
 
 
 def test_the_chat_shows_the_same_tables(bot):

@@ -11,7 +11,16 @@ from services.attendance.export.punches import correction_table, punch_table
 from services.attendance.export.summary import NOTES, summary_table
 from services.spreadsheet import Table
 
-__all__ = ["IDS", "REASON", "Person", "attendance_tables", "day_table", "people_of", "say_waiting"]
+__all__ = [
+    "IDS",
+    "REASON",
+    "Person",
+    "attendance_tables",
+    "day_table",
+    "people_of",
+    "say_waiting",
+    "say_warnings",
+]
 
 
 def attendance_tables(people: Sequence[Person], days: Span, zone: tzinfo) -> list[Table]:
@@ -20,6 +29,12 @@ def attendance_tables(people: Sequence[Person], days: Span, zone: tzinfo) -> lis
     warned = (replace(table, warning=say_waiting(people)) for table in figures)
     tables = (*warned, punch_table(people), correction_table(people, zone), NOTES)
     return [replace(table, title=f"{days.first} 至 {days.last} 考勤 · {table.name}") for table in tables]
+
+
+def say_warnings(people: Sequence[Person]) -> str:
+    """Whatever should be settled before wages are paid."""
+    days = sum(person.doubts for person in people)
+    return say_waiting(people) + (f"有 {days} 天的工时待核对，见每日明细的最后一栏。" if days else "")
 
 
 def say_waiting(people: Sequence[Person]) -> str:

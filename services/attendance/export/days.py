@@ -8,13 +8,13 @@ from chinese.wording import WEEKDAY_NAMES
 from services.attendance import Line, Plan
 from services.attendance.export.people import IDS, NAME, Person
 from services.attendance.signs import REST, hours, sign_of
-from services.attendance.wording import DAY_KINDS, KINDS, MARKS, punch_time, say_excuse
+from services.attendance.wording import DAY_KINDS, KINDS, MARKS, punch_time, say_doubt, say_excuse
 from services.spreadsheet import Cell, Sign, Table
 
 REASON = "事由"
 _RELEASED = ("日期", "星期", "上班", "下班", "工时", "迟到分钟", "早退分钟", "状态", "请假外勤", REASON)
 """Programs read the CSV by position, so a new column goes at the end."""
-_DAY = (*_RELEASED, "班次", "日期类型", "加班小时", "请假小时", "小时假类别", "全天缺勤")
+_DAY = (*_RELEASED, "班次", "日期类型", "加班小时", "请假小时", "小时假类别", "全天缺勤", "待核对")
 
 
 def grid_table(people: Sequence[Person], days: Span) -> Table:
@@ -44,7 +44,7 @@ def _day(line: Line) -> tuple[Cell, ...]:
         *(punch_time(record, "in"), punch_time(record, "out"), hours(line.seconds)),
         *(line.late_minutes, line.early_minutes, _state(line), say_excuse(record), "；".join(reasons)),
         *(_shift(line.plan), DAY_KINDS[line.day_kind], hours(line.overtime_seconds)),
-        *(hours(line.leave_seconds), "，".join(kinds), int(line.absent)),
+        *(hours(line.leave_seconds), "，".join(kinds), int(line.absent), say_doubt(line)),
     )
 
 

@@ -11,6 +11,7 @@ from storage.identity import Chat
 
 IDS = ("会话", "成员ID")
 NAME = "姓名"
+OF_PUNCHES = ("made_up", "corrected", "undone")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,10 @@ class Person:
     corrections: list[Correction]
     waiting: int
     """Their requests for these days that nobody has answered."""
+
+    @property
+    def doubts(self) -> int:
+        return sum(bool(line.doubt) for line in self.lines)
 
 
 def people_of(
@@ -39,6 +44,8 @@ def people_of(
     for record, kind in attendance.records.replaced(chat, *days):
         replaced[record.member_id].append((record, kind))
     for correction in attendance.log.between(chat, *days):
+        if sheet.reader not in (None, correction.member_id) and correction.action not in OF_PUNCHES:
+            correction = correction._replace(detail="")  # It may name a kind of leave.
         corrections[correction.member_id].append(correction)
     return [
         Person(

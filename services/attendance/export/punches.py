@@ -5,11 +5,9 @@ from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 
 from services.attendance import Correction, Kind, Record
-from services.attendance.export.people import IDS, NAME, Person
+from services.attendance.export.people import IDS, NAME, OF_PUNCHES, Person
 from services.attendance.wording import ACTIONS, KINDS, MARKS, punch_time
 from services.spreadsheet import Cell, Table
-
-_OF_PUNCHES = ("made_up", "corrected", "undone")
 
 
 def punch_table(people: Sequence[Person]) -> Table:
@@ -39,7 +37,7 @@ def _days(person: Person) -> Iterator[tuple[Cell, ...]]:
     for old, kind in person.replaced:
         replaced[old.day].append(f"{KINDS[kind]} {punch_time(old, kind)}{MARKS[old.mark(kind)]}")
     for one in person.corrections:
-        if one.action in _OF_PUNCHES:
+        if one.action in OF_PUNCHES:
             changes[one.day].append(f"{_maker(one)}{ACTIONS[one.action]}")
     for day, record, *_ in person.lines:
         if record.punched:

@@ -22,10 +22,11 @@ _NOTES = {
     "缺卡天数": ("该打的卡没打齐的天数，含全天缺勤",),
     "全天缺勤": ("一张卡都没打，也没有半天以上的请假外勤",),
     "请假": ("按天请的和按小时请的分开合计，互不包含", "后面几栏是各种假的明细"),
+    "待核对": ("不算缺卡但只有一张卡，工时是 0", "或者按天、半天请了假，那段时间却算了工时"),
     "小数": ("合计按分钟相加，和每天的小时数相加可能差一点",),
     "月历": (
         "✓ 已打卡，休 休息日，加 加班",
-        "旷 全天缺勤，缺 缺卡，迟 迟到，早 早退",
+        "旷 全天缺勤，缺 缺卡，迟 迟到，早 早退，核 待核对",
         "假 请假，外 外勤，差 出差，补 补卡，改 更正",
         "空格：不在名单里，或还不算缺卡",
     ),
@@ -63,6 +64,8 @@ def summary_table(people: Sequence[Person]) -> Table:
         "请假小时": [hours(one.leave_seconds) for one in totals],
     }
     columns |= _leave_by_kind(totals)
+    if any(person.doubts for person in people):
+        columns["待核对天数"] = [person.doubts for person in people]
     if any(person.waiting for person in people):
         columns["待审批"] = [person.waiting for person in people]
     rows = [(*person.who, *cells) for person, *cells in zip(people, *columns.values(), strict=True)]

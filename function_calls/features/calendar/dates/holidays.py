@@ -94,7 +94,21 @@ def _of_a_day(ctx: Context, day: date) -> str:
     else:
         state = f"放假，不用上班。{_title(off)}假期是{say_span(off.span, day)}"
     distance = f"（{say_distance(day, ctx.today)}）" * (abs(day - ctx.today) > DAY * 2)
+    if own := _by_the_roster(ctx, day, is_worked):
+        state = own + (f"。这天在{_title(off)}假期里" if off and not is_worked else "")
     return f"{say_day(day, ctx.today)}{state}{distance}"
+
+
+def _by_the_roster(ctx: Context, day: date, is_worked: bool) -> str:
+    """Empty unless the member's shifts, or the chat's working week, say more than the public calendar."""
+    plan = ctx.services.attendance.plan(ctx.chat, ctx.sender.id, day)
+    if not plan.is_own and plan.works == is_worked:
+        return ""
+    basis = "按你的排班" if plan.is_own else "按这里的考勤规则"
+    shift = plan.shift and f"：{plan.shift.name} {plan.shift.start:%H:%M}-{plan.shift.end:%H:%M}".replace(
+        "： ", "："
+    )
+    return f"{basis}要上班{shift or ''}" if plan.works else f"{basis}休息，不用上班"
 
 
 def _in_full(ctx: Context, off: Break) -> str:

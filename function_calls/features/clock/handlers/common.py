@@ -1,17 +1,52 @@
 """What the clock-in handlers share: the working day, and whose record is meant."""
 
+from dataclasses import replace
 from datetime import date
+from zoneinfo import ZoneInfo
 
 from chinese.calendars import period
 from function_calls import people
 from function_calls.arguments import Days
 from function_calls.context import Context
-from function_calls.spec import Refusal
+from function_calls.spec import Functions, Refusal
+from platforms.messages import Message
 from services.access import Role
-from services.attendance import Action, Policy
+from services.attendance import Action, Policy, Sheet
+from services.hub import Services
 
 CLOCK_TOPIC = "clock"
 LONGEST_RANGE = 366
+
+
+def on_the_chats_clock(*parts: Functions) -> Functions:
+    """Joins them, so that each reads and tells times in the zone by which the member is judged."""
+    whole = Functions.joined(*parts)
+    whole.items = [replace(function, zone_for=_zone_for) for function in whole.items]
+    return whole
+
+
+def _zone_for(services: Services, message: Message) -> ZoneInfo:
+    return services.attendance.zone(message.chat, message.sender_id)
+
+
+def zone_note(ctx: Context) -> str:
+    """A line for a member whose own clock shows another time than the reply."""
+    zone = ctx.services.attendance.zone(ctx.chat, ctx.sender.id)
+    if ctx.services.directory.zone(ctx.sender).key == zone.key:
+        return ""
+    return f"\n（本群考勤按 {zone.key} 的时间算。要各按各的时区，管理员可以说：考勤按各自时区）"
+
+
+def sheet_for(ctx: Context, first: date, last: date, member_id: str | None = None) -> Sheet:
+    """As the member who asks may see it."""
+    sheet = ctx.services.attendance.sheet(ctx.chat, first, last, working_day(ctx), member_id)
+    sheet.reader = reader(ctx)
+    return sheet
+
+
+def reader(ctx: Context) -> str | None:
+    """The member who may see only their own kinds of leave; None for an admin."""
+    return ctx.sender.id if ctx.role < Role.CHAT_ADMIN else None
 
 
 def policy_of(ctx: Context) -> Policy:

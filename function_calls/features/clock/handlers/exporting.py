@@ -7,9 +7,9 @@ from function_calls import people
 from function_calls.arguments import Days
 from function_calls.context import Context
 from function_calls.exporting import ExportArgs, exported, require_here, require_own_rows, say_days
-from function_calls.features.clock.handlers.common import asked_days, private_note, working_day
+from function_calls.features.clock.handlers.common import asked_days, private_note, sheet_for, working_day
 from function_calls.spec import FunctionResult, Functions, Refusal
-from services.attendance.export import IDS, REASON, attendance_tables, people_of, say_waiting
+from services.attendance.export import IDS, REASON, attendance_tables, people_of, say_warnings
 from storage.identity import EVERYONE
 
 functions = Functions()
@@ -25,7 +25,7 @@ def clock_export(ctx: Context, args: ClockExportArgs) -> FunctionResult:
     require_own_rows(ctx, args)
     attendance, today = ctx.services.attendance, working_day(ctx)
     days = asked_days(ctx, args.date or Days(*period(today, "month")))
-    sheet = attendance.sheet(ctx.chat, *days, today)
+    sheet = sheet_for(ctx, *days)
     names = people.resolve(ctx, [args.who or "大家"])
     whose = "" if EVERYONE in names else f"{'、'.join(names.values())} "
     listed = people_of(attendance, ctx.chat, Span(*days), sheet, names if whose else None)
@@ -34,5 +34,5 @@ def clock_export(ctx: Context, args: ClockExportArgs) -> FunctionResult:
     # No query shows a group anyone's id, or why they took leave.
     hidden = (*IDS, REASON) if ctx.chat.is_group else IDS
     tables = (table.without(hidden) for table in attendance_tables(listed, Span(*days), ctx.zone))
-    contents = f"{len(listed)} 人，有汇总、月历、每日明细、原始打卡和修改记录。{say_waiting(listed)}{private_note(ctx)}"
+    contents = f"{len(listed)} 人，有汇总、月历、每日明细、原始打卡和修改记录。{say_warnings(listed)}{private_note(ctx)}"
     return exported(f"{whose}{say_days(days)}考勤表", contents, *tables)

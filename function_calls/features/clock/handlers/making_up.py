@@ -76,7 +76,9 @@ def clock_correct(ctx: Context, args: CorrectArgs) -> FunctionResult:
     day, kind, at = _punch_meant(ctx, args, member[0])
     if (ctx.today - day).days > 366:
         raise Refusal("只能更正一年内的打卡。")
-    at = at.replace(tzinfo=ctx.services.directory.zone(ctx.chat.member(member[0])))
+    record = ctx.services.attendance.records.on(ctx.chat, member[0], day)
+    made = record.at("in") or record.at("out")  # The day stays in the zone in which it was punched.
+    at = at.replace(tzinfo=made.tzinfo if made else ctx.services.attendance.zone(ctx.chat, member[0]))
     claims.check_order(ctx, member[0], day, kind, at)
     return FunctionResult.reply(f"已更正{member[1]}的打卡：{_store(ctx, member, day, kind, at, 'corrected')}")
 

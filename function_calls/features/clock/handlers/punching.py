@@ -16,13 +16,14 @@ from function_calls.features.clock.handlers.common import (
     private_note,
     subject,
     working_day,
+    zone_note,
 )
 from function_calls.features.clock.handlers.wording import clauses, say_hours, say_lapse, say_punch
 from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from function_calls.undo import NOTHING_MORE
 from services.access import Role
 from services.attendance import Kind, Record
-from services.attendance.wording import KINDS
+from services.attendance.wording import KINDS, say_doubt
 
 functions = Functions()
 
@@ -46,7 +47,7 @@ def clock_record(ctx: Context, args: PunchArgs) -> FunctionResult:
     before = attendance.records.on(ctx.chat, ctx.sender.id, day)
     kind = args.kind or (_kind_meant(ctx, before) if before.punched else by_shift or "in")
     _check(ctx, before, kind)
-    aside = "" if before.punched else private_note(ctx)
+    aside = "" if before.punched else private_note(ctx) + zone_note(ctx)
     attendance.records.put(ctx.chat, ctx.sender.id, day, kind, ctx.now, "")
     attendance.members.note(ctx.chat, {ctx.sender.id: ctx.sender_name}, since=day)
     ctx.open_topic(CLOCK_TOPIC, {"date": day.isoformat()})
@@ -57,6 +58,7 @@ def clock_record(ctx: Context, args: PunchArgs) -> FunctionResult:
         say_lapse(line, kind),
         say_hours(line.seconds),
         "还没有上班卡，可以补卡" if line.record.owes("in") else "",
+        say_doubt(line),
     ]
     return FunctionResult(clauses(parts) + aside, merge=CLOCK_TOPIC)
 

@@ -15,7 +15,7 @@ from function_calls.features.clock.handlers.common import (
     own_day,
     policy_of,
     private_note,
-    working_day,
+    sheet_for,
 )
 from function_calls.features.clock.handlers.team import overview, why_uncounted
 from function_calls.features.clock.handlers.wording import (
@@ -74,7 +74,7 @@ def _makeups_left(ctx: Context, member_id: str, name: str, days: Days) -> str:
 def _history(ctx: Context, member_id: str, name: str, args: QueryArgs) -> str:
     today = own_day(ctx, member_id)
     days = args.date or Days(today, today)
-    sheet = ctx.services.attendance.sheet(ctx.chat, *days, working_day(ctx), member_id)
+    sheet = sheet_for(ctx, *days, member_id)
     lines = list(sheet.lines(member_id))
     title = ("" if member_id == ctx.sender.id else f"{name} ") + days.describe(ctx.today)
     # Without a punch, 没有迟到 would hide that they never came.

@@ -10,7 +10,7 @@ from function_calls import people
 from function_calls.arguments import FutureTime, Names
 from function_calls.context import Context
 from function_calls.durations import say_worked
-from function_calls.features.clock.handlers.common import policy_of, working_day
+from function_calls.features.clock.handlers.common import policy_of, working_day, zone_note
 from function_calls.features.clock.handlers.dating import first_day, has_a_past, say_since
 from function_calls.features.clock.handlers.nudging import follow_the_shifts
 from function_calls.features.clock.handlers.wording import say_names
@@ -39,6 +39,7 @@ class SetupArgs(Args):
     makeup_days: int | None = Field(None, ge=0, le=90, title="补卡天数")
     makeup_quota: int | None = Field(None, ge=0, le=62, title="补卡次数")
     overhears: bool | None = None
+    own_zones: bool | None = None
     no_hours: bool = False
     break_start: time | None = Field(None, title="休息开始时间")
     break_end: time | None = Field(None, title="休息结束时间")
@@ -130,7 +131,9 @@ def _say_policy(ctx: Context, policy: Policy) -> str:
         lines.append("请假、外勤、出差、补卡和加班要管理员审批")
     if ctx.chat.is_group:
         lines.append("直接发「打卡」就算，不用@我" if policy.overhears else "打卡要@我")
-    return "\n".join(lines)
+    if policy.own_zones:
+        return "\n".join([*lines, "上下班时间按各人自己设的时区算"])
+    return "\n".join(lines) + zone_note(ctx)
 
 
 class RosterArgs(Args):

@@ -15,6 +15,7 @@ from function_calls.features.clock.handlers.common import (
     newcomers,
     policy_of,
     private_note,
+    sheet_for,
     working_day,
 )
 from function_calls.features.clock.handlers.nudging import who_is_due
@@ -93,7 +94,7 @@ def clock_missing(ctx: Context, args: MissingArgs) -> FunctionResult:
 def _lines_now(ctx: Context, members: Iterable[str], day: date, kind: Kind) -> dict[str, Line]:
     """Asked about today, it takes each member's own working day, which may be last night's."""
     is_now = day in (working_day(ctx), ctx.today)
-    sheet = ctx.services.attendance.sheet(ctx.chat, day - 2 * DAY, day + 2 * DAY, working_day(ctx))
+    sheet = sheet_for(ctx, day - 2 * DAY, day + 2 * DAY)
     days = {key: sheet.boundary(key).day_of(ctx.now, kind) if is_now else day for key in members}
     return {key: sheet.line(key, day if own == working_day(ctx) else own) for key, own in days.items()}
 
@@ -138,14 +139,17 @@ def overview(ctx: Context, days: Days, only: Lapse | None = None) -> FunctionRes
     if reason := why_uncounted(ctx, only):
         raise Refusal(reason)
     attendance, title = ctx.services.attendance, days.describe(ctx.today)
-    sheet = attendance.sheet(ctx.chat, *days, working_day(ctx))
+    sheet = sheet_for(ctx, *days)
     names, rows = attendance.names(ctx.chat, sheet), []
+    doubted = []
     has_shifts = bool(attendance.plans.shifts(ctx.chat, days.last))
     # Then those beyond the last row need only be counted.
     lists_everyone = not only and days.first != days.last
     for key, name in islice(names.items(), MOST_ROWS if lists_everyone else None):
         lines = list(sheet.lines(key))
         totals = Totals.of(lines)
+        if lists_everyone and any(line.doubt for line in lines):
+            doubted.append(name)
         if only and not say_count(totals, only):
             continue
         if only and days.first != days.last:
@@ -162,4 +166,6 @@ def overview(ctx: Context, days: Days, only: Lapse | None = None) -> FunctionRes
     count = len(names if lists_everyone else rows)
     heading = f"{title}{word or '考勤'}（{count}人）"
     more = [f"还有{count - MOST_ROWS}人，要完整的可以说：导出考勤表"] if count > MOST_ROWS else []
+    if doubted:
+        more.append(f"工时待核对：{say_names(doubted)}。哪天、为什么，见各人的打卡记录")
     return FunctionResult("\n".join([heading, *rows[:MOST_ROWS], *more]) + aside, foreign=True)

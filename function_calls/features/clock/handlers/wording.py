@@ -5,7 +5,7 @@ from typing import Literal
 
 from function_calls.durations import say_worked
 from services.attendance import Kind, Line, Record, Stretch, Totals
-from services.attendance.wording import DAY_KINDS, KINDS, MARKS, punch_time, say_excuse
+from services.attendance.wording import DAY_KINDS, KINDS, MARKS, punch_time, say_doubt, say_excuse
 
 Lapse = Literal["late", "early", "lacking", "leave_days", "away_days"]
 """A field of `Totals` that can be asked about."""
@@ -43,7 +43,7 @@ def say_line(line: Line) -> str:
             parts.append(f"{word} {shown}" + (f"（{notes}）" if notes else ""))
         elif lacking:
             parts.append(f"{word}缺卡")
-    return clauses([shift, *parts, say_hours(line.seconds), say_excuse(record), *hours])
+    return clauses([shift, *parts, say_hours(line.seconds), say_excuse(record), *hours, say_doubt(line)])
 
 
 def say_stretch(stretch: Stretch) -> str:

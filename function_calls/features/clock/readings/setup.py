@@ -63,6 +63,8 @@ _CLAUSES: tuple[tuple[str, dict[str, Any]], ...] = (
     (rf"{_ON}?(?:{_NO_AT}打卡|打卡{_NO_AT})了?", {"overhears": True}),
     (rf"{_BREAK}{_TO}从?(?P<break_start>{CLOCK}) ?(?:到|至|-+|~|—+) ?(?P<break_end>{CLOCK})", {}),
     (rf"{_BREAK}{_TO}(?P<break_minutes>(?:[^,;时分]{{1,6}}(?:小时|分钟))+)", {}),
+    (r"(?:考勤|打卡)按(?:各自|各人)的?时区算?", {"own_zones": True}),
+    (r"(?:考勤|打卡)按(?:统一|同一个?)的?时区算?", {"own_zones": False}),
     (r"(?:取消|清除)午休时间", {"break_minutes": 0}),
     (r"(?:取消|清除|清空)(?:上下班|上班|考勤)时间", {"no_hours": True}),
 )

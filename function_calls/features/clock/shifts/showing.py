@@ -12,6 +12,7 @@ from function_calls import people
 from function_calls.arguments import Days, Names
 from function_calls.context import Context
 from function_calls.dated import Dated, Stretch, Whose
+from function_calls.features.clock.handlers.common import reader
 from function_calls.features.clock.handlers.wording import MOST_LISTED, say_names
 from function_calls.features.clock.shifts.days import span_of
 from function_calls.features.clock.shifts.defining import first_day, named
@@ -120,7 +121,8 @@ def _say_crews(ctx: Context, members: Mapping[str, str], day: date, only: str) -
 
 def _away(ctx: Context, first: date, last: date) -> dict[tuple[str, date], str]:
     """Someone on leave is planned, and will not come."""
-    records = ctx.services.attendance.records.between(ctx.chat, first, last)
+    stored, asker = ctx.services.attendance.records.between(ctx.chat, first, last), reader(ctx)
+    records = (it if asker in (None, it.member_id) else it.without_kinds() for it in stored)
     return {
         (it.member_id, date.fromisoformat(it.day)): f"（{say_excuse(it)}）" for it in records if it.excused
     }
@@ -141,6 +143,6 @@ def on_the_agenda(ctx: Context, stretch: Stretch, whose: Whose) -> Iterator[Date
         if plan.is_own and plan.shift is None:
             yield Dated(day, "排休")
         elif plan.is_own and plan.shift and str(day) not in off:
-            start = datetime.combine(day, plan.shift.start, ctx.services.directory.zone(whose))
+            start = datetime.combine(day, plan.shift.start, attendance.zone(ctx.chat, whose.id))
             until = f"到{'次日' if plan.shift.end <= plan.shift.start else ''}{plan.shift.end:%H:%M}"
             yield Dated(start.astimezone(ctx.zone), f"{plan.shift.name or '上班'}（{until}）")
