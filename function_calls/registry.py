@@ -46,6 +46,8 @@ class Feature:
     """The questions that it offers for setting a group up. A kind of group picks them by name."""
     holds_data: Callable[[Any], bool] | None = None
     """Given a context, whether it has stored anything in `ctx.chat`. Only if not may a kind of group switch it off."""
+    is_habit: Callable[[Any], bool] | None = None
+    """Given a context, whether the group in `ctx.chat` works with it, so that its readings are likelier there."""
 
 
 def declare(
@@ -63,11 +65,14 @@ def declare(
     sees: Sees | None = None,
     steps: tuple[Step, ...] = (),
     holds_data: Callable[[Any], bool] | None = None,
+    is_habit: Callable[[Any], bool] | None = None,
 ) -> Feature:
     """A function that already names a feature keeps it, and with it that feature's switch."""
     whole = Functions(name, title, default)
     whole.items = [f if f.feature.name else replace(f, feature=whole) for f in functions.items]
-    return Feature(whole, rules, aliases, items, restored, is_configured, agenda, sees, steps, holds_data)
+    return Feature(
+        whole, rules, aliases, items, restored, is_configured, agenda, sees, steps, holds_data, is_habit
+    )
 
 
 class Registry:

@@ -68,6 +68,7 @@ class FunctionCallRouter:
             prefer=prefer,
             nameless=not self._capabilities(message.chat.account).names,
             is_on=partial(self._is_on, message),
+            keeps=cache(partial(self._keeps, message)),
         )
 
     def decide(self, utterance: Utterance) -> list[FunctionCall]:
@@ -239,6 +240,12 @@ class FunctionCallRouter:
     def _is_on(self, message: Message, name: str) -> bool:
         named = (feature.functions for feature in self.registry.features if feature.functions.name == name)
         return any(self._services.switches.is_on(message.chat, name, each.default) for each in named)
+
+    def _keeps(self, message: Message, name: str) -> bool:
+        if not message.chat.is_group or not self._is_on(message, name):
+            return False
+        hooks = (feature.is_habit for feature in self.registry.features if feature.functions.name == name)
+        return any(hook(self._context(0, message, None)) for hook in hooks if hook)
 
     def _items(self, message: Message) -> list[Item]:
         hooks = (feature.items for feature in self.registry.features if feature.items)

@@ -107,7 +107,7 @@ def _is_asked(said: Mapping[str, str], as_a_copy: bool) -> bool:
 
 def _cover(u: Utterance, words: Mapping[str, str], start: int, *, with_a_name: bool) -> dict[str, str] | None:
     """Gives every word a role. The subject, the time and the name come once each."""
-    days = {time.span[0]: time.span[1] for time in u.times if _has_begun(u, time.text)}
+    days = {time.span[0]: time.span[1] for time in u.times if has_begun(u, time.text)}
 
     def steps(at: int) -> Iterator[tuple[str, int]]:
         if at in days and not _pattern(_OCCASION).match(u.folded, at):
@@ -140,7 +140,7 @@ def _may_be_a_name(u: Utterance, start: int, end: int) -> bool:
     return bool(re.search("导|下载|[把将]", u.folded[:start])) or is_member(u, u.text[start:end])
 
 
-def _has_begun(u: Utterance, words: str) -> bool:
+def has_begun(u: Utterance, words: str) -> bool:
     """明天导出账单 is an errand, and names no days to export."""
     value = parse_time(words, u.now, "past", workdays=u.workdays)
     days = days_of(value) if isinstance(value, Day | DayRange) else None

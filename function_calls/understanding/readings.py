@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from function_calls.spec import FunctionCall
-from function_calls.understanding.reader import UNTAGGED, Part, Tagging, tag_words
+from function_calls.understanding.reader import NO_INTENT, UNTAGGED, Part, Tagging, tag_words
 from function_calls.understanding.spans import Token
 from function_calls.understanding.utterance import Utterance
 
@@ -45,6 +45,11 @@ class Heard:
     @cached_property
     def _tagging(self) -> Tagging:
         return tag_words(self.utterance.tokens, self.intent)
+
+    @property
+    def is_likely(self) -> bool:
+        """No other request is likelier, whatever the chance that it is mere talk."""
+        return self.intent == next(name for name in self.utterance.intents if name != NO_INTENT)
 
     @property
     def parts(self) -> list[Part]:

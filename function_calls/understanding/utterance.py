@@ -67,6 +67,10 @@ class Cue:
 CHAT = Cue("chat", "")
 
 
+def _nothing(feature: str) -> bool:
+    return False
+
+
 @dataclass(frozen=True)
 class Utterance:
     """`text`, `folded` and `shape` are the same length, so a span in one is a span in all."""
@@ -93,6 +97,8 @@ class Utterance:
     """The platform does not say what members are called."""
     is_on: Callable[[str], bool] = bool
     """Whether the feature of this name is switched on in the chat."""
+    keeps: Callable[[str], bool] = _nothing
+    """Whether this is a group that has the feature of this name on, and works with it. It asks the database."""
 
     @cached_property
     def tokens(self) -> list[Token]:
@@ -143,6 +149,7 @@ class Utterance:
             known_names=self.known_names,
             items=self.items,
             is_on=self.is_on,
+            keeps=self.keeps,
         )
 
     def times_in(self, start: int, end: int) -> list[TimeExpression]:
@@ -191,6 +198,7 @@ def normalize_input(
     prefer: Prefer | None = None,
     nameless: bool = False,
     is_on: Callable[[str], bool] = bool,
+    keeps: Callable[[str], bool] = _nothing,
 ) -> Utterance:
     text = _clean(message.text)
     if not message.mentions:  # A nickname may be spaced out on purpose.
@@ -218,6 +226,7 @@ def normalize_input(
         items,
         nameless,
         is_on,
+        keeps,
     )
 
 

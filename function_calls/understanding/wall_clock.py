@@ -9,7 +9,7 @@ _NIGHT = ("晚上", "夜里", "半夜", "晚")
 _LATE = ("下午", "傍晚", *_NIGHT)
 _PART = "|".join((*_LATE, "凌晨|早上|早晨|上午|中午|早"))
 _HOUR = rf"(?:次日|第二天)? ?(?:{_PART})? ?{NUMBER}"
-_MINUTES = rf"(?:[:点时](?:半|整|钟|{NUMBER}分?)?)"
+_MINUTES = rf"(?:[:点时](?:半|整|钟|[一三]刻|{NUMBER}分?)?)"
 
 CLOCK = _HOUR + _MINUTES
 LOOSE_CLOCK = f"{CLOCK}?"
@@ -38,4 +38,5 @@ def read_clock(said: str) -> WallClock:
     elif hour < 12 and ((part in _LATE and not (at_night and hour < 5)) or (part == "中午" and hour < 3)):
         hour += 12
     minute = 30 if said.endswith("半") else (parse_number(minutes[0]) or 0) if minutes else 0
+    minute *= 15 if said.endswith("刻") else 1
     return WallClock(hour, minute, part, is_bare=not part and not figure.startswith("0"))

@@ -7,6 +7,7 @@ from chinese import TimeExpression, fold
 from chinese.patterns import lazy_pattern
 from function_calls.people import alias_key
 from function_calls.understanding.reader import Part
+from function_calls.understanding.readings import Heard
 from function_calls.understanding.utterance import TIME_MARK, Utterance
 
 LONGEST_QUERY = 80
@@ -17,6 +18,7 @@ _HANDS_OVER = (
     r"|(?:这|上面)[个条些张]?的?|通知|日程|里面?的?|时间|有(?:什么|啥|哪些)(?:要|事)?的?|[, ?]"
     r"|截?图片?|照片|语音|识别(?:一?下)?){0,10}"
 )
+_PAUSE = "[,。;!?~\n]"
 _NAME = lazy_pattern(
     r"(?:\A|(?<=[查看下给帮替把正改除销消]))(?:[老小阿](?![时组结的是板师家人孩心])[一-鿿]|(?:[王李张刘陈杨赵吴徐孙郭罗郑][一-鿿]{1,2}?"
     rf"|(?!ok|ai|hi)[a-z]{{2,10}} ?)(?=[{TIME_MARK}的我请出打补写迟上下]|[日周月]报))(?=.)"
@@ -60,6 +62,16 @@ def asks_about_the_day(u: Utterance) -> bool:
     """The agenda and the list of reminders each hear both intents. This picks one, so doubt still gets an answer."""
     names_reminders = re.search("提醒|闹[钟铃]|推送|[计定]时", u.folded)
     return not names_reminders and u.intents.get("agenda.ask", 0) > u.intents.get("followup.list", 0)
+
+
+def clause_at(u: Utterance, at: int) -> str:
+    """The words between the pauses on either side of this place, with times masked."""
+    return re.split(_PAUSE, u.shape[:at])[-1] + re.split(_PAUSE, u.shape[at:])[0]
+
+
+def speaks_of(u: Utterance, subject: str, heard: Heard | None, feature: str) -> bool:
+    """A request names its subject. Where the group keeps the feature's records, the reader's word is enough."""
+    return bool(re.search(subject, u.folded)) or bool(heard and heard.is_likely and u.keeps(feature))
 
 
 def times_outside(u: Utterance, parts: Sequence[Part]) -> list[TimeExpression]:

@@ -23,4 +23,5 @@ feature = declare(
     agenda=dated,
     steps=setting_up.STEPS,
     holds_data=setting_up.holds_data,
+    is_habit=setting_up.keeps_hours,
 )

@@ -13,7 +13,7 @@ _HOURS = (
     rf"(?:上班?|开[门工始]|到[岗店]|来)?[ ,]*(?:[干做上开]?到|至|[-~—–]+|下班)? ?(?P<end>{LOOSE_CLOCK})"
     rf"(?:下班?|关门|打烊|收工|结束|走)?{TAIL}"
 )
-_WEEKS = {
+WEEKS = {
     "six_days": "单休|[做上]六休一|(?:[每一]周)?(?:休息?[一1]天|上?[六6]天)|只?(?:周[日天]休息?|休周[日天])|周一到周?六(?:上班)?",
     "statutory": "(?:周末)?双休|[做上]五休二|(?:[每一]周)?(?:休息?[两2]天|上?[五5]天)|周(?:末|六周?[日天])都?休息?|周一到周?五(?:上班)?",
 }
@@ -32,7 +32,7 @@ def _hours(u: Utterance) -> FunctionCall | None:
 
 
 def _week(u: Utterance) -> FunctionCall | None:
-    weeks = (week for week, words in _WEEKS.items() if u.match(f"{LEAD_IN}(?:{words}){TAIL}"))
+    weeks = (week for week, words in WEEKS.items() if u.match(f"{LEAD_IN}(?:{words}){TAIL}"))
     return next((call("clock_setup", week=week) for week in weeks), None)
 
 
@@ -50,6 +50,11 @@ STEPS = (
         "approval", "clock_approval_switch", "请假、补卡和加班要管理员审批吗？回复「要」或「不用」", _approval
     ),
 )
+
+
+def keeps_hours(ctx: Context) -> bool:
+    attendance = ctx.services.attendance
+    return attendance.policy(ctx.chat).start is not None or bool(attendance.plans.shifts(ctx.chat, ctx.today))
 
 
 def holds_data(ctx: Context) -> bool:

@@ -23,5 +23,6 @@ feature = declare(
     restored=restored,
     steps=setting_up.STEPS,
     holds_data=setting_up.holds_data,
+    is_habit=setting_up.holds_data,
     sees=see_receipt,
 )

@@ -13,4 +13,5 @@ feature = declare(
     restored=restored,
     steps=setting_up.STEPS,
     holds_data=setting_up.holds_data,
+    is_habit=setting_up.holds_data,
 )

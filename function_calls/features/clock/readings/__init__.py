@@ -8,6 +8,7 @@ from function_calls.features.clock.readings import (
     exporting,
     overtime,
     punching,
+    ruling,
     setup,
 )
 from function_calls.understanding.rules import Rules
@@ -15,10 +16,11 @@ from function_calls.understanding.rules import Rules
 rules = Rules.joined(
     punching.rules,
     setup.rules,
+    ruling.rules,
+    exporting.rules,
     asking.rules,
     amending.rules,
     excusing.rules,
-    exporting.rules,
     approving.rules,
     overtime.rules,
 )

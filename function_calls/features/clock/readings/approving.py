@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from chinese import fold, parse_number
+from chinese import TimeExpression, fold, parse_number
 from chinese.patterns import lazy_pattern
 from function_calls.features.clock.handlers.approval.deciding import MOST_AT_ONCE
 from function_calls.features.clock.handlers.approval.requests import APPROVAL_TOPIC
@@ -12,6 +12,7 @@ from function_calls.features.clock.readings.words import LEAVE_KIND, if_said, is
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
+from function_calls.understanding.spans import MENTION_MARK
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.words import is_for_a_person
 
@@ -38,7 +39,7 @@ _DECISION = lazy_pattern(
     r"(?:(?:(?<=[, ])|[:。;])(?:(?:理由|原因)[是:]?|因为)? ?(?P<reason>.+))?"
 )
 _DENIAL = lazy_pattern(
-    "[驳拒否]|[退打]回|[不别唔没][予能要法]?(?:给.{0,6})?(?:批(?![评发量])|准|同意|通?过|行|认|算)|批不了"
+    "[驳拒否]|[退打]回|[不别唔没][予能要法]?(?:给.{0,6})?(?:批(?![评发量])|准|同意|通?过|行|认|算)|批不了|不能?[给放](?:假|人|[,了]|$)"
 )
 _ASSENT = lazy_pattern("(?<![不别唔没予能给要法])(?:批[准了]|准[了假]|同意|通过)")
 _IDLE = lazy_pattern(
@@ -138,7 +139,7 @@ def plain_decision(u: Utterance) -> Reading | None:
 def decide(u: Utterance, heard: Heard) -> Reading | None:
     masked = _masked(u, heard)
     rejects = heard.intent == "approval.reject"
-    if not is_about(u, "[批准驳拒否过认行]|同意|[退打]回") or re.search(_EXCEPT, u.folded):
+    if not is_about(u, "[批准驳拒否过认行]|同意|[退打]回", heard) or re.search(_EXCEPT, u.folded):
         return None
     # Two decisions in one breath are read as two requests.
     if bool(_DENIAL.search(masked.replace("没问题", ""))) != rejects or (rejects and _ASSENT.search(masked)):
@@ -161,7 +162,7 @@ def decide(u: Utterance, heard: Heard) -> Reading | None:
 
 @rules.hears("approval.list")
 def show(u: Utterance, heard: Heard) -> FunctionCall | None:
-    if not is_about(u, "[批审准]|申请|假|补卡|同意"):
+    if not is_about(u, "[批审准]|申请|假|补卡|同意", heard):
         return None
     is_own = re.search(
         "(?<![要等待给帮发])[我俺](?:的|个|那|[请交提]|有几|[^,]{0,4}的)|批我", u.folded[u.start :]
@@ -243,12 +244,23 @@ def _quoted(u: Utterance) -> list[int]:
     return list(dict.fromkeys(map(int, found)))[:MOST_AT_ONCE]
 
 
+def _dates_a_matter(u: Utterance, time: TimeExpression) -> bool:
+    """13号那天 is a day, and so is that of 李四13号的假, where the name already says which request."""
+    before, after = u.folded[: time.span[0]].rstrip("的 "), u.folded[time.span[1] :]
+    is_named = before.endswith((MENTION_MARK, *(fold(name) for name in u.known_names() if name)))
+    matter = "[的那这个张条天]{0,3}(?:.?假|[请休]|补?卡|加班|调休|出差|外勤)"
+    return time.text.endswith("号") and bool(
+        re.match(f"[那当]天|{matter}" if is_named else "[那当]天", after)
+    )
+
+
 def _masked(u: Utterance, heard: Heard | None = None) -> str:
-    """`folded`, with a mark for each character of a name, a day or a reason. 3号 is a request's number."""
+    """`folded`, with a mark for each character of a name, a day or a reason. A bare 3号 is a request's number."""
     spans: list[tuple[str, Sequence[int]]] = [
         (_DAY, time.span)
         for time in u.times
         if not re.fullmatch(r"[\d一二三四五六七八九十号到至~和、,. -]+", fold(time.text))
+        or _dates_a_matter(u, time)
     ]
     spans += [(_WHO, (part.start, part.end)) for part in (heard.tagged("p") if heard else ())]
     spans += [(_WHO, span) for _, span in u.mentions if span]

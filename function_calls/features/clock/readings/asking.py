@@ -22,7 +22,7 @@ rules = Rules()
 
 _ATTENDANCE = "[卡签班勤假差岗到来休]|工[时作]|早退|打[了没上]|[干上]了|走的|[缺差]谁|宽限"
 _ABOUT = {
-    "late": "迟到",
+    "late": "迟到|[来到]晚|晚[来到]",
     "early": "早退",
     "lacking": "缺.{0,4}卡|漏打?的?卡|缺勤",
     "leave_days": "[请休].{0,5}假|调休",
@@ -35,7 +35,7 @@ _COUNTS = "(?:几|多少|哪些?)个?[次天回]|全勤|次数|(?:迟到|早退|
 
 @rules.hears("clock.query", "clock.streak", "clock.make_ups_left")
 def of_a_member(u: Utterance, heard: Heard) -> FunctionCall | None:
-    if (dated := _date(u)) is None:
+    if (dated := _date(u, heard)) is None:
         return None
     whose = {"who": who} if (who := members(u)) else {}
     if heard.intent == "clock.streak":
@@ -51,7 +51,7 @@ def of_a_member(u: Utterance, heard: Heard) -> FunctionCall | None:
 
 @rules.hears("clock.missing", "clock.nudge", "clock.table", "clock.rules")
 def of_the_team(u: Utterance, heard: Heard) -> FunctionCall | None:
-    if (dated := _date(u)) is None:
+    if (dated := _date(u, heard)) is None:
         return None
     if heard.intent == "clock.rules":
         return call("clock_rules")
@@ -71,11 +71,11 @@ def _about(u: Utterance) -> dict[str, str]:
     return if_said("only", (name for name, said in _ABOUT.items() if re.search(said, u.folded)))
 
 
-def _date(u: Utterance) -> dict[str, str] | None:
+def _date(u: Utterance, heard: Heard) -> dict[str, str] | None:
     """None if it is no question about attendance on one stretch of days."""
     times, about = said_times(u), _about(u).get("only")
     are_days = all(isinstance(time.value, Day | DayRange | Instant) for time in times)
-    if len(times) > 1 or not are_days or not is_about(u, _ATTENDANCE) or only_talks_of_a_file(u):
+    if len(times) > 1 or not are_days or not is_about(u, _ATTENDANCE, heard) or only_talks_of_a_file(u):
         return None
     if times and about in ("leave_days", "away_days") and (day := _coming(u, times[0])):
         return {"date": day}

@@ -9,7 +9,14 @@ from chinese.patterns import lazy_pattern
 from function_calls.arguments import days_of
 from function_calls.features.clock.handlers.common import CLOCK_TOPIC
 from function_calls.features.clock.readings.hours import LENGTH, hours_said
-from function_calls.features.clock.readings.words import LEAVE_KIND, if_said, is_about, members, said_times
+from function_calls.features.clock.readings.words import (
+    LEAVE_KIND,
+    if_said,
+    is_about,
+    others,
+    said_times,
+    without_asides,
+)
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
@@ -21,7 +28,7 @@ rules = Rules()
 _FRIDAY, _NOON = 4, 12
 _IN_HOURS = "[请假休][^,]{0,5}(?:小时|钟头|分钟)(?:\\W|$)|(?:小时|钟头|分钟)的?.?假"
 _NO_HOURS = {"minutes": None, "start": None, "end": None, "either_half": False}
-_AWAY = "假|出个?差|外[勤出]|休|请.{1,2}天"
+_AWAY = "假|出个?差|外[勤出]|[休歇]|请.{1,2}天|[来去到]不了"
 _LENGTH = lazy_pattern(
     rf"(?P<whole>{NUMBER})(?P<point>\.5)?个?(?:(?P<week>周|星期|礼拜)|天(?P<more>半)?)|半天|(?<![\d十])[1-4一两俩二三四]个?(?:小时|钟头)"
 )
@@ -51,10 +58,15 @@ def plain_hours(u: Utterance) -> FunctionCall | None:
 
 @rules.hears("leave.take")
 def take(u: Utterance, heard: Heard) -> Reading | None:
-    if not is_about(u, _AWAY) or len(who := members(u)) > 1:
+    if not is_about(u, _AWAY, heard) or len(who := others(u, _AWAY)) > 1:
         return None
-    reasons = [time for part in heard.tagged("c") for time in u.times_in(part.start, part.end)]
-    times = [time for time in said_times(u) if time not in reasons]
+    said = without_asides(u, said_times(u), _AWAY) or said_times(u)
+    reasons = [
+        time for part in heard.tagged("c") for time in u.times_in(part.start, part.end) if time in said
+    ]
+    if len(said) == 1 and not _is_bygone(u, said):  # 周五搬家，请一天假 has no other day.
+        reasons = []
+    times = [time for time in said if time not in reasons]
     if not _are_days(times) or _is_the_calendars(u):
         return None
     if _excuse(u) == "leave" and re.search(_IN_HOURS, u.shape) and not _hours(u, times):
@@ -67,7 +79,7 @@ def take(u: Utterance, heard: Heard) -> Reading | None:
     arguments: dict[str, Any] = {"excuse": excuse, **_kind(u), **if_said("who", who)}
     arguments |= if_said("note", ["，".join(heard.words("c"))])
     arguments |= hours or (_length(u) if len(spans) < 2 else {})
-    if re.search("补|[请休]了|忘", u.folded):
+    if re.search("补(?![牙课习货考办觉])|[请休]了|忘", u.folded):
         arguments["past"] = True
     elif not times and re.search("[想要得几]", u.folded):
         arguments["ask_day"] = True
@@ -76,7 +88,7 @@ def take(u: Utterance, heard: Heard) -> Reading | None:
     is_news = bool(who) and not re.search("[@给帮替记]", u.folded)
     # Days that are not listed together, a day in the reason and one that has passed may date something else.
     is_scattered = len(spans) > 1 and not re.search(f"{TIME}[ ,、和跟]+{TIME}", u.shape)
-    is_bygone = "past" not in arguments and any(token.key == "B" for token in u.tokens)
+    is_bygone = "past" not in arguments and _is_bygone(u, said)
     is_doubtful = is_news or is_scattered or is_bygone or bool(reasons)
     return Reading(
         calls,
@@ -89,7 +101,8 @@ def take(u: Utterance, heard: Heard) -> Reading | None:
 
 @rules.hears("leave.cancel")
 def cancel(u: Utterance, heard: Heard) -> Reading | None:
-    if not is_about(u, _AWAY) or len(who := members(u)) > 1 or not _are_days(times := said_times(u)):
+    who, times = others(u, _AWAY), said_times(u)
+    if not is_about(u, _AWAY, heard) or len(who) > 1 or not _are_days(times):
         return None
     excuse, spans = _excuse(u), [time.text for time in times]
     whose = call("clock_excuse_cancel", excuse=excuse, **_kind(u), **if_said("who", who))
@@ -143,6 +156,10 @@ def _hours(u: Utterance, times: Sequence[TimeExpression]) -> dict[str, Any]:
 def _stands_alone(u: Utterance) -> bool:
     """Beside a reminder or a bill, a trip is only its background."""
     return _excuse(u) == "leave" or "记" in u.folded
+
+
+def _is_bygone(u: Utterance, times: Sequence[TimeExpression]) -> bool:
+    return any(token.key == "B" and token.start == time.span[0] for token in u.tokens for time in times)
 
 
 def _are_days(times: Sequence[TimeExpression]) -> bool:

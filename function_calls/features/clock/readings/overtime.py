@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from chinese import Repeat, TimeExpression
+from chinese import Repeat, TimeExpression, parse_time
 from function_calls.arguments import Days, days_of
 from function_calls.features.clock.handlers.common import CLOCK_TOPIC
 from function_calls.features.clock.handlers.overtime import HOURS_QUESTION
 from function_calls.features.clock.readings.hours import LENGTH, hours_said
-from function_calls.features.clock.readings.words import if_said, is_about, members, said_times
+from function_calls.features.clock.readings.words import if_said, is_about, members, others, said_times
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
@@ -20,9 +20,11 @@ _OVERTIME = r"加[^,]{0,8}班(?!次)|(?<![a-z])ot(?![a-z])"
 _ASKED = "[记报登录填算]|申请|提交|添加|新增|改[成为]|安排"
 _GRUMBLING = "又|还[得要在]|天天|每天|[累烦困]|[唉哎]|死|受不了|呵呵|才|连[续着]"
 _WORK_DONE = "完成|[做写改修弄搞干][完好定]|上线了|解决了|处理了|日报|记录[:,]"
+_CLAIMED = f"申请|[记报算][一个下上]{{0,2}}加班|加班了?(?:{LENGTH})?,?(?:[帮给]我?)?[记报算](?!.{{0,2}}日报)"
 _A_REPORT = Reading([], also="work.record")
 """What was done during overtime belongs in the daily report."""
 _CANCELS = "取消|[撤删销抹退清]|[去拿]掉|去了|作废|不算|别.{0,2}算|不[用要]记"
+_NEARER_THAN_NEXT = 3
 _WHEN = f"(?:{TIME}|[ ,:从到至~-])*"
 
 
@@ -53,9 +55,9 @@ def answer_hours(u: Utterance) -> Reading | None:
 
 @rules.hears("overtime.log")
 def log(u: Utterance, heard: Heard) -> Reading | None:
-    if not is_about(u, _OVERTIME):
+    if not is_about(u, _OVERTIME, heard):
         return None
-    if re.search(_WORK_DONE, u.folded) and not re.search("申请|[记报算]个?加班", u.folded):
+    if re.search(_WORK_DONE, u.folded) and not re.search(_CLAIMED, u.folded):
         return _A_REPORT
     reasons = [time for part in heard.tagged("c") for time in u.times_in(part.start, part.end)]
     return _logging(u, [time for time in said_times(u) if time not in reasons], "，".join(heard.words("c")))
@@ -76,7 +78,7 @@ def show(u: Utterance, heard: Heard) -> Reading | None:
 
 
 def _logging(u: Utterance, times: Sequence[TimeExpression], note: str) -> Reading | None:
-    said, who = hours_said(u, times), members(u)
+    said, who = hours_said(u, times), others(u, f"{_OVERTIME}|{LENGTH}")
     if said is None or len(who) > 1 or any(isinstance(time.value, Repeat) for time in times):
         return None
     is_asked, has_length = re.search(_ASKED, u.folded), "minutes" in said or {"start", "end"} <= said.keys()
@@ -86,7 +88,7 @@ def _logging(u: Utterance, times: Sequence[TimeExpression], note: str) -> Readin
         return None
     if not has_length and "end" not in said:
         said.pop("start", None)
-    past = {"past": True} if re.search("[补忘漏]|加班?了", u.folded) else {}
+    past = {"past": True} if _is_over(u, times) else {}
     overtime = call("clock_overtime", **said, **past, **if_said("who", who), **if_said("note", [note]))
     # That someone works until ten, or that another does, may be only news.
     is_news = not is_asked and (not has_length or (bool(who) and not re.search("[@给帮替]", u.folded)))
@@ -97,6 +99,17 @@ def _logging(u: Utterance, times: Sequence[TimeExpression], note: str) -> Readin
         lacks_a_slot=not has_length and "end" not in said,
         stands_alone=has_length,
     )
+
+
+def _is_over(u: Utterance, times: Sequence[TimeExpression]) -> bool:
+    """Overtime is mostly told afterwards, so on Wednesday a bare 周一 is the one that has been."""
+    if re.search("[补忘漏]|加班?了|[干忙做]了|没[报记]", u.folded):
+        return True
+    if not times or re.search("[要得需想]|打算|准备|计划|安排|预计", u.folded):
+        return False
+    value, today = parse_time(times[0].text, u.now, "past", workdays=u.workdays), u.now.date()
+    days = days_of(value) if value else None
+    return days is not None and 0 < (today - days.first).days <= min(today.weekday(), _NEARER_THAN_NEXT)
 
 
 def _cancelling(u: Utterance) -> Reading | None:

@@ -1,7 +1,9 @@
 """A punch, and its undoing."""
 
 import re
+from datetime import timedelta
 
+from chinese import Instant, TimeExpression, parse_time
 from function_calls.features.clock.handlers.common import CLOCK_TOPIC
 from function_calls.features.clock.readings.words import (
     TODAY,
@@ -9,7 +11,9 @@ from function_calls.features.clock.readings.words import (
     is_about,
     kind_named,
     members,
+    others,
     said_times,
+    without_asides,
 )
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
@@ -28,14 +32,13 @@ _LOOKING_BACK = Cue(
 
 rules = Rules([_LOOKING_BACK])
 
+_A_MOMENT = timedelta(minutes=2)
 _DONE = "[了啦咯喽]"
 _PUNCHING = (
     "[卡咔咖签班岗]|[开上收下放]工|到.{0,3}(?:公司|单位|办公室|工[位地]|店|厂)|报个?到|考勤|daka|c(?:lo|he)ck"
 )
-_GOING = (
-    "[走撤溜闪]|跑路|回[家去]|[收下放]工|打烊|[锁关][门店]|离[开岗]|[交完]班|下夜班|[忙干]完|到[这此]|out"
-)
-_COMING = "到|进|来(?:了|公司|店)|[开上返]工|[上在]岗|接班|[早上][上午]打| in"
+_GOING = "走(?![得路错着到])|[撤溜闪颠]|跑路|回[家去]|[收下放]工|打烊|[锁关][门店]|离[开岗]|[交完]班|下夜班|[忙干]完|到[这此]|out"
+_COMING = "(?<![干忙做熬直])到(?![点家时])|进|开门|就位|接.{0,4}班|来(?:了|公司|店)|[开上返]工|[上在]岗|[早上][上午]打| in"
 
 
 def _hears_punches(services: Services, message: Message) -> bool:
@@ -56,23 +59,37 @@ def plain_punch(u: Utterance) -> FunctionCall | None:
 
 @rules.hears("clock.punch")
 def punch(u: Utterance, heard: Heard) -> Reading | None:
-    times = [time.text for time in said_times(u) if not u.folded.startswith("见", time.span[1])]
+    said = without_asides(u, said_times(u), _PUNCHING) if "忘" not in u.folded else said_times(u)
+    times = [t.text for t in said if not u.folded.startswith("见", t.span[1]) and not _is_just_now(u, t)]
     is_now = all(TODAY.fullmatch(time) and not re.search("[点:]", time) for time in times)
-    if not is_about(u, _PUNCHING) or not is_now or u.asks or re.search("[假补]", u.folded) or members(u):
+    if not is_about(u, _PUNCHING, heard) or not is_now or u.asks or re.search("假|补(?![货料])", u.folded):
+        return None
+    if others(u, f"{_PUNCHING}|{_GOING}|{_COMING}"):
         return None
     kind = _kind(u)
-    # From someone who has not punched in, that work is over may be small talk.
+    # Where no hours are kept and nobody has punched in, that work is over may be small talk.
     is_remark = kind.get("kind") == "out" and not re.search("[卡签记]|out", u.folded)
     return Reading(
         [call("clock_record", **kind)],
         lambda: f"打{''.join(word for key, word in KINDS.items() if key in kind.values())}卡",
-        is_guess=is_remark and not u.topic(CLOCK_TOPIC),
+        is_guess=is_remark and not (u.topic(CLOCK_TOPIC) or u.keeps("clock")),
     )
 
 
+def _is_just_now(u: Utterance, time: TimeExpression) -> bool:
+    """十点准时到, said at ten, is a punch like any other."""
+    said = parse_time(time.text, u.now + _A_MOMENT, "past", workdays=u.workdays)
+    return isinstance(said, Instant) and said.hour_said and abs(said.at - u.now) <= _A_MOMENT
+
+
 def _kind(u: Utterance) -> dict[str, str]:
-    implied = "out" if re.search(_GOING, u.folded) else "in" if re.search(_COMING, u.folded) else ""
-    return kind_named(u) or if_said("kind", [implied])
+    """Of several clauses, the last that tells counts: 送走孩子，刚到店."""
+    implied = (
+        "out" if re.search(_GOING, clause) else "in"
+        for clause in reversed(re.split("[,。;!]", u.folded))
+        if re.search(f"{_GOING}|{_COMING}", clause)
+    )
+    return kind_named(u) or if_said("kind", implied)
 
 
 @rules.add

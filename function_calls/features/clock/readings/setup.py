@@ -21,7 +21,7 @@ _GAP = lazy_pattern(r"[ ,;、。\n]*")
 _ON, _OFF = "(?:开启|打开|启用|允许|设置)", "(?:关闭|关掉|停用|取消|禁止|停止)"
 _NO_AT = "(?:免|不用|不需要|无需|不)(?:@|艾特|at) ?[你我]?(?:也能|也可以|就能|直接)?"
 _BREAK = "午休(?:时间)?"
-_SINCE = lazy_pattern(
+SINCE = lazy_pattern(
     r"(?:[从自]|(?<![^ ,;]))(?P<since>[^ ,;从自]{1,12}?)(?:起|开始)(?:生效|执行|实行$|算起?)?[ ,;]*"
     r"|追溯[到至](?P<back_to>[^ ,;]{1,12})"
 )
@@ -76,7 +76,7 @@ _SOUNDS_LIKE_A_RULE = lazy_pattern(
 @rules.add
 def dated(u: Utterance) -> FunctionCall | None:
     """从本月1号起, before or after a rule or a change to the roster."""
-    if len(u.text) > 300 or not (match := _SINCE.search(u.folded)):
+    if len(u.text) > 300 or not (match := SINCE.search(u.folded)):
         return None
     since = u.said(match, "since" if match["since"] else "back_to")
     if not isinstance(u.parse(since), Day | DayRange):
@@ -107,7 +107,7 @@ def settings(u: Utterance) -> FunctionCall | None:
             return None
         match, fixed = found
         arguments |= fixed | {
-            name: _value(name, said, match.groupdict().get("start") or arguments.get("start"))
+            name: value_of(name, said, match.groupdict().get("start") or arguments.get("start"))
             for name, said in match.groupdict().items()
         }
         text = _GAP.sub("", text[match.end() :], count=1)
@@ -122,7 +122,7 @@ def _clauses(text: str) -> Iterator[tuple[re.Match[str], dict[str, Any]]]:
     )
 
 
-def _value(name: str, said: str, start: str | None) -> object:
+def value_of(name: str, said: str, start: str | None) -> object:
     """A bare 6点 ends the day at 18:00, unless the `start` shows that the work is at night."""
     if name == "break_minutes":
         return whole_minutes(said)

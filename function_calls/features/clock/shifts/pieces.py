@@ -81,7 +81,9 @@ class Pieces:
             self._take("rest", *match.span())
         self._take_days()
         self._take_shifts(r"(?<=[\0 ])[早中晚夜白](?=[ ,;、\0]|$)")
-        for match in self._matches("[排轮]休息?|歇班|(?<![调午退双单补年])休(?![假学市诊馆])息?"):
+        for match in self._matches(
+            "[排轮]休息?|歇(?:班|一天|着|(?=[,吧]|$))|(?<![调午退双单补年])休(?![假学市诊馆])息?"
+        ):
             self._take("rest", *match.span())
         for match in self._matches(_SELF):
             self._take("who", *match.span())

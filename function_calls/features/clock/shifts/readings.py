@@ -21,7 +21,7 @@ from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.wall_clock import CLOCK
-from function_calls.understanding.words import LOOK, wants_reminding
+from function_calls.understanding.words import LOOK, speaks_of, wants_reminding
 from services.reminders import Reminder
 
 rules = Rules()
@@ -31,7 +31,7 @@ _GAP = r"[ ,;:、。\n]"
 _ASSIGNING = f"(?:[WDKFSRH]|B|{_GAP}|[给把让从都上排个的和跟由]|安排|以后|往后|固定|平时|默认|班次?|[改转][成为到]?|调[成为到班]|{CLEARS})+"
 _DEFINING = f"(?:[SHBF]|{_GAP}|[把从是为的叫]|设[置定为成]?|新[增建]|添加|增加|创建|定义|修?改[成为到]?|调整?[为到]?|一?个|班次|时间|以后)+"
 _REMOVES = "删[除掉了]?|移除|去掉|作废|不[要用]了?|取消|撤销"
-_SWAPS = "[换调对串]个?班|[互对调交]换|[对互]调|换一?下"
+_SWAPS = "[换调对串]个?班|[互对调交]换|[对互]调|换一?下|[倒调掉]个个儿?"
 _COVERS = "[替顶代]|[转让]给|W.*[班S](?:D?由|[给让])W|[改换]由?W上"
 _URGES = "(?:提醒|催|艾特|@)一?下?还?[没未]有?(?:打(?:[上下]班)?卡|签到)的?(?:人员?|同事|员工)?|催一?下?(?:大家)?打?(?:[上下]班)?卡"
 _AFTER_EACH = (
@@ -47,8 +47,8 @@ _ASKING = (
 )
 
 
-def _pieces(u: Utterance) -> Pieces | None:
-    is_ours = len(u.text) <= LONGEST and re.search(_SUBJECT, u.folded) and not wants_reminding(u)
+def _pieces(u: Utterance, heard: Heard | None = None) -> Pieces | None:
+    is_ours = len(u.text) <= LONGEST and speaks_of(u, _SUBJECT, heard, "clock") and not wants_reminding(u)
     return Pieces(u) if is_ours else None
 
 
@@ -114,11 +114,15 @@ def nudge(u: Utterance) -> FunctionCall | None:
 
 @rules.hears("shift.assign")
 def assign(u: Utterance, heard: Heard) -> Reading | None:
-    if (pieces := _pieces(u)) is None or (plan := _assignment(pieces)) is None:
+    if (pieces := _pieces(u, heard)) is None or (plan := _assignment(pieces)) is None:
         return None
     # With no day, a change may be meant for one shift or for good.
     is_open = not re.search("[DKF]|以后|往后|固定|默认|常用|平[时常]|长期|[给把]W ?排", pieces.frame)
-    is_hedged = re.search("[不别没除]", re.sub(f"[不别]上?[SR]了|{CLEARS}|删除", "", pieces.frame))
+    # A clause that names nobody, no shift and no rest only gives the reason, unless it puts the plan off.
+    told = ",".join(
+        clause for clause in pieces.frame.split(",") if re.search("[WSR排除先算]|^D.{0,3}$", clause)
+    )
+    is_hedged = re.search("[不别没除]", re.sub(f"[不别]上?[SR]了|{CLEARS}|删除", "", told))
     return Reading(
         [plan],
         lambda: say_call(plan, u.now.date()),
@@ -137,7 +141,7 @@ def define(u: Utterance, heard: Heard) -> Reading | None:
 @rules.hears("shift.swap", "rota.swap")
 def swap(u: Utterance, heard: Heard) -> Reading | None:
     if (
-        (pieces := _pieces(u)) is None
+        (pieces := _pieces(u, heard)) is None
         or "值班" in u.folded
         or _has_a_rota(pieces)
         or not (swapping := _swap(pieces))
@@ -157,7 +161,7 @@ def swap(u: Utterance, heard: Heard) -> Reading | None:
 
 @rules.hears("shift.ask")
 def ask(u: Utterance, heard: Heard) -> FunctionCall | None:
-    if not is_about(u, _SUBJECT):
+    if not is_about(u, _SUBJECT, heard):
         return None
     pieces = Pieces(u)
     if not pieces.of("who", "days") and re.search("班次|几点|时间|多久|几种|哪些班", u.folded):

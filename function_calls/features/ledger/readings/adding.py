@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from chinese import NUMBER, Repeat, find_amounts
+from chinese import MEASURE, NUMBER, Repeat, find_amounts
 from chinese.patterns import lazy_pattern
 from function_calls.features.ledger.readings.bills import bills_in
 from function_calls.features.ledger.readings.words import FORGIVEN
@@ -30,6 +30,7 @@ _A_REMINDER = lazy_pattern("(?:提醒|[叫喊])我.{0,20}")
 _DEBITED = lazy_pattern(
     r"^(?:(?!应还|待还|还款日|将于).)*(?<![请需未])(?:支出|消费|收入|支付|付款)(?:人民币)?[\d,.]+元(?!.*(?:验证码|失败))"
 )
+_MONEY = "[账帐钱块元毛费款花付买卖收借还赚赔]|工资|大洋"
 _ANSWER = (
     r"(?:是|就是|花了|一共|总共|到手|到账|发了|交了|金额|大概|应该是|按|记|折合|合|换算|人民币|约){0,3}"
     r"[ :]?(?P<sum>.{1,24}?)(?:左右|的|那个|人民币)?"
@@ -80,6 +81,8 @@ def stated(u: Utterance, heard: Heard) -> Reading | None:
         return None
     if re.search(FORGIVEN, u.folded) and "amount" not in reading.calls[0].arguments:
         return None
+    if _only_counts(u):
+        return None
     # A name and a price give the reader little to go on, and it does not know the list of things paid for.
     terse = u.match(r"([^\W\d]{2,8}) ?\d[\d.]*[块元]?") or u.match(
         f"(.?{GOODS}){NUMBER}(?:不对{NUMBER})?[块元]?"
@@ -97,6 +100,12 @@ def stated(u: Utterance, heard: Heard) -> Reading | None:
         is_exhaustive=is_a_debit and not _A_REMINDER.search(u.folded),
         stands_alone=bool(is_whole),
     )
+
+
+def _only_counts(u: Utterance) -> bool:
+    """In 包了六百个 every number counts things, and nothing is said of money."""
+    uncounted = re.sub(f"{NUMBER}[多来大小]?(?!块){MEASURE}|一下", "", u.shape)
+    return bool(re.search(NUMBER, u.shape)) and not re.search(f"{NUMBER}|{_MONEY}", uncounted)
 
 
 def _words(u: Utterance) -> str:

@@ -16,6 +16,7 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.words import speaks_of
 from services.reports import KINDS
 
 rules = Rules()
@@ -23,6 +24,8 @@ rules = Rules()
 _KIND_OF = {word: kind.value for kind, word in KINDS.items()}
 _OURS = "记录|碎片|日志|[日周月]报|记的"
 _DELETE = "(?:删[除掉去了]?|去掉|取消|不要了)(?:掉|了|一下)?"
+_CLEARS = "清(?:[空除掉零了]|一?下|理?干净|理?$)"
+_REMOVES = f"[删撤]|[移去剔]除|{_CLEARS}|[去拿划抹]掉|不要|别写|作废|取消"
 _OOPS = "(?:(?:不对|错了|[记写说]错了|算了)[, ]*)?"
 _NUMBERS = rf"(?:第|#|编号)? ?{NUMBER} ?[条个号]?(?:[ ,、和]+第?{NUMBER}[条个]?){{0,19}}"
 _LATEST = "刚[才刚]?(?:[记写]?的)?(?:[那这]一?[条个])?|上一?条|最[后新近]的?一条|[那这]一?条"
@@ -31,11 +34,12 @@ _WHICH = rf"(?P<named>(?:工作)?记录 ?(?=[#\d]))?(?P<which>{_NUMBERS}|{_LATES
 
 @rules.hears("work.list")
 def listing(u: Utterance, heard: Heard) -> FunctionCall | None:
-    is_ours = re.search("记|工作|[做干]了|完成", u.folded) and not re.search(REMINDING, u.folded)
-    if not is_ours or len(u.times) > 1 or any(isinstance(time.value, Repeat) for time in u.times):
+    is_ours = speaks_of(u, "记|工作|[做干]了|完成", heard, "reports") and not re.search(REMINDING, u.folded)
+    times = [time for time in u.times if not time.text.startswith("刚")]
+    if not is_ours or len(times) > 1 or any(isinstance(time.value, Repeat) for time in times):
         return None
     kind = next((_KIND_OF[word] for word in ("计划", "问题") if word in u.folded), None)
-    return call_with("fragment_query", date=u.times and u.times[0].text, group=group_named(u), kind=kind)
+    return call_with("fragment_query", date=times and times[0].text, group=group_named(u), kind=kind)
 
 
 @rules.overheard(after_the_bot_spoke)
@@ -73,7 +77,7 @@ def plain_change(u: Utterance) -> FunctionCall | None:
 def loose_change(u: Utterance, heard: Heard) -> Reading | None:
     if not re.search(_OURS, u.folded) or re.search("提醒|闹钟|账|打卡", re.sub(".账", "", u.folded)):
         return None
-    if heard.intent == "work.delete" and not re.search("[删撤清除]|[去拿]掉|不要|别写|作废|取消", u.folded):
+    if heard.intent == "work.delete" and not re.search(_REMOVES, u.folded):
         return None
     said, days, new = "、".join(heard.words("r")), heard.words("w"), heard.words("c")
     if heard.intent == "work.edit":
@@ -88,7 +92,7 @@ def loose_change(u: Utterance, heard: Heard) -> Reading | None:
             call_with(
                 "fragment_delete",
                 **which,
-                all=not said and bool(days or re.search("[清全都]|所有", u.folded)),
+                all=not said and bool(days or re.search(f"{_CLEARS}|[全都]|所有", u.folded)),
             )
         ]
         gist = f"删除{''.join(days)}工作记录{f'「{said}」' if said else ''}"

@@ -9,7 +9,7 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import TIME, Cue, Utterance
-from function_calls.understanding.words import members_named
+from function_calls.understanding.words import members_named, speaks_of
 from services.reports import Period
 
 rules = Rules(
@@ -54,7 +54,7 @@ _SCHEDULED = (
 @rules.hears(*_FUNCTIONS)
 def report(u: Utterance, heard: Heard) -> FunctionCall | None:
     name, named = _FUNCTIONS[heard.intent], re.search(_REPORT, u.folded)
-    is_about_work = named or re.search("工作|[做干忙]了|干的活|report", u.folded)
+    is_about_work = named or speaks_of(u, "工作|[做干忙]了|干的活|report", heard, "reports")
     if len(u.text) > _LONGEST or not is_about_work or re.search(REMINDING, u.folded):
         return None
     who = "".join(members_named(u, "报")[:1]) if name == "report_build" else ""
@@ -64,7 +64,7 @@ def report(u: Utterance, heard: Heard) -> FunctionCall | None:
     ]
     if len(times) > 1 or any(isinstance(t.value, Repeat) or re.search("[点:]", fold(t.text)) for t in times):
         return None
-    if name == "report_build" and not (named or who or re.search("总结|汇|整理|report", u.folded)):
+    if name == "report_build" and not (named or who or speaks_of(u, "总结|汇|整理|report", heard, "reports")):
         return None
     date = times[0].text if times else ""
     # With no report named, the span is its period: 这周的工作.

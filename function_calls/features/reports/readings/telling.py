@@ -16,7 +16,7 @@ from function_calls.features.reports.readings.words import (
 )
 from function_calls.spec import FunctionCall
 from function_calls.understanding.judge import SURE_TO_WRITE
-from function_calls.understanding.reader import UNTAGGED
+from function_calls.understanding.reader import UNTAGGED, Part
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Proposal, Rules
 from function_calls.understanding.utterance import Utterance
@@ -27,7 +27,10 @@ rules = Rules()
 _KINDS = {"c": Kind.DONE, "q": Kind.PROBLEM, "n": Kind.PLAN}
 _LONGEST = 300
 _NAMES_THE_RECORD = "[日周月]报|工作|日志"
-_FRAME = f"{_NAMES_THE_RECORD}|[记写报活]|问题|计划|打算|准备|卡[点在]|风险|困难|阻塞"
+_NOT_DONE = "问题|计划|打算|准备|卡[点在]|风险|困难|阻塞"
+_FRAME = f"{_NAMES_THE_RECORD}|[记写报活]|{_NOT_DONE}"
+_ASKS_TO_RECORD = "记(?![得性账])|[写加添补报算录](?:上|进|一?[条笔句项下])|[干做]的活|完成"
+_ATTENDANCE = "加.{0,6}班|[打补]卡|[请休].{0,3}假"
 _LONGEST_PADDING = 5
 
 
@@ -50,12 +53,23 @@ def dictated(u: Utterance) -> Proposal:
     return tell(u, Heard(u, "work.record")) if is_work else None
 
 
+@rules.add
+def appended(u: Utterance) -> FunctionCall | None:
+    """After 日报里加一条 and a pause, the rest is the item, unless the reader must say what kind or day it is."""
+    match = u.match(
+        f"[往在给]?日报[里中上]?再?[加添补写记](?:上|一?[条句笔项])(?: ?:|[, ]) ?(?P<work>.{{2,{_LONGEST}}})"
+    )
+    if not match or u.times or re.search(f"{REMINDING}|{QUESTION}|{_NOT_DONE}", match["work"]):
+        return None
+    return recording([Item(u.said(match, "work"), Kind.DONE)])
+
+
 @rules.hears("work.record")
 def tell(u: Utterance, heard: Heard) -> Reading | None:
     if len(u.text) > _LONGEST or _is_for_a_reminder(u):
         return None
     items, unread, day = [], [], ""
-    for part in heard.parts:
+    for part in _parts(u, heard):
         words = u.text[part.start : part.end].strip(" \n,，。;；:：")
         if part.tag in _KINDS and len(words) > 1:
             items.append(Item(words, _KINDS[part.tag], day))
@@ -72,15 +86,31 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
         return None
     if day and not items[-1].date:  # The day may follow the work that it dates.
         items[-1] = items[-1]._replace(date=day)
+    is_asked = re.search(_ASKS_TO_RECORD, u.folded)
+    is_usual = u.keeps("reports") and not re.search(_ATTENDANCE, u.folded)
+    is_habit = is_usual and bool(is_asked or u.topic(FRAGMENT_TOPIC))
+    if is_usual:
+        is_grounded = bool(is_asked and (u.topic(FRAGMENT_TOPIC) or re.search("[日周月]报", heard.frame)))
+    else:
+        is_grounded = "记" in u.folded and bool(u.latest_topic(FRAGMENT_TOPIC)) and not u.keeps("reports")
     return Reading(
         [recording(items).model_copy(update={"unread": tuple(filter(None, unread))})],
         lambda: f"把「{'；'.join(item.content for item in items)}」记进日报",
         heard.parts,
-        is_grounded="记" in u.folded and bool(u.latest_topic(FRAGMENT_TOPIC)),
+        is_grounded=is_grounded,
         stands_alone=bool(re.search(_FRAME, u.folded)),
-        # The reader knows the form of a report. Only its words show that it is about work.
-        is_guess=not re.search(f"{_NAMES_THE_RECORD}|{WORK}|记.{{0,2}}问题", u.folded),
+        # The reader knows the form of a report. Only its words, or the group's habit, show that it is about work.
+        is_guess=not is_habit and not re.search(f"{_NAMES_THE_RECORD}|{WORK}|记.{{0,2}}问题", u.folded),
     )
+
+
+def _parts(u: Utterance, heard: Heard) -> list[Part]:
+    """The 下个月 of 下个月的排班抄好了 belongs to the work, and does not date it."""
+    parts: list[Part] = []
+    for part in heard.parts:
+        joins = parts and parts[-1].tag == "w" and part.tag in _KINDS and u.text[part.start] == "的"
+        parts.append(Part(part.tag, parts.pop().start, part.end) if joins else part)
+    return parts
 
 
 @rules.hears("followup.done")
