@@ -12,12 +12,12 @@ from services.attendance.shifts import Plan
 from services.attendance.stretches import Stretch
 
 DayKind = Literal["workday", "rest_day", "holiday"]
-Doubt = Literal["", "one_punch", "worked_on_leave"]
+Doubt = Literal["", "one_punch", "worked_on_leave", "unpunched_overtime"]
 Period = tuple[int, int]
 """From one Unix minute to another."""
 
 _HANDOVER = 60
-"""Nobody said where a half ends, so punches may reach this many minutes into one of leave."""
+"""Punches may differ by this many minutes from a half of leave, or from overtime, with no doubt raised."""
 
 
 class Line(NamedTuple):
@@ -96,8 +96,17 @@ def judge(
             doubt = "one_punch"
     elif record.excused and start and end and _worked_on_leave(record, (came, left), (start, end), pause):
         doubt = "worked_on_leave"
+    elif stretches and _unpunched_overtime(overtime, loose_overtime, (came, left), start, end) > _HANDOVER:
+        doubt = "unpunched_overtime"
     seconds = 60 * max(minutes, 0)
     return Line(day, record, plan.works, late, early, lacks_in, lacks_out, plan, seconds, stretches, doubt)
+
+
+def _unpunched_overtime(
+    periods: Sequence[Period], loose: int, punched: Period, start: int | None, end: int | None
+) -> int:
+    timed = sum(last - first for first, last in periods) - _covered(punched, periods)
+    return timed + max(loose - _beyond_plan(punched, start, end), 0)
 
 
 def _worked_on_leave(record: Record, punched: Period, shift: Period, pause: Sequence[Period]) -> bool:

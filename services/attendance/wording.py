@@ -39,4 +39,6 @@ def say_excuse(record: Record) -> str:
 def say_doubt(line: Line) -> str:
     if line.doubt == "one_punch":
         return f"待核对：没有{KINDS['out' if line.record.out_at is None else 'in']}卡，工时没算，请补卡"
+    if line.doubt == "unpunched_overtime":
+        return "待核对：加班超出了打卡的时间"
     return "待核对：请假的时段也算了工时" if line.doubt else ""

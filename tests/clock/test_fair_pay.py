@@ -109,3 +109,20 @@ def test_the_agenda_has_leave_in_hours_without_its_kind(zhang, boss):
     boss.says(HOURS)
     assert zhang.says("明天下午2点到4点请病假").ok
     assert "下午2:00 请假（到16:00）" in zhang.says("我明天有什么安排").text
+
+
+@pytest.mark.parametrize("claim", ["今晚加班3小时", "今天加班 18点到21点"])
+def test_overtime_beyond_the_punches_is_flagged(bot, zhang, boss, claim):
+    boss.says(HOURS)
+    zhang.says("上班打卡")
+    assert zhang.says(claim).ok
+    for clock, is_flagged in (("18:00", True), ("21:00", False)):
+        bot.wait_until(f"2026-03-02 {clock}")
+        assert ("加班超出了打卡的时间" in zhang.says("下班打卡").text) == is_flagged
+
+
+def test_the_list_of_requests_keeps_others_kinds_for_admins(zhang, li, boss):
+    boss.says("开启请假审批")
+    assert zhang.says("明天请病假").ok
+    assert "张三请假" in li.says("待审批").text
+    assert "张三病假" in boss.says("待审批").text

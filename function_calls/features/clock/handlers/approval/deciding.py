@@ -1,6 +1,7 @@
 """Switching approval on, and listing, deciding and withdrawing what waits."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pydantic import Field
 
@@ -25,7 +26,7 @@ from function_calls.features.clock.handlers.approval.wording import (
     say_request,
     say_requests,
 )
-from function_calls.features.clock.handlers.common import end_topic
+from function_calls.features.clock.handlers.common import end_topic, reader
 from function_calls.features.clock.handlers.wording import clauses
 from function_calls.spec import Args, FunctionResult, Functions, Refusal
 from services.access import Role
@@ -131,7 +132,7 @@ class ListArgs(Args):
 def clock_requests(ctx: Context, args: ListArgs) -> FunctionResult:
     """For a member who is named, the latest results too. On a schedule it is silent if nothing waits."""
     whose, admins = _members(ctx, args.who), approvers(ctx)
-    requests = [one for one in requests_of(ctx).all() if not whose or one.member.id in whose]
+    requests = [_as_shown(ctx, one) for one in requests_of(ctx).all() if not whose or one.member.id in whose]
     pending = [one for one in requests if one.item.state == "waiting"]
     if not pending and ctx.schedule_id is not None:
         return FunctionResult("")
@@ -144,6 +145,15 @@ def clock_requests(ctx: Context, args: ListArgs) -> FunctionResult:
     settled = [one for one in requests if whose and one.item.state != "waiting"]
     lines += [_say_outcome(ctx, one) for one in settled[-_RESULTS_SHOWN:]]
     return FunctionResult("\n".join(lines), foreign=True)
+
+
+def _as_shown(ctx: Context, request: Stored) -> Stored:
+    """Why another member is away is for admins."""
+    claim = request.item.claim
+    if reader(ctx) in (None, request.member.id) or claim.matter != "leave" or ctx.schedule_id is not None:
+        return request
+    bare = claim.model_copy(update={"kind": "", "note": ""})
+    return replace(request, item=request.item.model_copy(update={"claim": bare, "reason": ""}))
 
 
 def _result(ctx: Context, lines: Sequence[str], told: Sequence[str]) -> FunctionResult:
