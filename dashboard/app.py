@@ -1,8 +1,10 @@
 """Puts the pages together, and serves them."""
 
+import pkgutil
 import secrets
 import threading
 from datetime import datetime, timedelta
+from importlib import import_module
 
 from flask import Flask, Response, render_template
 from loguru import logger
@@ -10,20 +12,22 @@ from sqlalchemy.exc import OperationalError
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
+from dashboard import pages
+from dashboard.acting import Outcomes
 from dashboard.choosing import month_after
+from dashboard.forms import Once, back_url
 from dashboard.guard import Guard
-from dashboard.pages import attendance, calendar, deliveries, health, ledger, overview, reminders, requests
-from dashboard.paging import page_url
+from dashboard.names import chat_name, member_name
+from dashboard.nav import menu, menu_tabs
+from dashboard.paging import page_url, url_with
 from dashboard.settings import DashboardSettings
 from dashboard.site import Problem, Site
 from services.feeds import without_keys
-from storage.identity import Chat
 
 MAX_UPLOAD = 51 * 2**20
 
-_PAGES = (overview, reminders, deliveries, requests, attendance, ledger, health, calendar)
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; "
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
@@ -42,6 +46,7 @@ _PROBLEMS = {
 def create_app(site: Site, token: str) -> Flask:
     app = Flask(__name__)
     app.extensions["dingning"] = site
+    app.extensions["outcomes"] = outcomes = Outcomes()
     app.config.update(
         SECRET_KEY=secrets.token_bytes(32),  # A restart ends every login.
         SESSION_COOKIE_NAME="dingning",
@@ -50,19 +55,27 @@ def create_app(site: Site, token: str) -> Flask:
         MAX_CONTENT_LENGTH=MAX_UPLOAD,
     )
     Guard(token).install(app)
-    for page in _PAGES:
-        app.register_blueprint(page.blueprint)
+    Once().install(app)
+    for module in pkgutil.iter_modules(pages.__path__, f"{pages.__name__}."):
+        blueprint = getattr(import_module(module.name), "blueprint", None)
+        if blueprint and blueprint.name not in app.blueprints:
+            app.register_blueprint(blueprint)
 
     def local(moment: datetime | None) -> str:
         return f"{moment.astimezone(site.services.settings.timezone):%Y-%m-%d %H:%M:%S}" if moment else "—"
 
-    def chat_name(chat: Chat) -> str:
-        roster = site.services.directory.roster(chat)
-        return (roster and roster.title) or f"{'群' if chat.is_group else '私聊'} {chat.id}"
-
-    app.jinja_env.filters.update(local=local, chat_name=chat_name, without_keys=without_keys)
+    app.jinja_env.filters.update(
+        local=local, chat_name=chat_name, member_name=member_name, without_keys=without_keys
+    )
     app.jinja_env.globals.update(
-        bot_name=site.services.settings.name, page_url=page_url, month_after=month_after
+        bot_name=site.services.settings.name,
+        page_url=page_url,
+        url_with=url_with,
+        month_after=month_after,
+        menu=menu,
+        menu_tabs=menu_tabs,
+        back_url=back_url,
+        outcome_of=outcomes.shown.get,
     )
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, lambda error: _problem(error.code))

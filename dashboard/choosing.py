@@ -9,7 +9,7 @@ from flask import request
 from dashboard.site import Problem, site
 from storage.identity import Chat
 
-_MONTH = re.compile(r"((?:19|20)[0-9]{2})-(0?[1-9]|1[0-2])")
+_MONTH = re.compile(r"((?:19|20)[0-9]{2}) ?[-/.年] ?(0?[1-9]|1[0-2]) ?月?")
 
 
 def chosen_chat(chats: Collection[Chat]) -> Chat | None:

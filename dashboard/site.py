@@ -1,11 +1,13 @@
 """What every page works with."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from flask import current_app
 
 from function_calls.registry import Registry
+from function_calls.router import FunctionCallRouter
+from platforms.base import Capabilities
 from services.hub import Services
 
 
@@ -14,6 +16,12 @@ class Site:
     services: Services
     registry: Registry
     accounts: Sequence[str]
+    capabilities: Callable[[str], Capabilities] = lambda _: Capabilities()
+    """It takes an account id."""
+
+    @property
+    def router(self) -> FunctionCallRouter:
+        return FunctionCallRouter(self.services, self.registry, self.capabilities)
 
 
 class Problem(Exception):

@@ -1,10 +1,12 @@
 """What a handler knows about the request that it serves."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from function_calls.registry import Registry
+from function_calls.screen import Screen
 from function_calls.spec import Function, Refusal
 from platforms.base import Capabilities
 from platforms.messages import Mention, Message
@@ -13,7 +15,7 @@ from services.hub import Services
 from services.records import Item, Records
 from services.steps import StepRecorder
 from storage.files import MAX_FILE, File
-from storage.identity import Chat, Member, fallback_name
+from storage.identity import OPERATOR, Chat, Member, fallback_name
 from storage.outbox import Letter
 from storage.tables.base import Json
 from storage.tables.queues import Priority
@@ -36,6 +38,8 @@ class Context:
     """The reminder that made this call, if no member has just asked."""
     function: Function | None = None
     """The one whose handler is running."""
+    screen: Screen | None = None
+    """For the operator's request, in which case nothing is said in the chat but what is meant for others."""
 
     @property
     def chat(self) -> Chat:
@@ -48,6 +52,12 @@ class Context:
     @property
     def sender_name(self) -> str:
         return self.message.sender_name or fallback_name(self.message.sender_id)
+
+    def oneself(self) -> dict[str, str]:
+        """The sender's id and name, as the one whom something is for. The operator is no member."""
+        if self.sender.id == OPERATOR:
+            raise Refusal("这是给哪位成员的？请先选一位成员，或者写上名字。什么都没有做。")
+        return {self.sender.id: self.sender_name}
 
     @property
     def today(self) -> date:
@@ -75,7 +85,7 @@ class Context:
 
     def open_topic(self, kind: str, data: Json) -> None:
         """Let the sender follow up on this, for a few minutes without mentioning the bot."""
-        if self.schedule_id is None:
+        if self.schedule_id is None and self.screen is None:
             self.services.topics.open(self.chat, kind, [(self.sender.id, data)])
 
     def tell_now(self, text: str) -> None:
@@ -85,10 +95,21 @@ class Context:
                 self.send(text, "", None)
 
     def send(self, text: str, at_list: str, merge: str | None) -> None:
-        self.services.outbox.put(self.letter(text, at_list, merge))
+        if self.screen is None:
+            self.services.outbox.put(self.letter(text, at_list, merge))
+        else:
+            self.tell(text, [key for key in at_list.split(",") if key != self.sender.id])
+
+    def tell(self, text: str, member_ids: Iterable[str]) -> None:
+        """Let these members know what the operator has done."""
+        hearers = [key for key in member_ids if key and key != OPERATOR]
+        if self.screen and hearers and self.services.access.allows(self.chat):
+            self.services.outbox.put(self.screen.letter(self.chat, text, hearers, self.request_id))
 
     def send_file(self, file: File, text: str, at_list: str, merge: str | None) -> None:
-        if len(file.content) <= MAX_FILE:
+        if self.screen:
+            self.screen.file = file
+        elif len(file.content) <= MAX_FILE:
             self.services.parcels.put(self.letter(text, at_list, merge), file)
         elif file.optional:
             self.send(text, at_list, merge)

@@ -165,7 +165,9 @@ class Execution:
             speak = speak or bool(result.file and not result.file.optional)  # A model cannot pass a file on.
             entry.ok, entry.said = result.ok, result.text if speak else ""
             entry.foreign, entry.inverse = entry.foreign or result.foreign, inverse
-            if speak:
+            if self._is_told(entry, result):
+                self._tell(result)
+            elif speak:
                 self._send(result)
             self._close_question()
             if isinstance(failure, Question):
@@ -185,6 +187,18 @@ class Execution:
             )
         return result
 
+    def _is_told(self, entry: Entry, result: FunctionResult) -> bool:
+        screen, function = self.ctx.screen, self.ctx.registry.functions.get(entry.call.name)
+        return bool(screen and screen.tell and result.ok and function and function.writes)
+
+    def _tell(self, result: FunctionResult) -> None:
+        """One message serves those whom the page names and those whom the reply mentions."""
+        screen = self.ctx.screen
+        assert screen is not None
+        mentioned = [key for key in result.at_list.split(",") if key != self.ctx.sender.id]
+        screen.file = result.file
+        self.ctx.tell(screen.notice or result.text, [*screen.tell, *mentioned])
+
     def _send(self, result: FunctionResult) -> None:
         if any(self._secrets(entry.call) for entry in self.entries):  # What was heard may be a password.
             self._opening = say_missed(self.ctx)
@@ -201,6 +215,8 @@ class Execution:
         stored = OpenQuestion(
             call=self._postponed(call), further=further, perceived=perceived, **vars(question)
         )
+        if self.ctx.screen:
+            self.ctx.screen.question = stored
         self.ctx.open_topic(QUESTION_TOPIC, stored.model_dump(mode="json"))
 
     def _postponed(self, call: FunctionCall) -> FunctionCall:

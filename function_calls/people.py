@@ -63,7 +63,7 @@ def _resolve(ctx: Context, name: str, chat: Chat) -> dict[str, str]:
     if mentioned := {m.id: m.name for m in ctx.mentions if fold(m.name) == fold(bare)}:
         return mentioned
     if fold(bare) in SELF_WORDS:
-        return {ctx.sender.id: ctx.sender_name}
+        return ctx.oneself()
     if fold(bare) in (*EVERYONE_WORDS, "all"):
         return {EVERYONE: EVERYONE_NAME}
     if bare in PRONOUNS and ctx.mentions:

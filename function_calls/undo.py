@@ -49,6 +49,16 @@ def last_write(ctx: Context, among: Collection[str] | None = None) -> Write | No
     return None
 
 
+def operators_write(ctx: Context, request_id: int) -> Write | None:
+    """The very request whose result the dashboard has shown, whatever came since."""
+    row = ctx.services.inbox.get(request_id) if ctx.screen else None
+    if row is None or (row.chat, row.sender) != (ctx.chat, ctx.sender):
+        return None
+    journal, functions = [Entry.model_validate(entry) for entry in row.calls], ctx.registry.functions
+    entries = [entry for entry in journal if entry.ok and functions[entry.call.name].writes]
+    return Write(row.id, row.received_at, journal, entries, is_last_word=True)
+
+
 def take_back(ctx: Context, write: Write, *, confirmed: bool) -> FunctionResult:
     """Every call of the request is undone, or none."""
     entries = _undoable(ctx, write)

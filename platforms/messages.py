@@ -67,6 +67,8 @@ class Message(_Frozen):
     """For a file, a picture or a voice message, on a platform that can hand it over."""
     missed: bool = False
     """Whether it was written while the link was down."""
+    by_operator: bool = False
+    """Whether it comes from the dashboard, in the operator's own name or in a member's."""
 
     @property
     def sender(self) -> Member:

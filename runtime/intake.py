@@ -14,7 +14,7 @@ from function_calls.spec import FunctionCall
 from platforms.messages import Mention, Message
 from runtime.bot import Bot
 from services.chatlog import Line
-from storage.identity import Chat, Member
+from storage.identity import OPERATOR, Chat, Member
 from storage.inbox import Request
 from storage.outbox import Letter
 from storage.tables.queues import Route
@@ -47,6 +47,8 @@ class Intake:
     def admit(self, message: Message) -> Request | None:
         """Store a message that `address` has seen, if it is for the bot. None if there is nothing to do."""
         services = self._services
+        if message.sender_id == OPERATOR or message.by_operator:  # No platform speaks for the dashboard.
+            return None
         if message.kind in ("recall", "join"):
             self._note_event(message)
             return None

@@ -1,6 +1,6 @@
 """Who is in which group, what they are called, and which time zone they live in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from zoneinfo import ZoneInfo
 
 from chinese import fold
@@ -33,6 +33,17 @@ class _Seen(Preference):
     seen: bool = False
 
 
+class _Title(Preference):
+    section = "title"
+    title: str = ""
+
+
+class _Called(Preference):
+    section = "called"
+    by_chat: dict[str, str] = {}
+    """The member owns it, so that it goes with their data."""
+
+
 class Directory:
     def __init__(
         self, preferences: Preferences, rosters: Callable[[Chat], Roster | None], default_zone: ZoneInfo
@@ -49,6 +60,41 @@ class Directory:
         roster = self.roster(chat)
         known = roster.names.get(member_id) if roster else self.chosen_name(chat.member(member_id))
         return known or fallback_name(member_id)
+
+    def keep_names(self, chat: Chat, names: Mapping[str, str]) -> None:
+        """Keep the group's title and these members' names, by id, for when the platform cannot be asked."""
+        roster = self.roster(chat)
+        if roster and roster.title and roster.title != self._preferences.get(chat, _Title).title:
+            self._preferences.update(chat, _Title, title=roster.title)
+        for member_id, name in names.items():
+            kept = self._preferences.get(chat.member(member_id), _Called).by_chat
+            if member_id and name not in ("", fallback_name(member_id), kept.get(str(chat))):
+                self._preferences.update(chat.member(member_id), _Called, by_chat=kept | {str(chat): name})
+
+    def title(self, chat: Chat) -> str:
+        """A group's title or a private chat's member, as last known. Empty if it never was."""
+        if not chat.is_group:
+            return self.called(chat, chat.id)
+        roster = self.roster(chat)
+        return (roster and roster.title) or self._preferences.get(chat, _Title).title
+
+    def called(self, chat: Chat, member_id: str) -> str:
+        """A member's name as last known, in this chat or else in another. Empty if it never was."""
+        roster, member = self.roster(chat), chat.member(member_id)
+        kept = self._preferences.get(member, _Called).by_chat
+        here = (roster and roster.names.get(member_id)) or self.chosen_name(member) or kept.get(str(chat))
+        return here or next(iter(kept.values()), "")
+
+    def known_members(self, chat: Chat) -> dict[str, str]:
+        """Names by id: the platform's list, or else those who were seen in the chat."""
+        if not chat.is_group:
+            return {chat.id: self.title(chat) or fallback_name(chat.id)}
+        if (roster := self.roster(chat)) and roster.names:
+            return dict(roster.names)
+        kept = {
+            key: it.by_chat.get(str(chat)) for key, it in self._preferences.everyone_with(_Called).items()
+        }
+        return {Member.parse(key).id: name for key, name in kept.items() if name}
 
     def chosen_name(self, member: Member) -> str:
         """Members name themselves where the platform does not name them."""

@@ -9,6 +9,7 @@ from services.clock import Clock
 from services.preferences import Preference, Preferences
 from storage.database import Database
 from storage.identity import Chat, Member
+from storage.inbox import FROM_CHAT
 from storage.tables.queues import RequestRow, Route
 
 REMEMBERED_FOR = timedelta(days=1)
@@ -51,6 +52,7 @@ class History:
             .filter_by(chat=chat, sender=member)
             .where(
                 RequestRow.id > self._preferences.get(member, _Cleared).up_to.get(str(chat), 0),
+                FROM_CHAT,
                 RequestRow.route.in_([Route.DIRECT, Route.MODEL]),
                 RequestRow.finished_at > self._clock() - REMEMBERED_FOR,
             )

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 EVERYONE = "notify@all"
 """The at-list that mentions a whole group."""
+OPERATOR = "(operator)"
+"""The member id under which the dashboard acts. No platform knows it, so nothing is ever sent to it."""
+OPERATOR_NAME = "管理后台"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,4 +60,4 @@ class Roster:
 
 def fallback_name(member_id: str) -> str:
     """A label for a member whose name is unknown, which does not give the whole id away."""
-    return f"成员{member_id[-4:]}"
+    return OPERATOR_NAME if member_id == OPERATOR else f"成员{member_id[-4:]}"

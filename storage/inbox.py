@@ -17,6 +17,8 @@ _LATEST_REQUESTS = 100
 _SEEN = select(RequestRow.id).where(
     RequestRow.chat == bindparam("chat"), RequestRow.message_id == bindparam("message_id")
 )
+FROM_CHAT = RequestRow.message["by_operator"].as_boolean().is_(None)
+"""What the operator does in a member's name is no part of that member's conversation."""
 _UPDATE = update(RequestRow).where(RequestRow.id == bindparam("request_id"))
 
 
@@ -62,6 +64,7 @@ class Inbox:
         query = (
             select(RequestRow.id, RequestRow.received_at, RequestRow.calls)
             .filter_by(chat=chat, sender=sender)
+            .where(FROM_CHAT)
             .where(RequestRow.received_at >= since, RequestRow.calls[0]["schedule_id"].as_string().is_(None))
         )
         return self._database.rows(query.order_by(RequestRow.id.desc()).limit(_LATEST_REQUESTS))

@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Executable, and_, bindparam, case, func, i
 
 from storage.database import Database
 from storage.files import File
-from storage.identity import Chat, Member
+from storage.identity import OPERATOR, Chat, Member
 from storage.splitting import split_text
 from storage.tables.queues import Delivery, OutboxRow, Priority, RequestRow
 from storage.tables.reminders import ReminderRow
@@ -125,7 +125,7 @@ class Outbox:
         self._on_queued = on_queued
 
     def put(self, *letters: Letter) -> None:
-        rows = [row for letter in letters for row in self._rows(letter)]
+        rows = [row for letter in letters if letter.chat.id != OPERATOR for row in self._rows(letter)]
         if not rows:
             return
         with self._database.unit():
@@ -151,9 +151,12 @@ class Outbox:
         parts = self.parts(letter.chat, letter.text)
         row = self._row(letter) | {"merge": letter.merge if len(parts) == 1 else None}
         # Only the first part mentions anyone: one message should ring once.
-        return [row | {"text": part, "at_list": "" if i else letter.at_list} for i, part in enumerate(parts)]
+        return [row | {"text": part, "at_list": "" if i else row["at_list"]} for i, part in enumerate(parts)]
 
     def _row(self, letter: Letter) -> dict[str, object]:
+        if OPERATOR in letter.at_list:
+            others = ",".join(key for key in letter.at_list.split(",") if key != OPERATOR)
+            letter = replace(letter, at_list=others, addressee="")
         row = {name: getattr(letter, name) for name in Letter.__slots__}
         row |= {"account": letter.chat.account, "queued_at": self._clock(), "state": Delivery.QUEUED}
         return row | {"failures": 0, "unknowns": 0, "detail": ""}

@@ -1,1 +1,1 @@
-"""One module per page. Each has a `blueprint`."""
+"""Every module or package here that has a `blueprint` is served. nav.py names those in the menu."""

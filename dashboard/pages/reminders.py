@@ -1,11 +1,14 @@
 """Every reminder that is still to come, or was set aside."""
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
+from dashboard.acting import act
+from dashboard.forms import back
 from dashboard.paging import paged
 from dashboard.site import site
+from function_calls.spec import call
 from function_calls.timed.wording import say_repeat
 from services.reminders import Schedule, State
 from services.reminders.model import UNLISTED
@@ -28,14 +31,17 @@ def show() -> str:
 @blueprint.post("/<int(max=9223372036854775807):reminder_id>/cancel")
 def cancel(reminder_id: int) -> ResponseReturnValue:
     services = site().services
-    with services.database.write() as session:
+    with services.database.read() as session:
         row = session.get(ReminderRow, reminder_id) or abort(404)
-        reminder = services.reminders.get(row.id)
-        # The page may be old, and the reminder may have rung since.
-        if pending := row.state in _STATES or (reminder and services.reminders.is_pending(reminder)):
-            services.reminders.cancel_ids([row.id])
-    flash(f"{'已取消' if pending else '已经响过或取消了，不用再取消'}：{row.content[:40] or '闹钟'}")
-    return redirect(url_for(".show"), 303)
+    reminder, content = services.reminders.get(row.id), row.content[:40] or "闹钟"
+    if reminder and services.reminders.is_pending(reminder) and row.state != State.BROKEN:
+        act(row.chat, call("reminder_delete", ids=[row.id]), tell=[row.creator.id])
+    elif row.state in _STATES:  # No function can read it any more.
+        services.reminders.cancel_ids([row.id])
+        flash(f"已取消：{content}")
+    else:
+        flash(f"已经响过或取消了，不用再取消：{content}")
+    return back()
 
 
 def _rhythm(row: ReminderRow) -> str:

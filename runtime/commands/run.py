@@ -73,7 +73,7 @@ def _serve_dashboard(bot: Bot, settings: DashboardSettings) -> None:
     from dashboard.site import Site
 
     try:
-        serve(Site(bot.services, bot.router.registry, list(bot.accounts)), settings)
+        serve(Site(bot.services, bot.router.registry, list(bot.accounts), bot.capabilities), settings)
     except OSError as error:
         raise UsageError(
             f"the dashboard cannot listen on {settings.listen}: {error.strerror or error}"

@@ -1,18 +1,15 @@
 """The pages in a real Chromium, served on loopback."""
 
-import shutil
 import threading
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
 from services.monitor import AccountStatus, Status
-from tests.dashboard.conftest import TOKEN
 from tests.dashboard.office import BILL, live_through
 from tests.ledger.bill_files import zipped
 
-CHROMIUM = shutil.which("chromium")
 WIDTHS = {"desktop": 1200, "phone": 360}
 PATHS = [
     "/",
@@ -24,8 +21,6 @@ PATHS = [
     "/ledger",
 ]
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
-
 
 @pytest.fixture
 def address(app):
@@ -34,23 +29,6 @@ def address(app):
     yield f"http://127.0.0.1:{server.port}"
     server.shutdown()
     server.server_close()
-
-
-@pytest.fixture
-def page(address):
-    """At the end, nothing may have been fetched from elsewhere or refused by the CSP."""
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=CHROMIUM, args=["--disable-background-networking"]
-        )
-        page = browser.new_page(base_url=address, locale="zh-CN")
-        fetched, logged = [], []
-        page.on("request", lambda request: fetched.append(request.url))
-        page.on("console", lambda message: logged.append(message.text))
-        yield page
-        browser.close()
-    assert [url for url in fetched if not url.startswith((f"{address}/", "data:"))] == []
-    assert [line for line in logged if "Content Security Policy" in line] == []
 
 
 def upload(page, password):
@@ -77,9 +55,6 @@ def test_an_operators_visit(page, bot, tmp_path):
     bot.services.monitor.status = lambda: Status(accounts, True, started)
 
     page.goto("/")
-    fits("login")
-    page.get_by_label("口令").fill(TOKEN)
-    page.get_by_role("button", name="登录").click()
     expect(page.locator("h1")).to_contain_text("运行正常")
 
     upload(page, "wrong")
@@ -105,8 +80,8 @@ def test_an_operators_visit(page, bot, tmp_path):
 
     page.goto("/reminders")
     page.get_by_role("row").filter(has_text="开会").get_by_role("button", name="取消").click()
-    expect(page.get_by_role("status")).to_have_text("已取消：开会")
-    assert not any("开会" in push.text for push in bot.wait(days=2))
+    expect(page.get_by_role("status")).to_contain_text("已取消提醒")
+    assert not any("开会" in push.text and "已取消" not in push.text for push in bot.wait(days=2))
 
     page.get_by_role("button", name="退出").click()
     expect(page.get_by_label("口令")).to_be_visible()

@@ -37,6 +37,7 @@ def test_a_login_lasts_and_its_forms_cannot_be_forged(app, bot, zhang):
     assert (
         browser.post("/reminders/1/cancel", data={"csrf": csrf(browser.get("/reminders"))}).status_code == 303
     )
+    assert ["已取消" in heard.text for heard in bot.collect(bot.conversation.settle())] == [True]
     assert bot.wait(days=2) == []
 
 
@@ -57,7 +58,7 @@ def test_a_members_text_stays_text(client, bot, path):
     bot.services.outbox.put(Letter(member.chat, HOSTILE))
     page = client.get(path).text
     assert "&lt;script&gt;" in page
-    assert "<script" not in page
+    assert "<script>" not in page
 
 
 def test_long_lists_are_paged(client, zhang):

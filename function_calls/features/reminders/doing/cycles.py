@@ -38,7 +38,7 @@ def reminder_cycle(ctx: Context, args: CycleArgs) -> FunctionResult:
         raise Refusal("请说是什么事、隔几天或几个月一次，比如：滤芯半年换一次，今天刚换")
     _require_past(ctx, last)
     schedule = Schedule(repeat=_counted_from(ctx, cycle, last), from_done=True)
-    own = {ctx.sender.id: ctx.sender_name}
+    own = ctx.oneself()
     draft = Draft(
         chat=ctx.chat,
         creator=ctx.sender,

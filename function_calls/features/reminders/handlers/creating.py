@@ -100,7 +100,7 @@ def reminder_set(ctx: Context, args: SetArgs) -> FunctionResult:
 
 
 def resolve_targets(ctx: Context, chat: Chat, names: list[str]) -> dict[str, str]:
-    targets = people.resolve(ctx, names, chat) or {ctx.sender.id: ctx.sender_name}
+    targets = people.resolve(ctx, names, chat) or ctx.oneself()
     if EVERYONE not in targets:
         return targets
     is_large = ctx.services.directory.small_group_members(chat) is None

@@ -60,7 +60,7 @@ def owners_named(ctx: Context, names: list[str], setter: Member) -> tuple[dict[s
     """Ids to names, and a line about any who were left out because they refuse the sender or the setter."""
     if not ctx.chat.is_group and any(fold(name) not in people.SELF_WORDS for name in names):
         raise Refusal("私聊里只能给你自己记任务，这次没有记。要交给别人，请在群里@对方说。")
-    named = people.resolve(ctx, names) or {ctx.sender.id: ctx.sender_name}
+    named = people.resolve(ctx, names) or ctx.oneself()
     if named.pop(EVERYONE, None):
         everyone = ctx.services.directory.small_group_members(ctx.chat) or {}
         if not (others := {key: name for key, name in everyone.items() if key != ctx.sender.id}):

@@ -1,0 +1,120 @@
+"""How long the dashboard's pages take over a big database: `python -m benchmarks.dashboard [PART OF A PATH]`."""
+
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import insert, select
+
+from dashboard.app import create_app
+from dashboard.site import Site
+from platforms.messages import Message
+from runtime.conversation import Conversation
+from runtime.settings import Settings
+from storage.database import sqlite_url
+from storage.identity import Chat
+from storage.migrate import open_database
+from storage.tables.base import Base
+from storage.tables.ledger import EntryRow
+from storage.tables.reminders import ReminderRow
+
+ROWS = 100_000
+GROUPS = 200
+TARGET_MS = 300
+RUNS = 5
+START = datetime(2026, 3, 2, 1, tzinfo=UTC)
+TOKEN = "benchmark"
+
+PATHS = [
+    "/",
+    "/reminders",
+    "/deliveries",
+    "/requests",
+    "/ledger",
+]
+
+
+def say(talk: Conversation, text: str, group: int = 0, member: int = 0) -> None:
+    chat = Chat(talk.account, f"group{group}", is_group=True)
+    message = Message(
+        id=f"{time.monotonic_ns()}",
+        chat=chat,
+        sender_id=f"member{member}",
+        sender_name=f"店员{member}",
+        at=talk.clock(),
+        text=text,
+        to_bot=True,
+    )
+    talk.platform.notice(message)
+    list(talk.hear(message))
+
+
+def multiply(talk: Conversation, table: type[Base], vary: Callable[[int], dict[str, Any]]) -> None:
+    """Copy the table's first row until there are `ROWS`, each with the changes that `vary` gives for its place."""
+    database = talk.bot.services.database
+    first = dict(database.rows(select(table.__table__).limit(1))[0]._mapping)
+    first.pop("id", None)
+    database.execute(insert(table), [first | vary(place) for place in range(1, ROWS)])
+
+
+def fill_reminders(talk: Conversation) -> None:
+    for group in range(GROUPS):
+        say(talk, "明天下午3点提醒我开会", group, group)
+
+    def vary(place: int) -> dict[str, Any]:
+        chat = Chat(talk.account, f"group{place % GROUPS}", is_group=True)
+        member, name = chat.member(f"member{place % 2000}"), f"店员{place % 2000}"
+        who = {"chat": chat, "creator": member, "creator_name": name, "targets": {member.id: name}}
+        due = START + timedelta(days=1, minutes=5 * place)
+        return who | {"number": place + 1, "content": f"给客户{place}回电话", "next_at": due}
+
+    multiply(talk, ReminderRow, vary)
+
+
+def fill_ledger(talk: Conversation) -> None:
+    say(talk, "记账 午饭 25")
+
+    def vary(place: int) -> dict[str, Any]:
+        day = (START.date() - timedelta(days=place % 730)).isoformat()
+        return {"number": place + 1, "day": day, "fen": 100 + place % 9000, "summary": f"商户{place % 500}"}
+
+    multiply(talk, EntryRow, vary)
+
+
+FILLERS = [
+    fill_reminders,
+    fill_ledger,
+]
+
+
+def main() -> int:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(open_database(sqlite_url(Path(folder) / "big.db"), durable=False)) as database,
+    ):
+        talk = Conversation(Settings(), database, START, groups_start_full=True)
+        for fill in FILLERS:
+            fill(talk)
+        bot = talk.bot
+        site = Site(bot.services, bot.router.registry, list(bot.accounts), bot.capabilities)
+        client, slow = create_app(site, TOKEN).test_client(), 0
+        for path in (path for path in PATHS if all(word in path for word in sys.argv[1:])):
+            times = []
+            for _ in range(RUNS):
+                began = time.perf_counter()
+                response = client.get(path, headers={"Authorization": f"Bearer {TOKEN}"})
+                times.append(1000 * (time.perf_counter() - began))
+                assert response.status_code == 200, (path, response.status_code)
+            slow += statistics.median(times) > TARGET_MS
+            print(f"{statistics.median(times):6.0f} ms  (slowest {max(times):4.0f})  {path}")
+    return int(slow > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,31 @@
+"""Where the replies to the operator go: to the dashboard, and not to the chat."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from function_calls.spec import OpenQuestion
+from storage.files import File
+from storage.identity import EVERYONE, OPERATOR_NAME, Chat
+from storage.outbox import Letter
+from storage.tables.queues import Priority
+
+
+@dataclass
+class Screen:
+    tell: Sequence[str] = ()
+    """The ids of the members who are to hear of each write."""
+    notice: str = ""
+    """What they hear, in place of the reply."""
+    file: File | None = None
+    question: OpenQuestion | None = None
+
+    def letter(self, chat: Chat, text: str, hearers: Sequence[str], request_id: int) -> Letter:
+        """It is a push, since those who hear it have not asked for anything."""
+        at_list = EVERYONE if EVERYONE in hearers else ",".join(dict.fromkeys(hearers))
+        return Letter(
+            chat,
+            f"【{OPERATOR_NAME}】{text}",
+            at_list if chat.is_group else "",
+            priority=Priority.PUSH,
+            request_id=request_id,
+        )
