@@ -69,6 +69,12 @@ def clause_at(u: Utterance, at: int) -> str:
     return re.split(_PAUSE, u.shape[:at])[-1] + re.split(_PAUSE, u.shape[at:])[0]
 
 
+def times_beside(u: Utterance, times: Sequence[TimeExpression], subject: str) -> list[TimeExpression]:
+    """Of several times, those in a clause about the subject, if any is: 明天开会，看下这周的考勤."""
+    beside = [time for time in times if re.search(subject, clause_at(u, time.span[0]))]
+    return beside or list(times)
+
+
 def speaks_of(u: Utterance, subject: str, heard: Heard | None, feature: str) -> bool:
     """A request names its subject. Where the group keeps the feature's records, the reader's word is enough."""
     return bool(re.search(subject, u.folded)) or bool(heard and heard.is_likely and u.keeps(feature))

@@ -33,6 +33,7 @@ def shop(bot, boss, zhang, li):
         ("昨天忘打卡了，今天才想起来，六点十分走的", "clock_makeup", "18:10"),
         ("周一来晚了，九点二十到的，卡没打，补上", "clock_makeup", "上班 09:20"),
         ("昨晚发烧了，今天请一天病假", "clock_excuse", "病假"),
+        ("明天要送我妈，请上午半天假", "clock_excuse", "3月5日"),
         ("3.20请一天年假", "clock_excuse", "3月20日"),
         ("周一盘点加班俩小时", "clock_overtime", "3月2日"),
         ("周六加班4小时", "clock_overtime", "3月7日"),
@@ -56,6 +57,13 @@ def test_a_day_after_a_name_is_no_number(shop, boss, li):
     boss.says("开启请假审批")
     li.says("3月13日请假")
     assert boss.says("李四13号的假批了").calls == [("clock_approve", True)]
+
+
+def test_a_reason_is_no_part_of_a_plan(shop, boss):
+    boss.says("设置班次 早班 8:00-16:00")
+    heard = boss.says("要多蒸二十笼包子，人手不够，明天给李四排早班")
+    assert heard.calls == [("clock_plan_set", True)]
+    assert "3月5日" in heard.text
 
 
 def test_leave_can_be_exported(shop, boss):

@@ -17,10 +17,13 @@ from function_calls.understanding.exports import only_talks_of_a_file
 from function_calls.understanding.readings import Heard
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.words import times_beside
 
 rules = Rules()
 
 _ATTENDANCE = "[卡签班勤假差岗到来休]|工[时作]|早退|打[了没上]|[干上]了|走的|[缺差]谁|宽限"
+_RECORDS = "[卡签勤假]|迟到|早退|工时|几[点天次回个位]|多少|谁"
+_ASKS = "[几谁哪啥吗没查看]|多少"
 _ABOUT = {
     "late": "迟到|[来到]晚|晚[来到]",
     "early": "早退",
@@ -73,7 +76,14 @@ def _about(u: Utterance) -> dict[str, str]:
 
 def _date(u: Utterance, heard: Heard) -> dict[str, str] | None:
     """None if it is no question about attendance on one stretch of days."""
-    times, about = said_times(u), _about(u).get("only")
+    times, about = times_beside(u, said_times(u), _RECORDS), _about(u).get("only")
+    times = times_beside(u, times, _ASKS)
+    if (
+        len(times) > 1
+        and isinstance(times[0].value, DayRange)
+        and not any(isinstance(t.value, DayRange) for t in times[1:])
+    ):
+        times = times[:1]  # 这周我每天几点走的 asks about the week.
     are_days = all(isinstance(time.value, Day | DayRange | Instant) for time in times)
     if len(times) > 1 or not are_days or not is_about(u, _ATTENDANCE, heard) or only_talks_of_a_file(u):
         return None

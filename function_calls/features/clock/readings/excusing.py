@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from chinese import NUMBER, Day, DayRange, Instant, TimeExpression, parse_number
@@ -21,6 +22,7 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import TIME, Utterance
+from function_calls.understanding.words import times_beside
 from services.attendance.wording import EXCUSES
 
 rules = Rules()
@@ -61,6 +63,16 @@ def take(u: Utterance, heard: Heard) -> Reading | None:
     if not is_about(u, _AWAY, heard) or len(who := others(u, _AWAY)) > 1:
         return None
     said = without_asides(u, said_times(u), _AWAY) or said_times(u)
+    if not re.search(f"也|还有|{TIME}[ ,、和跟]+{TIME}|,{TIME}(?:,|$)", u.shape):
+        # Where the leave has a day of its own, as in 我妈周五手术，周四请假, other days date other things.
+        dated = [
+            time
+            for time in said
+            if isinstance(time.value, Day | DayRange)
+            or (isinstance(time.value, Instant) and time.value.day_said)
+        ]
+        beside = times_beside(u, dated, _AWAY)
+        said = [time for time in said if time in beside or time not in dated]
     reasons = [
         time for part in heard.tagged("c") for time in u.times_in(part.start, part.end) if time in said
     ]
@@ -74,6 +86,8 @@ def take(u: Utterance, heard: Heard) -> Reading | None:
     excuse, spans = _excuse(u), [time.text for time in times]
     if hours := _hours(u, times):
         spans = [hours.pop("time_spec", "")]
+    elif len(times) == 2 and isinstance(times[0].value, Day) and re.fullmatch("[上下]午", spans[1]):
+        spans = ["".join(spans)]  # 明天有事，请上午半天.
     elif times and re.search("[假差休]一?直?到$", u.folded[: times[-1].span[0]]):
         spans = [f"{spans[0] if len(spans) > 1 else '今天'}到{spans[-1]}"]
     arguments: dict[str, Any] = {"excuse": excuse, **_kind(u), **if_said("who", who)}
@@ -87,7 +101,9 @@ def take(u: Utterance, heard: Heard) -> Reading | None:
     # Another's leave is only news, unless they are mentioned or a record is asked for.
     is_news = bool(who) and not re.search("[@给帮替记]", u.folded)
     # Days that are not listed together, a day in the reason and one that has passed may date something else.
-    is_scattered = len(spans) > 1 and not re.search(f"{TIME}[ ,、和跟]+{TIME}", u.shape)
+    is_scattered = len(spans) > 1 and any(
+        u.folded[one.span[1] : following.span[0]].strip(" ,、和跟") for one, following in pairwise(times)
+    )
     is_bygone = "past" not in arguments and _is_bygone(u, said)
     is_doubtful = is_news or is_scattered or is_bygone or bool(reasons)
     return Reading(
@@ -102,6 +118,7 @@ def take(u: Utterance, heard: Heard) -> Reading | None:
 @rules.hears("leave.cancel")
 def cancel(u: Utterance, heard: Heard) -> Reading | None:
     who, times = others(u, _AWAY), said_times(u)
+    times = times_beside(u, times, f"{_AWAY}|[销撤]|取消") if "也" not in u.folded else times
     if not is_about(u, _AWAY, heard) or len(who) > 1 or not _are_days(times):
         return None
     excuse, spans = _excuse(u), [time.text for time in times]

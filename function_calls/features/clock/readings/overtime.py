@@ -17,7 +17,7 @@ from function_calls.understanding.utterance import MENTION, TIME, Utterance
 rules = Rules()
 
 _OVERTIME = r"加[^,]{0,8}班(?!次)|(?<![a-z])ot(?![a-z])"
-_ASKED = "[记报登录填算]|申请|提交|添加|新增|改[成为]|安排"
+_ASKED = "[记报登录填算添]|[写加]上|计入|申请|提交|新增|改[成为]|安排"
 _GRUMBLING = "又|还[得要在]|天天|每天|[累烦困]|[唉哎]|死|受不了|呵呵|才|连[续着]"
 _WORK_DONE = "完成|[做写改修弄搞干][完好定]|上线了|解决了|处理了|日报|记录[:,]"
 _CLAIMED = f"申请|[记报算][一个下上]{{0,2}}加班|加班了?(?:{LENGTH})?,?(?:[帮给]我?)?[记报算](?!.{{0,2}}日报)"
@@ -60,7 +60,8 @@ def log(u: Utterance, heard: Heard) -> Reading | None:
     if re.search(_WORK_DONE, u.folded) and not re.search(_CLAIMED, u.folded):
         return _A_REPORT
     reasons = [time for part in heard.tagged("c") for time in u.times_in(part.start, part.end)]
-    return _logging(u, [time for time in said_times(u) if time not in reasons], "，".join(heard.words("c")))
+    times = [time for time in said_times(u) if time not in reasons and not _is_vague(time)]
+    return _logging(u, times, "，".join(heard.words("c")))
 
 
 @rules.hears("overtime.cancel")
@@ -75,6 +76,11 @@ def cancel(u: Utterance, heard: Heard) -> Reading | None:
 @rules.hears("overtime.list")
 def show(u: Utterance, heard: Heard) -> Reading | None:
     return _listing(u) if is_about(u, "加.{0,8}班") else None
+
+
+def _is_vague(time: TimeExpression) -> bool:
+    """These tell the story, and date nothing."""
+    return time.text in ("半夜", "凌晨", "下班后", "深夜")
 
 
 def _logging(u: Utterance, times: Sequence[TimeExpression], note: str) -> Reading | None:

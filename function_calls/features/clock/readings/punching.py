@@ -13,12 +13,12 @@ from function_calls.features.clock.readings.words import (
     members,
     others,
     said_times,
-    without_asides,
 )
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import MENTION, TIME, Cue, Utterance
+from function_calls.understanding.words import clause_at
 from platforms.messages import Message
 from services.attendance.wording import KINDS
 from services.hub import Services
@@ -59,10 +59,15 @@ def plain_punch(u: Utterance) -> FunctionCall | None:
 
 @rules.hears("clock.punch")
 def punch(u: Utterance, heard: Heard) -> Reading | None:
-    said = without_asides(u, said_times(u), _PUNCHING) if "忘" not in u.folded else said_times(u)
+    said = [time for time in said_times(u) if _dates_the_punch(u, time)]
     times = [t.text for t in said if not u.folded.startswith("见", t.span[1]) and not _is_just_now(u, t)]
     is_now = all(TODAY.fullmatch(time) and not re.search("[点:]", time) for time in times)
-    if not is_about(u, _PUNCHING, heard) or not is_now or u.asks or re.search("假|补(?![货料])", u.folded):
+    if (
+        not is_about(u, _PUNCHING, heard)
+        or not is_now
+        or (u.asks and not re.search("[帮给]我(?![看查])[^,]*(?:嘛|,.*呢)$", u.folded))
+        or re.search("[请休销].{0,4}假|补(?:[上个一打签卡下]|$)", u.folded)
+    ):
         return None
     if others(u, f"{_PUNCHING}|{_GOING}|{_COMING}"):
         return None
@@ -74,6 +79,13 @@ def punch(u: Utterance, heard: Heard) -> Reading | None:
         lambda: f"打{''.join(word for key, word in KINDS.items() if key in kind.values())}卡",
         is_guess=is_remark and not (u.topic(CLOCK_TOPIC) or u.keeps("clock")),
     )
+
+
+def _dates_the_punch(u: Utterance, time: TimeExpression) -> bool:
+    """In another clause, 昨晚没睡好 and 明天再战 are asides. An hour that has passed may be that of the punch."""
+    clause = clause_at(u, time.span[0])
+    is_alone = not re.sub(f"{TIME}|[的是了 ]", "", clause)
+    return is_alone or bool(re.search(f"{_PUNCHING}|[到来走]的|就[到来走]|[到来走]了|[忘漏]", clause))
 
 
 def _is_just_now(u: Utterance, time: TimeExpression) -> bool:
@@ -99,11 +111,15 @@ def plain_take_back(u: Utterance) -> Reading | None:
 
 @rules.hears("clock.take_back")
 def take_back(u: Utterance, heard: Heard) -> Reading | None:
-    return _undoing(u)
+    return _undoing(u, heard)
 
 
-def _undoing(u: Utterance) -> Reading | None:
-    if not is_about(u, "[卡签]") or len(who := members(u)) > 1 or len(times := said_times(u)) > 1:
+def _undoing(u: Utterance, heard: Heard | None = None) -> Reading | None:
+    if (
+        not is_about(u, "[卡签]", heard if u.topic(CLOCK_TOPIC) else None)
+        or len(who := members(u)) > 1
+        or len(times := said_times(u)) > 1
+    ):
         return None
     undo = call("clock_undo", **if_said("date", times), **if_said("who", who), **kind_named(u))
     return Reading([undo], lambda: "撤销打卡", is_grounded=bool(u.latest_topic(CLOCK_TOPIC)))

@@ -6,11 +6,15 @@ from collections.abc import Iterable
 from chinese import TimeExpression, fold
 from chinese.patterns import lazy_pattern
 from function_calls.understanding.readings import Heard
-from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.utterance import TIME, Utterance
 from function_calls.understanding.words import clause_at, members_named, speaks_of
 
 TODAY = lazy_pattern("今[天日儿早晚].{0,2}|[早晚]上|[上中下]午")
 LEAVE_KIND = "(?:陪产|产检|育儿|哺乳|护理|探亲|工伤|无薪|带薪|[事病年婚产丧])假|调休"
+_REMINDING = (
+    f"提醒一?下?我|(?:^|,|{TIME}|记得|时候?|[再就前后])[叫喊]一?下?我|[卡到假]的?提醒|(?:[定设个]|{TIME}的?)闹[钟铃]"
+    "|别忘[^,]*[卡签假班]|[卡签假班][^,]*别忘"
+)
 _LONGEST = 120
 
 
@@ -19,7 +23,7 @@ def is_about(u: Utterance, subject: str, heard: Heard | None = None) -> bool:
     return (
         len(u.text) <= _LONGEST
         and speaks_of(u, subject, heard, "clock")
-        and not re.search("(?:提醒|[叫喊])一?下?我|[卡到假]的?提醒|闹[钟铃]|别忘", u.folded)
+        and not re.search(_REMINDING, u.shape)
     )
 
 

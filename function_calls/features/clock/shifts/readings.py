@@ -27,6 +27,8 @@ from services.reminders import Reminder
 rules = Rules()
 
 _SUBJECT = "[班休排]|[大小]夜|[早晚]$"
+_TELLS = "[班休歇排换调替顶代改除也]|[大小值转]夜|[早中晚夜]$|以后|往后|固定|算了|不对|先[别不]|再说"
+_ASKS = "[谁哪几啥吗咋]|什么|怎么|班表|排班|[查看]"
 _GAP = r"[ ,;:、。\n]"
 _ASSIGNING = f"(?:[WDKFSRH]|B|{_GAP}|[给把让从都上排个的和跟由]|安排|以后|往后|固定|平时|默认|班次?|[改转][成为到]?|调[成为到班]|{CLEARS})+"
 _DEFINING = f"(?:[SHBF]|{_GAP}|[把从是为的叫]|设[置定为成]?|新[增建]|添加|增加|创建|定义|修?改[成为到]?|调整?[为到]?|一?个|班次|时间|以后)+"
@@ -49,7 +51,32 @@ _ASKING = (
 
 def _pieces(u: Utterance, heard: Heard | None = None) -> Pieces | None:
     is_ours = len(u.text) <= LONGEST and speaks_of(u, _SUBJECT, heard, "clock") and not wants_reminding(u)
-    return Pieces(u) if is_ours else None
+    return (_without_asides(u, _TELLS) if heard else Pieces(u)) if is_ours else None
+
+
+def _without_asides(u: Utterance, tells: str) -> Pieces:
+    """Leaves out the clauses that only give a reason, since their numbers and would-be names are no part of a plan."""
+    clauses = [u.alone(words) for words in re.split("[，,。]", u.text) if words.strip()]
+    kept = [clause for clause in clauses if re.search(tells, clause.folded)]
+    if not kept or len(kept) == len(clauses):
+        return Pieces(u)
+    # What the request leaves out, a reason may give: 李四周五有事，让他休.
+    given = {piece.sort for clause in kept for piece in Pieces(clause).items if piece.is_sure}
+    needs_people = "who" not in given or re.search(
+        "[他她俩]|^[^我]{0,4}[跟和同]", " ".join(c.folded for c in kept)
+    )
+    wanted = {"hours", "break", "since"} | ({"who"} if needs_people else set())
+    wanted |= set() if given & {"days", "weekly"} else {"days", "weekly"}
+    said = [
+        clause.text
+        for clause in clauses
+        if clause in kept
+        or any(
+            piece.sort in wanted or (piece.start == 0 and piece.end >= clause.end)
+            for piece in Pieces(clause).items
+        )
+    ]
+    return Pieces(u.alone("，".join(said), u.topics))
 
 
 @rules.add
@@ -149,7 +176,7 @@ def swap(u: Utterance, heard: Heard) -> Reading | None:
         return None
     if heard.intent == "rota.swap" and not (u.is_on("clock") and pieces.of("days", "shift")):
         return None
-    is_wish = bool(re.search("[想要]|申请|能不能", pieces.frame))
+    is_wish = bool(re.search("(?:[想要]|申请|能不能)[^,]*[换调替顶代串]", pieces.frame))
     return Reading(
         [swapping],
         lambda: say_call(swapping, u.now.date()),
@@ -163,7 +190,7 @@ def swap(u: Utterance, heard: Heard) -> Reading | None:
 def ask(u: Utterance, heard: Heard) -> FunctionCall | None:
     if not is_about(u, _SUBJECT, heard):
         return None
-    pieces = Pieces(u)
+    pieces = _without_asides(u, _ASKS)
     if not pieces.of("who", "days") and re.search("班次|几点|时间|多久|几种|哪些班", u.folded):
         return call("clock_shifts")
     return _query(pieces)

@@ -16,7 +16,7 @@ from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
-from function_calls.understanding.words import speaks_of
+from function_calls.understanding.words import speaks_of, times_beside
 from services.reports import KINDS
 
 rules = Rules()
@@ -35,7 +35,9 @@ _WHICH = rf"(?P<named>(?:工作)?记录 ?(?=[#\d]))?(?P<which>{_NUMBERS}|{_LATES
 @rules.hears("work.list")
 def listing(u: Utterance, heard: Heard) -> FunctionCall | None:
     is_ours = speaks_of(u, "记|工作|[做干]了|完成", heard, "reports") and not re.search(REMINDING, u.folded)
-    times = [time for time in u.times if not time.text.startswith("刚")]
+    times = times_beside(
+        u, [time for time in u.times if not time.text.startswith("刚")], "[记看列啥]|工作|什么"
+    )
     if not is_ours or len(times) > 1 or any(isinstance(time.value, Repeat) for time in times):
         return None
     kind = next((_KIND_OF[word] for word in ("计划", "问题") if word in u.folded), None)

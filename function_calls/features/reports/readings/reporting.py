@@ -2,14 +2,14 @@
 
 import re
 
-from chinese import Instant, Repeat, fold
+from chinese import Day, DayRange, Instant, Repeat, TimeExpression, fold
 from function_calls.features.reports.handlers.personal import REPORT_TOPIC
-from function_calls.features.reports.readings.words import REMINDING, call_with, group_named
+from function_calls.features.reports.readings.words import REMINDING, call_with, days_named, group_named
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard
 from function_calls.understanding.rules import Rules
-from function_calls.understanding.utterance import TIME, Cue, Utterance
-from function_calls.understanding.words import members_named, speaks_of
+from function_calls.understanding.utterance import TIME, TIME_MARK, Cue, Utterance
+from function_calls.understanding.words import clause_at, members_named, speaks_of, times_beside
 from services.reports import Period
 
 rules = Rules(
@@ -62,6 +62,11 @@ def report(u: Utterance, heard: Heard) -> FunctionCall | None:
     times = [
         t for t in u.times if not (named and t.span[1] == named.end("period") and t.text[0] in f"下{who}")
     ]
+    if named and not any(isinstance(t.value, Repeat) for t in times):
+        # 快十点了 and 明天要查 say why it is wanted.
+        times = [t for t in times_beside(u, times, "[报结志]") if not _is_an_aside(u, t)]
+    else:
+        times = times_beside(u, times, "[活啥汇总看]|工作|什么")
     if len(times) > 1 or any(isinstance(t.value, Repeat) or re.search("[点:]", fold(t.text)) for t in times):
         return None
     if name == "report_build" and not (named or who or speaks_of(u, "总结|汇|整理|report", heard, "reports")):
@@ -71,6 +76,15 @@ def report(u: Utterance, heard: Heard) -> FunctionCall | None:
     period = _PERIODS.get(named["period"] if named else re.sub("星期|礼拜", "周", date)[-1:], Period.DAY)
     group, nudge = group_named(u), heard.intent == "report.nudge"
     return call_with(name, period=period.value, date=date, group=group, who=who, nudge=nudge)
+
+
+def _is_an_aside(u: Utterance, time: TimeExpression) -> bool:
+    is_the_hour_now = re.search("[点:]", fold(time.text)) and u.folded.startswith("了", time.span[1])
+    days, clause = days_named(u, time.text, "past"), clause_at(u, time.span[0])
+    is_to_come = days and days.first > u.now.date() and isinstance(time.value, Day | DayRange)
+    return bool(
+        is_the_hour_now or (is_to_come and not re.search("[报结志]", clause) and clause.strip(TIME_MARK))
+    )
 
 
 @rules.add

@@ -29,8 +29,11 @@ _LONGEST = 300
 _NAMES_THE_RECORD = "[日周月]报|工作|日志"
 _NOT_DONE = "问题|计划|打算|准备|卡[点在]|风险|困难|阻塞"
 _FRAME = f"{_NAMES_THE_RECORD}|[记写报活]|{_NOT_DONE}"
-_ASKS_TO_RECORD = "记(?![得性账])|[写加添补报算录](?:上|进|一?[条笔句项下])|[干做]的活|完成"
+_ASKS_TO_RECORD = (
+    "记(?![得性账])|[写加添补报算录](?:上|进|到|一[条笔句项下个]|[条笔句项下])|[干做我]的活|算我|汇报|完成"
+)
 _ATTENDANCE = "加.{0,6}班|[打补]卡|[请休].{0,3}假"
+_SURELY_WORK = 0.9
 _LONGEST_PADDING = 5
 
 
@@ -88,7 +91,9 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
         items[-1] = items[-1]._replace(date=day)
     is_asked = re.search(_ASKS_TO_RECORD, u.folded)
     is_usual = u.keeps("reports") and not re.search(_ATTENDANCE, u.folded)
-    is_habit = is_usual and bool(is_asked or u.topic(FRAGMENT_TOPIC))
+    is_habit = is_usual and bool(
+        is_asked or u.topic(FRAGMENT_TOPIC) or u.intents[heard.intent] > _SURELY_WORK
+    )
     if is_usual:
         is_grounded = bool(is_asked and (u.topic(FRAGMENT_TOPIC) or re.search("[日周月]报", heard.frame)))
     else:
