@@ -19,7 +19,6 @@ from dashboard.names import member_name
 from dashboard.recent import Recent
 from dashboard.site import Problem, site
 from function_calls.journal import Entry, dump
-from function_calls.operating import OperatorsRouter
 from function_calls.screen import Screen
 from function_calls.spec import OFFER, FunctionCall, OpenQuestion
 from platforms.messages import Mention, Message
@@ -100,7 +99,7 @@ def act(
     request = services.inbox.add(chat, message.id, sender, stored, dump([Entry(call=one) for one in calls]))
     assert request is not None
     screen = Screen(tuple(tell), notice)
-    OperatorsRouter(services, site().registry, site().capabilities, screen).prepare(request).run()
+    site().router.prepare(request, screen).run()
     outcome = _outcome(key, request.id, screen)
     if screen.file:
         outcomes().files.setdefault(key, screen.file)

@@ -3,14 +3,13 @@
 import pkgutil
 import secrets
 import threading
-from datetime import datetime, timedelta
+from datetime import datetime
 from importlib import import_module
+from typing import Any
 
-from flask import Flask, Response, render_template
+from flask import Flask, Response
 from loguru import logger
-from sqlalchemy.exc import OperationalError
-from waitress.server import create_server
-from werkzeug.exceptions import HTTPException
+from waitress.server import BaseWSGIServer, create_server
 
 from dashboard import pages
 from dashboard.acting import Outcomes
@@ -20,8 +19,10 @@ from dashboard.guard import Guard
 from dashboard.names import chat_name, member_name
 from dashboard.nav import menu, menu_tabs
 from dashboard.paging import page_url, url_with
+from dashboard.problems import channel_for, install_problems
 from dashboard.settings import DashboardSettings
-from dashboard.site import Problem, Site
+from dashboard.site import Site
+from dashboard.titles import Titles
 from services.feeds import without_keys
 
 MAX_UPLOAD = 51 * 2**20
@@ -30,16 +31,8 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
+    "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
-}
-_PROBLEMS = {
-    400: "请求有误，请刷新页面再试。",
-    403: "表单已过期，请刷新页面再试。",
-    404: "没有这个页面，或者这条记录已经清理掉了。",
-    405: "这个地址不能直接打开，请从页面上操作。",
-    413: "文件太大了，最多 50 MB。",
-    503: "数据库暂时不可用，恢复后请再试。",
 }
 
 
@@ -51,7 +44,6 @@ def create_app(site: Site, token: str) -> Flask:
         SECRET_KEY=secrets.token_bytes(32),  # A restart ends every login.
         SESSION_COOKIE_NAME="dingning",
         SESSION_COOKIE_SAMESITE="Strict",
-        PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
         MAX_CONTENT_LENGTH=MAX_UPLOAD,
     )
     Guard(token).install(app)
@@ -78,29 +70,29 @@ def create_app(site: Site, token: str) -> Flask:
         outcome_of=outcomes.shown.get,
     )
     app.after_request(_add_headers)
-    app.register_error_handler(HTTPException, lambda error: _problem(error.code))
-    app.register_error_handler(Problem, lambda error: _problem(error.status, str(error)))
-    app.register_error_handler(OperationalError, lambda error: _problem(503))
+    install_problems(app)
     return app
 
 
 def serve(site: Site, settings: DashboardSettings) -> None:
     """Start listening, or raise `OSError`. The threads end with the process."""
     app = create_app(site, settings.token.get_secret_value())
+    listeners: dict[int, Any] = {}
     try:
-        server = create_server(app, listen=settings.listen, max_request_body_size=2 * MAX_UPLOAD, ident="")
+        server = create_server(
+            app, listeners, listen=settings.listen, max_request_body_size=2 * MAX_UPLOAD, ident=""
+        )
     except ValueError as error:
         raise OSError(str(error)) from None
+    for listener in listeners.values():
+        if isinstance(listener, BaseWSGIServer):
+            listener.channel_class = channel_for(app, _HEADERS)
     site.services.feeds.address = settings.address
     threading.Thread(target=server.run, name="dashboard", daemon=True).start()
+    threading.Thread(target=Titles(site.services.directory).run, name="titles", daemon=True).start()
     logger.info("The dashboard is at http://{}", settings.listen)
 
 
 def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     return response
-
-
-def _problem(status: int, text: str = "") -> tuple[str, int]:
-    text = text or _PROBLEMS.get(status, "出错了，详情见日志。")
-    return render_template("problem.html", problem=text), status

@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import quote
 
 from flask import Flask, Response, g, redirect, request, session
+from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.wrappers import Response as AnyResponse
 
 from dashboard.nav import page_home
@@ -37,7 +38,11 @@ def here() -> str:
 
 def back_url(default: str = "") -> str:
     """Where the form stood, if that is on this site."""
-    asked = request.form.get("back", "")
+    try:
+        asked = request.form.get("back", "")
+    except RequestEntityTooLarge:  # The form is never read.
+        came_from = (request.referrer or "").partition("://")[2]
+        asked = came_from.removeprefix(request.host) if came_from.startswith(f"{request.host}/") else ""
     return asked if _OUR_PATH.fullmatch(asked) else default or page_home()
 
 

@@ -7,12 +7,18 @@ import threading
 import time
 from collections.abc import Callable
 
-from flask import Flask, abort, redirect, render_template, request, session, url_for
+from flask import Flask, abort, make_response, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
+from dashboard.forms import back, here
+from dashboard.recent import Recent
+
+LOGIN_LIFE_S = 12 * 3600
 FREE_GUESSES = 10
 MAX_WAIT_S = 300
 _FORGOTTEN_AFTER_S = 3600
+_MOST_LOGINS = 100
+_FORM_COOKIE = "dingning_login"
 _OPEN_PAGES = ("static", "login", "health.healthz", "calendar.feed")
 
 
@@ -22,38 +28,50 @@ class Guard:
         self._monotonic = monotonic
         self._wrong: dict[str | None, tuple[int, float]] = {}
         """By address: how many guesses were wrong, and when the last was."""
+        self._logins: Recent[float] = Recent(_MOST_LOGINS)
+        """When each ends. A cookie that is not here opens nothing, however well it is signed."""
         self._lock = threading.Lock()
 
     def install(self, app: Flask) -> None:
         app.before_request(self._admit)
         app.add_url_rule("/login", "login", self._login, methods=["GET", "POST"])
-        app.add_url_rule("/logout", "logout", _logout, methods=["POST"])
-        app.jinja_env.globals["csrf_token"] = lambda: session.setdefault("csrf", secrets.token_urlsafe())
+        app.add_url_rule("/logout", "logout", self._logout, methods=["POST"])
+        app.jinja_env.globals["csrf_token"] = lambda: session.get("csrf", "")
 
     def _admit(self) -> ResponseReturnValue | None:
+        if request.endpoint in _OPEN_PAGES:
+            return None
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-        is_open = request.endpoint in _OPEN_PAGES
-        if scheme.lower() == "bearer" and not is_open:
+        if scheme.lower() == "bearer":
             # A browser never adds this header by itself, so such a request cannot be forged.
             return self._refusal(token.encode("latin-1").decode(errors="replace"))
-        if not (is_open or session.get("admitted")):
-            return _login_page("", 401)
-        if request.method == "POST":
-            expected = session.get("csrf")
-            if not expected or not hmac.compare_digest(
-                _digest(request.form.get("csrf", "")), _digest(expected)
-            ):
-                abort(403)
+        if not self._is_signed_in():
+            return _login_page("登录过期了，刚才那一步没有做。请重新登录。" * (request.method == "POST"), 401)
+        if request.method == "POST" and not _carries(session["csrf"]):
+            abort(403)
         return None
+
+    def _is_signed_in(self) -> bool:
+        ends = self._logins.get(session.get("login", ""))
+        return ends is not None and self._monotonic() < ends
 
     def _login(self) -> ResponseReturnValue:
         if request.method != "POST":
             return _login_page("", 200)
+        if not _carries(request.cookies.get(_FORM_COOKIE, "")):
+            return _login_page("这个登录页过期了，请再输入一次。浏览器要允许 Cookie 才能登录。", 403)
         if refusal := self._refusal(request.form.get("token", "")):
             return refusal
+        if not self._is_signed_in():  # Or the forms in the operator's other tabs would be spoilt.
+            session.clear()
+            session.update(login=secrets.token_urlsafe(), csrf=secrets.token_urlsafe())
+            self._logins.setdefault(session["login"], self._monotonic() + LOGIN_LIFE_S)
+        return back()
+
+    def _logout(self) -> ResponseReturnValue:
+        self._logins.drop(session.get("login", ""))
         session.clear()
-        session["admitted"] = True
-        return redirect(url_for("overview.show"), 303)
+        return redirect(url_for("login"), 303)
 
     def _refusal(self, guess: str) -> ResponseReturnValue | None:
         """While an address has to wait, even the right token is refused, or guessing would be no slower."""
@@ -77,11 +95,17 @@ def _digest(text: str) -> bytes:
     return hashlib.sha256(text.strip().encode(errors="replace")).digest()
 
 
+def _carries(expected: str) -> bool:
+    return bool(expected) and hmac.compare_digest(_digest(request.form.get("csrf", "")), _digest(expected))
+
+
 def _login_page(problem: str, status: int, headers: dict[str, str] | None = None) -> ResponseReturnValue:
+    """Its form is checked against a cookie of its own, which needs no key and so outlives a restart."""
+    key = request.cookies.get(_FORM_COOKIE, "")
+    key = key if key.isascii() and key.isalnum() else secrets.token_hex()
+    asked = request.method == "POST" or request.endpoint not in ("login", "logout", None)
+    page = render_template("login.html", problem=problem, form_key=key, onward=here() if asked else "")
     challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
-    return render_template("login.html", problem=problem), status, challenge | (headers or {})
-
-
-def _logout() -> ResponseReturnValue:
-    session.clear()
-    return redirect(url_for("login"), 303)
+    response = make_response(page, status, challenge | (headers or {}))
+    response.set_cookie(_FORM_COOKIE, key, httponly=True, samesite="Lax")
+    return response

@@ -34,9 +34,10 @@ def menu_tabs() -> list[Link]:
 
 
 def page_home() -> str:
-    """The first page of the part that this request belongs to."""
+    """The first page of the part that this request belongs to, unless this is that page."""
     endpoint = f"{_page()}.show"
-    return url_for(endpoint if endpoint in current_app.view_functions else "overview.show")
+    is_elsewhere = endpoint in current_app.view_functions and request.endpoint != endpoint
+    return url_for(endpoint if is_elsewhere else "overview.show")
 
 
 def _page() -> str:

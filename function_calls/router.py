@@ -16,6 +16,7 @@ from function_calls.llm import ToolLoop, guard
 from function_calls.missed import can_follow
 from function_calls.misses import not_understood
 from function_calls.registry import Registry
+from function_calls.screen import Screen
 from function_calls.senses import hearing, looking, unseen
 from function_calls.spec import FunctionCall, Via
 from function_calls.understanding.judge import Verdict
@@ -24,6 +25,7 @@ from function_calls.understanding.utterance import QUESTION_TOPIC, Utterance, no
 from function_calls.understanding.words import hands_over
 from platforms.base import Capabilities
 from platforms.messages import Message, Quote
+from services.access import Role
 from services.hub import FileUnavailable, Services
 from services.senses import Imperceptible
 from services.steps import StepRecorder
@@ -55,7 +57,11 @@ class FunctionCallRouter:
     def normalize(self, message: Message, prefer: Prefer | None = None, *, ignored: str = "") -> Utterance:
         """`ignored` is a kind of topic that the message cannot be about."""
         services = self._services
-        current = services.topics.current(message.chat, message.sender_id, message.at)
+        current = (
+            []
+            if message.by_operator
+            else services.topics.current(message.chat, message.sender_id, message.at)
+        )
         topics = [topic for topic in current if topic.kind != ignored and can_follow(message, topic)]
         return normalize_input(
             message,
@@ -103,12 +109,15 @@ class FunctionCallRouter:
         calls = self.decide(self.normalize(message)) if doors and len(message.text) <= MAX_OVERHEARD else []
         return [call for call in calls if call.name in doors]
 
-    def prepare(self, request: Request) -> Job:
+    def prepare(self, request: Request, screen: Screen | None = None) -> Job:
         """Decide what to do, without waiting on the network and without writing."""
         message = Message.model_validate(request.message)
         entries = [Entry.model_validate(entry) for entry in request.calls]
         ctx = self._context(request.id, message, entries[0].schedule_id if entries else None)
-        if request.attempts > MAX_ATTEMPTS:
+        if message.by_operator:
+            ctx = replace(ctx, role=Role.ADMIN, screen=screen or Screen())
+        # The page that waited for an interrupted request has shown an error, so it must not happen later.
+        if request.attempts > MAX_ATTEMPTS or (message.by_operator and screen is None):
             return self._job(ctx, partial(self._apologise, ctx, entries))
         if hearing.is_unheard(message):
             return self._after_waiting(

@@ -14,6 +14,7 @@ from sqlalchemy.exc import OperationalError
 from platforms.messages import Message
 from runtime.bot import Bot
 from runtime.catching_up import CatchUp
+from runtime.health.onsets import Onsets
 from runtime.health.vitals import Vitals
 from runtime.intake import Intake
 from runtime.logs import each_time
@@ -48,6 +49,7 @@ class Daemon:
             for name in bot.accounts
         }
         self._vitals = Vitals(bot, self.tenures)
+        self._onsets = Onsets()
         self._keepers: dict[str, Keeper] = {}
         self._running: set[str] = set()
         self._spent: set[str] = set()
@@ -66,7 +68,8 @@ class Daemon:
         platforms = {account.id: account.platform for account in self.bot.settings.accounts}
         accounts = [self._status_of(name, platforms.get(name, name)) for name in self.bot.accounts]
         sweeping = time.monotonic() - self.scheduler.last_sweep < _STALLED_S
-        return Status(accounts, sweeping, self._started_at, self._vitals.ailments())
+        status = Status(accounts, sweeping, self._started_at, self._vitals.ailments())
+        return self._onsets.dated(status, self.bot.services.clock())
 
     def _status_of(self, name: str, platform: str) -> AccountStatus:
         heard = self._last_heard.get(name)

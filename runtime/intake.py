@@ -4,9 +4,12 @@ import json
 import re
 import threading
 from collections import deque
+from collections.abc import Collection
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from loguru import logger
+from sqlalchemy.exc import SQLAlchemyError
 
 from function_calls.addressing import after_name
 from function_calls.journal import Entry
@@ -75,7 +78,7 @@ class Intake:
         if len(message.text) > MAX_COMMAND:
             self._refuse(message, f"这条消息太长了，我没有处理。一次最多 {MAX_COMMAND} 个字。")
             return None
-        return self._bot.store(self._named(message))
+        return self._store(message)
 
     def _knock(self, message: Message) -> Request | None:
         chat = message.chat
@@ -128,7 +131,17 @@ class Intake:
     def _store_with(self, message: Message, calls: list[FunctionCall]) -> Request | None:
         if not calls or not self._within_rate(message):
             return None
-        return self._bot.store(self._named(message), [Entry(call=call) for call in calls])
+        return self._store(message, [Entry(call=call) for call in calls])
+
+    def _store(self, message: Message, entries: Collection[Entry] = ()) -> Request | None:
+        message = self._named(message)
+        if request := self._bot.store(message, entries):
+            names = {mention.id: mention.name for mention in message.mentions}
+            with suppress(SQLAlchemyError):  # The request is stored, and must not be lost over a name.
+                self._services.directory.keep_names(
+                    message.chat, names | {message.sender_id: message.sender_name}
+                )
+        return request
 
     def _named(self, message: Message) -> Message:
         if not self._bot.capabilities(message.chat.account).names:

@@ -61,11 +61,15 @@ class Directory:
         known = roster.names.get(member_id) if roster else self.chosen_name(chat.member(member_id))
         return known or fallback_name(member_id)
 
+    def keep_title(self, chat: Chat) -> bool:
+        """For when the platform cannot be asked. False if it gives none now."""
+        title = roster.title if (roster := self.roster(chat)) else ""
+        if title and title != self._preferences.get(chat, _Title).title:
+            self._preferences.update(chat, _Title, title=title)
+        return bool(title)
+
     def keep_names(self, chat: Chat, names: Mapping[str, str]) -> None:
-        """Keep the group's title and these members' names, by id, for when the platform cannot be asked."""
-        roster = self.roster(chat)
-        if roster and roster.title and roster.title != self._preferences.get(chat, _Title).title:
-            self._preferences.update(chat, _Title, title=roster.title)
+        """Likewise these members' names, by id. Only a new name is written."""
         for member_id, name in names.items():
             kept = self._preferences.get(chat.member(member_id), _Called).by_chat
             if member_id and name not in ("", fallback_name(member_id), kept.get(str(chat))):

@@ -27,6 +27,8 @@ class AccountStatus:
     last_message_at: datetime | None = None
     standby: bool = False
     """Another daemon holds the account."""
+    since: datetime | None = None
+    """When it last went up or down."""
 
 
 class Work(IntEnum):
@@ -47,6 +49,7 @@ class Ailment:
     """In Chinese, and fit for a group to read."""
     detail: str
     """For the operator. It may quote the database or the platform."""
+    since: datetime | None = None
 
     def __str__(self) -> str:
         return f"{self.summary}（{self.detail}）"
@@ -60,6 +63,8 @@ class Status:
     scheduler_alive: bool
     started_at: datetime
     ailments: list[Ailment] = field(default_factory=list)
+    since: datetime | None = None
+    """When it last became healthy, or stopped being so."""
 
     @property
     def healthy(self) -> bool:

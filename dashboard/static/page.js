@@ -12,6 +12,13 @@ addEventListener("change", ({ target }) => {
   if (target.matches("[data-submit]") && !byKeyboard) target.form.requestSubmit();
 });
 
+// Saying so at once spares the wait for an upload that will be refused.
+addEventListener("change", ({ target }) => {
+  if (target.type !== "file") return;
+  target.setCustomValidity(target.files[0]?.size > 50 * 2 ** 20 ? "文件太大了，最多 50 MB。" : "");
+  target.reportValidity();
+});
+
 addEventListener("submit", ({ target }) => {
   if (target.method === "post") sessionStorage.setItem(PLACE, JSON.stringify([address(), scrollY]));
 });

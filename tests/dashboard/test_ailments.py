@@ -18,7 +18,7 @@ def test_machines_learn_the_kind_of_work_and_no_names(app, client):
 
 @pytest.mark.sqlite
 def test_the_overview_gives_the_cause_even_without_its_figures(client, database):
-    cause = "发消息一直失败（&lt;b&gt;banned"
+    cause = "&lt;b&gt;banned"
     assert cause in client.get("/").text
     with database.engine.begin() as connection:
         connection.exec_driver_sql("DROP TABLE outbox")

@@ -1,6 +1,8 @@
 """The dashboard in the real daemon."""
 
+import http.client
 import socket
+from contextlib import closing
 
 import httpx
 
@@ -28,4 +30,14 @@ def test_the_daemon_serves_it_and_says_when_the_port_is_taken(tmp_path):
             assert "运行正常" in web.get("/").text
             assert "<option>wechat</option>" in web.get("/ledger").text
             assert "dingning_scheduler_up 1.0" in web.get("/metrics").text
+            huge = http.client.HTTPConnection(listen)
+            sent = {"Content-Length": str(110 * 2**20), "Referer": f"http://{listen}/ledger?month=2026-01"}
+            huge.request("POST", "/ledger/upload", headers=sent)
+            with closing(huge), huge.getresponse() as refusal:
+                page = refusal.read().decode()
+            assert (refusal.status, "最多 50 MB" in page, '"/ledger?month=2026-01"' in page) == (
+                413,
+                True,
+                True,
+            )
             assert daemon.stop() == 0

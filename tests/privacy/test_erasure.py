@@ -34,14 +34,14 @@ ERASED_TABLES = {
 }
 ERASED_WITH_THEIR_OWNER = {
     *("aliases", "attendance", "budgets", "categories", "features", "history", "home", "quiet", "voice"),
-    *("calendar_feed", "ledger_projects", "name", "refusals", "weather"),
+    *("called", "calendar_feed", "ledger_projects", "name", "refusals", "weather"),
 }
 STRUCK_OUT = {"aliases", "refusals", "roasts"}
 KEPT = {"admins", "group_admins", "roast_wish"}
 IMPERSONAL = {
     *("approval", "approval_chased"),
     *("stuck", "backups", "calendar", "chatlog", "greeted", "pulse", "seen", "switch", "welcome"),
-    *("clock_mark", "heard"),
+    *("clock_mark", "heard", "title"),
 }
 BILL = (
     "交易时间,交易类型,交易对方,商品,收/支,金额(元),支付方式,当前状态,交易单号,商户单号,备注\n"

@@ -1,0 +1,126 @@
+"""The operator's actions, and the forms that carry them."""
+
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from flask import Blueprint, flash
+
+from dashboard.acting import act
+from dashboard.forms import back
+from function_calls.spec import call
+from storage.identity import OPERATOR
+
+
+@pytest.fixture
+def do(app):
+    def do(*arguments, **keywords):
+        with app.test_request_context("/"):
+            return act(*arguments, **keywords)
+
+    return do
+
+
+def heard(bot):
+    return [(one.text, one.at_list) for one in bot.collect(bot.conversation.settle())]
+
+
+def test_the_reply_stays_on_the_page_and_the_maker_is_the_dashboard(do, bot, zhang):
+    done = do(zhang.chat, "明天9点提醒@张三 开会", mentions={"zhang": "张三"})
+    assert (done.ok, done.can_undo, heard(bot)) == (True, True, [])
+    [push] = bot.wait(days=2)
+    assert ("管理后台" in push.text, push.at_list) == (True, "zhang")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "明天9点提醒我开会",
+        "打卡",
+        "补卡 昨天上班 9:05",
+        "明天请假",
+        "记录：修好了导出乱码",
+        "打车60 和@张三 AA",
+    ],
+)
+def test_the_operator_is_no_member(do, bot, zhang, text):
+    done = do(zhang.chat, text, mentions={"zhang": "张三"} if "@" in text else None)
+    assert (done.ok, "哪位成员" in done.text) == (False, True)
+
+
+def test_no_platform_speaks_for_the_operator(bot):
+    assert bot.member(OPERATOR, "管理后台", group="team").sends("关闭记账") == []
+
+
+def test_undo_takes_back_that_very_action_and_tells_again(do, client, bot, zhang):
+    first = do(zhang.chat, "明天9点提醒我开会", zhang.chat.member("zhang"), tell=["zhang"])
+    do(zhang.chat, "明天10点提醒我喝水", zhang.chat.member("zhang"))
+    client.post(f"/outcomes/{first.key}/undo")
+    assert [(text[:6], at) for text, at in heard(bot)] == [("【管理后台】", "zhang")] * 2
+    assert "已经撤销了" in client.post(f"/outcomes/{first.key}/undo", follow_redirects=True).text
+    assert ["喝水" in push.text for push in bot.wait(days=2)] == [True]
+
+
+def test_a_members_own_conversation_is_untouched(do, bot, zhang):
+    zhang.says("明天9点提醒我开会")
+    zhang.says("明天11点提醒我吃饭")
+    do(zhang.chat, "明天10点提醒我喝水", zhang.chat.member("zhang"))
+    assert "吃饭" in zhang.says("撤销").text
+    assert do(zhang.chat, "取消所有提醒", zhang.chat.member("zhang")).answers
+    zhang.sends("确认")
+    assert len(bot.wait(days=2)) == 2
+
+
+def test_a_question_becomes_buttons_that_work_once(do, client, bot, zhang):
+    zhang.says("明天9点提醒我开会")
+    zhang.says("后天9点提醒我开会")
+    asked = do(zhang.chat, call("reminder_delete", keyword="开会"))
+    assert [label[0] for label, _ in asked.answers] == ["1", "2"]
+    answers = [client.post(f"/outcomes/{asked.key}/answer", data={"answer": one}) for one in (1, 0)]
+    assert [answer.status_code for answer in answers] == [303, 404]
+    assert [reminder.number for reminder in bot.services.reminders.in_chat(zhang.chat)] == [1]
+
+
+def test_an_action_that_a_crash_cut_short_does_not_happen_later(do, bot, zhang, monkeypatch):
+    router, inbox = bot.conversation.bot.router, bot.services.inbox
+    with monkeypatch.context() as patch:
+        patch.setattr(type(router), "prepare", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            do(zhang.chat, "明天9点提醒我开会", zhang.chat.member("zhang"))
+    [request] = inbox.unfinished()
+    router.prepare(request).run()
+    assert (inbox.unfinished(), heard(bot), bot.wait(days=2)) == ([], [], [])
+
+
+def test_a_form_sent_many_times_at_once_runs_once_and_shows_the_first_result(app, client):
+    runs, together, counting = [], threading.Barrier(4), Blueprint("counting", __name__)
+
+    @counting.post("/count")
+    def count():
+        runs.append(1)
+        flash(f"第{len(runs)}次")
+        return back()
+
+    def send(key):
+        browser = app.test_client()
+        browser.environ_base = client.environ_base
+        together.wait()
+        page = browser.post("/count", data={"once": key, "back": "/deliveries"}, follow_redirects=True)
+        return re.findall("第.次", page.text)
+
+    app.register_blueprint(counting)
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(send, "aaaa")) == [["第1次"]] * 4
+        assert list(pool.map(send, "bbbb")) == [["第2次"]] * 4
+
+
+@pytest.mark.parametrize(
+    "asked", ["//elsewhere.invalid", "/\\elsewhere.invalid", "/\t/x", "https://x.invalid/", ""]
+)
+def test_a_form_leads_back_only_to_this_site(client, zhang, asked):
+    zhang.says("明天9点提醒我开会")
+    assert client.post("/reminders/1/cancel", data={"back": asked}).location == "/reminders"
+    assert (
+        client.post("/reminders/1/cancel", data={"back": "/reminders?q=a#r1"}).location == "/reminders?q=a#r1"
+    )
