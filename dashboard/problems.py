@@ -1,7 +1,8 @@
 """A Chinese page for every error, also for those that the server meets before Flask does."""
 
+from typing import Any
+
 from flask import Flask, render_template
-from loguru import logger
 from sqlalchemy.exc import OperationalError
 from waitress.channel import HTTPChannel
 from waitress.task import ErrorTask
@@ -25,7 +26,6 @@ def install_problems(app: Flask) -> None:
     app.register_error_handler(HTTPException, lambda error: _page(error.code))
     app.register_error_handler(Problem, lambda error: _page(error.status, str(error)))
     app.register_error_handler(OperationalError, lambda error: _page(503))
-    app.register_error_handler(Exception, _unforeseen)
 
 
 def channel_for(app: Flask, headers: dict[str, str]) -> type[HTTPChannel]:
@@ -33,15 +33,15 @@ def channel_for(app: Flask, headers: dict[str, str]) -> type[HTTPChannel]:
 
     class Refusal(ErrorTask):
         def execute(self) -> None:
-            error, sent = self.request.error, self.request.headers
-            assert error is not None
+            refused: Any = self.request  # Its stubs mistake it for its error.
+            error, sent = refused.error, refused.headers
             # What is too big to read is told by its length, so that the page leads back as Flask's own does.
             seen = {"CONTENT_LENGTH": str(2**40), "CONTENT_TYPE": "multipart/form-data; boundary=x"}
             seen |= {f"HTTP_{name}": sent[name] for name in ("HOST", "REFERER") if name in sent}
             with app.test_request_context(method="POST", environ_overrides=seen):
                 body = _page(error.code, bare=True)[0].encode()
             self.status = f"{error.code} {error.reason}"
-            self.response_headers += [("Content-Type", "text/html; charset=utf-8"), *headers.items()]
+            self.response_headers = [("Content-Type", "text/html; charset=utf-8"), *headers.items()]
             self.set_close_on_finish()
             self.content_length = len(body)
             self.write(body)
@@ -50,11 +50,6 @@ def channel_for(app: Flask, headers: dict[str, str]) -> type[HTTPChannel]:
         error_task_class = Refusal
 
     return Channel
-
-
-def _unforeseen(error: Exception) -> tuple[str, int]:
-    logger.opt(exception=error).error("A page of the dashboard failed")
-    return _page(500)
 
 
 def _page(status: int, text: str = "", *, bare: bool = False) -> tuple[str, int]:

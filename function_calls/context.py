@@ -53,10 +53,14 @@ class Context:
     def sender_name(self) -> str:
         return self.message.sender_name or fallback_name(self.message.sender_id)
 
-    def oneself(self) -> dict[str, str]:
-        """The sender's id and name, as the one whom something is for. The operator is no member."""
+    def require_member(self) -> None:
+        """For what is the sender's own, such as a punch. The operator is no member."""
         if self.sender.id == OPERATOR:
             raise Refusal("这是给哪位成员的？请先选一位成员，或者写上名字。什么都没有做。")
+
+    def oneself(self) -> dict[str, str]:
+        """The sender's id and name, as the one whom something is for."""
+        self.require_member()
         return {self.sender.id: self.sender_name}
 
     @property

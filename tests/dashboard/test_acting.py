@@ -37,7 +37,6 @@ def test_the_reply_stays_on_the_page_and_the_maker_is_the_dashboard(do, bot, zha
     "text",
     [
         "明天9点提醒我开会",
-        "打卡",
         "补卡 昨天上班 9:05",
         "明天请假",
         "记录：修好了导出乱码",

@@ -42,6 +42,7 @@ class MakeUpArgs(Args):
 
 @functions.add(description="补卡：本人漏打的卡", examples=["补卡 昨天上班 9:05"], writes="补|[忘漏]")
 def clock_makeup(ctx: Context, args: MakeUpArgs) -> FunctionResult:
+    ctx.require_member()
     policy = policy_of(ctx)
     if not policy.makeup_quota:
         raise Refusal("这里不能补卡，请找管理员更正。")

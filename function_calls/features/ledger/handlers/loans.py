@@ -137,6 +137,7 @@ def _may_owe(ctx: Context, kind: Kind, member_id: str) -> bool:
 
 def _between_members(ctx: Context, draft: Entry, other: tuple[str, str]) -> Entry:
     """It is stored once, under whoever handed the money over, so that both sides see the same."""
+    ctx.require_member()
     me = ctx.sender.id, ctx.sender_name
     (payer, payer_name), (receiver, receiver_name) = (
         (me, other) if draft.kind in (Kind.LEND, Kind.REPAY) else (other, me)

@@ -92,6 +92,7 @@ def to_note(ctx: Context, kind: Kind, text: str, days: Days | None, default: dat
 
 def store(ctx: Context, chat: Chat, place: str, notes: Sequence[Note]) -> list[Fragment]:
     """What is submitted from a private chat is also shown to the group."""
+    ctx.require_member()
     name = ctx.services.directory.name(chat, ctx.sender.id) if place else ctx.sender_name
     try:
         added = ctx.services.fragments.add(chat, ctx.sender.id, name, notes)
