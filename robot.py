@@ -34,6 +34,9 @@ def _parser() -> argparse.ArgumentParser:
         return subparser
 
     command("run", "run the daemon (the default); with no accounts, chat in the terminal")
+    command("setup", "set the bot up in a browser, in Chinese, and run it").add_argument(
+        "--no-browser", action="store_true", help="only print the link"
+    )
     command("init", "write a settings file")
     command("doctor", "check the settings, database, accounts and models, and say how to mend them")
     replay = command("replay", "play a conversation on a virtual clock and temporary storage")
@@ -120,7 +123,8 @@ def _run(options: argparse.Namespace) -> int:
         from storage.database import StorageError
 
     try:
-        settings = Settings() if options.module == "init" else load_settings(options.config)
+        is_new = options.module == "setup" and options.config and not options.config.exists()
+        settings = Settings() if options.module == "init" or is_new else load_settings(options.config)
         configure_logs(settings.secrets(), level="INFO" if options.module == "replay" else "WARNING")
         with _importing():
             command = import_module(f"runtime.commands.{options.module}")

@@ -1,4 +1,4 @@
-"""Logging in by a QR code in the terminal."""
+"""Logging in by a QR code in the terminal, which a page may show too."""
 
 import contextlib
 import queue
@@ -26,13 +26,45 @@ class Login(NamedTuple):
     user_id: str
 
 
+class Prompt(NamedTuple):
+    link: str
+    """What the QR code holds."""
+    wants_number: bool = False
+    was_wrong: bool = False
+
+
+prompts: dict[str, Prompt] = {}
+"""By account: what its login is waiting for."""
+
+
+def give_number(account: str, number: str) -> None:
+    """As if it were typed. One that is not asked for is dropped, or it would answer the next question."""
+    with _terminal:
+        if (prompt := prompts.get(account)) and prompt.wants_number:
+            prompts[account] = Prompt(prompt.link)
+            _typed_lines().put(number)
+
+
 def log_in(api: Api, base_url: str, account: str, stopping: threading.Event) -> Login | None:
     """Show one code and wait for its scan. None if it lapses first."""
     code = api.post(base_url, "get_bot_qrcode?bot_type=3", {"local_token_list": []})
     if not (code.get("qrcode") and code.get("qrcode_img_content")):
         raise CallError("iLink gave no QR code")
-    _show(account, code["qrcode_img_content"])
-    query = {"qrcode": code["qrcode"]}
+    link = code["qrcode_img_content"]
+    _show(account, link)
+    prompts[account] = Prompt(link)
+    try:
+        return _await_scan(api, base_url, account, {"qrcode": code["qrcode"]}, stopping)
+    finally:
+        # A stopped account may end late, when its successor already shows another code.
+        if account in prompts and prompts[account].link == link:
+            del prompts[account]
+
+
+def _await_scan(
+    api: Api, base_url: str, account: str, query: dict[str, str], stopping: threading.Event
+) -> Login | None:
+    link = prompts[account].link
     deadline = time.monotonic() + CODE_LIFE_S
     while not stopping.wait(PAUSE_S) and time.monotonic() < deadline:
         try:
@@ -52,14 +84,21 @@ def log_in(api: Api, base_url: str, account: str, stopping: threading.Event) -> 
                 print(
                     f"{again}Type the number that WeChat shows for account {account}, then Enter:", flush=True
                 )
-                try:
-                    query["verify_code"] = _typed_lines().get(timeout=max(deadline - time.monotonic(), 0))
-                except queue.Empty:
+                prompts[account] = Prompt(link, wants_number=True, was_wrong=bool(again))
+                if (number := _await_number(deadline, stopping)) is None:
                     return None
+                query["verify_code"], prompts[account] = number, Prompt(link)
             case "expired":
                 return None
             case "confirmed" | "verify_code_blocked" | "binded_redirect" as status:
                 raise CallError(f"iLink refused the login ({status})")
+    return None
+
+
+def _await_number(deadline: float, stopping: threading.Event) -> str | None:
+    while not stopping.is_set() and time.monotonic() < deadline:
+        with contextlib.suppress(queue.Empty):
+            return _typed_lines().get(timeout=PAUSE_S)
     return None
 
 

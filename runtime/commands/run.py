@@ -5,7 +5,8 @@ import signal
 import threading
 import time
 from argparse import Namespace
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -26,20 +27,16 @@ from services.access import AllowList
 from services.clock import real_clock
 from storage.identity import Member
 
-_TICK_S = 0.1
+TICK_S = 0.1
 _EXIT_WITHIN_S = 4.0
 _EXAMPLES = ("10秒后提醒我喝水", "每个工作日9点提醒我站会", "我的提醒", "帮助")
 
 
 def run(options: Namespace, settings: Settings) -> None:
-    signals: list[int] = []
-    for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
-        if hasattr(signal, name):  # A handler that took a lock could interrupt the lock's own holder.
-            signal.signal(getattr(signal, name), lambda number, _: signals.append(number))
-    threading.Thread(target=_enforce_exit, args=(signals,), name="exit", daemon=True).start()
+    signals = stop_signals()
     saved = options.data_dir / "files"
     terminal = None if settings.accounts else Terminal(TERMINAL, settings.name, real_clock, saved)
-    accounts = {TERMINAL: Account(terminal)} if terminal else _accounts(settings, options.data_dir)
+    accounts = {TERMINAL: Account(terminal)} if terminal else accounts_of(settings, options.data_dir)
     with sole_daemon(options.data_dir), stored_database(settings, options.data_dir) as database:
         configure_logs(
             settings.secrets(), level="ERROR" if terminal else "INFO", folder=options.data_dir / "logs"
@@ -48,6 +45,7 @@ def run(options: Namespace, settings: Settings) -> None:
             Bot(settings, database, real_clock, accounts, [Member(TERMINAL, USER)] if terminal else [])
         )
         if terminal:
+            print("想在微信、飞书、钉钉或 QQ 里用我？退出后运行 python robot.py setup。")
             print(
                 f"我是{settings.name}。直接打字和我说话，按 Ctrl-C 退出。试试：",
                 *_EXAMPLES,
@@ -55,20 +53,37 @@ def run(options: Namespace, settings: Settings) -> None:
                 flush=True,
             )
         if settings.dashboard:
-            _serve_dashboard(daemon.bot, settings.dashboard)
-        with exporting_spans(settings.otlp), watching(daemon.bot.services, settings, options.data_dir):
+            serve_dashboard(daemon.bot, settings.dashboard)
+        with running(daemon, options.data_dir):
+            while not signals and not (terminal and terminal.ended and _is_idle(daemon)):
+                with suppress(OperationalError):
+                    offer_binding(daemon)
+                time.sleep(TICK_S)
+
+
+def stop_signals() -> list[int]:
+    """Empty until the process is asked to stop. It is ended by force a few seconds later."""
+    signals: list[int] = []
+    for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
+        if hasattr(signal, name):  # A handler that took a lock could interrupt the lock's own holder.
+            signal.signal(getattr(signal, name), lambda number, _: signals.append(number))
+    threading.Thread(target=_enforce_exit, args=(signals,), name="exit", daemon=True).start()
+    return signals
+
+
+@contextmanager
+def running(daemon: Daemon, folder: Path) -> Iterator[None]:
+    settings = daemon.bot.settings
+    with exporting_spans(settings.otlp), watching(daemon.bot.services, settings, folder):
+        try:
             daemon.start()
-            try:
-                while not signals and not (terminal and terminal.ended and _is_idle(daemon)):
-                    with suppress(OperationalError):
-                        _offer_binding(daemon)
-                    time.sleep(_TICK_S)
-            finally:
-                daemon.stop()
-                logger.info("Stopped")
+            yield
+        finally:
+            daemon.stop()
+            logger.info("Stopped")
 
 
-def _serve_dashboard(bot: Bot, settings: DashboardSettings) -> None:
+def serve_dashboard(bot: Bot, settings: DashboardSettings) -> None:
     from dashboard.app import serve
     from dashboard.site import Site
 
@@ -83,12 +98,12 @@ def _serve_dashboard(bot: Bot, settings: DashboardSettings) -> None:
 def _enforce_exit(signals: list[int]) -> None:
     """Python would wait for ever on a stuck name lookup or database. All that matters is committed already."""
     while not signals:
-        time.sleep(_TICK_S)
+        time.sleep(TICK_S)
     time.sleep(_EXIT_WITHIN_S)
     os._exit(0)
 
 
-def _accounts(settings: Settings, folder: Path) -> dict[str, Account]:
+def accounts_of(settings: Settings, folder: Path) -> dict[str, Account]:
     return {
         account.id: Account(
             account.connect(account_folder(folder, account.id)),
@@ -104,11 +119,14 @@ def _is_idle(daemon: Daemon) -> bool:
     return not daemon.is_busy() and not daemon.bot.services.outbox.has_waiting(TERMINAL)
 
 
-def _offer_binding(daemon: Daemon) -> None:
-    """The code is printed and not logged: whoever has it becomes the admin."""
+def offer_binding(daemon: Daemon) -> dict[str, str]:
+    """The new codes, by account. They are printed and not logged: whoever has one becomes the admin."""
+    codes = {}
     for account in list(daemon.tenures):
         if code := daemon.bot.services.access.renew_code(account):
+            codes[account] = code
             print(
                 f"{account} has no admin yet. Within 10 minutes, send the bot in private: 绑定 {code}",
                 flush=True,
             )
+    return codes

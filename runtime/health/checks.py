@@ -139,11 +139,16 @@ def check_charts() -> str:
         raise Unchecked(f"reports come as text alone: {missing}") from None
 
 
-def check_model(model: ModelSettings) -> str:
+def greet_model(model: ModelSettings) -> None:
+    """It raises `ModelError` unless the model answers soon."""
     hurried = model.model_copy(update={"deadline_s": min(model.deadline_s, _MODEL_DEADLINE_S)})
+    with closing(ModelClient([hurried], lambda *_: None)) as client:
+        client.complete([{"role": "user", "content": "Reply with the one word: ok"}])
+
+
+def check_model(model: ModelSettings) -> str:
     try:
-        with closing(ModelClient([hurried], lambda *_: None)) as client:
-            client.complete([{"role": "user", "content": "Reply with the one word: ok"}])
+        greet_model(model)
     except ModelError as error:
         raise Fault(str(error).removeprefix(f"{model.name}: "), _MODEL_REMEDIES[error.trouble]) from None
     return f"{model.model} answers"
