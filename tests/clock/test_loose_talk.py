@@ -53,6 +53,10 @@ def test_it_is_neither_a_punch_nor_a_bill(shop, zhang, text):
     assert not {"clock_record", "ledger_add"} & {name for name, _ in zhang.says(text).calls}
 
 
+def test_what_is_to_come_is_not_logged_as_done(shop, zhang):
+    assert ("fragment_record", True) not in zhang.says("周五有人来修空调，记一下").calls
+
+
 def test_a_day_after_a_name_is_no_number(shop, boss, li):
     boss.says("开启请假审批")
     li.says("3月13日请假")

@@ -90,7 +90,7 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
     if day and not items[-1].date:  # The day may follow the work that it dates.
         items[-1] = items[-1]._replace(date=day)
     is_asked = re.search(_ASKS_TO_RECORD, u.folded)
-    is_usual = u.keeps("reports") and not re.search(_ATTENDANCE, u.folded)
+    is_usual = u.keeps("reports") and not re.search(_ATTENDANCE, u.folded) and not _may_be_to_come(u, items)
     is_habit = is_usual and bool(
         is_asked or u.topic(FRAGMENT_TOPIC) or u.intents[heard.intent] > _SURELY_WORK
     )
@@ -137,6 +137,13 @@ def _is_for_a_reminder(u: Utterance) -> bool:
     if re.search(REMINDING, u.folded) or (has_an_hour and not re.search(f"了|{_NAMES_THE_RECORD}", u.folded)):
         return True
     return bool(u.match("[^记]*了")) and may_be_a_reminder(u, u.text)
+
+
+def _may_be_to_come(u: Utterance, items: Sequence[Item]) -> bool:
+    """Nothing in 周五有人来修空调 says that it has been done."""
+    days = (days_named(u, item.date, "future") for item in items if item.kind is Kind.DONE and item.date)
+    is_done = re.search(f"[了过完好]|{_NAMES_THE_RECORD}", u.folded)
+    return not is_done and any(day and day.first > u.now.date() for day in days)
 
 
 def _is_anothers(u: Utterance) -> bool:
