@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from flask import current_app
 
+from dashboard.rehearsal import Rehearsal
 from function_calls.registry import Registry
 from function_calls.router import FunctionCallRouter
 from platforms.base import Capabilities
+from platforms.messages import Message
 from services.hub import Services
 
 
@@ -18,6 +20,7 @@ class Site:
     accounts: Sequence[str]
     capabilities: Callable[[str], Capabilities] = lambda _: Capabilities()
     """It takes an account id."""
+    rehearse: Callable[[Message], Rehearsal] | None = None
 
     @property
     def router(self) -> FunctionCallRouter:

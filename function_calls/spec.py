@@ -203,6 +203,11 @@ class Function:
         """A description's first clause is for members; the rest is for the model."""
         return re.split("[。（]", self.description)[0]
 
+    @property
+    def is_built_in(self) -> bool:
+        """A plugin's handler may have effects that no transaction takes back."""
+        return self.handler.__module__.startswith("function_calls.")
+
     def is_asked_for(self, folded_text: str) -> bool:
         return bool(self.writes and re.search(self.writes, folded_text))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from function_calls.journal import Entry
+from function_calls.registry import Registry
 from function_calls.router import FunctionCallRouter
 from function_calls.spec import FunctionCall, Via
 from platforms.base import Capabilities, Platform, Transcriber
@@ -42,8 +43,11 @@ class Bot:
         extra_admins: Collection[Member] = (),
         *,
         groups_start_full: bool = False,
+        registry: Registry | None = None,
     ) -> None:
-        registry = settings.registry()
+        registry = registry or settings.registry()
+        self.extra_admins = extra_admins
+        self.groups_start_full = groups_start_full
         self.settings = settings
         self.accounts = accounts
         self.on_request: Callable[[Request], None] = _ignore

@@ -1,5 +1,6 @@
 """The model as one chat sees it: that chat's choice of model, its persona, and its token budget."""
 
+from collections.abc import Callable
 from typing import Any
 
 from sqlalchemy import select
@@ -55,6 +56,8 @@ class Assistant:
         self._notices = notices
         self._client = ModelClient(settings.models, self._report)
         self.models = self._client.names
+        self.before_call: Callable[[], None] = lambda: None
+        """It may raise `NoAnswer`, and then nothing is asked."""
 
     def close(self) -> None:
         self._client.close()
@@ -83,6 +86,7 @@ class Assistant:
             raise NoAnswer("没有配置模型")
         if 0 < self._settings.chat.daily_tokens <= self.tokens_today(chat):
             raise NoAnswer("这里今天的模型额度已经用完")
+        self.before_call()
         with steps.step("model", input=messages[-1].get("content")) as step:
             try:
                 completion = self._client.complete(messages, prefer=self.model(chat), **options)

@@ -89,6 +89,15 @@ class Directory:
         here = (roster and roster.names.get(member_id)) or self.chosen_name(member) or kept.get(str(chat))
         return here or next(iter(kept.values()), "")
 
+    def ever_called(self, words: str) -> list[Member]:
+        """Those who have a kept name, in any chat, that holds these words."""
+        kept, wanted = self._preferences.everyone_with(_Called), words.casefold()
+        return [
+            Member.parse(key)
+            for key, called in kept.items()
+            if any(wanted in name.casefold() for name in called.by_chat.values())
+        ]
+
     def known_members(self, chat: Chat) -> dict[str, str]:
         """Names by id: the platform's list, or else those who were seen in the chat."""
         if not chat.is_group:

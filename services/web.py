@@ -63,6 +63,8 @@ class Web:
         self._client: httpx2.AsyncClient | None = None
         self._cache: dict[str, tuple[datetime, Any]] = {}
         self._lock = threading.Lock()
+        self.before_call: Callable[[str], None] = lambda service: None
+        """It may raise `Unavailable`, and then nothing is asked."""
 
     def close(self) -> None:
         self._loop.stop()
@@ -76,6 +78,7 @@ class Web:
         cached: tuple[datetime, T] | None = self._cache.get(key)
         if cached and cached[0] <= now < cached[0] + call.fresh_for:
             return cached[1]
+        self.before_call(call.service)
         response = self._loop.run(self._request(call))
         try:
             value = read(response)

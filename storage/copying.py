@@ -1,13 +1,18 @@
-"""Copies a SQLite database into PostgreSQL."""
+"""Copies a database: from SQLite into PostgreSQL, or from either into a scratch file."""
 
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from importlib import import_module
+from pathlib import Path
 from pkgutil import iter_modules
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection, Table, exists, func, select, text
 from sqlalchemy.exc import DBAPIError
 
 import storage.tables
-from storage.database import Database, StorageError
+from storage.database import Database, StorageError, sqlite_url
 from storage.tables.base import Base
 
 _ROWS_AT_ONCE = 2000
@@ -28,6 +33,37 @@ def copy_database(source: Database, target: Database) -> dict[str, int]:
             return {table.name: _copy(table, reading.connection(), writing.connection()) for table in tables}
     except DBAPIError as error:
         raise StorageError(f"the copy failed, and nothing was copied: {error.orig}") from error
+
+
+@contextmanager
+def scratch_copy(source: Database) -> Iterator[Database]:
+    """One snapshot, which is deleted on leaving. The source is only read, so none of its writers waits."""
+    with TemporaryDirectory(prefix="dingning-") as folder:
+        path = Path(folder) / "scratch.db"
+        with closing(Database(sqlite_url(path), durable=False)) as scratch:
+            if source.is_sqlite:
+                _copy_pages(source, path)
+            else:
+                _copy_rows(source, scratch)
+            yield scratch
+
+
+def _copy_pages(source: Database, path: Path) -> None:
+    with closing(source.engine.raw_connection()) as reading, closing(sqlite3.connect(path)) as writing:
+        assert isinstance(reading.driver_connection, sqlite3.Connection)
+        writing.execute("PRAGMA synchronous=OFF")
+        writing.execute("PRAGMA journal_mode=OFF")
+        reading.driver_connection.backup(writing)
+
+
+def _copy_rows(source: Database, scratch: Database) -> None:
+    tables = _every_table()
+    Base.metadata.create_all(scratch.engine)
+    snapshot = source.engine.connect().execution_options(isolation_level="REPEATABLE READ")
+    with snapshot as reading, scratch.write() as writing:
+        for table in tables:
+            for rows in reading.execute(select(table)).mappings().partitions(_ROWS_AT_ONCE):
+                writing.execute(table.insert(), [dict(row) for row in rows])
 
 
 def _every_table() -> list[Table]:

@@ -36,6 +36,21 @@ GOES_AGAIN = and_(
 
 TROUBLED = (Delivery.HELD, Delivery.FAILED, Delivery.REFUSED, Delivery.UNKNOWN)
 _UNSENT = (Delivery.QUEUED, Delivery.SENDING, Delivery.HELD, Delivery.UNKNOWN)
+_GIVEN_UP = and_(OutboxRow.state.in_([Delivery.REFUSED, Delivery.FAILED]), OutboxRow.file_name.is_(None))
+
+STILL_WANTED = ~(
+    select(ReminderRow.id)
+    .where(
+        ReminderRow.id == OutboxRow.reminder_id, ReminderRow.state.in_(["cancelled", "paused", "suspended"])
+    )
+    .exists()
+)
+"""False for the push of a reminder that has been stopped, by whichever way or release."""
+MAY_RETRY = and_(OutboxRow.state.in_(TROUBLED), STILL_WANTED)
+MAY_DISMISS = or_(
+    OutboxRow.state.in_([*TROUBLED, Delivery.KEPT]),
+    and_(OutboxRow.state == Delivery.QUEUED, OutboxRow.failures > 0),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -276,8 +291,8 @@ class Outbox:
             self._database.after_commit(partial(self._on_queued, chat.account))
 
     def retry(self, row_id: int) -> bool:
-        """Queue a troubled message again, with all its tries. False if it is no longer troubled."""
-        troubled = and_(OutboxRow.id == row_id, OutboxRow.state.in_(TROUBLED))
+        """Queue a troubled message again, with all its tries. False if it is no longer troubled or wanted."""
+        troubled = and_(OutboxRow.id == row_id, MAY_RETRY)
         with self._database.write():
             rows = self._select(troubled)
             for row in rows:
@@ -285,9 +300,16 @@ class Outbox:
                 self._database.after_commit(partial(self._on_queued, row.account))
         return bool(rows)
 
+    def dismiss(self, row_id: int) -> bool:
+        """Give a troubled message up. False if it is no longer troubled."""
+        troubled = update(OutboxRow).where(OutboxRow.id == row_id, MAY_DISMISS)
+        given_up = troubled.values(state=Delivery.WITHDRAWN, settled_at=self._clock())
+        return bool(self._database.execute(given_up).rowcount)
+
     def withdraw(self, reminder_ids: Collection[int]) -> None:
+        """Also those that were given up, or the operator could send words that no longer hold."""
         self._update(
-            and_(OutboxRow.reminder_id.in_(reminder_ids), OutboxRow.state.in_(_UNSENT)),
+            and_(OutboxRow.reminder_id.in_(reminder_ids), OutboxRow.state.in_(_UNSENT) | _GIVEN_UP),
             state=Delivery.WITHDRAWN,
             settled_at=self._clock(),
         )

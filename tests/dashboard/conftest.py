@@ -1,9 +1,11 @@
 import shutil
+from functools import partial
 
 import pytest
 
 from dashboard.app import create_app
 from dashboard.site import Site
+from runtime.rehearsing import rehearse
 from tests.dashboard.live import TOKEN, Live, sign_in
 from tests.standins.wechat import WeChatServer
 
@@ -14,7 +16,14 @@ CHROMIUM = shutil.which("chromium")
 def app(bot):
     inner = bot.conversation.bot
     return create_app(
-        Site(bot.services, inner.router.registry, list(inner.accounts), inner.capabilities), TOKEN
+        Site(
+            bot.services,
+            inner.router.registry,
+            list(inner.accounts),
+            inner.capabilities,
+            partial(rehearse, inner),
+        ),
+        TOKEN,
     )
 
 
