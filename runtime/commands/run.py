@@ -86,9 +86,11 @@ def running(daemon: Daemon, folder: Path) -> Iterator[None]:
 def serve_dashboard(bot: Bot, settings: DashboardSettings) -> None:
     from dashboard.app import serve
     from dashboard.site import Site
+    from runtime.rehearsing import rehearse
 
     try:
-        serve(Site(bot.services, bot.router.registry, list(bot.accounts), bot.capabilities), settings)
+        trial = partial(rehearse, bot)
+        serve(Site(bot.services, bot.router.registry, list(bot.accounts), bot.capabilities, trial), settings)
     except OSError as error:
         raise UsageError(
             f"the dashboard cannot listen on {settings.listen}: {error.strerror or error}"
