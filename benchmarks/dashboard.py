@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from dashboard.app import create_app
 from dashboard.site import Site
 from platforms.messages import Message
 from runtime.conversation import Conversation
+from runtime.rehearsing import rehearse
 from runtime.settings import Settings
 from storage.database import sqlite_url
 from storage.identity import Chat
@@ -35,7 +37,12 @@ PATHS = [
     "/",
     "/reminders",
     "/deliveries",
+    "/deliveries?show=all&q=店员7",
     "/requests",
+    "/requests?route=unanswered",
+    "/requests?q=店员7 没有的词",
+    "/trial",
+    "/trial?text=明天下午3点提醒我开会",
     "/ledger",
 ]
 
@@ -102,7 +109,9 @@ def main() -> int:
         for fill in FILLERS:
             fill(talk)
         bot = talk.bot
-        site = Site(bot.services, bot.router.registry, list(bot.accounts), bot.capabilities)
+        site = Site(
+            bot.services, bot.router.registry, list(bot.accounts), bot.capabilities, partial(rehearse, bot)
+        )
         client, slow = create_app(site, TOKEN).test_client(), 0
         for path in (path for path in PATHS if all(word in path for word in sys.argv[1:])):
             times = []

@@ -9,7 +9,7 @@ from sqlalchemy import update
 from platforms.messages import Outcome, SendResult
 from storage.tables.queues import Delivery, OutboxRow
 from tests.dashboard.live import fits
-from tests.standins.wechat import wait_until, wcf
+from tests.standins.wechat import wcf
 
 
 def rows(client, path):
@@ -136,7 +136,7 @@ def test_in_a_browser_with_the_link_up_refusing_and_down(live, page):
     row.get_by_role("button", name="重发").dblclick()
     expect(page.get_by_role("status")).to_contain_text("已重新排队")
     expect(page.get_by_role("searchbox")).to_have_value("幸福")
-    wait_until(lambda: sum("管理员能操作" in sent.text for sent in live.server.sent) == 2)
+    assert "@李四" in live.hears("管理员能操作").text
 
     page.goto("/requests?route=unanswered")
     fits(page, "requests")
