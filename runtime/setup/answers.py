@@ -86,6 +86,17 @@ class Answers:
             raise Setback(_MODEL_TROUBLES[error.trouble], error) from None
         self.model, self._entries["model"] = model, entry
 
+    @property
+    def dashboard_address(self) -> tuple[str, str]:
+        known = self.dashboard or self.stored.dashboard
+        listen: str = known.listen if known else DashboardSettings.model_fields["listen"].default
+        host, _, port = listen.rpartition(":")
+        return host, port
+
+    @property
+    def is_dashboard_shared(self) -> bool:
+        return not self.dashboard_address[0].startswith(("127.", "localhost", "[::1]"))
+
     def take_dashboard(self, form: Form) -> None:
         self._hide(form.get("token", ""))
         token, port = typed(form, "token", "口令"), typed(form, "port", "端口")
@@ -95,7 +106,10 @@ class Answers:
             raise Setback("两次输入的口令不一样。")
         if not (port.isdecimal() and 0 < int(port) < 2**16):
             raise Setback("端口要填 1 到 65535 之间的数字。")
-        entry = {"listen": f"{'0.0.0.0' if form.get('shared') else '127.0.0.1'}:{int(port)}", "token": token}
+        host, shared = self.dashboard_address[0], bool(form.get("shared"))
+        if shared != self.is_dashboard_shared:  # Else an address that its owner chose stays.
+            host = "0.0.0.0" if shared else "127.0.0.1"
+        entry = {"listen": f"{host}:{int(port)}", "token": token}
         dashboard = validated(DashboardSettings, self.stored.dashboard, entry, DASHBOARD_LABELS)
         try:
             check_listen_address(dashboard.listen)

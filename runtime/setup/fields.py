@@ -36,13 +36,17 @@ def boxes(model: type[BaseModel], labels: Mapping[str, str]) -> list[Box]:
     for name, label in labels.items():
         field = model.model_fields[name]
         types = get_args(field.annotation) or (field.annotation,)
-        default = "" if field.is_required() else as_text(field.default)
+        default = "" if field.is_required() else _as_text(field.default)
         found.append(Box(name, label, SecretStr in types, bool in types, field.is_required(), default))
     return found
 
 
-def as_text(value: object) -> str:
-    """As a box shows it. A secret is never shown."""
+def shown(settings: BaseModel | None, name: str) -> str:
+    """What a box holds. Never a secret, nor a default, which would then be written down and stay for ever."""
+    return _as_text(getattr(settings, name)) if settings and name in settings.model_fields_set else ""
+
+
+def _as_text(value: object) -> str:
     if value is None or isinstance(value, SecretStr):
         return ""
     if isinstance(value, float):
@@ -67,7 +71,7 @@ def changes(form: Mapping[str, str], asked: list[Box], stored: BaseModel | None)
     entry: Entry = {}
     for box in asked:
         text = typed(form, box.name, box.label)
-        if text != as_text(getattr(stored, box.name, None)):
+        if text != shown(stored, box.name):
             entry[box.name] = text or None
     return entry
 

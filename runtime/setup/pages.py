@@ -7,11 +7,9 @@ import segno
 from flask import Blueprint, Response, abort, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from dashboard.settings import DashboardSettings
 from platforms.ilink import login
-from platforms.reach import split_address
 from runtime.setup.answers import SHORTEST_PASSWORD
-from runtime.setup.fields import Setback, as_text, boxes
+from runtime.setup.fields import Setback, boxes, shown
 from runtime.setup.guides import GUIDES
 from runtime.setup.providers import PROVIDERS
 from runtime.setup.wizard import Run, Wizard
@@ -67,7 +65,7 @@ def account(platform: str) -> ResponseReturnValue:
     answers, guide = _wizard().answers, GUIDES.get(platform) or abort(404)
     known = answers.known_account(guide)
     values = {
-        box.name: "" if box.is_secret else request.form.get(box.name, as_text(getattr(known, box.name, None)))
+        box.name: "" if box.is_secret else request.form.get(box.name, shown(known, box.name))
         for box in boxes(guide.model, guide.labels)
     }
     return _step(
@@ -105,11 +103,7 @@ def dashboard() -> ResponseReturnValue:
         else:
             answers.take_dashboard(request.form)
 
-    known = answers.dashboard or answers.stored.dashboard
-    host, port, _ = split_address(known.listen if known else DashboardSettings.model_fields["listen"].default)
-    return _step(
-        "dashboard", act, "review", port=port, is_shared=host == "0.0.0.0", shortest=SHORTEST_PASSWORD
-    )
+    return _step("dashboard", act, "review", shortest=SHORTEST_PASSWORD)
 
 
 @blueprint.route("/review", methods=["GET", "POST"])

@@ -77,8 +77,9 @@ def test_an_account_that_is_there_is_changed_in_place(visit, path, listen, monke
         "accounts:\n- {platform: onebot, id: shop, token: '${QQ}', groups: [007]}", encoding="utf-8"
     )
     visitor = visit()
-    assert "from-the-environment" not in visitor.client.get("/account/onebot").text
-    visitor.post("/account/onebot", listen=listen, token="", timeout_s="15")
+    page = visitor.client.get("/account/onebot").text
+    assert ("from-the-environment" in page, 'name="timeout_s" value=""' in page) == (False, True)
+    visitor.post("/account/onebot", listen=listen, token="")
     [account] = visitor.save().accounts
     assert (account.id, account.listen, account.groups) == ("shop", listen, ["007"])
     assert "${QQ}" in path.read_text("utf-8")
@@ -92,3 +93,16 @@ def test_an_edit_made_meanwhile_is_kept_and_a_spoilt_file_is_not_touched(visit, 
     assert path.read_text("utf-8") == "name: ["
     path.write_text("name: 小助手", encoding="utf-8")
     assert visitor.save().name == "小助手"
+
+
+def test_a_new_password_leaves_the_rest_of_the_dashboard_alone(visit, path, listen):
+    port = listen.rpartition(":")[2]
+    path.write_text(
+        f"dashboard: {{listen: 'localhost:{port}', token: old, url: 'https://a.example'}}", "utf-8"
+    )
+    visitor = visit()
+    visitor.post("/account/onebot", listen=listen, token="new-token")
+    visitor.post("/dashboard", token="a-new-password", again="a-new-password", port=port)
+    dashboard = visitor.save().dashboard
+    assert dashboard.token.get_secret_value() == "a-new-password"
+    assert (dashboard.listen, dashboard.address) == (f"localhost:{port}", "https://a.example")

@@ -13,6 +13,7 @@ from runtime.settings_file import load_settings
 from runtime.setup.guides import GUIDES
 from runtime.setup.providers import PROVIDERS
 from tests.daemon import ROOT, run_robot
+from tests.platforms.test_contract import make_wire
 from tests.standins import model
 from tests.standins.ilink_wire import ILinkWire
 from tests.standins.onebot_wire import TOKEN, OneBotWire
@@ -37,9 +38,9 @@ def start_on_qq(visitor, qq, token=TOKEN):
     assert visitor.post("/review").location == "/progress"
 
 
-def bind(visitor, qq):
-    qq.wait_connected()
-    qq.say(qq.zhang, re.search(r"绑定 \d+", shows(visitor, "已连上"))[0])
+def bind(visitor, wire):
+    wire.wait_connected()
+    wire.say(wire.zhang, re.search(r"绑定 \d+", shows(visitor, "已连上"))[0])
     shows(visitor, "已经有管理员了")
 
 
@@ -160,6 +161,31 @@ def test_only_a_new_reminder_that_the_platform_took_counts(visit, qq, offline):
     again = visit()
     start_on_qq(again, qq, token="")
     assert "已送出" not in shows(again, "已连上")
+
+
+@pytest.mark.parametrize(("platform", "secret"), [("wecom", "secret"), ("dingtalk", "client_secret")])
+def test_a_secret_that_only_the_start_can_test_is_corrected(visit, offline, tmp_path, platform, secret):
+    visitor = visit()
+    with make_wire(platform) as wire:
+        form = wire.account(tmp_path)
+        visitor.post(f"/account/{platform}", **form | {secret: "mistyped"})
+        assert "启动后才知道" in visitor.client.get("/model").text
+        visitor.post("/review")
+        wait_until(lambda: visitor.wizard.run.link.detail != "connecting", 60)
+        assert "还没连上" in visitor.progress()
+        visitor.post("/take-back")
+        visitor.post(f"/account/{platform}", **form)
+        visitor.post("/review")
+        bind(visitor, wire)
+        visitor.wizard.close()
+
+
+def test_a_token_that_the_bridge_refuses_stops_at_its_step(visit, tmp_path):
+    visitor = visit()
+    with make_wire("agent-wechat") as wire:
+        form = wire.account(tmp_path)
+        assert "没有通过测试" in visitor.post("/account/agent-wechat", **form | {"token": "mistyped"}).text
+        assert visitor.post("/account/agent-wechat", **form).location == "/model"
 
 
 def test_a_login_by_qr_code_and_number(visit, offline, monkeypatch):
