@@ -126,3 +126,26 @@ def test_the_list_of_requests_keeps_others_kinds_for_admins(zhang, li, boss):
     assert zhang.says("明天请病假").ok
     assert "张三请假" in li.says("待审批").text
     assert "张三病假" in boss.says("待审批").text
+
+
+@pytest.mark.parametrize("undo", ["撤销打卡", "撤销"])
+@pytest.mark.parametrize(
+    ("punches", "leave", "waits"),
+    [
+        (["09:20"], "今天上午请假", True),
+        (["09:20"], "今天9点到10点请事假", True),
+        (["09:20"], "今天上午外勤", True),
+        (["08:50", "16:00"], "今天下午请假", True),
+        (["09:20"], "今天下午请假", False),
+        (["09:05"], "今天上午请假", False),
+    ],
+)
+def test_taking_a_punch_back_does_not_hide_its_lapse(bot, zhang, boss, undo, punches, leave, waits):
+    boss.says(HOURS)
+    boss.says("迟到宽限10分钟")
+    for clock in punches:
+        bot.wait_until(f"2026-03-03 {clock}")
+        assert zhang.says("打卡").ok
+    assert zhang.says(undo).ok
+    assert ("在等管理员批准" in zhang.says(leave).text) == waits
+    assert line(zhang, date(2026, 3, 3)).record.excused != waits

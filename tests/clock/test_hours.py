@@ -105,3 +105,20 @@ def test_tonights_leave_is_the_whole_of_a_night_shift(li, boss):
     boss.says("给@李四 排夜班 22:00-6:00")
     assert "共1天" in li.says("今晚请假").text
     assert "共1天" in li.says("取消今晚的请假").text
+
+
+@pytest.mark.parametrize(
+    ("shift", "hours", "stored"),
+    [
+        ("22:00-6:00", "10:00-12:00", (4, "overtime", 10, 2)),
+        ("22:00-6:00", "9点到11点", (4, "overtime", 9, 2)),
+        ("22:00-6:00", "2点到4点", (4, "overtime", 14, 2)),
+        ("22:00-6:00", "8点到10点", (4, "overtime", 20, 2)),
+        ("15:00-23:00", "9:00-11:00", (4, "overtime", 9, 2)),
+        ("14:00-22:00", "10:00-12:00", (4, "overtime", 22, 2)),
+    ],
+)
+def test_bare_hours_of_overtime_are_not_read_into_a_night_at_work(zhang, boss, shift, hours, stored):
+    assert boss.says(f"给@张三 排班 {shift}").ok
+    assert zhang.says(f"申请加班 3月4日{hours}").ok
+    assert stretches(zhang) == [stored]

@@ -25,6 +25,7 @@ LONGEST_LEAVE = 12 * 60
 """Where no shift says how long a day is."""
 _FAR = timedelta(days=180)
 _HALF_DAY, _HOUR = 12 * 60, 60
+_EVENING = 19 * 60
 _OFFICE_HOURS = (9 * 60, 18 * 60)
 
 
@@ -150,15 +151,19 @@ def _day(ctx: Context, member_id: str, when: When | None, *, has_start: bool) ->
     return working_day(ctx) if is_tonight else days.first
 
 
-def _oddness(claim: Hours, plan: Plan) -> tuple[int, int]:
-    """Leave is likeliest within the day's work, and overtime next to it, or by day if there is none."""
+def _oddness(claim: Hours, plan: Plan) -> tuple[bool, int, int]:
+    """Leave is likeliest within the day's work, and overtime next to it, or by day if there is none.
+
+    Whoever is at work through those hours of the night means the ones by day, however far from the shift.
+    """
     assert claim.start is not None
     start, end = _OFFICE_HOURS if plan.start is None or plan.end is None else (plan.start, plan.end)
     inside = _inside(claim, start, end)
     gap = max(start - claim.start - claim.minutes, claim.start - end, 0)
     if claim.matter == "overtime" and plan.works:
-        return 2 * inside + gap, -claim.start
-    return gap - inside, -claim.start
+        is_their_night = claim.start >= _EVENING and 2 * inside >= claim.minutes
+        return is_their_night, 2 * inside + gap, -claim.start
+    return False, gap - inside, -claim.start
 
 
 def _inside(claim: Hours, start: int | None, end: int | None) -> int:

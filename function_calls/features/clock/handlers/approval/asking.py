@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from chinese.calendars import DAY
 from function_calls.context import Context
 from function_calls.features.clock.handlers.approval import claims
 from function_calls.features.clock.handlers.approval.chasing import start_chasing
@@ -19,10 +20,14 @@ from function_calls.features.clock.handlers.approval.wording import (
     say_how_to_decide,
     say_request,
 )
+from function_calls.journal import Entry
 from function_calls.spec import FunctionResult, Refusal
 from services.access import Role
+from services.attendance import Kind, Line
 from services.attendance.approvals import Away, Claim, Hours, MakeUp, Request, State
 from services.attendance.boundary import minute_in
+from services.attendance.judging import judge
+from services.attendance.wording import KINDS
 
 MOST_WAITING = 20
 """For each member in each group."""
@@ -84,7 +89,7 @@ def _rewrites_the_past(ctx: Context, claim: Away | Hours) -> bool:
         return False
     if first < today:
         return True
-    line = attendance.line(ctx.chat, member_id, first)
+    line = _as_punched(ctx, attendance.line(ctx.chat, member_id, first))
     start, end = line.plan.start, line.plan.end
     if isinstance(claim, Away):
         half = claim.parts[first]
@@ -98,6 +103,25 @@ def _rewrites_the_past(ctx: Context, claim: Away | Hours) -> bool:
         covers_end = end is not None and over_at > end - line.early_minutes
     is_over = over_at is not None and minute_in(first, ctx.now) >= over_at
     return is_over or bool((covers_start and line.late_minutes) or (covers_end and line.early_minutes))
+
+
+def _as_punched(ctx: Context, line: Line) -> Line:
+    """With the punches that the sender has taken back, by 撤销打卡 or by 撤销. Only the journal has both."""
+    attendance, record = ctx.services.attendance, line.record
+    boundary = attendance.boundary(ctx.chat, ctx.sender.id, line.day)
+    for row in ctx.services.inbox.latest(ctx.chat, ctx.sender, ctx.now - 2 * DAY):
+        at = row.received_at.astimezone(ctx.zone)
+        for entry in map(Entry.model_validate, row.calls):
+            if entry.call.name != "clock_record" or not entry.ok:
+                continue
+            kind: Kind = "in" if entry.said.startswith(KINDS["in"]) else "out"
+            if record.at(kind) is None and boundary.day_of(at, kind) == line.day:
+                stamp, record = int(at.timestamp()), record._replace(zone=ctx.zone.key)
+                record = record._replace(in_at=stamp) if kind == "in" else record._replace(out_at=stamp)
+    if record == line.record:
+        return line
+    grace = attendance.policy(ctx.chat, line.day).grace_minutes
+    return judge(line.day, record, line.plan, line.stretches, grace, due=(False, False))
 
 
 def _keeps_hours(ctx: Context, claim: Claim) -> bool:
