@@ -22,6 +22,7 @@ from runtime.settings import Settings
 from storage.database import sqlite_url
 from storage.identity import Chat
 from storage.migrate import open_database
+from storage.tables.attendance import AttendanceDayRow
 from storage.tables.base import Base
 from storage.tables.ledger import EntryRow
 from storage.tables.reminders import ReminderRow
@@ -36,6 +37,12 @@ TOKEN = "benchmark"
 PATHS = [
     "/",
     "/reminders",
+    "/attendance?month=2026-02",
+    "/attendance/day?member=member7&day=2026-02-10",
+    "/attendance/approvals",
+    "/attendance/plan",
+    "/attendance/shifts",
+    "/attendance/rules",
     "/deliveries",
     "/deliveries?show=all&q=店员7",
     "/requests",
@@ -94,9 +101,29 @@ def fill_ledger(talk: Conversation) -> None:
     multiply(talk, EntryRow, vary)
 
 
+def fill_attendance(talk: Conversation) -> None:
+    """One group of 500, who have punched for 200 days."""
+    chat, attendance = Chat(talk.account, "group0", is_group=True), talk.bot.services.attendance
+    names = {f"member{member}": f"店员{member}" for member in range(500)}
+    say(talk, "打卡")
+    for member in range(1, len(names)):
+        say(talk, "我的考勤", 0, member)
+    attendance.set_policy(chat, start="09:00", end="18:00")
+    attendance.members.note(chat, names, since=START.date() - timedelta(days=ROWS // len(names)))
+
+    def vary(place: int) -> dict[str, Any]:
+        start = START - timedelta(days=1 + place // len(names))
+        came = int(start.timestamp()) + place % 900 - 800
+        who = {"member_id": f"member{place % len(names)}", "day": str(start.date())}
+        return who | {"in_at": came, "out_at": came + 10 * 3600}
+
+    multiply(talk, AttendanceDayRow, vary)
+
+
 FILLERS = [
     fill_reminders,
     fill_ledger,
+    fill_attendance,
 ]
 
 

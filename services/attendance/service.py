@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from chinese import Workdays
 from chinese.calendars import DAY, Span
-from services.attendance.approvals import waiting_askers
+from services.attendance.approvals import Request, waiting_askers
 from services.attendance.boundary import Boundary
 from services.attendance.judging import Line
 from services.attendance.log import Log
@@ -23,8 +23,10 @@ from services.attendance.terms import Terms
 from services.clock import Clock
 from services.directory import Directory
 from services.preferences import Preferences
+from services.records import Record
+from services.records import Records as Shelf
 from storage.database import Database
-from storage.identity import Chat, Roster, fallback_name
+from storage.identity import OPERATOR, Chat, Roster, fallback_name
 
 RosterChange = Literal["set", "add", "remove", "reset"]
 
@@ -169,6 +171,12 @@ class Attendance:
     def waiting(self, chat: Chat, first: date, last: date) -> list[tuple[str, str]]:
         """The id and name behind each request for these days that is in no figure yet."""
         return waiting_askers(self._database, chat, first, last)
+
+    def requests(self, chat: Chat) -> list[Record[Request]]:
+        """Those that wait, and each member's latest that were settled."""
+        return Shelf(
+            self._database, self._clock, Request, "clock", chat, chat.member(OPERATOR), "", False
+        ).all()
 
     def streaks(self, chat: Chat, member_id: str, today: date) -> tuple[int, int]:
         """The current run of days with a punch, and the best. Only an unexcused past workday ends one."""

@@ -107,7 +107,7 @@ def test_a_statutory_holiday_is_apart_from_the_days_around_it(bot, boss, zhang):
 def test_the_page_and_the_grid_tell_days_apart(book, client):  # noqa: F811
     page = client.get("/attendance?month=2026-04").text
     rows = re.findall(r'<th scope="row" title="(.+?)">(.+?)</tr>', page, re.S)
-    shown = {name: re.findall("<td[^>]*>(?:<span[^>]*>)?([^<]*)", row) for name, row in rows}
+    shown = {name: re.findall("<td[^>]*><a[^>]*>([^<]*)", row) for name, row in rows}
     assert shown == {name: [sign or "" for sign in signs] for name, *signs in map(dict.values, book["月历"])}
     assert {name: signs[26:] for name, signs in shown.items()} == {
         "张三": ["✓", "缺迟", "加补", "假"],
@@ -115,7 +115,7 @@ def test_the_page_and_the_grid_tell_days_apart(book, client):  # noqa: F811
         "王五": ["假", "旷", "", ""],
     }
     assert "上班 21:50，下班 次日06:00" in page
-    assert re.findall('class="rest">休<', client.get("/attendance?month=2026-05").text)
+    assert re.findall('class="rest"><a[^>]*>休<', client.get("/attendance?month=2026-05").text)
 
 
 def test_every_view_has_the_same_totals(book, boss, client, database, tmp_path):  # noqa: F811

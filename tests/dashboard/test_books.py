@@ -25,7 +25,7 @@ def book(bot):
 def test_the_grid_tells_each_day(client, bot):
     live_through(bot)
     rows = re.findall(r'<th scope="row" title="(.+?)">(.+?)</tr>', client.get("/attendance").text, re.S)
-    assert {name: "".join(re.findall(">(.)</span>", row)) for name, row in rows} == {
+    assert {name: "".join(re.findall(">([^休])</a>", row)) for name, row in rows} == {
         "王总": "✓✓✓✓✓✓✓",
         "张三": "✓✓迟✓✓✓迟",
         "李四": "✓✓✓差差缺✓",
