@@ -28,7 +28,7 @@ def test_the_daemon_serves_it_and_says_when_the_port_is_taken(tmp_path):
             assert web.get("/metrics").status_code == 401
             web.headers["Authorization"] = f"Bearer {TOKEN}"
             assert "运行正常" in web.get("/").text
-            assert "<option>wechat</option>" in web.get("/ledger").text
+            assert "先选一本" in web.get("/ledger").text
             assert "dingning_scheduler_up 1.0" in web.get("/metrics").text
             huge = http.client.HTTPConnection(listen)
             sent = {"Content-Length": str(110 * 2**20), "Referer": f"http://{listen}/ledger?month=2026-01"}

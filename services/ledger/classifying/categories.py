@@ -1,7 +1,9 @@
 """A book's categories, and the rules that its members have taught."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from chinese.patterns import lazy_pattern
@@ -23,6 +25,7 @@ LONGEST_KEYWORD = 30
 _NAME = lazy_pattern(rf"(?!\d+\Z)\w[\w/&·+-]{{0,{LONGEST_NAME - 1}}}")
 _RESERVED = ("未分类", "支出", "收入", "不计收支", "分类", "全部")
 _DOUBTS_KEPT = 2000
+_TEXTS_KEPT = 4096
 
 
 class CategoryError(ValueError):
@@ -44,6 +47,13 @@ class Taught(NamedTuple):
     changed: int
     kept: int
     """Entries that stay in another category, because a member chose it."""
+
+
+class Lesson(NamedTuple):
+    keyword: str
+    category: str
+    entries: int
+    """How many the rule would move."""
 
 
 class Categories:
@@ -122,12 +132,7 @@ class Categories:
         word = plain(keyword)
         if not 0 < len(word) <= LONGEST_KEYWORD:
             raise CategoryError(f"关键词要在 {LONGEST_KEYWORD} 个字以内，比如：星巴克归到咖啡")
-        find = Matcher({word: category}).find
-        rows = [
-            row
-            for row in self._store.of_member(book, member_id)
-            if any(word in text and find(text) for text in (plain(row.summary), plain(row.detail)))
-        ]
+        rows = self._mentioning(book, {word: category}, member_id)
         with self._database.write():
             known = self.resolve(book, category)
             name = known or self.add(book, category, _direction(word, category, rows))
@@ -137,16 +142,42 @@ class Categories:
                     f"分类规则最多 {MAX_RULES} 条，请先删掉一条，比如：删除分类规则 {min(rules)}"
                 )
             self._preferences.update(book, Scheme, rules=rules)
-        judges = {type.value: self.judge(book, type) for type in BUILT_IN}
-        moving = [
-            row
-            for row in rows
-            if row.category != name and judges[row.type].by_rule(row.summary, row.detail) == (word, name)
-        ]
+        moving = [row for row, _ in self._moved_by(book, {word: name}, rows)]
         verdict = Verdict(name, CategorySource.HISTORY, 1)
         changed = len(self._store.save([(row, verdict) for row in moving]))
         self.follow_purchases(book)
         return Taught(name, known is None, changed, len(moving) - changed)
+
+    def lessons(self, book: Chat, corrections: Iterable[tuple[str, str]]) -> list[Lesson]:
+        """The rules that these summaries and categories suggest, and that would move entries, the most first."""
+        pairs = {(merchant_key(summary), category) for summary, category in corrections}
+        ways = Counter(word for word, _ in pairs)
+        rules = {word: name for word, name in pairs if ways[word] == 1 and 0 < len(word) <= LONGEST_KEYWORD}
+        if not rules:
+            return []
+        free = [row for row in self._mentioning(book, rules, None) if row.source != CategorySource.USER]
+        counts = Counter(word for _, word in self._moved_by(book, rules, free))
+        return [Lesson(word, rules[word], count) for word, count in counts.most_common()]
+
+    def _mentioning(self, book: Chat, rules: dict[str, str], member_id: str | None) -> list[Row]:
+        find = Matcher(rules).find
+
+        @lru_cache(_TEXTS_KEPT)
+        def mentions(text: str) -> bool:
+            text = plain(text)
+            return any(word in text for word in rules) and bool(find(text))
+
+        rows = self._store.of_member(book, member_id)
+        return [row for row in rows if mentions(row.summary) or mentions(row.detail)]
+
+    def _moved_by(self, book: Chat, rules: dict[str, str], rows: list[Row]) -> list[tuple[Row, str]]:
+        """Each with its keyword. Another of the book's rules may fit a row better."""
+        every = self.rules(book) | rules
+        judges = {type.value: Judge(type, self.names(book, type), (), every, ()) for type in BUILT_IN}
+        hits = ((row, judges[row.type].by_rule(row.summary, row.detail)) for row in rows)
+        return [
+            (row, hit.word) for row, hit in hits if hit and hit.word in rules and hit.category != row.category
+        ]
 
     def forget(self, book: Chat, keyword: str) -> str | None:
         """Drop a rule, and give the category that it had. Entries stay as they are."""

@@ -4,15 +4,16 @@ An unpublished batch with no report is being filled, or its process has died. On
 """
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import date, timedelta
 
 from sqlalchemy import ColumnElement, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from services.clock import Clock
-from services.ledger.importing.model import BadBill, Undone
+from services.ledger.importing.model import BadBill, PastImport, Undone
 from services.ledger.model import EntryType
 from storage.database import Database
 from storage.identity import Chat
@@ -75,16 +76,32 @@ class Batches:
             ]
             batch.published, batch.report = True, {"before": before}
 
-    def withdraw_latest(self, book: Chat) -> Undone | None:
+    def published(self, book: Chat) -> list[PastImport]:
+        query = select(BatchRow.id, BatchRow.file_name, BatchRow.started_at).filter_by(
+            book=book, published=True
+        )
+        return list(map(PastImport._make, self._database.rows(query.order_by(BatchRow.id.desc()))))
+
+    def months(self, batch_id: int) -> dict[date, int]:
+        query = select(EntryRow.day, func.count()).filter_by(batch_id=batch_id, hidden=False)
+        counts: Counter[date] = Counter()
+        for day, count in self._database.rows(query.group_by(EntryRow.day).order_by(EntryRow.day)):
+            counts[date.fromisoformat(day).replace(day=1)] += count
+        return dict(counts)
+
+    def withdraw(self, book: Chat, batch_id: int | None) -> Undone | None:
         """It takes effect with the caller's transaction, and the rows are deleted after that."""
-        latest = select(BatchRow).filter_by(book=book, published=True).order_by(BatchRow.id.desc()).limit(1)
+        which = select(BatchRow).filter_by(book=book, published=True).order_by(BatchRow.id.desc()).limit(1)
+        if batch_id is not None:
+            which = which.filter_by(id=batch_id)
         with self._database.write() as session:
-            if (batch := session.scalar(latest)) is None:
+            if (batch := session.scalar(which)) is None:
                 return None
             self._abandon(BatchRow.book == book)  # It has taken these rows for known.
             batch.published = False
             for entry_id, status, was_hidden_by_it in (batch.report or {}).get("before", ()):
-                _restate(session, entry_id, status, False if was_hidden_by_it else None)
+                if session.get(EntryRow, entry_id):  # Its own import may have been taken back first.
+                    _restate(session, entry_id, status, False if was_hidden_by_it else None)
             freed = _free_refunds(session, batch)
             seen = session.scalar(select(func.count(EntryRow.id)).filter_by(batch_id=batch.id, hidden=False))
             self._database.after_commit(self._sweep)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta, tzinfo
+from datetime import date, timedelta, tzinfo
 from functools import cache
 from itertools import chain
 from operator import attrgetter
@@ -14,7 +14,7 @@ from services.ledger.classifying import Categories
 from services.ledger.importing.batches import CHUNK, Batches
 from services.ledger.importing.known import Known
 from services.ledger.importing.matching import Earlier, without_repeats
-from services.ledger.importing.model import Match, OutOfMemory, Payment, Report, Skipped, Undone
+from services.ledger.importing.model import Match, OutOfMemory, PastImport, Payment, Report, Skipped, Undone
 from services.ledger.importing.pairing import REFUND_DELAY, Guess, Pairs, pair_with_typed
 from services.ledger.importing.payments import read_payments
 from services.ledger.importing.refunds import Deal, find_purchases
@@ -57,9 +57,17 @@ class Importer:
             )
         raise OutOfMemory
 
-    def undo(self, book: Chat) -> Undone | None:
-        """Take back the book's latest import, if there is one."""
-        return self._batches.withdraw_latest(book)
+    def undo(self, book: Chat, import_id: int | None = None) -> Undone | None:
+        """Take back this import of the book's, or its latest. Rows that a later file also held go with it."""
+        return self._batches.withdraw(book, import_id)
+
+    def past(self, book: Chat) -> list[PastImport]:
+        """The newest first."""
+        return self._batches.published(book)
+
+    def months(self, import_id: int) -> dict[date, int]:
+        """How many of its entries count in each month, the oldest first."""
+        return self._batches.months(import_id)
 
     def _run(
         self,

@@ -97,6 +97,12 @@ class Report:
         return bool(self.added or self.merged or self.updated)
 
 
+class PastImport(NamedTuple):
+    id: int
+    file_name: str
+    at: datetime
+
+
 class Undone(NamedTuple):
     file_name: str
     removed: int

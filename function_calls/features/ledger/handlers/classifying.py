@@ -52,7 +52,7 @@ class TeachArgs(RuleArgs):
     shown_by="ledger_categories",
 )
 def ledger_teach(ctx: Context, args: TeachArgs) -> FunctionResult:
-    only = ctx.sender.id if ctx.chat.is_group else None
+    only = ctx.sender.id if ctx.chat.is_group and not ctx.screen else None
     with _refusing(), ctx.services.database.apart():
         taught = ctx.services.ledger.categories.teach(ctx.chat, args.keyword, args.category, only)
     text = f"记住了：「{args.keyword}」归到{'新分类' if taught.is_new else ''}「{taught.category}」。"
