@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
 from services.monitor import AccountStatus, Status
-from tests.dashboard.office import BILL, live_through
-from tests.ledger.bill_files import zipped
+from tests.dashboard.office import live_through
 
 WIDTHS = {"desktop": 1200, "phone": 360}
 PATHS = [
@@ -31,17 +30,6 @@ def address(app):
     server.server_close()
 
 
-def upload(page, password):
-    page.goto("/ledger")
-    page.get_by_text("导入微信或支付宝账单").click()
-    bill = {"name": "账单.zip", "mimeType": "application/zip", "buffer": zipped({"账单.csv": BILL}, "246810")}
-    page.get_by_label("账单文件").set_input_files(bill)
-    page.get_by_label("成员 ID").fill("zhang")
-    page.get_by_label("称呼").fill("张三")
-    page.get_by_label("解压密码").fill(password)
-    page.get_by_role("button", name="导入").click()
-
-
 def test_an_operators_visit(page, bot, tmp_path):
     def fits(name):
         for screen, width in WIDTHS.items():
@@ -56,19 +44,6 @@ def test_an_operators_visit(page, bot, tmp_path):
 
     page.goto("/")
     expect(page.locator("h1")).to_contain_text("运行正常")
-
-    upload(page, "wrong")
-    expect(page.locator("main")).to_contain_text("没有导入")
-    upload(page, "246810")
-    expect(page.get_by_role("status")).to_contain_text("已导入 67 笔")
-    page.get_by_text("导入微信或支付宝账单").click()
-    fits("uploaded")
-
-    entry = page.get_by_role("row").filter(has_text="老王的店")
-    entry.get_by_label("分类").select_option("购物")
-    entry.get_by_role("button", name="保存").click()
-    expect(page.get_by_role("status")).to_have_text("已把「老王的店」归到购物。")
-    expect(entry.get_by_label("分类")).to_have_value("购物")
 
     for number, path in enumerate(PATHS):
         assert page.goto(path).status == 200

@@ -33,11 +33,7 @@ def add() -> ResponseReturnValue:
     payer = book.chat.member(field_text("payer") if book.chat.is_group else book.chat.id)
     if payer.id not in services.directory.known_members(book.chat):
         raise Problem("请从列表里选是谁的账。")
-    # The function forgives a sign and a coming day, as it must in a sentence. In a form they are slips.
-    if not _AMOUNT.fullmatch(amount):
-        raise Problem("金额要写成 38 或 38.5 这样的数。")
-    if field_text("date") > today().isoformat():
-        raise Problem("日期请选今天或更早的一天。")
+    _refuse_slips({"amount": amount, "date": field_text("date")})
     given = {name: value for name in ("type", "summary", "date") if (value := field_text(name))}
     outcome = act(book.chat, call("ledger_add", amount=amount, text=f"{amount}元", **given), payer)
     if outcome.ok and (entry := services.ledger.books.last_typed(book.chat, payer.id)):
@@ -75,6 +71,7 @@ def change(number: int) -> ResponseReturnValue:
     if not changes:
         flash("没有改动。")
         return back(book.url())
+    _refuse_slips(changes)
     if "category" in changes:
         _require_category(book, changes.get("type", entry.type), changes["category"])
     outcome = _require_done(act(book.chat, call("ledger_update", number=number, **changes), show=False))
@@ -123,6 +120,14 @@ def classify() -> ResponseReturnValue:
 def _is_new(name: str) -> bool:
     """A form says what it showed, so that it never overwrites what a member has changed since."""
     return name in request.form and field_text(name) not in ("", field_text(f"was-{name}"))
+
+
+def _refuse_slips(values: Mapping[str, str]) -> None:
+    """The functions forgive a sign and a coming day, as they must in a sentence. In a form they are slips."""
+    if "amount" in values and not _AMOUNT.fullmatch(values["amount"]):
+        raise Problem("金额要写成 38 或 38.5 这样的数。")
+    if values.get("date", "") > today().isoformat():
+        raise Problem("日期请选今天或更早的一天。")
 
 
 def _entry(book: Book, number: int) -> Entry:
