@@ -43,6 +43,16 @@ PATHS = [
     "/attendance/plan",
     "/attendance/shifts",
     "/attendance/rules",
+    "/reminders?q=店员1999",
+    "/reminders?q=查无此事",
+    "/reminders?show=resting",
+    "/reminders/new",
+    "/tasks",
+    "/lists",
+    "/agenda?month=2026-03",
+    "/agenda?month=2027-02",
+    "/agenda?month=2027-02&q=店员1999",
+    "/agenda?day=2026-03-05",
     "/deliveries",
     "/deliveries?show=all&q=店员7",
     "/requests",
@@ -89,6 +99,9 @@ def fill_reminders(talk: Conversation) -> None:
         return who | {"number": place + 1, "content": f"给客户{place}回电话", "next_at": due}
 
     multiply(talk, ReminderRow, vary)
+    for group in range(GROUPS):
+        for text in ("每个工作日9点提醒我站会", "记个任务：周五前交方案", "购物清单加上鸡蛋、牛奶、酱油"):
+            say(talk, text, group, group)
 
 
 def fill_ledger(talk: Conversation) -> None:

@@ -15,7 +15,7 @@ _PAGES = {
     "requests": "请求",
     "trial": "试一试",
 }
-_TABS = {"reminders": {"reminders": "提醒", "tasks": "待办", "lists": "清单", "agenda": "日历"}}
+_TABS = {"reminders": {"reminders": "提醒", "tasks": "任务", "lists": "清单", "agenda": "日历"}}
 
 
 class Link(NamedTuple):

@@ -35,7 +35,7 @@ GOES_AGAIN = and_(
 """The pushes that may not have arrived, and that wait for the link to answer a probe."""
 
 TROUBLED = (Delivery.HELD, Delivery.FAILED, Delivery.REFUSED, Delivery.UNKNOWN)
-_UNSENT = (Delivery.QUEUED, Delivery.SENDING, Delivery.HELD, Delivery.UNKNOWN)
+UNSENT = (Delivery.QUEUED, Delivery.SENDING, Delivery.HELD, Delivery.UNKNOWN)
 _GIVEN_UP = and_(OutboxRow.state.in_([Delivery.REFUSED, Delivery.FAILED]), OutboxRow.file_name.is_(None))
 
 STILL_WANTED = ~(
@@ -235,7 +235,7 @@ class Outbox:
     def settle(self, batch: Sequence[Queued], state: Delivery, detail: str = "") -> None:
         """Record how a send ended. QUEUED means that it failed and will be tried again."""
         # What was withdrawn in mid-send stays withdrawn, unless it arrived.
-        sources = [*_UNSENT, Delivery.WITHDRAWN] if state is Delivery.SENT else [Delivery.SENDING]
+        sources = [*UNSENT, Delivery.WITHDRAWN] if state is Delivery.SENT else [Delivery.SENDING]
         values = {"state": state, "detail": detail, "settled_at": self._clock()}
         if state is Delivery.SENT and batch[0].file_name:
             values["file_content"] = None
@@ -247,7 +247,7 @@ class Outbox:
                 self._move(list(rows), sources, failures=failures, unknowns=unknowns, **values)
 
     def unacknowledged(self, account: str, key: str) -> list[Queued]:
-        return self._letters(_LETTERS.where(OutboxRow.state.in_(_UNSENT)).filter_by(account=account, key=key))
+        return self._letters(_LETTERS.where(OutboxRow.state.in_(UNSENT)).filter_by(account=account, key=key))
 
     def unsettled(self, account: str) -> tuple[str, list[Queued]] | None:
         """The key and the rows of a send that was begun and has no result."""
@@ -309,13 +309,13 @@ class Outbox:
     def withdraw(self, reminder_ids: Collection[int]) -> None:
         """Also those that were given up, or the operator could send words that no longer hold."""
         self._update(
-            and_(OutboxRow.reminder_id.in_(reminder_ids), OutboxRow.state.in_(_UNSENT) | _GIVEN_UP),
+            and_(OutboxRow.reminder_id.in_(reminder_ids), OutboxRow.state.in_(UNSENT) | _GIVEN_UP),
             state=Delivery.WITHDRAWN,
             settled_at=self._clock(),
         )
 
     def unsent_pushes(self, reminder_ids: Collection[int]) -> list[OutboxRow]:
-        return self._select(OutboxRow.reminder_id.in_(reminder_ids), OutboxRow.state.in_(_UNSENT))
+        return self._select(OutboxRow.reminder_id.in_(reminder_ids), OutboxRow.state.in_(UNSENT))
 
     def has_waiting(self, account: str) -> bool:
         fresh = OutboxRow.state.in_([Delivery.QUEUED, Delivery.SENDING]) & (OutboxRow.failures == 0)

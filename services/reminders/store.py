@@ -7,15 +7,16 @@ from functools import partial
 from itertools import count
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, Text, bindparam, cast, delete, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Text, bindparam, cast, delete, exists, func, insert, or_, select, update
 
 from services.clock import Clock
 from services.reminders.model import LIVE, UNLISTED, Draft, Reminder, Schedule, State
 from services.reminders.timetable import Timetable
 from storage.database import Database
 from storage.identity import EVERYONE, Chat, Member
-from storage.outbox import Outbox
+from storage.outbox import UNSENT, Outbox
 from storage.tables.base import Json, on_accounts
+from storage.tables.queues import OutboxRow
 from storage.tables.reminders import NagRow, ReminderRow
 
 MAX_LIVE = 500
@@ -28,6 +29,8 @@ _IN_CHAT = ReminderRow.chat == bindparam("chat")
 _BY_CREATOR = ReminderRow.creator == bindparam("creator")
 _IS_LIVE = or_(*(ReminderRow.state == state for state in LIVE))
 _IS_LISTED = ReminderRow.number != UNLISTED
+_IS_UNSENT = exists().where(OutboxRow.reminder_id == ReminderRow.id, OutboxRow.state.in_(UNSENT))
+_IS_INSISTING = exists().where(NagRow.reminder_id == ReminderRow.id)
 _TALLY = select(
     select(func.count()).where(_BY_CREATOR, _IS_LIVE, _IS_LISTED).scalar_subquery(),
     select(func.max(ReminderRow.number)).where(_IN_CHAT).scalar_subquery(),
@@ -92,7 +95,7 @@ class Reminders:
         return sorted(self._select(ReminderRow.id.in_(ids)), key=lambda each: -each.id) if ids else []
 
     def in_chat(self, chat: Chat) -> list[Reminder]:
-        """The live ones, soonest first, and then those that ended within a day."""
+        """The live ones, soonest first, and then those that ended within a day or are still to be heard."""
         return self._select(ReminderRow.chat == chat, self._current())
 
     def made_by(self, creator: Member) -> list[Reminder]:
@@ -108,8 +111,8 @@ class Reminders:
         return [reminder for reminder in found if reminder.is_aimed_at(member)]
 
     def _current(self) -> ColumnElement[bool]:
-        recent = (ReminderRow.state == State.DONE) & (ReminderRow.changed_at > self._clock() - _RECENT)
-        return _IS_LISTED & or_(_IS_LIVE, recent)
+        is_fresh = or_(ReminderRow.changed_at > self._clock() - _RECENT, _IS_UNSENT, _IS_INSISTING)
+        return _IS_LISTED & or_(_IS_LIVE, (ReminderRow.state == State.DONE) & is_fresh)
 
     def _select(self, *conditions: ColumnElement[bool]) -> list[Reminder]:
         order = (~_IS_LIVE, ReminderRow.next_at.nulls_last(), ReminderRow.id)

@@ -41,9 +41,9 @@ def _put_back(ctx: Context, changes: Sequence[Change]) -> list[str]:
     revived = {
         c.key[0] for c in changes if c.table == "reminders" and {"state", "targets"} & set(c.before or ())
     }
-    tell_creators(
-        ctx, [r for r in reminders if r.id in revived and r.is_live], "撤销了刚才的操作，恢复了你设的"
-    )
+    if ctx.screen is None:  # The dashboard tells them itself.
+        live = [r for r in reminders if r.id in revived and r.is_live]
+        tell_creators(ctx, live, "撤销了刚才的操作，恢复了你设的")
     if standing := [reminder.id for reminder in reminders if reminder.state is not State.CANCELLED]:
         ctx.open_topic(REMINDER_TOPIC, {"ids": standing})
     else:

@@ -9,7 +9,13 @@ from function_calls import people
 from function_calls.arguments import FutureTime, Names
 from function_calls.context import Context
 from function_calls.features.tasks.handlers.chasing import rearmed, willing
-from function_calls.features.tasks.handlers.setting import MAX_OWNERS, owners_named, say_chasing, told
+from function_calls.features.tasks.handlers.setting import (
+    MAX_OWNERS,
+    owners_named,
+    require_room,
+    say_chasing,
+    told,
+)
 from function_calls.features.tasks.model import Owner, Stored, Task
 from function_calls.features.tasks.timing import FURTHEST, deadline, require_ahead
 from function_calls.features.tasks.wording import list_line, say_people, say_standing, say_task
@@ -72,6 +78,26 @@ def task_done(ctx: Context, args: DoneArgs) -> FunctionResult:
     if ctx.sender.id in keys and _reported(ctx, task, is_asked=args.report):
         lines.append(f"也记进了{ctx.sender_name if who else '你'}今天的日报")
     return told(ctx, stored, lines, stored.member.id)
+
+
+@functions.add(description="重新打开已完成的任务", examples=["重新打开任务1"], writes="重新|重开|恢复")
+def task_reopen(ctx: Context, args: OfWhom) -> FunctionResult:
+    stored = ctx.records(Task).get(args.numbers[0]) if args.numbers else None
+    if stored is None:
+        raise Refusal("这里没有这个任务，什么都没有改。可以发「已完成的任务」看编号。")
+    task, named = stored.item, people.resolve(ctx, args.whose)
+    done = {key: owner.name for key, owner in task.members.items() if owner.done_at}
+    if ctx.sender.id in done and set(named) <= {ctx.sender.id}:
+        named = {ctx.sender.id: ctx.sender_name}
+    else:
+        _require_setter(ctx, stored, "替别人重新打开")
+    if not (again := {key: Owner(name=name) for key, name in done.items() if key in named or not named}):
+        raise Refusal(f"{say_task(stored)}没有要重新打开的：{say_standing(stored)}。什么都没有改。")
+    if not task.is_open:
+        require_room(ctx, stored.member, "没有重新打开")
+    stored = rearmed(ctx, stored, task.model_copy(update={"members": task.members | again}))
+    lines = [f"重新打开了{say_task(stored)}，{say_standing(stored)}，{say_next(ctx, task.due)}截止"]
+    return told(ctx, stored, [*lines, *say_chasing(ctx, stored)], stored.member.id, *again)
 
 
 @functions.add(description="改任务的截止时间", examples=["任务1延期到下周五"], writes="改|延|推|提前|挪|宽限")

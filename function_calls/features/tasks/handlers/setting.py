@@ -96,6 +96,16 @@ def told(ctx: Context, task: Stored, lines: list[str], *others: str) -> Function
     )
 
 
+def require_room(ctx: Context, setter: Member, undone: str) -> None:
+    # They may all fall due in one hour, which must fit the member's share of a paced account.
+    most = min(MAX_OPEN, ctx.services.load.limit(ctx.chat.account) or MAX_OPEN)
+    if sum(task.member == setter and task.item.is_open for task in ctx.records(Task).all()) >= most:
+        who = "你" if setter == ctx.sender else "布置人"
+        raise Refusal(
+            f"{who}在这里布置的任务有 {most} 个没完成，到上限了，{undone}。可以发「我布置的任务」，取消一些。"
+        )
+
+
 def _make_room(ctx: Context, task: Task) -> None:
     records = ctx.records(Task)
     mine = records.mine()
@@ -103,11 +113,6 @@ def _make_room(ctx: Context, task: Task) -> None:
     for other in standing:
         if (other.item.content, other.item.due, other.item.members) == (task.content, task.due, task.members):
             raise Refusal(f"已经有{say_task(other)}了，没有重复记。")
-    # They may all fall due in one hour, which must fit the member's share of a paced account.
-    most = min(MAX_OPEN, ctx.services.load.limit(ctx.chat.account) or MAX_OPEN)
-    if len(standing) >= most:
-        raise Refusal(
-            f"你在这里布置的任务有 {most} 个没完成，到上限了，这条没有记。可以发「我布置的任务」，取消一些。"
-        )
+    require_room(ctx, ctx.sender, "这条没有记")
     for old in [other for other in mine if not other.item.is_open][:-KEPT_DONE]:
         records.remove(old.number)

@@ -51,6 +51,13 @@ def _where_there_are_tasks(read: _Interpreter) -> _Interpreter:
     return lambda u, heard: read(u, heard) if "任务" in u.folded or tasks_of(u) else _otherwise(heard)
 
 
+@rules.add
+def reopen(u: Utterance) -> list[FunctionCall]:
+    verb = "(?:重新打开|重开|恢复)"
+    match = u.match(rf"{verb}任务 ?#?(\d{{1,5}})|把?任务 ?#?(\d{{1,5}}) ?{verb}")
+    return [call("task_reopen", numbers=[int(match[1] or match[2])])] if match else []
+
+
 @rules.hears("task.done", "followup.done", "work.record", listens=after_the_bot_spoke)
 @_where_there_are_tasks
 def done(u: Utterance, heard: Heard) -> Reading | None:

@@ -1,0 +1,1 @@
+"""What the pages for reminders, tasks, lists and the calendar share."""
