@@ -26,6 +26,7 @@ from storage.tables.attendance import AttendanceDayRow
 from storage.tables.base import Base
 from storage.tables.ledger import EntryRow
 from storage.tables.reminders import ReminderRow
+from storage.tables.reports import FragmentRow
 
 ROWS = 100_000
 GROUPS = 200
@@ -60,6 +61,11 @@ PATHS = [
     "/requests?q=店员7 没有的词",
     "/trial",
     "/trial?text=明天下午3点提醒我开会",
+    "/chats",
+    "/chats?q=group1",
+    "/chats/settings?chat=terminal:group:group0",
+    "/reports",
+    "/reports?view=person",
     "/ledger",
 ]
 
@@ -133,7 +139,19 @@ def fill_attendance(talk: Conversation) -> None:
     multiply(talk, AttendanceDayRow, vary)
 
 
+def fill_reports(talk: Conversation) -> None:
+    """Fifty members of one group, with three records each a day."""
+    say(talk, "记录：盘点了仓库")
+
+    def vary(place: int) -> dict[str, Any]:
+        who = {"member_id": f"member{place % 50}", "member_name": f"店员{place % 50}"}
+        return who | {"number": place + 1, "day": START.date() - timedelta(days=place // 150)}
+
+    multiply(talk, FragmentRow, vary)
+
+
 FILLERS = [
+    fill_reports,
     fill_reminders,
     fill_ledger,
     fill_attendance,

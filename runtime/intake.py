@@ -25,6 +25,8 @@ from storage.tables.queues import Route
 MAX_COMMAND = 4000
 _MINUTE = timedelta(minutes=1)
 _MAX_TRACKED = 10_000
+_NOTED_AGAIN_AFTER = timedelta(minutes=10)
+"""A busy group that is not enabled must not cost a write for each message."""
 
 
 class Intake:
@@ -34,8 +36,8 @@ class Intake:
         self._limit = commands_per_minute
         self._recent: dict[Member, deque[tuple[datetime, Chat, str]]] = {}
         self._warned: set[Member] = set()
-        self._turned_away: dict[Chat, None] = {}
-        """The chats that the log has named as not enabled, oldest first."""
+        self._turned_away: dict[Chat, datetime] = {}
+        """The chats that the log has named as not enabled, oldest first, and when each was last noted."""
         self._too_old: set[tuple[Chat, str]] = set()
         self._lock = threading.Lock()
 
@@ -84,21 +86,27 @@ class Intake:
         chat = message.chat
         if message.to_bot and (calls := self._bot.router.knock(message)):
             return self._store_with(message, calls)
+        now = self._services.clock()
         with self._lock:
-            if chat in self._turned_away:
+            noted_at = self._turned_away.get(chat)
+            if noted_at and abs(now - noted_at) < _NOTED_AGAIN_AFTER:
                 return None
-            self._turned_away[chat] = None
+            self._turned_away[chat] = now
             if len(self._turned_away) > _MAX_TRACKED:
                 del self._turned_away[next(iter(self._turned_away))]
-        kind = "group" if chat.is_group else "private chat"
-        logger.warning("Ignored a message from a {} that is not enabled. {}", kind, self._way_in(chat))
+        if noted_at is None:
+            kind = "group" if chat.is_group else "private chat"
+            logger.warning("Ignored a message from a {} that is not enabled. {}", kind, self._way_in(chat))
+        name = self._services.directory.title(chat) if chat.is_group else message.sender_name
+        self._services.knocks.note(chat, name, now)
         return None
 
     def _way_in(self, chat: Chat) -> str:
         chat_id = json.dumps(chat.id, ensure_ascii=False)  # Quoted as YAML wants it, and on one line.
         by_admin = "an admin mentions the bot there and says 启用本群"
-        if chat.is_group and self._services.access.switched(chat) is False:
-            return f"{chat_id} of account {chat.account} was switched off. To enable it, {by_admin}."
+        if self._services.access.switched(chat) is False:
+            how = by_admin if chat.is_group else "use the dashboard"
+            return f"{chat_id} of account {chat.account} was switched off. To enable it, {how}."
         key, other_way = ("groups", f"; or {by_admin}") if chat.is_group else ("private", "")
         return f"To enable it, add {chat_id} to `{key}` of account {chat.account} and restart{other_way}."
 

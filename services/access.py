@@ -31,7 +31,7 @@ class AllowList:
 class _Switch(Preference):
     section = "switch"
     on: bool | None = None
-    """An admin's word in the chat, which outranks the settings file."""
+    """An admin's word. For a group it outranks the settings file."""
 
 
 class _BoundAdmins(Preference):
@@ -92,20 +92,37 @@ class Access:
         self._preferences.update(chat, _GroupAdmins, names=names)
 
     def allows(self, chat: Chat) -> bool:
+        switched = self.switched(chat)
+        if chat.is_group:
+            return self.is_listed(chat) if switched is None else switched
+        is_open = self.is_listed(chat) and switched is not False
+        return is_open or chat.member(chat.id) in self.admins(chat.account)
+
+    def is_listed(self, chat: Chat) -> bool:
+        """Whether the settings let it in."""
         allowed = self._allowed.get(chat.account, AllowList())
         listed = allowed.groups if chat.is_group else allowed.private
-        if chat.is_group and (switched := self.switched(chat)) is not None:
-            return switched
-        if "*" in listed or chat.id in listed:
-            return True
-        return not chat.is_group and chat.member(chat.id) in self.admins(chat.account)
+        return "*" in listed or chat.id in listed
+
+    def named_chats(self) -> list[Chat]:
+        """Those that the settings name, those that were switched, and the admins' own."""
+        chats = [Chat.parse(key) for key in self._preferences.everyone_with(_Switch)]
+        for account, allowed in self._allowed.items():
+            chats += [Chat(account, key, is_group=True) for key in allowed.groups]
+            chats += [Chat(account, key, is_group=False) for key in allowed.private]
+            chats += [admin.private_chat for admin in self.admins(account)]
+        return [chat for chat in dict.fromkeys(chats) if chat.id != "*"]
 
     def switched(self, chat: Chat) -> bool | None:
-        """None unless an admin has enabled or disabled the group from within it."""
+        """None unless an admin has enabled or disabled the chat."""
         return self._preferences.get(chat, _Switch).on
 
     def switch_group(self, chat: Chat, *, on: bool) -> None:
         self._preferences.update(chat, _Switch, on=on)
+
+    def switch_private(self, chat: Chat, *, on: bool) -> None:
+        """It can shut a private chat, and never opens one that the settings do not list."""
+        self._preferences.update(chat, _Switch, on=None if on else False)
 
     def renew_code(self, account: str) -> str | None:
         """A new binding code, if the account has no admin and its last code has run its life."""
@@ -120,6 +137,9 @@ class Access:
     def awaits_binding(self, account: str) -> bool:
         code = self._codes.get(account)
         return bool(code and code.tries_left and code.is_fresh(self._clock()))
+
+    def binding_code(self, account: str) -> str | None:
+        return self._codes[account].digits if self.awaits_binding(account) else None
 
     def bind(self, member: Member, digits: str) -> bool:
         with self._lock:

@@ -16,6 +16,7 @@ from services.directory import Directory
 from services.erasure import Erasure
 from services.feeds import Feeds
 from services.history import History
+from services.knocks import Knocks
 from services.ledger.facade import Ledger
 from services.monitor import Monitor
 from services.news import News
@@ -27,6 +28,7 @@ from services.reminders.ahead import Ahead
 from services.reminders.load import Load
 from services.reminders.rounds import Rounds
 from services.reports import Fragments
+from services.reports.owing import Owing
 from services.roasts import Roasts
 from services.search import Search
 from services.senses.pictures import Pictures
@@ -114,6 +116,7 @@ class Services:
         self.topics = Topics(database, clock)
         self.access = Access(self.preferences, clock, admins, accounts)
         self.directory = Directory(self.preferences, host.roster, settings.timezone)
+        self.knocks = Knocks(database, self.preferences)
         self.notices = Notices(database, self.access, self.outbox, list(accounts))
 
         self.timetable = Timetable(self.workdays, self.preferences)
@@ -132,6 +135,7 @@ class Services:
 
         self.attendance = Attendance(database, clock, self.preferences, self.directory, self.workdays)
         self.fragments = Fragments(database, clock)
+        self.owing = Owing(self.fragments, self.attendance, self.directory)
         self.ledger = Ledger(database, clock, self.preferences, self.workdays, self.assistant)
 
         self.pictures = Pictures()

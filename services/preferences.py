@@ -63,6 +63,11 @@ class Preferences:
             self._database.after_commit(lambda: self._forget(owner, kind))
         return value
 
+    def reset(self, owner: Owner, kind: type[Preference]) -> None:
+        with self._database.write() as session:
+            session.execute(delete(PreferenceRow).filter_by(section=kind.section, owner=str(owner)))
+            self._database.after_commit(lambda: self._forget(owner, kind))
+
     def everyone_with(self, kind: type[P]) -> dict[str, P]:
         """By the owner's key."""
         with self._database.read() as session:

@@ -88,6 +88,14 @@ def test_a_bare_polish_is_of_the_report_just_shown(zhang):
     assert zhang.says("润色一下").text.startswith(f"{plain}\n（没有配置模型")
 
 
+def test_a_member_who_rests_by_their_own_plan_owes_no_report(bot, zhang, li):
+    zhang.says("打卡")
+    li.says("打卡")
+    assert bot.member("boss", "王总", "team").says("@李四 周三休").ok
+    bot.wait_until("2026-03-04 17:00")
+    assert zhang.says("谁还没写日报").text == "3月4日还没写日报的：张三"
+
+
 def test_a_member_on_leave_owes_no_report(zhang, li):
     zhang.says("打卡")
     li.says("打卡")

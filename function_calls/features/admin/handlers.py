@@ -55,6 +55,8 @@ def group_enable(ctx: Context, args: Args) -> FunctionResult:
     ctx.services.directory.note_group(ctx.chat)
     resumed = ctx.services.reminders.resume_chat(ctx.chat)
     note = f"之前的 {resumed} 条提醒已恢复。" if resumed else ""
+    if ctx.screen:
+        return FunctionResult.reply(f"已启用。{note}群里@我就能用了。")
     text = f"本群已启用。{note}@我说「帮助」可以看我能做什么。\n{KIND_QUESTION}"
     return FunctionResult(text, asks=ask(KIND_QUESTION, []))
 

@@ -55,6 +55,8 @@ def group_kind(ctx: Context, args: KindArgs) -> FunctionResult:
         text += f"关闭了{titles(closed)}，要用时说「开启{titles(closed)}」。"
     if kept:
         text += f"{titles(kept)}在这里用过，所以还开着；不用了就说「关闭{titles(kept)}」。"
+    if ctx.screen:
+        return FunctionResult(text)
     question = _next_question(ctx, list(kind.steps))
     return FunctionResult(f"{text}\n{question or _LATER}", asks=question)
 

@@ -1,11 +1,9 @@
 """A group's reports together, who has none, and pushing either on a schedule."""
 
-from collections import Counter
-from datetime import timedelta
 from typing import Literal
 
 from function_calls import groups
-from function_calls.arguments import Days, FutureTime
+from function_calls.arguments import FutureTime
 from function_calls.context import Context
 from function_calls.features.reports.handlers.personal import ReportArgs
 from function_calls.features.reports.handlers.wording import REPORTS, say_hours, sections
@@ -19,8 +17,6 @@ from storage.identity import Chat
 
 functions = Functions.sharing(for_model=False)
 
-_STILL_AN_AUTHOR = timedelta(days=31)
-
 
 @functions.add(description="汇总全群的报告", examples=["团队日报", "上周的团队周报"], verbatim=True)
 def report_team(ctx: Context, args: ReportArgs) -> FunctionResult:
@@ -28,7 +24,7 @@ def report_team(ctx: Context, args: ReportArgs) -> FunctionResult:
     notes: dict[str, list[Note]] = {}
     for fragment in ctx.services.fragments.of_chat(chat, *days):
         notes.setdefault(fragment.member_id, []).append(fragment.note)
-    if ctx.schedule_id is not None and not notes and not _workdays(ctx, chat, days):
+    if ctx.schedule_id is not None and not notes and not ctx.services.owing.workdays(chat, days):
         return FunctionResult("")
     lines = [f"团队{REPORTS[args.period]}（{days.describe(ctx.today)}）"]
     for member_id, name in ctx.services.fragments.authors(chat, *days).items():
@@ -37,7 +33,7 @@ def report_team(ctx: Context, args: ReportArgs) -> FunctionResult:
         lines += sections(notes.get(member_id, []), days, ctx.today)
     if not notes:
         lines.append("还没有人写工作记录。")
-    if missing := _missing(ctx, chat, days):
+    if missing := ctx.services.owing.missing(chat, days):
         lines += ["", f"没有记录：{'、'.join(missing.values())}"]
     return FunctionResult("\n".join(lines), foreign=True)
 
@@ -51,8 +47,8 @@ class MissingArgs(ReportArgs):
 )
 def report_missing(ctx: Context, args: MissingArgs) -> FunctionResult:
     chat, days, name = _group(ctx, args), args.days(ctx), REPORTS[args.period]
-    missing, when = _missing(ctx, chat, days), days.describe(ctx.today)
-    worked = _workdays(ctx, chat, days)
+    missing, when = ctx.services.owing.missing(chat, days), days.describe(ctx.today)
+    worked = ctx.services.owing.workdays(chat, days)
     if ctx.schedule_id is not None and not (missing and worked):
         return FunctionResult("")
     if not worked:
@@ -97,24 +93,3 @@ def report_schedule(ctx: Context, args: ScheduleArgs) -> FunctionResult:
 def _group(ctx: Context, args: ReportArgs) -> Chat:
     """In a private chat, no name means whichever group the member is in."""
     return groups.resolve(ctx, args.group or "群", args.group_id, doing="看报告", undone="没法汇总")[0]
-
-
-def _missing(ctx: Context, chat: Chat, days: Days) -> dict[str, str]:
-    """The team is the clock-in roster, or else all of a small group, and whoever has written of late.
-
-    A member who is on leave throughout owes no report.
-    """
-    services = ctx.services
-    team = services.attendance.roster(chat) or services.directory.small_group_members(chat) or {}
-    recent = services.fragments.authors(chat, days.first - _STILL_AN_AUTHOR, days.last)
-    if (roster := services.directory.roster(chat)) and roster.names:
-        recent = {key: roster.names[key] for key in recent if key in roster.names}
-    written = services.fragments.authors(chat, *days)
-    records = services.attendance.records.between(chat, *days)
-    leave = Counter(record.member_id for record in records if record.morning == record.afternoon == "leave")
-    away = {key for key, count in leave.items() if count >= _workdays(ctx, chat, days)}
-    return {key: name for key, name in (recent | team).items() if key not in written and key not in away}
-
-
-def _workdays(ctx: Context, chat: Chat, days: Days) -> int:
-    return sum(ctx.services.attendance.is_workday(chat, day) for day in days.days)
