@@ -7,8 +7,8 @@
         live.hears("已取消")
         fits(page, "reminders")
 
-`live.server.stop()` drops the link, and `live.restart()` restarts the daemon. Set DINGNING_SHOTS to a folder to
-keep the screenshots that `fits` takes.
+`live.server.stop()` drops the link, `live.refuse_next()` has a send refused, and `live.restart()` restarts the
+daemon. Set DINGNING_SHOTS to a folder to keep the screenshots that `fits` takes.
 """
 
 import os
@@ -18,7 +18,7 @@ from pathlib import Path
 import httpx
 
 from tests.daemon import DaemonProcess, wechat_settings
-from tests.standins.wechat import wait_until
+from tests.standins.wechat import wait_until, wcf
 
 TOKEN = "a-long-enough-token"
 GROUP = "1001@chatroom"
@@ -59,6 +59,9 @@ class Live:
             self.server.say(sender, text)
         wait_until(lambda: len(self.server.sent) > before)
         return self.server.sent[before].text
+
+    def refuse_next(self):
+        self.server.replace_next_ack(wcf.Response(func=wcf.FUNC_SEND_TXT, status=-1).SerializeToString())
 
     def hears(self, words):
         """The latest message with these words, once there is one."""

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.live import GROUP, TITLE, Live, fits
-from tests.standins.wechat import WeChatServer
+from tests.dashboard.live import GROUP, TITLE, Live, fits, sign_in
+from tests.standins.wechat import WeChatServer, wait_until
 
 
 @pytest.fixture
@@ -37,6 +37,7 @@ def test_a_group_is_enabled_set_up_and_nudged(live, page):
     page.get_by_role("link", name="关闭").click()
     page.get_by_text("免打扰：").click()
     fits(page, "chat")
+    settings = page.url
 
     live.say("zhang", "记录：盘点了仓库<script>")
     live.say("zhang", "记录：明天计划去市场进货")
@@ -52,7 +53,20 @@ def test_a_group_is_enabled_set_up_and_nudged(live, page):
     expect(page.get_by_role("article")).to_contain_text("去市场进货")
     fits(page, "reports-person")
 
+    page.goto(settings)
+    live.refuse_next()
+    page.get_by_role("button", name="设为管理员：张三").click()
+    expect(page.get_by_role("row").filter(has_text="张三")).to_contain_text("群管理员")
+    wait_until(lambda: "平台拒收了" in page.request.get("/deliveries?q=张三").text())
+
     page.goto("/reports?day=2026-03-02")  # Today may be no workday.
     live.server.stop()
     page.get_by_role("button", name="在群里催一下").dblclick()
     expect(page.get_by_role("status")).to_contain_text("已排队，会在群里@")
+
+    live.restart()
+    sign_in(page)
+    page.goto(settings)
+    expect(page.get_by_role("heading", level=1)).to_contain_text(TITLE)
+    for name in ("张三", "李四"):
+        expect(page.get_by_role("row").filter(has_text=name)).to_contain_text("群管理员")

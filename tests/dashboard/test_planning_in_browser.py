@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.dashboard.live import TITLE, fits
+from tests.dashboard.live import TITLE, fits, sign_in
 from tests.standins.wechat import wait_until
 
 
@@ -50,3 +50,48 @@ def test_planning_with_the_link_up_and_down(live, page):
     fits(page, "reminder")
     page.get_by_role("button", name="保存").click()
     expect(page.get_by_role("row").filter(has_text="盘点库存")).to_contain_text("每周一")
+
+
+def test_changes_are_told_and_outlast_a_refusal_and_a_restart(live, page):
+    live.say("zhang", "明天下午3点提醒我开会")
+    live.say("li", "明天下午4点提醒我取件")
+    live.say("boss", "@李四\u2005 3天后交报价单", at=["li"])
+    page.goto("/tasks")
+    page.get_by_role("link", name="修改").click()
+    fits(page, "task")
+    page.get_by_label("改到什么时候截止").fill("10天后")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("交报价单")
+    assert {"boss", "li"} <= set(live.hears("【管理后台】").aters.split(","))
+
+    page.goto("/reminders")
+    page.get_by_role("searchbox").fill("张三")
+    page.keyboard.press("Enter")
+    rows = page.get_by_role("row").filter(has_text=TITLE)
+    expect(rows).to_contain_text(["开会"])
+    page.get_by_role("button", name="取消").dblclick()
+    expect(rows).to_have_count(0)
+    expect(page.get_by_role("searchbox")).to_have_value("张三")
+    assert "@张三" in live.hears("已取消").text
+    page.get_by_role("button", name="撤销").click()
+    expect(rows).to_contain_text(["开会"])
+    assert "@张三" in live.hears("已恢复").text
+
+    live.refuse_next()
+    page.get_by_role("button", name="暂停").click()
+    expect(rows).to_contain_text("已暂停")
+    wait_until(lambda: "平台拒收了" in page.request.get("/deliveries").text())
+    page.goto("/deliveries")
+    page.get_by_role("row").filter(has_text="已暂停").get_by_role("button", name="重发").click()
+    assert "@张三" in live.hears("已暂停").text
+
+    live.server.stop()
+    live.restart()
+    sign_in(page)
+    page.goto("/reminders?q=张三")
+    expect(rows).to_contain_text(["已暂停"])
+    page.get_by_role("button", name="取消").click()
+    expect(rows).to_have_count(0)
+    before = len(live.server.sent)
+    live.server.start()
+    wait_until(lambda: any("已取消" in sent.text for sent in live.server.sent[before:]), 60)
