@@ -34,7 +34,7 @@ ERASED_TABLES = {
 }
 ERASED_WITH_THEIR_OWNER = {
     *("aliases", "attendance", "budgets", "categories", "features", "history", "home", "quiet", "voice"),
-    *("called", "calendar_feed", "ledger_projects", "name", "refusals", "weather"),
+    *("called", "calendar_feed", "knock", "ledger_projects", "name", "refusals", "weather"),
 }
 STRUCK_OUT = {"aliases", "refusals", "roasts"}
 KEPT = {"admins", "group_admins", "roast_wish"}
@@ -92,6 +92,7 @@ def seed(bot, person, word, folder):
     bill.write_text(BILL.format(word), encoding="utf-8")
     assert private.says("", kind="file", attachment=Attachment(name=bill.name, ref=str(bill))).ok
     services = bot.services
+    services.knocks.note(private.chat, word, services.clock())
     do(person, "补卡 今天上班 8:05", "本月考勤表")
     day = services.attendance.today(person.chat)
     services.attendance.stretches.add(person.chat, person.id, day, Stretch("overtime", 60, note=word))
