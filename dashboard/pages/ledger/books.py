@@ -26,7 +26,7 @@ class Book:
     def title(self) -> str:
         return f"{self.owner}{self.mark}的{'公账' if self.chat.is_group else '私人账本'}"
 
-    def url(self, endpoint: str = "show", **values: Any) -> str:
+    def url(self, endpoint: str = "show", /, **values: Any) -> str:
         return url_for(f"ledger.{endpoint}", chat=str(self.chat), **values)
 
 
