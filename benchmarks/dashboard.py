@@ -24,7 +24,7 @@ from storage.identity import Chat
 from storage.migrate import open_database
 from storage.tables.attendance import AttendanceDayRow
 from storage.tables.base import Base
-from storage.tables.ledger import EntryRow
+from storage.tables.ledger import BatchRow, EntryRow
 from storage.tables.reminders import ReminderRow
 from storage.tables.reports import FragmentRow
 
@@ -34,6 +34,8 @@ TARGET_MS = 300
 RUNS = 5
 START = datetime(2026, 3, 2, 1, tzinfo=UTC)
 TOKEN = "benchmark"
+BOOK = "chat=terminal:private:member0"
+IMPORTS = 20
 
 PATHS = [
     "/",
@@ -67,6 +69,14 @@ PATHS = [
     "/reports",
     "/reports?view=person",
     "/ledger",
+    f"/ledger?{BOOK}",
+    f"/ledger?{BOOK}&month=2025-06&import=7",
+    f"/ledger?{BOOK}&q=商户499",
+    f"/ledger?{BOOK}&q=查无此店",
+    f"/ledger?{BOOK}&all=1&category=未分类",
+    f"/ledger?{BOOK}&all=1&page=1000",
+    f"/ledger/50000?{BOOK}",
+    f"/ledger/imports?{BOOK}",
 ]
 
 
@@ -111,11 +121,22 @@ def fill_reminders(talk: Conversation) -> None:
 
 
 def fill_ledger(talk: Conversation) -> None:
+    """One private book, of two years, that `IMPORTS` files have filled."""
     say(talk, "记账 午饭 25")
+    book = Chat(talk.account, "member0", is_group=False)
+    batch = {"book": book, "file_name": "账单.csv", "started_at": START, "published": True}
+    talk.bot.services.database.execute(insert(BatchRow), [batch] * IMPORTS)
 
     def vary(place: int) -> dict[str, Any]:
-        day = (START.date() - timedelta(days=place % 730)).isoformat()
-        return {"number": place + 1, "day": day, "fen": 100 + place % 9000, "summary": f"商户{place % 500}"}
+        day = (START.date() - timedelta(days=730 * (ROWS - place) // ROWS)).isoformat()
+        source = {
+            "book": book,
+            "batch_id": 1 + place * IMPORTS // ROWS,
+            "import_key": f"wechat:{place}",
+            "imported": {"status": "支付成功"},
+        }
+        what = {"summary": f"商户{place % 500}", "category": "餐饮" if place % 10 else None}
+        return source | what | {"number": place + 1, "day": day, "fen": 100 + place % 9000}
 
     multiply(talk, EntryRow, vary)
 
