@@ -193,14 +193,16 @@ def main() -> int:
         )
         client, slow = create_app(site, TOKEN).test_client(), 0
         for path in (path for path in PATHS if all(word in path for word in sys.argv[1:])):
-            times = []
+            times, work = [], []
             for _ in range(RUNS):
-                began = time.perf_counter()
+                began, spent = time.perf_counter(), time.process_time()
                 response = client.get(path, headers={"Authorization": f"Bearer {TOKEN}"})
                 times.append(1000 * (time.perf_counter() - began))
+                work.append(1000 * (time.process_time() - spent))
                 assert response.status_code == 200, (path, response.status_code)
             slow += statistics.median(times) > TARGET_MS
-            print(f"{statistics.median(times):6.0f} ms  (slowest {max(times):4.0f})  {path}")
+            spread = f"slowest {max(times):4.0f}, processor {statistics.median(work):4.0f}"
+            print(f"{statistics.median(times):6.0f} ms  ({spread})  {path}")
     return int(slow > 0)
 
 
