@@ -58,8 +58,9 @@ def test_a_bill_goes_into_the_chosen_book_is_corrected_and_is_taken_back(live, p
 
 
 def tab_to(page, target):
+    element = target.element_handle()
     for _ in range(200):
-        if target.evaluate("element => element === document.activeElement"):
+        if element.evaluate("element => element === document.activeElement"):
             return
         page.keyboard.press("Tab")
     raise AssertionError(f"Tab never reaches {target}")
