@@ -60,7 +60,7 @@ KINDS = {
     "pending": ("clock_requests",),
     "set_rules": ("clock_setup", "clock_approval_switch", "clock_shift_set"),
     "export": ("clock_export",),
-    "team_reports": ("report_team", "report_missing"),
+    "team_reports": ("report_team", "report_missing", "report_build"),
 }
 _SHOWN = {"punch_in": "上班打卡", "punch_out": "下班打卡"}
 
