@@ -79,13 +79,17 @@ def server():
 
 
 def stored(database):
-    """All that a member can come to see. Struck-out rows only hold a number."""
+    """All that a member can come to see. Struck-out rows only hold a number.
+
+    The name of a member who is mentioned is remembered on hearing it, which is no write of a function.
+    """
     with database.read() as session:
         return {
             name: [
                 {column: value for column, value in row.items() if column != "changed_at"}
                 for row in session.execute(select(table).order_by(*table.primary_key)).mappings()
                 if not (row.get("hidden") or row.get("state") == "cancelled" or row.get("data", 1) is None)
+                and row.get("section") != "called"
             ]
             for name, table in Base.metadata.tables.items()
             if name not in ("inbox", "outbox", "topics", "token_use")
