@@ -25,6 +25,7 @@ from storage.tables.base import Json
 PEOPLE = {"admin": "王总", "member": "张三", "li": "李四", "wang": "王五"}
 NOW = "2026-03-11 10:00"
 SCENE = (
+    ("2026-02-27 09:00", "member", "上班打卡"),
     ("2026-03-09 08:00", "admin", "设置上班时间 9:00-18:00"),
     ("2026-03-09 08:00", "admin", "设置班次 早班 8:00-16:00"),
     ("2026-03-09 08:00", "admin", "设置班次 晚班 14:00-22:00"),
@@ -77,7 +78,7 @@ def say(talk: Conversation, chat: Chat, when: str, who: str, text: str) -> list[
 
 def play(case: Json, settings: Settings) -> tuple[str, str]:
     """The grade, and the reply."""
-    with temporary_conversation(settings, datetime(2026, 3, 9, tzinfo=settings.timezone)) as talk:
+    with temporary_conversation(settings, datetime(2026, 2, 27, tzinfo=settings.timezone)) as talk:
         chat = Chat(talk.account, "shop", is_group=True)
         for line in SCENE:
             if not any(entry.get("ok") for said in say(talk, chat, *line) for entry in said.calls):

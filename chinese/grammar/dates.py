@@ -72,7 +72,8 @@ _Y, _M, _D = "((?:19|2[01])[0-9]{2})", "(0?[1-9]|1[0-2])", "(0?[1-9]|[12][0-9]|3
 _MM, _DD = "(0[1-9]|1[0-2])", "(0[1-9]|[12][0-9]|3[01])"
 _BEFORE_A_TIME = before(
     "[日号] [上下中]午 早上 晚上 凌晨 .[0-9]{1,2}[:点] 提醒 那天 当天"
-    " [想要得]?(?:请.{0,3}假|[休歇].{0,2}天|调休|出差|加班) 的.?假"
+    " 我?[想要得]?(?:请.{0,3}[假天]|[休歇].{0,2}天|[调排]休|出差|加班|[事病年婚产丧]假) 的.?假 的班"
+    " (?:[排上改]|安排)?[早中晚夜白]班 谁"
 )
 MONTH_AND_DAY_DIGITS = rf"{_M}[-/.]{_D}(?![0-9]|[/.][0-9])"
 _MONTH_AND_DAY = _in_digits(f"(){MONTH_AND_DAY_DIGITS}")
@@ -102,6 +103,8 @@ _DIGIT_DATE = one_of(
     seq(not_before("[0-9]+-[0-9]+[日号]"), _MONTH_AND_DAY, _BEFORE_A_TIME),
     seq(before("[0-9]+/"), _MONTH_AND_DAY, before(r"[-~到至][0-9]+/")),
     seq(look("(?<=[-~到至])[0-9]+/"), _MONTH_AND_DAY),
+    # The 1.5 of 请假1.5 is a length.
+    seq(look(r"(?<=假)(?![0-9]\.5|[0-9]+-)"), _MONTH_AND_DAY, NOT_COUNTING, not_before("[-~到至点h]")),
     alone(_MONTH_AND_DAY),
 )
 DIGIT_MONTH = _in_digits(rf"{_Y}[-/.]{_M}(?![0-9]|[/.][0-9])")

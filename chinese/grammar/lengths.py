@@ -85,6 +85,7 @@ _TERM = one_of(
     seq(_QUANTITY, _UNIT, to=lambda count, unit: unit.times(count)),
     seq(NUM, _UNIT, "半", not_before("小时 个 分钟"), to=lambda count, unit: unit.times(count + 0.5)),
     seq(NUM, "个半", _UNIT, to=lambda count, unit: unit.times(count + 0.5)),
+    seq(NUM, "个半钟", to=lambda count: HOUR.times(count + 0.5)),
     seq(NUM, "个半月", to=lambda count: Length(months=1).times(count + 0.5)),
     seq(NUM, "分半 分半钟", to=lambda count: MINUTE.times(count + 0.5)),
     seq(NUM, "分", NUM, "秒 秒钟", to=lambda minutes, seconds: Length(seconds=minutes * 60 + seconds)),

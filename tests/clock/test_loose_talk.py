@@ -35,6 +35,9 @@ def shop(bot, boss, zhang, li):
         ("昨晚发烧了，今天请一天病假", "clock_excuse", "病假"),
         ("明天要送我妈，请上午半天假", "clock_excuse", "3月5日"),
         ("3.20请一天年假", "clock_excuse", "3月20日"),
+        ("3.17病假一天 拔牙", "clock_excuse", "3月17日"),
+        ("请假 3.17 拔牙", "clock_excuse", "3月17日"),
+        ("工作记录 卸货 矿泉水40箱", "fragment_record", "40箱"),
         ("周一盘点加班俩小时", "clock_overtime", "3月2日"),
         ("周六加班4小时", "clock_overtime", "3月7日"),
         ("昨晚盘点弄完了，加班3小时，记一下", "clock_overtime", "3小时"),
@@ -48,7 +51,16 @@ def test_an_aside_does_not_hide_the_request(shop, zhang, text, function, shown):
     assert shown in heard.text
 
 
-@pytest.mark.parametrize("text", ["李四到了，给他打个卡", "今天累死了，好想下班", "包了六百个饺子"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "李四到了，给他打个卡",
+        "今天累死了，好想下班",
+        "包了六百个饺子",
+        "土豆12箱 白菜3筐",
+        "到现在我干了几件了？",
+    ],
+)
 def test_it_is_neither_a_punch_nor_a_bill(shop, zhang, text):
     assert not {"clock_record", "ledger_add"} & {name for name, _ in zhang.says(text).calls}
 
@@ -68,6 +80,22 @@ def test_a_reason_is_no_part_of_a_plan(shop, boss):
     heard = boss.says("要多蒸二十笼包子，人手不够，明天给李四排早班")
     assert heard.calls == [("clock_plan_set", True)]
     assert "3月5日" in heard.text
+
+
+@pytest.mark.parametrize(
+    ("text", "function", "shown"),
+    [
+        ("给@李四 3.17排早班", "clock_plan_set", "3月17日"),
+        ("后天早班没人，让李四上", "clock_plan_set", "3月6日"),
+        ("最近早上客人少，早班调成9点到17点", "clock_shift_set", "09:00"),
+        ("要发工资了，看下李四这个月出勤咋样", "clock_query", "李四 "),
+    ],
+)
+def test_an_admin_may_give_reasons(shop, boss, text, function, shown):
+    boss.says("设置班次 早班 8:00-16:00")
+    heard = boss.says(text)
+    assert heard.calls == [(function, True)], heard.text
+    assert shown in heard.text
 
 
 def test_leave_can_be_exported(shop, boss):

@@ -17,13 +17,13 @@ from function_calls.understanding.exports import only_talks_of_a_file
 from function_calls.understanding.readings import Heard
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import Utterance
-from function_calls.understanding.words import times_beside
+from function_calls.understanding.words import is_member, times_beside
 
 rules = Rules()
 
 _ATTENDANCE = "[卡签班勤假差岗到来休]|工[时作]|早退|打[了没上]|[干上]了|走的|[缺差]谁|宽限"
 _RECORDS = "[卡签勤假]|迟到|早退|工时|几[点天次回个位]|多少|谁"
-_ASKS = "[几谁哪啥吗没查看]|多少"
+_ASKS = "[几谁哪啥吗没查看翻拉列]|多少|调[出一]|[发给]我"
 _ABOUT = {
     "late": "迟到|[来到]晚|晚[来到]",
     "early": "早退",
@@ -32,6 +32,7 @@ _ABOUT = {
     "away_days": "出差|外勤",
 }
 """The words for each thing that `Totals` counts."""
+_EVERYBODY = "大家|全[员店体部组]|所有|每个人|[他她]们|[员伙]工|谁|哪些人|除了"
 _TOTALS = "表|统计|汇总|月[报度]|排[行名]"
 _COUNTS = "(?:几|多少|哪些?)个?[次天回]|全勤|次数|(?:迟到|早退|假|差)(?:记录|情况)"
 
@@ -63,6 +64,8 @@ def of_the_team(u: Utterance, heard: Heard) -> FunctionCall | None:
     if heard.intent == "clock.missing":
         is_ours = u.message.chat.is_group or re.search("[卡签班岗]", u.folded)
         return call("clock_missing", **dated, **kind_named(u)) if is_ours else None
+    if any(is_member(u, name) for name in members(u)) and not re.search(_EVERYBODY, u.folded):
+        return of_a_member(u, heard)
     if about := _about(u):
         return call("clock_table", **about, **dated)
     if re.search(_TOTALS, u.folded):

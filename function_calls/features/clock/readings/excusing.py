@@ -105,7 +105,9 @@ def take(u: Utterance, heard: Heard) -> Reading | None:
         u.folded[one.span[1] : following.span[0]].strip(" ,、和跟") for one, following in pairwise(times)
     )
     is_bygone = "past" not in arguments and _is_bygone(u, said)
-    is_doubtful = is_news or is_scattered or is_bygone or bool(reasons)
+    # Figures that the grammar did not take may still be the day.
+    is_undated = not times and bool(re.search(r"\d[./-]\d++(?![天个小h])", u.folded))
+    is_doubtful = is_undated or is_news or is_scattered or is_bygone or bool(reasons)
     return Reading(
         calls,
         lambda: f"记{''.join(who)}{'、'.join(spans)}{arguments.get('kind', EXCUSES[excuse])}",

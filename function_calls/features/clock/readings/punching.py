@@ -37,6 +37,7 @@ _DONE = "[了啦咯喽]"
 _PUNCHING = (
     "[卡咔咖签班岗]|[开上收下放]工|到.{0,3}(?:公司|单位|办公室|工[位地]|店|厂)|报个?到|考勤|daka|c(?:lo|he)ck"
 )
+_ASKS = "(?<![好没十])几(?![乎分])|多少|[谁哪]"
 _GOING = "走(?![得路错着到])|[撤溜闪颠]|跑路|回[家去]|[收下放]工|打烊|[锁关][门店]|离[开岗]|[交完]班|下夜班|[忙干]完|到[这此]|out"
 _COMING = "(?<![干忙做熬直])到(?![点家时])|进|开门|就位|接.{0,4}班|来(?:了|公司|店)|[开上返]工|[上在]岗|[早上][上午]打| in"
 
@@ -69,7 +70,8 @@ def punch(u: Utterance, heard: Heard) -> Reading | None:
         or re.search("[请休销].{0,4}假|补(?:[上个一打签卡下]|$)", u.folded)
     ):
         return None
-    if others(u, f"{_PUNCHING}|{_GOING}|{_COMING}"):
+    is_a_question = re.search(_ASKS, u.folded) and not re.search(_PUNCHING, u.folded)
+    if is_a_question or others(u, f"{_PUNCHING}|{_GOING}|{_COMING}"):
         return None
     kind = _kind(u)
     # Where no hours are kept and nobody has punched in, that work is over may be small talk.

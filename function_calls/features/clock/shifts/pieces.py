@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Literal
 
-from chinese import NUMBER, Instant, Repeat, find_times, fold
+from chinese import NUMBER, Day, Instant, Repeat, find_times, fold
 from function_calls.features.clock.shifts.days import (
     WEEK,
     WEEKDAY,
@@ -166,7 +166,13 @@ class Pieces:
     def _take_days(self) -> None:
         u = self.u
         timeless = re.sub("以后|往后|今后|平[时常]|现在", "__", self._rest.replace(_TAKEN, "_"))
-        for found in find_times(timeless, u.now, "future", workdays=u.workdays):
+        times = find_times(timeless, u.now, "future", workdays=u.workdays)
+        # Only the words around it, which are masked by now, show that 3.18 is a day.
+        in_digits = (t for t in u.times if isinstance(t.value, Day) and timeless[slice(*t.span)] == t.text)
+        unseen = [
+            t for t in in_digits if all(o.span[1] <= t.span[0] or t.span[1] <= o.span[0] for o in times)
+        ]
+        for found in (*times, *unseen):
             start, end = found.span
             if re.fullmatch(".+[天号日] ?[早晚]", found.text):  # The last character is a shift's short form.
                 end -= 1

@@ -19,7 +19,7 @@ from function_calls.features.clock.shifts.wording import say_call
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
-from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.utterance import TIME, Utterance
 from function_calls.understanding.wall_clock import CLOCK
 from function_calls.understanding.words import LOOK, speaks_of, wants_reminding
 from services.reminders import Reminder
@@ -149,7 +149,7 @@ def assign(u: Utterance, heard: Heard) -> Reading | None:
     told = ",".join(
         clause for clause in pieces.frame.split(",") if re.search("[WSR排除先算]|^D.{0,3}$", clause)
     )
-    is_hedged = re.search("[不别没除]", re.sub(f"[不别]上?[SR]了|{CLEARS}|删除", "", told))
+    is_hedged = re.search("[不别没除]", re.sub(f"[不别]上?[SR]了|{CLEARS}|删除|没有?人|人手?不够", "", told))
     return Reading(
         [plan],
         lambda: say_call(plan, u.now.date()),
@@ -160,9 +160,26 @@ def assign(u: Utterance, heard: Heard) -> Reading | None:
 
 @rules.hears("shift.define")
 def define(u: Utterance, heard: Heard) -> Reading | None:
-    if (pieces := _pieces(u)) is None or not (calls := _definitions(pieces)):
+    if (pieces := _pieces(u)) is None or not (calls := _definitions(pieces) or _definitions(_gist_of(u))):
         return None
     return Reading(calls, lambda: "，".join(say_call(one, u.now.date()) for one in calls), is_exhaustive=True)
+
+
+@rules.hears("followup.change", "clock.set")
+def redefine(u: Utterance, heard: Heard) -> Reading | None:
+    """New hours for a shift are said in the same words as a new time for a reminder."""
+    if not u.keeps("clock") or _pieces(u) is None:
+        return None
+    pieces = _gist_of(u)
+    is_ours = re.search("S(?:的?时间)?(?:以后|就)?[改调换变挪][^,]{0,3}H", pieces.frame)
+    return define(u, heard) if is_ours and all(name.is_sure for name in pieces.of("shift")) else None
+
+
+def _gist_of(u: Utterance) -> Pieces:
+    """The 夜里 of 夜里生意好 is no day of a shift's. A clause that is only a day, or a first day, stays."""
+    clauses = [u.alone(words) for words in re.split("[，,。]", u.text) if words.strip()]
+    kept = (c.text for c in clauses if re.search(r"[班点休起\d]|开始", c.folded) or c.match(f"{TIME}.?"))
+    return Pieces(u.alone("，".join(kept)))
 
 
 @rules.hears("shift.swap", "rota.swap")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from chinese import MEASURE, NUMBER, Repeat, find_amounts
+from chinese import NUMBER, Repeat, find_amounts
 from chinese.patterns import lazy_pattern
 from function_calls.features.ledger.readings.bills import bills_in
 from function_calls.features.ledger.readings.words import FORGIVEN
@@ -14,6 +14,7 @@ from function_calls.understanding.utterance import TIME, Utterance
 from function_calls.understanding.words import is_for_a_person
 from services.ledger.classifying.keywords import keyword_category
 from services.ledger.model import EntryType, yuan
+from services.ledger.parsing.figures import COUNTED_IN
 from services.ledger.parsing.words import BANK_NOTICE, GOODS
 
 rules = Rules()
@@ -104,7 +105,7 @@ def stated(u: Utterance, heard: Heard) -> Reading | None:
 
 def _only_counts(u: Utterance) -> bool:
     """In 包了六百个 every number counts things, and nothing is said of money."""
-    uncounted = re.sub(f"{NUMBER}[多来大小]?(?!块){MEASURE}|一下", "", u.shape)
+    uncounted = re.sub(f"{NUMBER}[多来大小]?(?!块){COUNTED_IN}|一下", "", u.shape)
     return bool(re.search(NUMBER, u.shape)) and not re.search(f"{NUMBER}|{_MONEY}", uncounted)
 
 
