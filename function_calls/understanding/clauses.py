@@ -28,7 +28,10 @@ def halves(u: Utterance) -> Iterator[tuple[Utterance, Utterance]]:
         if min(odds, other_odds) > _LIKELY and (first != second or first.startswith("followup")):
             found.append((cut not in pauses + joints, -odds * other_odds, tokens[cut].start))
     for *_, at in sorted(found)[:_MOST_TRIES]:
-        yield u.alone(u.text[:at]), u.alone(u.text[at:])
+        pair = u.alone(u.text[:at]), u.alone(u.text[at:])
+        # Cut off from 请假, the day 3.17 would be a sum.
+        if at not in starts or pair[1].times:
+            yield pair
 
 
 def _likeliest(intents: dict[str, float]) -> tuple[str, float]:
