@@ -41,8 +41,8 @@ class Guard:
     def _admit(self) -> ResponseReturnValue | None:
         if request.endpoint in _OPEN_PAGES:
             return None
-        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() == "bearer":
+        if from_script():
+            token = request.headers["Authorization"].partition(" ")[2]
             # A browser never adds this header by itself, so such a request cannot be forged.
             return self._refusal(token.encode("latin-1").decode(errors="replace"))
         if not self._is_signed_in():
@@ -88,6 +88,11 @@ class Guard:
                 return None
             self._wrong[address] = (count + 1, now)
         return _login_page("口令不对。", 401)
+
+
+def from_script() -> bool:
+    """Whether the request brings the token itself, and not a login."""
+    return request.headers.get("Authorization", "").partition(" ")[0].lower() == "bearer"
 
 
 def _digest(text: str) -> bytes:

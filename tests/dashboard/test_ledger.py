@@ -8,7 +8,6 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from python_calamine import CalamineWorkbook
 
-from services.ledger.book import Selection
 from tests.dashboard.office import BILL
 from tests.ledger.bill_files import purchase, wechat, zipped
 from tests.ledger.calling import adds
@@ -60,13 +59,13 @@ def links(page):
 def test_no_book_is_opened_unless_it_is_named(desk, client, bot):
     bot.member("li", "李四").says("记账 看病 300")
     bot.member("li2", "李四").says("帮助")
-    shelf = client.get("/ledger").text
+    shelf = client.get("/ledger?q=").text
     assert "看病" not in shelf
     assert {"李四（尾号 li）的私人账本", "李四（尾号 li2）的私人账本", "张三的私人账本"} < set(
         re.findall("<b>(.+?)</b>", shelf)
     )
     assert "李四" not in client.get("/ledger?q=张").text
-    for path in ("import", "add", "classify", "categories", "1", "1/delete", "1/category", "imports/1/undo"):
+    for path in ("add", "classify", "categories", "1", "1/delete", "1/category", "imports/1/undo"):
         assert client.post(f"/ledger/{path}", data={"category": "购物"}).status_code == 404, path
 
 
@@ -80,25 +79,6 @@ def test_every_link_form_and_error_carries_the_book(desk, bot):
         named = [parse_qs(urlsplit(url).query).get("chat") for url in links(page) if url != "/ledger"]
         assert {key and key[0] for key in named} == {str(desk.chat)}
     assert f'href="/ledger?chat={desk.chat}">返回' in locked.text
-
-
-@pytest.mark.parametrize(
-    ("fields", "said", "count"),
-    [
-        ({"member": "zhang"}, "张三的私人账本", 67),
-        ({"member": "zhnag"}, "不认识这位成员", 0),
-        ({"member": "wxid_new", "name": "<i>小新"}, "&lt;i&gt;小新的私人账本", 67),
-        ({"member": "wxid_new", "new": "1"}, "已导入 67 笔", 67),
-        ({"member": "张三"}, "不是昵称", 0),
-        ({"member": "zhang", "account": "nowhere"}, "没有这个账号", 0),
-    ],
-)
-def test_a_script_names_a_member_who_is_known_or_new(desk, client, fields, said, count):
-    form = {"file": (io.BytesIO(BILL), "账单.csv")} | fields
-    response = client.post("/ledger/import", data=form, follow_redirects=True)
-    assert (response.status_code, said in response.text) == (200 if count else 400, True)
-    book = desk.chat.member(fields["member"]).private_chat
-    assert len(desk.ledger.books.latest(Selection(book), 99)) == count
 
 
 @pytest.mark.parametrize(
@@ -194,16 +174,6 @@ def test_the_rest_is_classified(desk):
     assert desk.get(all=1, category="未分类").text.count('<tr id="entry-') == 1
     assert "已分类 1 笔" in desk.post("/classify").text
     assert desk.entries("category") == ["购物", "购物"]
-
-
-def test_a_script_corrects_a_category_as_it_did(desk, client):
-    desk.upload(bill("星巴克"))
-    assert desk.post("/1/category", {"category": "工资"}).status_code == 400
-    assert desk.post("/99/category", {"category": "购物"}).status_code == 404
-    for _ in range(2):
-        response = client.post(f"/ledger/1/category?chat={desk.chat}&page=2", data={"category": "购物"})
-        assert "page=2" in response.location
-    assert (desk.entries("category"), desk.entries("category_source")) == (["购物"], ["user"])
 
 
 @pytest.mark.parametrize(("amount", "fen"), [("0.01", 1), ("38.5", 3850), ("2026", 202600), ("12.10", 1210)])

@@ -1,4 +1,4 @@
-"""The ledger's pages. Each but the list of books has its book in its address, and none ever picks one."""
+"""The ledger's pages. Each but the list of books has its book in its address, and a browser is never given one unasked."""
 
 from flask import g, render_template, url_for
 

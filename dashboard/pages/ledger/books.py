@@ -26,6 +26,12 @@ class Book:
     def title(self) -> str:
         return f"{self.owner}{self.mark}的{'公账' if self.chat.is_group else '私人账本'}"
 
+    @property
+    def is_on(self) -> bool:
+        """Whether its chat has the ledger switched on."""
+        feature = site().registry.functions["ledger_update"].feature
+        return site().services.switches.is_on(self.chat, feature.name, feature.default)
+
     def url(self, endpoint: str = "show", /, **values: Any) -> str:
         return url_for(f"ledger.{endpoint}", chat=str(self.chat), **values)
 
@@ -55,6 +61,11 @@ def chosen_book() -> Book:
         raise Problem("没有这个账本，请从列表里选一个。", 404)
     g.book = book
     return book
+
+
+def last_written() -> Book | None:
+    chat = next(iter(_written()), None)
+    return all_books()[str(chat)] if chat else None
 
 
 def _members(groups: list[Chat]) -> dict[Member, str]:

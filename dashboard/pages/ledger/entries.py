@@ -16,7 +16,7 @@ from dashboard.paging import PAGE_SIZE
 from dashboard.site import Problem, site
 from function_calls.spec import call
 from services.ledger.book import Entry
-from services.ledger.model import EntryType, yuan
+from services.ledger.model import CategorySource, EntryType, yuan
 
 blueprint = Blueprint("entries", __name__)
 
@@ -105,7 +105,15 @@ def save_category(number: int) -> ResponseReturnValue:
     """For scripts, which learn of a refusal from the status."""
     book, category = chosen_book(), request.form.get("category", "")
     entry = _entry(book, number)
-    if (entry.category, entry.category_source) != (category, "user") or entry.parent:
+    if entry.parent or not book.is_on:  # The function refuses both, and the first release did not.
+        with site().services.database.write():
+            entry = _entry(book, number)
+            _require_category(book, entry.type, category)
+            site().services.ledger.books.save(
+                replace(entry, category=category, category_source=CategorySource.USER)
+            )
+        flash(f"已把「{entry.summary[:40]}」归到{category}。")
+    elif (entry.category, entry.category_source) != (category, CategorySource.USER):
         _show(book, _require_done(_categorise(book, {number: category})), [number])
     return back(book.url(**{key: request.args.get(key) for key in _PLACE}))
 

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from dashboard.acting import act
 from dashboard.forms import back, field_text
+from dashboard.guard import from_script
 from dashboard.pages.ledger.books import Book, all_books, chosen_book
 from dashboard.pages.ledger.wording import without_hints
 from dashboard.paging import page_of
@@ -99,9 +100,9 @@ def _private(book: Book) -> Book:
 
 
 def _destination() -> Book:
-    """A page names the book in the address, and a script may name its member in the form."""
+    """A page names a book of the list in the address. A script may name any member in the form, met or not."""
     member_id, account = field_text("member"), field_text("account", site().accounts[0])
-    if request.args.get("chat") or not member_id:
+    if request.args.get("chat") or not from_script():
         book = _private(chosen_book())
         if member_id not in ("", book.chat.id):
             raise Problem("没有导入：地址里的账本和填的成员不是同一个人。")
@@ -110,10 +111,8 @@ def _destination() -> Book:
         raise Problem("没有这个账号。")
     if not _MEMBER_ID.fullmatch(member_id):
         raise Problem("请填成员在平台上的 ID，比如 wxid_abc123，而不是昵称。")
-    chat, name = Chat(account, member_id, is_group=False), field_text("name")[:_LONGEST_NAME]
+    chat = Chat(account, member_id, is_group=False)
     if known := all_books().get(str(chat)):
         g.book = known
         return known
-    if not (name or field_text("new") == "1"):
-        raise Problem("没有导入：不认识这位成员，请核对 ID。确实是新成员的话，请带上称呼 name，或者 new=1。")
-    return Book(chat, name or fallback_name(member_id))
+    return Book(chat, field_text("name")[:_LONGEST_NAME] or fallback_name(member_id))

@@ -9,7 +9,8 @@ from sqlalchemy import select
 from chinese import fold
 from dashboard.choosing import chosen_month, last_day, month_after, today
 from dashboard.forms import field_text
-from dashboard.pages.ledger.books import Book, all_books, chosen_book
+from dashboard.guard import from_script
+from dashboard.pages.ledger.books import Book, all_books, chosen_book, last_written
 from dashboard.pages.ledger.wording import money
 from dashboard.paging import page_of, paged
 from dashboard.site import site
@@ -28,7 +29,11 @@ _LONGEST_SEARCH = 100
 @blueprint.get("")
 def show() -> str:
     words = field_text("q")[:_LONGEST_SEARCH]
-    return _book(chosen_book(), words) if request.args.get("chat") else _shelf(words)
+    if request.args.get("chat"):
+        return _book(chosen_book(), words)
+    if from_script() and "q" not in request.args and (book := last_written()):
+        return _book(book, words)
+    return _shelf(words)
 
 
 def _shelf(words: str) -> str:
