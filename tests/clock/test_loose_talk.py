@@ -65,6 +65,11 @@ def test_it_is_neither_a_punch_nor_a_bill(shop, zhang, text):
     assert not {"clock_record", "ledger_add"} & {name for name, _ in zhang.says(text).calls}
 
 
+@pytest.mark.parametrize("text", ["发了财就请半年假", "我请一个月假"])
+def test_months_of_leave_are_not_booked_as_today(shop, zhang, text):
+    assert ("clock_excuse", True) not in zhang.says(text).calls
+
+
 def test_what_is_to_come_is_not_logged_as_done(shop, zhang):
     assert ("fragment_record", True) not in zhang.says("周五有人来修空调，记一下").calls
 

@@ -107,7 +107,8 @@ def take(u: Utterance, heard: Heard) -> Reading | None:
     is_bygone = "past" not in arguments and _is_bygone(u, said)
     # Figures that the grammar did not take may still be the day.
     is_undated = not times and bool(re.search(r"\d[./-]\d++(?![天个小h])", u.folded))
-    is_doubtful = is_undated or is_news or is_scattered or is_bygone or bool(reasons)
+    is_endless = bool(re.search("(?:[一两半几]|[一两三半几]个)[年月]的?[长事病]?假", u.shape))
+    is_doubtful = is_undated or is_endless or is_news or is_scattered or is_bygone or bool(reasons)
     return Reading(
         calls,
         lambda: f"记{''.join(who)}{'、'.join(spans)}{arguments.get('kind', EXCUSES[excuse])}",
