@@ -38,6 +38,7 @@ def shop(bot, boss, zhang, li):
         ("3.17病假一天 拔牙", "clock_excuse", "3月17日"),
         ("请假 3.17 拔牙", "clock_excuse", "3月17日"),
         ("工作记录 卸货 矿泉水40箱", "fragment_record", "40箱"),
+        ("封口机让我修好了，这个写日报里", "fragment_record", "封口机让我修好了"),
         ("周一盘点加班俩小时", "clock_overtime", "3月2日"),
         ("周六加班4小时", "clock_overtime", "3月7日"),
         ("昨晚盘点弄完了，加班3小时，记一下", "clock_overtime", "3小时"),

@@ -19,7 +19,7 @@ from function_calls.understanding.judge import SURE_TO_WRITE
 from function_calls.understanding.reader import UNTAGGED, Part
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Proposal, Rules
-from function_calls.understanding.utterance import Utterance
+from function_calls.understanding.utterance import TIME, Utterance
 from services.reports import Kind
 
 rules = Rules()
@@ -32,6 +32,8 @@ _FRAME = f"{_NAMES_THE_RECORD}|[记写报活]|{_NOT_DONE}"
 _ASKS_TO_RECORD = (
     "记(?![得性账])|[写加添补报算录](?:上|进|到|一[条笔句项下个]|[条笔句项下])|[干做我]的活|算我|汇报|完成"
 )
+_THEN_ASKS = f"(?P<work>(?:(?!{TIME}).){{3,80}})[, ][^, ]{{0,4}}[写记加算放][^, ]{{0,3}}日报[里上中]?"
+"""Where the tagger finds no work, it is all that comes before such a last clause."""
 _ATTENDANCE = "加.{0,6}班|[打补]卡|[请休].{0,3}假"
 _SURELY_WORK = 0.9
 _LONGEST_PADDING = 5
@@ -111,6 +113,8 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
 
 def _parts(u: Utterance, heard: Heard) -> list[Part]:
     """The 下个月 of 下个月的排班抄好了 belongs to the work, and does not date it."""
+    if not any(part.tag in _KINDS for part in heard.parts) and (told := u.match(_THEN_ASKS)):
+        return [] if re.search(_NOT_DONE, told["work"]) else [Part("c", *told.span("work"))]
     parts: list[Part] = []
     for part in heard.parts:
         joins = parts and parts[-1].tag == "w" and part.tag in _KINDS and u.text[part.start] == "的"
