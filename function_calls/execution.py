@@ -65,7 +65,9 @@ class Execution:
                     self.finish(ending)
             except BadCall as error:
                 function = self.ctx.registry.functions.get(entry.call.name)
-                example = f"\n可以这样说：{function.examples[0]}" if function and function.examples else ""
+                # A form on the dashboard has hints of its own, and would refuse a whole sentence.
+                examples = function.examples if function and not self.ctx.screen else ()
+                example = f"\n可以这样说：{examples[0]}" if examples else ""
                 self._conclude(entry, FunctionResult(f"{error}。{example}", ok=False), ending, failure=error)
         if not pending:
             self.finish(route)

@@ -1,5 +1,6 @@
 """Where the replies to the operator go: to the dashboard, and not to the chat."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,9 @@ from storage.files import File
 from storage.identity import EVERYONE, OPERATOR_NAME, Chat
 from storage.outbox import Letter
 from storage.tables.queues import Priority
+
+_UNDO_HINT = re.compile(r"[，。\n](?:\w错了可?)?回复?「撤销」(?:可恢复|可撤销)?$", re.MULTILINE)
+"""A member's 撤销 takes back their own last step, and never the operator's."""
 
 
 @dataclass
@@ -24,7 +28,7 @@ class Screen:
         at_list = EVERYONE if EVERYONE in hearers else ",".join(dict.fromkeys(hearers))
         return Letter(
             chat,
-            f"【{OPERATOR_NAME}】{text}",
+            f"【{OPERATOR_NAME}】{_UNDO_HINT.sub('', text)}",
             at_list if chat.is_group else "",
             priority=Priority.PUSH,
             request_id=request_id,

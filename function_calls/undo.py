@@ -99,7 +99,10 @@ def _is_plainly_meant(ctx: Context, write: Write) -> bool:
     quote = ctx.message.quote
     if quote and quote.from_bot:
         return any(entry.said and entry.said[:_LONGEST_QUOTE] in quote.text for entry in write.entries)
-    return write.is_last_word and ctx.message.at - write.at <= ASKS_AFTER
+    if not write.is_last_word or ctx.message.at - write.at > ASKS_AFTER:
+        return False
+    # After a notice from the dashboard, the member may mean what the operator did.
+    return not ctx.services.inbox.operator_spoke_after(ctx.chat, write.request_id)
 
 
 def _gist(ctx: Context, entry: Entry) -> str:

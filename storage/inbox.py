@@ -69,6 +69,12 @@ class Inbox:
         )
         return self._database.rows(query.order_by(RequestRow.id.desc()).limit(_LATEST_REQUESTS))
 
+    def operator_spoke_after(self, chat: Chat, request_id: int) -> bool:
+        """Whether the chat has been told of something done on the dashboard since this request."""
+        told = select(OutboxRow.id).where(OutboxRow.request_id == RequestRow.id).exists()
+        query = select(RequestRow.id).filter_by(chat=chat).where(RequestRow.id > request_id, ~FROM_CHAT, told)
+        return bool(self._database.rows(query.limit(1)))
+
     def retry(self, request_id: int, *, counted: bool = True) -> Request | None:
         """Count another attempt before it is made, so that a message that kills the process cannot loop."""
         with self._database.write() as session:

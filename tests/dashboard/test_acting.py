@@ -71,6 +71,24 @@ def test_a_members_own_conversation_is_untouched(do, bot, zhang):
     assert len(bot.wait(days=2)) == 2
 
 
+@pytest.mark.parametrize("text", ["记个任务：周五前交方案", "取消提醒 1", "我妈的生日是5月6日"])
+def test_a_members_undo_after_a_notice_asks_before_it_takes_their_own_step(do, bot, zhang, text):
+    zhang.says("明天9点提醒我开会")
+    zhang.says("明天11点提醒我吃饭")
+    assert do(zhang.chat, text, zhang.chat.member("zhang"), tell=["zhang"]).can_undo
+    [(notice, _)] = heard(bot)
+    assert "「撤销」" not in notice
+    asked = zhang.says("撤销").text
+    assert ("要撤销之前的这一步吗" in asked, "吃饭" in asked) == (True, True)
+    assert "吃饭" in zhang.says("我的提醒").text
+
+
+def test_a_refused_form_is_not_given_a_sentence_for_the_chat(do, zhang):
+    zhang.says("明天9点提醒我开会")
+    refused = do(zhang.chat, call("reminder_update", ids=[1], time_spec="乱写"))
+    assert refused.text == "看不懂「乱写」是什么时间。"
+
+
 def test_a_question_becomes_buttons_that_work_once(do, client, bot, zhang):
     zhang.says("明天9点提醒我开会")
     zhang.says("后天9点提醒我开会")
