@@ -28,7 +28,7 @@ class Trouble(NamedTuple):
 
 _WAIT = "一般过一会儿会自己连上。"
 _NETWORK = f"看看这台电脑能不能上网。{_WAIT}"
-_EDIT = "，填进设置文件 config.yaml，再重新启动机器人。"
+_EDIT = "，然后关掉机器人，再运行一次 setup 填进去（也可以直接改 config.yaml）。"
 _DISK = "删掉一些用不着的文件，腾出磁盘空间，之后会自己恢复。"
 _SERVER = "看看数据库服务器是不是开着、网络通不通，之后会自己恢复。"
 

@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 
 from services.clock import Clock
 from storage.database import Database
-from storage.outbox import TROUBLED
+from storage.outbox import MAY_RETRY
 from storage.tables.chats import TokenUseRow
 from storage.tables.queues import Delivery, OutboxRow, Priority, RequestRow, Route
 from storage.tables.reminders import ReminderRow
@@ -122,7 +122,7 @@ class Monitor:
             return Figures(
                 unfinished_requests=session.scalar(count.where(RequestRow.finished_at.is_(None))) or 0,
                 waiting_messages=session.scalar(count.where(waiting)) or 0,
-                troubled_messages=session.scalar(count.where(OutboxRow.state.in_(TROUBLED))) or 0,
+                troubled_messages=session.scalar(count.where(MAY_RETRY)) or 0,
                 active_reminders=session.scalar(count.where(ReminderRow.next_at.is_not(None))) or 0,
                 routes={route or "": total for route, total in session.execute(routes)},
                 lateness_s=sorted(

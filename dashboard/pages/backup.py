@@ -10,7 +10,7 @@ from flask import Blueprint, Response
 from loguru import logger
 
 from dashboard.site import Problem, site
-from storage.backups import FOLDER, back_up, new_name
+from storage.backups import FOLDER, back_up
 from storage.database import StorageError
 
 blueprint = Blueprint("overview_backup", __name__, url_prefix="/backup")
@@ -23,7 +23,7 @@ def download() -> Response:
     try:
         # The system's own folder for such files may be small, or in memory.
         folder = TemporaryDirectory(prefix=".download-", dir=database.parent)
-        copy = new_name(Path(folder.name), "manual")
+        copy = Path(folder.name) / "copy.db"
         try:
             back_up(database, copy)
         except BaseException:
@@ -33,7 +33,8 @@ def download() -> Response:
         logger.error("The backup for a download failed: {}", error)
         raise Problem("没能做出备份：磁盘满了，或者数据库有损坏。原因已经记在日志里。", 500) from None
     response = Response(_chunks(copy), mimetype="application/vnd.sqlite3")
-    response.headers.set("Content-Disposition", "attachment", filename=copy.name)
+    now = site().services.clock().astimezone(site().services.settings.timezone)
+    response.headers.set("Content-Disposition", "attachment", filename=f"dingning-{now:%Y-%m-%d-%H%M}.db")
     response.content_length = copy.stat().st_size
     response.call_on_close(folder.cleanup)
     return response

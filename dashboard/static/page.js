@@ -2,7 +2,8 @@
 "use strict";
 
 const PLACE = "dingning-place";
-const address = () => location.pathname + location.search;
+// The way back from a form escapes more characters than a link does.
+const address = () => `${location.pathname}?${new URLSearchParams(location.search)}`;
 
 // An arrow key changes a choice too, so by keyboard the form waits for Enter or its button.
 let byKeyboard = false;
@@ -19,21 +20,68 @@ addEventListener("change", ({ target }) => {
   target.reportValidity();
 });
 
-addEventListener("submit", ({ target }) => {
-  if (target.method === "post") sessionStorage.setItem(PLACE, JSON.stringify([address(), scrollY]));
+const controls = (within) =>
+  [...within.querySelectorAll("a, button, summary, select, textarea, input:not([type=hidden])")].filter(
+    (control) => !control.closest(".flashes"),
+  );
+
+const kindOf = (control) => `${control.form?.getAttribute("action")} ${control.name}`;
+const alike = (row, kind) => controls(row).filter((control) => kindOf(control) === kind);
+
+// The control that the last action came from. It may be gone or have moved, so its place is noted in three ways.
+let cameFrom = null;
+
+function placeOf(control) {
+  const row = control.parentElement.closest("[id]") ?? document.body;
+  const kind = kindOf(control);
+  return [row.id, kind, ...[alike(row, kind), controls(row), controls(document)].map((all) => all.indexOf(control))];
+}
+
+function focusBack() {
+  if (!cameFrom) return false;
+  const [id, kind, amongAlike, inRow, onPage] = cameFrom;
+  const [row, all] = [document.getElementById(id), controls(document)];
+  const control = (row && (alike(row, kind)[amongAlike] ?? controls(row)[inRow])) ?? all[onPage] ?? all.at(-1);
+  const shown = control.closest("details:not([open])")?.querySelector("summary") ?? control;
+  shown.focus({ preventScroll: !byKeyboard });
+  return true;
+}
+
+function dismiss(flash) {
+  flash.remove();
+  if (byKeyboard) focusBack();
+}
+
+addEventListener("submit", ({ target, submitter }) => {
+  if (target.method !== "post") return;
+  const used = target.contains(document.activeElement) ? document.activeElement : submitter;
+  if (used && !target.closest(".flashes")) cameFrom = placeOf(used);
+  sessionStorage.setItem(PLACE, JSON.stringify([address(), scrollY, cameFrom]));
 });
 
 addEventListener("click", (event) => {
   if (!event.target.matches("[data-close]")) return;
   event.preventDefault();
-  event.target.closest(".flash").remove();
+  dismiss(event.target.closest(".flash"));
+});
+
+// A result takes the focus, so that 撤销 is one Tab away. Esc, or a Tab past its end, gives the focus back.
+addEventListener("keydown", (event) => {
+  const flash = event.target.closest(".flashes .flash");
+  if (flash && event.key === "Escape") dismiss(flash);
+  const leaves = event.key === "Tab" && !event.shiftKey && event.target.matches(".flash:last-child [data-close]");
+  if (leaves && focusBack()) event.preventDefault();
 });
 
 // The row that an action came from may be gone, and then the address alone cannot lead back to it.
 addEventListener("load", () => {
-  const [from, top] = JSON.parse(sessionStorage.getItem(PLACE) ?? "[]");
+  const [from, top, used] = JSON.parse(sessionStorage.getItem(PLACE) ?? "[]");
   sessionStorage.removeItem(PLACE);
-  if (from === address()) scrollTo(0, top);
-  document.querySelector(".flashes button")?.closest(".flash").setAttribute("tabindex", "-1");
-  document.querySelector(".flash[tabindex]")?.focus({ preventScroll: true });
+  if (from === address()) {
+    scrollTo(0, top);
+    cameFrom = used;
+  }
+  const flash = document.querySelector(".flashes .flash");
+  flash?.setAttribute("tabindex", "-1");
+  flash?.focus({ preventScroll: true });
 });

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from tests.dashboard.live import TITLE, TOKEN, fits
+from tests.dashboard.live import GROUP, TITLE, TOKEN, fits
 from tests.standins.wechat import wait_until
 
 
@@ -23,6 +23,41 @@ def test_an_action_is_told_keeps_the_search_and_can_be_undone(live, page):
     fits(page, "undone")
 
 
+def test_the_keyboard_keeps_its_place(live, page):
+    live.say("li", "购物清单加上鸡蛋、牛奶、面包")
+    page.goto("/lists")
+    adding = page.locator("[name=items]")
+    for keys in (["Escape"], ["Tab"] * 3, ["Tab", "Tab", "Enter"]):
+        adding.fill(f"{keys[-1]}牌酱油")
+        adding.press("Enter")
+        expect(page.locator(".flash:focus")).to_contain_text(f"已加到购物清单：{keys[-1]}")
+        for key in keys:
+            page.keyboard.press(key)
+        expect(adding).to_be_focused()
+
+    page.goto("/chats")
+    page.get_by_role("link", name=f"设置：{TITLE}").click()
+    switch = page.get_by_role("switch", name="记账")
+    switch.press("Space")
+    expect(page.locator(".flash:focus")).to_contain_text("记账")
+    page.keyboard.press("Escape")
+    expect(switch).to_be_focused()
+
+
+def test_the_overview_tells_of_a_chat_that_refuses_until_that_is_dealt_with(live, page):
+    live.refuse_next()
+    live.server.say("zhang", "@叮咛\u2005我的提醒", GROUP, at=[live.server.self_id])
+    wait_until(lambda: page.goto("/") and page.get_by_role("alert").count())
+    expect(page.get_by_role("heading", level=1)).to_have_text("在运行，但有消息没送到")
+    expect(page.get_by_role("alert")).to_contain_text(f"发给「{TITLE}」的 1 条消息没送到")
+    expect(page.get_by_role("alert")).to_contain_text("平台拒收了")
+    fits(page, "refusing")
+    page.get_by_role("alert").get_by_role("link").click()
+    page.get_by_role("button", name="重发").click()
+    page.get_by_role("link", name="概览").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("运行正常")
+
+
 def test_a_dropped_link_and_a_restart(live, page):
     live.say("zhang", "明天下午3点提醒我开会")
     live.say("li", "明天下午4点提醒我吃药", group=None)
@@ -35,6 +70,7 @@ def test_a_dropped_link_and_a_restart(live, page):
     fits(page, "down")
     with page.expect_download() as download:
         page.get_by_role("button", name="下载备份").click()
+    assert download.value.suggested_filename.startswith("dingning-20")
     with closing(sqlite3.connect(download.value.path())) as copy:
         assert copy.execute("SELECT count(*) FROM reminders").fetchone() == (2,)
 
