@@ -52,6 +52,11 @@ function dismiss(flash) {
   if (byKeyboard) focusBack();
 }
 
+// The second half of a double click may land on the next page, where another row's button has moved into place.
+addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
+});
+
 addEventListener("submit", ({ target, submitter }) => {
   if (target.method !== "post") return;
   const used = target.contains(document.activeElement) ? document.activeElement : submitter;

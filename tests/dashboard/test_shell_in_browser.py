@@ -82,3 +82,19 @@ def test_a_dropped_link_and_a_restart(live, page):
     page.get_by_role("button", name="登录").click()
     expect(page.get_by_role("row").filter(has_text="开会")).to_contain_text(TITLE)
     expect(page.get_by_role("row").filter(has_text="吃药")).to_contain_text("李四（私聊）")
+
+
+def test_a_second_click_that_lands_on_the_next_page_does_nothing(live, page):
+    live.say("zhang", "明天下午3点提醒我开会")
+    live.say("zhang", "明天下午4点提醒我取件")
+    page.goto("/reminders")
+    page.get_by_role("button", name="取消").first.click()
+    expect(page.get_by_role("status")).to_contain_text("开会")
+    # A hand is slower than loopback, so the next row has moved under the pointer by now.
+    page.evaluate("addEventListener('submit', (event) => { event.preventDefault(); window.sent = true })")
+    page.get_by_role("button", name="取消").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    assert page.evaluate("window.sent") is None
+    page.get_by_role("button", name="取消").click()
+    assert page.evaluate("window.sent") is True
