@@ -68,7 +68,7 @@ PATHS = [
     "/chats/settings?chat=terminal:group:group0",
     "/reports",
     "/reports?view=person",
-    "/ledger",
+    "/ledger?q=",
     f"/ledger?{BOOK}",
     f"/ledger?{BOOK}&month=2025-06&import=7",
     f"/ledger?{BOOK}&q=商户499",

@@ -58,6 +58,8 @@ def why_not(ctx: Context, function: Function) -> str:
         return "这个请私聊我。"
     feature = function.feature
     if not ctx.services.switches.is_on(ctx.chat, feature.name, feature.default):
+        if ctx.screen:
+            return f"这里没有开启{feature.title}，什么都没有做。可以在「群和成员」里开启。"
         who = "你可以说" if ctx.role >= Role.CHAT_ADMIN else "管理员可以说"
         return f"这里没有开启{feature.title}，什么都没有做。{who}：开启{feature.title}"
     if ctx.role < function.role:

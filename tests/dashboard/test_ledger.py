@@ -235,3 +235,34 @@ def test_odd_addresses_get_an_answer(desk):
     got = {query: desk.client.get(f"/ledger?chat={desk.chat}&{query}").status_code for query in statuses}
     assert got == statuses
     assert {desk.get(chat=key).status_code for key in ("x", "a:group:\0", "local:private:nobody")} == {404}
+
+
+def test_entries_are_found_by_what_their_rows_show(client, zhang, li):
+    adds(zhang, "expense", 3000, "三月房租")
+    adds(li, "expense", 38.5, "Costa 咖啡")
+    adds(li, "expense", 20, "2号线地铁")
+    desk = Desk(client, zhang.bot, zhang.chat)
+    wanted = {
+        "3000": "1",
+        "￥3,000.00": "1",
+        "38.5元": "2",
+        "#3": "3",
+        "＃１": "1",
+        "李四": "32",
+        "2号线": "3",
+    }
+    wanted |= {"李四 costa": "2", "房租 三月": "1", "张三 咖啡": "", "%": "", "9" * 30: ""}
+    assert {q: "".join(re.findall(r'<tr id="entry-(\d)', desk.get(q=q).text)) for q in wanted} == wanted
+    assert "<b>58.50</b>" in desk.get(q="李四").text
+    assert desk.get(q="一 二 三 四 五 六").status_code == 400
+
+
+def test_a_book_that_is_switched_off_says_where_to_switch_it_on(client, bot, zhang):
+    desk = Desk(client, bot, zhang.chat)
+    adds(zhang, "expense", 20, "甲记")
+    assert "没有开启记账" not in desk.get().text
+    bot.member("boss", "王总", group=zhang.chat.id).says("关闭记账")
+    assert "没有开启记账" in desk.get().text
+    refusal = desk.post("/1", {"amount": "9"}).text
+    assert "什么都没有做。可以在「群和成员」里开启" in refusal
+    assert desk.entries("fen") == [2000]

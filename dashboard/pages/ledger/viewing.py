@@ -11,6 +11,7 @@ from dashboard.choosing import chosen_month, last_day, month_after, today
 from dashboard.forms import field_text
 from dashboard.guard import from_script
 from dashboard.pages.ledger.books import Book, all_books, chosen_book, last_written
+from dashboard.pages.ledger.searching import Search
 from dashboard.pages.ledger.wording import money
 from dashboard.paging import page_of, paged
 from dashboard.site import site
@@ -52,7 +53,7 @@ def _book(book: Book, words: str) -> str:
     # A search looks through every month, unless one is named.
     is_whole = (words or request.args.get("all")) and not request.args.get("month")
     month = None if is_whole else chosen_month(newest)
-    whole = Selection(book.chat, month, month and last_day(month), keyword=words)
+    whole = Search(book.chat, month, month and last_day(month), words=words)
     shown = replace(whole, category=category)
     entries = select(EntryRow).where(*shown.conditions())
     if category == UNCLASSIFIED:
