@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dashboard.names import chat_name, member_name
 from dashboard.site import site
-from storage.identity import Chat
+from storage.identity import OPERATOR, OPERATOR_NAME, Chat
 from storage.outbox import MAX_UNKNOWNS
 from storage.tables.base import Json
 from storage.tables.queues import Delivery, OutboxRow, Priority, RequestRow, Route
@@ -62,6 +62,13 @@ def recipient(chat: Chat, at_list: str, stored: str = "") -> str:
     return f"{names} · {chat_name(chat)}" if names else chat_name(chat)
 
 
+def asker(row: RequestRow) -> str:
+    """What the operator did in a member's name is not that member's word."""
+    who = recipient(row.chat, row.sender.id, row.message.get("sender_name", ""))
+    by_proxy = row.message.get("by_operator") and row.sender.id != OPERATOR
+    return f"{OPERATOR_NAME}替{who}" if by_proxy else who
+
+
 def cause(row: OutboxRow) -> str:
     if row.state in (Delivery.SENT, Delivery.SENDING, Delivery.WITHDRAWN):
         return ""
@@ -92,6 +99,17 @@ def verdict(row: RequestRow) -> Label:
 def function_title(name: str) -> str:
     function = site().registry.functions.get(name)
     return function.title if function else "已停用的功能"
+
+
+def outline(steps: list[Json]) -> list[list[Json]]:
+    """Each step that is worth a line, followed by those of its agents and tools that went well."""
+    lines: list[list[Json]] = []
+    for step in steps:
+        if lines and "." in step["name"] and step["status"] == "ok":
+            lines[-1].append(step)
+        else:
+            lines.append([step])
+    return lines
 
 
 def step_title(step: Json) -> str:

@@ -87,6 +87,21 @@ def test_steps_are_chinese_outside_their_folds(client, broken):
     assert not re.search("[A-Za-z{]", plain)
 
 
+def test_an_agents_own_steps_stay_in_the_fold(client, zhang):
+    zhang.says("记账 水费 30")
+    page = client.get("/requests/1").text
+    lines = re.findall(r'<li>\s*<span class="">(.+?)</span>', page)
+    assert lines == ["读这句话", "判断要办什么", "办理：记一笔已发生的账", "写好回复，排队发送"]
+    assert "tool.guess_category" in page
+
+
+def test_what_the_operator_did_in_a_members_name_is_not_shown_as_theirs(client, zhang):
+    zhang.says("记账 水费 30")
+    client.post(f"/ledger/add?chat={zhang.chat}", data={"amount": "9", "summary": "甲记", "payer": "zhang"})
+    askers = re.findall('data-label="来自">(.+?) ·', client.get("/requests").text)
+    assert askers == ["管理后台替张三", "张三"]
+
+
 def test_a_request_is_retried_once(client, bot, zhang, broken):
     assert "办好了" in post(client, "/requests/1/retry")
     assert "没有重办" in post(client, "/requests/1/retry")

@@ -63,7 +63,7 @@ class AddArgs(Args):
 
 
 @functions.add(
-    description="记一笔已发生的账，多笔就调用多次",
+    description="记一笔已发生的账。多笔就调用多次",
     examples=["昨天 星巴克 38", "午饭25 打车18.5", "记账 卖旧书得了45块5"],
     writes=_WRITES,
 )

@@ -53,7 +53,7 @@ class UpdateArgs(Pick):
 
 
 @functions.add(
-    description="改一笔账，默认刚记的",
+    description="改一笔账。默认刚记的",
     examples=["把上一笔改成35", "第3笔改成交通"],
     writes="改|错|换|应该|其实|不是|不对|更正|算|归|是|报销",
 )
@@ -158,7 +158,7 @@ def _corrected(ctx: Context, before: Entry, args: UpdateArgs) -> Entry:
 
 
 @functions.add(
-    description="删一笔账，默认刚记的",
+    description="删一笔账。默认刚记的",
     examples=["删除上一笔", "删除第3笔"],
     writes="删|撤|去掉|取消|不要|不算|作废|别记|不用记|划掉|记重",
 )
