@@ -60,5 +60,8 @@ def _undelivered() -> list[Undelivered]:
         .limit(_CHATS_SHOWN)
     )
     with services.database.read() as session:
-        found = [(session.get(OutboxRow, key), *rest) for *rest, key in session.execute(query).all()]
-    return [Undelivered(row.chat, messages, since, cause(row)) for row, messages, since in found if row]
+        return [
+            Undelivered(row.chat, messages, since, cause(row))
+            for messages, since, key in session.execute(query).all()
+            if since and (row := session.get(OutboxRow, key))
+        ]

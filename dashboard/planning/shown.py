@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import and_, select
+from sqlalchemy import and_, func, select
 
 from chinese import say_moment
 from dashboard.names import member_name
@@ -16,7 +16,7 @@ from services.reminders import Reminder, State
 from services.reminders.model import UNLISTED
 from storage.identity import Chat
 from storage.outbox import UNSENT
-from storage.tables.queues import OutboxRow
+from storage.tables.queues import Delivery, OutboxRow
 from storage.tables.records import RecordRow
 from storage.tables.reminders import NagRow, ReminderRow
 
@@ -56,6 +56,12 @@ def unsettled() -> dict[int, str]:
         OutboxRow.account.in_(accounts), OutboxRow.state.in_(UNSENT), OutboxRow.reminder_id.is_not(None)
     )
     reasons = {key: "没人回，还在叫" if waiting else "没办成，会再试" for key, waiting in nags}
+    lasts = select(func.max(OutboxRow.id)).where(OutboxRow.reminder_id.in_(select(NagRow.reminder_id)))
+    unheard = select(OutboxRow.reminder_id).where(
+        OutboxRow.id.in_(lasts.group_by(OutboxRow.reminder_id)),
+        OutboxRow.state.in_([Delivery.REFUSED, Delivery.FAILED]),
+    )
+    reasons |= {key: "没送到，可在「投递」里重发" for (key,) in database.rows(unheard)}
     return reasons | {key: "到点了，还没送到" for (key,) in database.rows(unsent)}
 
 

@@ -125,6 +125,20 @@ def test_one_that_insists_is_listed_and_can_be_stopped(client, post, bot, zhang)
     assert bot.wait(hours=1) == []
 
 
+def test_nobody_is_blamed_for_not_answering_what_never_arrived(client, post, bot, zhang):
+    zhang.says("10分钟后提醒我吃药，没回就再叫")
+    services = bot.services
+    services.firing.fire_due(services.reminders.get(1).next_at)
+    batch = services.outbox.next_batch(zhang.chat.account)
+    services.outbox.claim(batch)
+    services.outbox.settle(batch, Delivery.REFUSED, "muted")
+    assert "没送到，可在「投递」里重发" in client.get("/reminders").text
+    assert "机器人被禁言了" in client.get("/").text
+    _, [again] = post(f"/deliveries/{batch[0].id}/retry")
+    assert "吃药" in again
+    assert "没人回，还在叫" in client.get("/reminders").text
+
+
 def test_one_that_has_waited_for_days_is_listed_and_can_be_stopped(client, post, bot, zhang):
     zhang.says("10分钟后提醒我吃药")
     services = bot.services
