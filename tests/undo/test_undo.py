@@ -215,6 +215,7 @@ def test_noting_a_new_reminder_costs_no_statement(me, database, monkeypatch):
 
     seen = []
     event.listen(database.engine, "before_cursor_execute", lambda *call: seen.append(call[2]))
+    statements("明天7点提醒我起床")  # It stores the name, which the next request reads back into the cache.
     statements("明天8点提醒我取快递")
     noted = statements("明天9点提醒我开会")
     monkeypatch.setattr(changes.Changes, "noting", lambda self, wanted: nullcontext([]))
