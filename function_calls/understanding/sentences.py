@@ -1,4 +1,4 @@
-"""The labelled sentences from which the reader's weights are built. docs/functions.md has their format."""
+"""The labelled sentences from which the reader's weights are built. docs/features.md has their format."""
 
 import re
 from collections.abc import Iterator

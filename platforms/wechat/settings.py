@@ -44,7 +44,7 @@ class WeChatSettings(AccountSettings):
         if not self.host and sys.platform != "win32":
             raise PlatformError(
                 f"WeChat itself runs only on Windows. Set `host` of account {self.id!r} to the address of "
-                "a Windows machine that runs the WeChatFerry server; docs/platforms.md has the steps."
+                "a Windows machine that runs the WeChatFerry server; docs/platforms/wechat.md has the steps."
             )
 
     def connect(self, folder: Path) -> Platform:
