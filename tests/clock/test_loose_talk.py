@@ -39,6 +39,10 @@ def shop(bot, boss, zhang, li):
         ("请假 3.17 拔牙", "clock_excuse", "3月17日"),
         ("工作记录 卸货 矿泉水40箱", "fragment_record", "40箱"),
         ("封口机让我修好了，这个写日报里", "fragment_record", "封口机让我修好了"),
+        ("补卡 3.3 下班 18:05", "clock_makeup", "3月3日"),
+        ("2号那天爆单，我过来加了5个小时班，登记上呗", "clock_overtime", "3月2日"),
+        ("记一笔，上午打包发了一百二十单", "fragment_record", "一百二十单"),
+        ("早晨，返工啦，帮我打下卡", "clock_record", "上班打卡"),
         ("周一盘点加班俩小时", "clock_overtime", "3月2日"),
         ("周六加班4小时", "clock_overtime", "3月7日"),
         ("昨晚盘点弄完了，加班3小时，记一下", "clock_overtime", "3小时"),
@@ -75,10 +79,11 @@ def test_what_is_to_come_is_not_logged_as_done(shop, zhang):
     assert ("fragment_record", True) not in zhang.says("周五有人来修空调，记一下").calls
 
 
-def test_a_day_after_a_name_is_no_number(shop, boss, li):
+@pytest.mark.parametrize("text", ["李四13号的假批了", "13号那个请假我同意", "13号李四那个假批了"])
+def test_a_day_beside_a_matter_is_no_number(shop, boss, li, text):
     boss.says("开启请假审批")
     li.says("3月13日请假")
-    assert boss.says("李四13号的假批了").calls == [("clock_approve", True)]
+    assert boss.says(text).calls == [("clock_approve", True)]
 
 
 def test_a_reason_is_no_part_of_a_plan(shop, boss):
@@ -94,6 +99,8 @@ def test_a_reason_is_no_part_of_a_plan(shop, boss):
         ("给@李四 3.17排早班", "clock_plan_set", "3月17日"),
         ("后天早班没人，让李四上", "clock_plan_set", "3月6日"),
         ("最近早上客人少，早班调成9点到17点", "clock_shift_set", "09:00"),
+        ("看一下下礼拜一都是谁上班", "clock_plan", "3月9日"),
+        ("明天都谁当班儿", "clock_plan", "3月5日"),
         ("要发工资了，看下李四这个月出勤咋样", "clock_query", "李四 "),
     ],
 )

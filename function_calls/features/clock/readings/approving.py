@@ -26,6 +26,7 @@ _NUMBERS = lazy_pattern(
 )
 _COUNT = lazy_pattern(r"(?<![第\d])\d+[条个](?=[都全])")
 _MATTERS = {"make_up": "补卡|卡", "overtime": "加班", "field": "外勤", "trip": "出差", "leave": "假|调休"}
+_A_MATTER = "(?:.?假|[请休]|补?卡|加班|调休|出差|外勤)"
 _ALL = "全部|全都|所有|一律|统统|一起|一块|一键|剩下|其余|都|全"
 _TARGET = (
     rf"(?:{_WHO}++|{_DAY}++|[第#]?{_NUMBER}(?:[到至~-]\d+)?[号条个]?|{_ALL}|申请|这[条个]|{LEAVE_KIND}"
@@ -215,6 +216,7 @@ def _picks(u: Utterance, masked: str, start: int, end: int) -> dict[str, Any]:
         "date": days[0] if len(days) == 1 else None,
         # In 张三和李四都批, 都 is the two of them.
         "all": bool(re.search(_ALL, words)) and len(who) < 2,
+        "or_day": len(numbers) == 1 and bool(re.search(f"号{_WHO}*+[的那这个张条]{{0,3}}{_A_MATTER}", words)),
     }
     return {name: value for name, value in picks.items() if value}
 
@@ -248,7 +250,7 @@ def _dates_a_matter(u: Utterance, time: TimeExpression) -> bool:
     """13号那天 is a day, and so is that of 李四13号的假, where the name already says which request."""
     before, after = u.folded[: time.span[0]].rstrip("的 "), u.folded[time.span[1] :]
     is_named = before.endswith((MENTION_MARK, *(fold(name) for name in u.known_names() if name)))
-    matter = "[的那这个张条天]{0,3}(?:.?假|[请休]|补?卡|加班|调休|出差|外勤)"
+    matter = f"[的那这个张条天]{{0,3}}{_A_MATTER}"
     return time.text.endswith("号") and bool(
         re.match(f"[那当]天|{matter}" if is_named else "[那当]天", after)
     )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from chinese import Repeat, TimeExpression, parse_time
+from chinese import Day, Instant, Repeat, TimeExpression, parse_time
 from function_calls.arguments import Days, days_of
 from function_calls.features.clock.handlers.common import CLOCK_TOPIC
 from function_calls.features.clock.handlers.overtime import HOURS_QUESTION
@@ -61,6 +61,8 @@ def log(u: Utterance, heard: Heard) -> Reading | None:
         return _A_REPORT
     reasons = [time for part in heard.tagged("c") for time in u.times_in(part.start, part.end)]
     times = [time for time in said_times(u) if time not in reasons and not _is_vague(time)]
+    if not any(map(_names_a_day, times)):
+        times += [time for time in reasons if isinstance(time.value, Day)][:1]  # 8号那天爆单，加了5小时.
     return _logging(u, times, "，".join(heard.words("c")))
 
 
@@ -76,6 +78,10 @@ def cancel(u: Utterance, heard: Heard) -> Reading | None:
 @rules.hears("overtime.list")
 def show(u: Utterance, heard: Heard) -> Reading | None:
     return _listing(u) if is_about(u, "加.{0,8}班") else None
+
+
+def _names_a_day(time: TimeExpression) -> bool:
+    return not isinstance(time.value, Instant) or time.value.day_said
 
 
 def _is_vague(time: TimeExpression) -> bool:

@@ -9,7 +9,7 @@ from function_calls.understanding.readings import Heard
 from function_calls.understanding.utterance import TIME, Utterance
 from function_calls.understanding.words import clause_at, members_named, speaks_of
 
-TODAY = lazy_pattern("今[天日儿早晚].{0,2}|[早晚]上|[上中下]午")
+TODAY = lazy_pattern("今[天日儿早晚].{0,2}|[早晚]上|早晨|[上中下]午")
 LEAVE_KIND = "(?:陪产|产检|育儿|哺乳|护理|探亲|工伤|无薪|带薪|[事病年婚产丧])假|调休"
 _REMINDING = (
     f"提醒一?下?我|(?:^|,|{TIME}|记得|时候?|[再就前后])[叫喊]一?下?我|[卡到假]的?提醒|(?:[定设个]|{TIME}的?)闹[钟铃]"

@@ -10,7 +10,7 @@ from function_calls.arguments import days_of
 
 WEEK = "(?:周|星期|礼拜)"
 WEEKDAY = "[一二三四五六日天]"
-WHICH_WEEK = "(?:下下|[这本下上])个?"
+WHICH_WEEK = "(?:(?<![看查瞅问说]一)(?:下下|下)|[这本上])个?"
 _WEEKS_AHEAD = {"下下": 2, "下": 1, "上": -1}
 _NUMBERS = {sign: at for signs in ("一二三四五六日", "1234567") for at, sign in enumerate(signs)} | {"天": 6}
 _HALF_A_YEAR = timedelta(days=183)

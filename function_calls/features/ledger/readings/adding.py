@@ -62,7 +62,8 @@ def ordered(u: Utterance) -> Reading | None:
     )
     if not (is_ordered or (was_invited and not u.asks)) or _A_REMINDER.search(u.folded):
         return None
-    words = _words(u)
+    if _only_counts(u.alone(words := _words(u))) and u.intents.get("work.record", 0) > 0.5:
+        return None  # 记一笔，发了一百二十单 is for the daily report.
     reading = bills_in(u, words, is_ordered=True)
     is_named = len(words) <= 6 and keyword_category(words, EntryType.EXPENSE)
     is_set_off = opening and is_ordered and (opening.end() == u.end or (opening["gap"] and not u.asks))

@@ -67,6 +67,8 @@ class PickArgs(Args):
     who: Names = Field([], max_length=MOST_AT_ONCE, title="人数")
     matter: Matter | None = Field(None, title="类型")
     date: FutureTime | None = None
+    or_day: bool = False
+    """13号那个假 is the leave on the 13th, if no request has that number."""
     all: bool = False
     """Without it, words that fit several of a member's requests pick none."""
     among: list[int] = Field([], max_length=MOST_AT_ONCE, title="编号")
@@ -183,6 +185,9 @@ def _picked(ctx: Context, args: PickArgs, verb: str, owner: str | None = None) -
     ctx.services.directory.roster(ctx.chat)  # Names are looked up below, when the platform cannot be asked.
     whose, pending = _members(ctx, args.who), waiting(ctx, owner)
     numbers = args.numbers or (args.among if len(args.among) == 1 else [])
+    if args.or_day and numbers and requests_of(ctx).get(numbers[0]) is None:
+        on_that_day = [one for one in pending if any(day.day == numbers[0] for day in one.item.claim.days)]
+        pending, numbers = (on_that_day, []) if on_that_day else (pending, numbers)
     for number in numbers:
         if (request := requests_of(ctx).get(number)) is None:
             raise Refusal(f"没有申请 {number}，什么都没有改。说「待审批」可以看编号。")
