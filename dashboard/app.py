@@ -1,23 +1,26 @@
 """Puts the pages together, and serves them."""
 
-import pkgutil
 import secrets
 import threading
 from datetime import datetime
-from importlib import import_module
 from typing import Any
 
 from flask import Flask, Response
 from loguru import logger
 from waitress.server import BaseWSGIServer, create_server
 
-from dashboard import pages
 from dashboard.acting import Outcomes
 from dashboard.choosing import month_after
 from dashboard.forms import Once, back_url
 from dashboard.guard import Guard
 from dashboard.names import chat_name, member_name
 from dashboard.nav import menu, menu_tabs
+from dashboard.pages import attendance, calendar_feed, health, ledger, outcomes, reports
+from dashboard.pages.chats import listing as chats
+from dashboard.pages.chats import settings as chat_settings
+from dashboard.pages.overview import backup, status
+from dashboard.pages.planning import agenda, lists, reminders, tasks
+from dashboard.pages.traffic import deliveries, requests, trial
 from dashboard.paging import page_url, url_with
 from dashboard.problems import channel_for, install_problems
 from dashboard.settings import DashboardSettings
@@ -27,6 +30,25 @@ from services.feeds import without_keys
 
 MAX_UPLOAD = 51 * 2**20
 
+_PAGES = (
+    status,
+    backup,
+    reminders,
+    tasks,
+    lists,
+    agenda,
+    chats,
+    chat_settings,
+    attendance,
+    reports,
+    ledger,
+    deliveries,
+    requests,
+    trial,
+    outcomes,
+    calendar_feed,
+    health,
+)
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
@@ -39,7 +61,7 @@ _HEADERS = {
 def create_app(site: Site, token: str) -> Flask:
     app = Flask(__name__)
     app.extensions["dingning"] = site
-    app.extensions["outcomes"] = outcomes = Outcomes()
+    app.extensions["outcomes"] = kept = Outcomes()
     app.config.update(
         SECRET_KEY=secrets.token_bytes(32),  # A restart ends every login.
         SESSION_COOKIE_NAME="dingning",
@@ -48,10 +70,8 @@ def create_app(site: Site, token: str) -> Flask:
     )
     Guard(token).install(app)
     Once().install(app)
-    for module in pkgutil.iter_modules(pages.__path__, f"{pages.__name__}."):
-        blueprint = getattr(import_module(module.name), "blueprint", None)
-        if blueprint and blueprint.name not in app.blueprints:
-            app.register_blueprint(blueprint)
+    for page in _PAGES:
+        app.register_blueprint(page.blueprint)
 
     def local(moment: datetime | None) -> str:
         return f"{moment.astimezone(site.services.settings.timezone):%Y-%m-%d %H:%M:%S}" if moment else "—"
@@ -67,7 +87,7 @@ def create_app(site: Site, token: str) -> Flask:
         menu=menu,
         menu_tabs=menu_tabs,
         back_url=back_url,
-        outcome_of=outcomes.shown.get,
+        outcome_of=kept.shown.get,
     )
     app.after_request(_add_headers)
     install_problems(app)

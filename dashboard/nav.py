@@ -1,4 +1,4 @@
-"""The menu. A page is in it once the blueprint of its name has a `show`."""
+"""The menu. Each name is that of a blueprint, and leads to its `show`."""
 
 from typing import NamedTuple
 
@@ -29,8 +29,7 @@ def menu() -> list[Link]:
 
 
 def menu_tabs() -> list[Link]:
-    links = _links(_TABS.get(_section(), {}), _page())
-    return links if len(links) > 1 else []
+    return _links(_TABS.get(_section(), {}), _page())
 
 
 def page_home() -> str:
@@ -41,7 +40,7 @@ def page_home() -> str:
 
 
 def _page() -> str:
-    """The blueprints `ledger_imports` and `ledger.imports` belong to `ledger`."""
+    """The blueprints `chats_settings` and `ledger.imports` belong to `chats` and `ledger`."""
     return (request.blueprint or "").replace(".", "_").partition("_")[0]
 
 
@@ -50,8 +49,4 @@ def _section() -> str:
 
 
 def _links(pages: dict[str, str], current: str) -> list[Link]:
-    return [
-        Link(label, url_for(f"{name}.show"), name == current)
-        for name, label in pages.items()
-        if f"{name}.show" in current_app.view_functions
-    ]
+    return [Link(label, url_for(f"{name}.show"), name == current) for name, label in pages.items()]

@@ -1,1 +1,1 @@
-"""Every module or package here that has a `blueprint` is served. nav.py names those in the menu."""
+"""One module or folder for each part of the site. app.py serves them, and nav.py names those in the menu."""

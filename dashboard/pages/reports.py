@@ -31,10 +31,10 @@ _MAX_NAMED = 10
 def show() -> str:
     groups = _groups()
     if (chat := chosen_chat(groups)) is None:
-        return render_template("reports.html", chat=None)
+        return render_template("reports/layout.html", chat=None)
     by_person = field_text("view") == "person"
     return render_template(
-        "reports_person.html" if by_person else "reports_day.html",
+        "reports/person.html" if by_person else "reports/day.html",
         chat=chat,
         groups={str(group): chat_name(group) for group in groups},
         is_on=_is_on(chat),

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from dashboard.app import MAX_UPLOAD, create_app
-from dashboard.cures import PLATFORMS, troubles
+from dashboard.pages.overview.cures import PLATFORMS, troubles
 from dashboard.site import Site
 from runtime.health.onsets import Onsets
 from services.monitor import AccountStatus, Ailment, Status, Work

@@ -6,10 +6,10 @@ from sqlalchemy import select
 
 from dashboard.choosing import today
 from dashboard.forms import back, field_text
+from dashboard.pages.planning import doing, finding
+from dashboard.pages.planning.doing import ID, back_or_again, change
+from dashboard.pages.planning.shown import IS_FINISHED, IS_TASK, TASKS, ShownTask, when
 from dashboard.paging import paged
-from dashboard.planning import doing, finding
-from dashboard.planning.doing import ID, back_or_again, change
-from dashboard.planning.shown import IS_FINISHED, IS_TASK, TASKS, ShownTask, when
 from dashboard.site import site
 from function_calls.spec import call
 from storage.tables.records import RecordRow

@@ -8,10 +8,10 @@ from sqlalchemy import func, select
 from sqlalchemy.exc import DBAPIError
 
 from dashboard.choosing import today
-from dashboard.cures import PLATFORMS, troubles
-from dashboard.pages.backup import latest_backup
+from dashboard.pages.overview.backup import latest_backup
+from dashboard.pages.overview.cures import PLATFORMS, troubles
+from dashboard.pages.traffic.wording import cause
 from dashboard.site import site
-from dashboard.traffic_words import cause
 from services.monitor import WINDOW
 from storage.identity import Chat
 from storage.outbox import STILL_WANTED

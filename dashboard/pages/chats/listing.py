@@ -9,8 +9,8 @@ from flask.typing import ResponseReturnValue
 from chinese import fold
 from dashboard.acting import act
 from dashboard.forms import back, field_text
-from dashboard.known_chats import asked_chat, known_chats, known_name
 from dashboard.names import member_name
+from dashboard.pages.chats.finding import asked_chat, known_chats, known_name
 from dashboard.paging import Page, page_of
 from dashboard.site import Problem, site
 from function_calls.spec import call
@@ -62,7 +62,7 @@ def show() -> str:
     new = [chat for chat in shut if chat.is_group and access.switched(chat) is None][:5]
     page = page_of([*new, *filter(access.allows, chats), *(chat for chat in shut if chat not in new)])
     return render_template(
-        "chats.html",
+        "chats/listing.html",
         page=Page([door(chat) for chat in page.rows], page.number, page.has_next),
         is_private=view == "private",
         accounts=[(key, access.admins(key), access.binding_code(key)) for key in site().accounts],

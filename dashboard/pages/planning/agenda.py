@@ -6,9 +6,9 @@ from flask import Blueprint, render_template
 
 from dashboard.choosing import chosen_month, last_day, today
 from dashboard.forms import field_text
+from dashboard.pages.planning import finding
+from dashboard.pages.planning.month import Agenda
 from dashboard.paging import PAGE_SIZE, page_number, page_of
-from dashboard.planning import finding
-from dashboard.planning.month import Agenda
 from dashboard.site import Problem, site
 
 blueprint = Blueprint("agenda", __name__, url_prefix="/agenda")

@@ -6,11 +6,11 @@ from flask import Blueprint, abort, flash, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from dashboard import traffic_words
 from dashboard.forms import back
+from dashboard.pages.traffic import wording
+from dashboard.pages.traffic.searching import deliveries_sought
 from dashboard.paging import paged
 from dashboard.site import site
-from dashboard.traffic_search import deliveries_sought
 from storage.outbox import MAY_DISMISS, MAY_RETRY, STILL_WANTED, TROUBLED, stored_file
 from storage.tables.queues import Delivery, OutboxRow
 
@@ -27,7 +27,7 @@ def show() -> str:
     allowed = select(OutboxRow.id, MAY_RETRY.label("retry"), MAY_DISMISS.label("dismiss"))
     may = site().services.database.rows(allowed.where(OutboxRow.id.in_([row.id for row in page.rows])))
     return render_template(
-        "deliveries.html", page=page, may={row.id: row for row in may}, words=traffic_words
+        "traffic/deliveries.html", page=page, may={row.id: row for row in may}, words=wording
     )
 
 

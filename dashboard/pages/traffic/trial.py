@@ -7,14 +7,14 @@ from collections.abc import Mapping
 
 from flask import Blueprint, render_template, request
 
-from dashboard import traffic_words
 from dashboard.acting import naming
 from dashboard.choosing import chosen_chat
 from dashboard.forms import field_text
 from dashboard.names import chat_name
+from dashboard.pages.traffic import wording
+from dashboard.pages.traffic.searching import known_chats
 from dashboard.rehearsal import Rehearsal
 from dashboard.site import Problem, site
-from dashboard.traffic_search import known_chats
 from platforms.messages import Mention, Message
 from services.access import Role
 from storage.identity import OPERATOR, Chat
@@ -30,7 +30,7 @@ def show() -> str:
     services = site().services
     chats = [chat for chat in known_chats() if chat.id != OPERATOR]
     if (chat := chosen_chat(chats)) is None:
-        return render_template("trial.html", chat=None)
+        return render_template("traffic/trial.html", chat=None)
     known = services.directory.known_members(chat)
     members, text = naming(chat, known), field_text("text")
     member_id = field_text("member") or next(iter(members), "")
@@ -40,7 +40,7 @@ def show() -> str:
         raise Problem(f"一次最多试 {_MAX_SENTENCE} 个字。")
     member = chat.member(member_id)
     return render_template(
-        "trial.html",
+        "traffic/trial.html",
         chats={str(one): chat_name(one) for one in chats},
         chat=chat,
         members=members,
@@ -52,7 +52,7 @@ def show() -> str:
         awaits_binding=services.access.awaits_binding(chat.account),
         rehearsal=_rehearse(chat, member_id, known[member_id], text, members) if text else None,
         functions=site().registry.functions,
-        words=traffic_words,
+        words=wording,
     )
 
 

@@ -9,9 +9,9 @@ from flask.typing import ResponseReturnValue
 from chinese import fold
 from dashboard.acting import act
 from dashboard.forms import back, field_text
-from dashboard.known_chats import asked_chat
 from dashboard.names import member_name
-from dashboard.pages.chats import door
+from dashboard.pages.chats.finding import asked_chat
+from dashboard.pages.chats.listing import door
 from dashboard.paging import page_of
 from dashboard.site import Problem, site
 from function_calls.spec import FunctionCall, call
@@ -73,7 +73,7 @@ def show() -> str:
     wanted = fold(field_text("q"))
     people = _people(chat) if chat.is_group else []
     return render_template(
-        "chats_settings.html",
+        "chats/settings.html",
         door=door(chat),
         switches=_switches(chat),
         quiet=services.timetable.quiet_hours(chat),

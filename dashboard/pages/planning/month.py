@@ -8,7 +8,7 @@ from operator import attrgetter
 from flask import url_for
 from sqlalchemy import select
 
-from dashboard.planning.shown import (
+from dashboard.pages.planning.shown import (
     IS_FINISHED,
     IS_LISTED,
     IS_TASK,

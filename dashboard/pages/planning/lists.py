@@ -8,10 +8,10 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import and_, func, select
 
 from dashboard.forms import back, field_text
+from dashboard.pages.planning import doing, finding
+from dashboard.pages.planning.doing import ID, back_or_again, change
+from dashboard.pages.planning.finding import Searchable
 from dashboard.paging import Page, page_number
-from dashboard.planning import doing, finding
-from dashboard.planning.doing import ID, back_or_again, change
-from dashboard.planning.finding import Searchable
 from dashboard.site import Problem, site
 from function_calls.features.lists.lines import Line, title
 from function_calls.spec import call

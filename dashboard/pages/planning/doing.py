@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from dashboard.acting import OUTCOME, Outcome, act, naming, outcomes
 from dashboard.forms import back, back_url, field_text
 from dashboard.names import member_name
-from dashboard.planning.finding import asked_chat, open_chats
+from dashboard.pages.planning.finding import asked_chat, open_chats
 from dashboard.site import Problem, site
 from function_calls.spec import FunctionCall
 from storage.identity import EVERYONE, Chat, Member

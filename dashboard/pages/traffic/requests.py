@@ -8,11 +8,11 @@ from flask.typing import ResponseReturnValue
 from loguru import logger
 from sqlalchemy import Text, cast, select
 
-from dashboard import traffic_words
 from dashboard.forms import back
+from dashboard.pages.traffic import wording
+from dashboard.pages.traffic.searching import requests_sought
 from dashboard.paging import paged
 from dashboard.site import site
-from dashboard.traffic_search import requests_sought
 from function_calls.addressing import without_name
 from function_calls.second_tries import Unsafe, admit_again, obstacle
 from function_calls.understanding.explaining import explain
@@ -49,13 +49,13 @@ def show() -> str:
     request_text = without_name(sentence, services.settings.name)
     reading = explain(request_text, now, site().registry, services.workdays) if sentence else None
     as_json = partial(json.dumps, ensure_ascii=False)
-    return _render("requests.html", page=paged(query), reading=reading, as_json=as_json)
+    return _render("traffic/requests.html", page=paged(query), reading=reading, as_json=as_json)
 
 
 @blueprint.get("/<int:request_id>")
 def one(request_id: int) -> str:
     row, replies = find_request(site().services.database, request_id) or abort(404)
-    return _render("request.html", row=row, replies=replies)
+    return _render("traffic/request.html", row=row, replies=replies)
 
 
 @blueprint.post(f"{_ROW}/retry")
@@ -70,7 +70,7 @@ def retry(request_id: int) -> ResponseReturnValue:
         site().router.prepare(again).run()
     _set_aside(request_id)
     if row := services.inbox.get(again.id):
-        verdict, reply = traffic_words.verdict(row), without_keys(row.reply or "")[:200]
+        verdict, reply = wording.verdict(row), without_keys(row.reply or "")[:200]
         flash(
             f"重办的结果：{verdict.text}。给对方的回复：\n{reply}",
             "problem" if verdict.tone == "warn" else "message",
@@ -94,4 +94,4 @@ def _set_aside(request_id: int) -> None:
 
 def _render(template: str, **values: object) -> str:
     why_not = partial(obstacle, site().services, site().registry)
-    return render_template(template, routes=_ROUTES, words=traffic_words, obstacle=why_not, **values)
+    return render_template(template, routes=_ROUTES, words=wording, obstacle=why_not, **values)

@@ -8,10 +8,10 @@ from sqlalchemy import select
 
 from dashboard.choosing import today
 from dashboard.forms import back, field_text
+from dashboard.pages.planning import doing, finding
+from dashboard.pages.planning.doing import ID, back_or_again, change
+from dashboard.pages.planning.shown import IS_LISTED, REMINDERS, ShownReminder, unsettled, when
 from dashboard.paging import paged
-from dashboard.planning import doing, finding
-from dashboard.planning.doing import ID, back_or_again, change
-from dashboard.planning.shown import IS_LISTED, REMINDERS, ShownReminder, unsettled, when
 from dashboard.site import Problem, site
 from function_calls.spec import call
 from services.reminders import State
@@ -41,7 +41,9 @@ def show() -> str:
     query = select(ReminderRow).where(which, IS_LISTED, REMINDERS.matching())
     page = paged(query.order_by(ReminderRow.next_at.nulls_first(), ReminderRow.id))
     shown = [ShownReminder.of(row) for row in page.rows]
-    return render_template("reminders.html", page=page, shown=shown, resting=_RESTING, reasons=reasons)
+    return render_template(
+        "planning/reminders.html", page=page, shown=shown, resting=_RESTING, reasons=reasons
+    )
 
 
 @blueprint.get("/new")

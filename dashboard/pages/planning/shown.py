@@ -8,7 +8,7 @@ from sqlalchemy import and_, func, select
 
 from chinese import say_moment
 from dashboard.names import member_name
-from dashboard.planning.finding import Searchable
+from dashboard.pages.planning.finding import Searchable
 from dashboard.site import site
 from function_calls.features.tasks.model import Task
 from function_calls.timed.wording import say_length, say_repeat

@@ -1,0 +1,1 @@
+"""群和成员: every chat, and the settings of one."""

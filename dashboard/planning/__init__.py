@@ -1,1 +1,0 @@
-"""What the pages for reminders, tasks, lists and the calendar share."""
