@@ -3,8 +3,8 @@
 from datetime import date, datetime, time
 
 WEEKDAY_NAMES = "一二三四五六日"
+NEAR_DAYS = {-2: "前天", -1: "昨天", 0: "今天", 1: "明天", 2: "后天"}
 
-_NEAR_DAYS = {-2: "前天", -1: "昨天", 0: "今天", 1: "明天", 2: "后天"}
 _PARTS_UNTIL = (
     (5, "凌晨"),
     (9, "早上"),
@@ -28,7 +28,7 @@ def say_date(day: date, today: date) -> str:
 def say_day(day: date, today: date) -> str:
     """明天（3月3日 周二）, or 3月10日（周二）."""
     written, weekday = say_date(day, today), f"周{WEEKDAY_NAMES[day.weekday()]}"
-    near = _NEAR_DAYS.get((day - today).days)
+    near = NEAR_DAYS.get((day - today).days)
     return f"{near}（{written} {weekday}）" if near else f"{written}（{weekday}）"
 
 

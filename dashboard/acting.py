@@ -16,18 +16,16 @@ from dataclasses import dataclass, field
 from flask import current_app, flash
 
 from dashboard.names import member_name
-from dashboard.recent import Recent
 from dashboard.site import Problem, site
 from function_calls.journal import Entry, dump
 from function_calls.screen import Screen
 from function_calls.spec import OFFER, FunctionCall, OpenQuestion
 from platforms.messages import Mention, Message
+from platforms.recent import Recent
 from storage.files import File
 from storage.identity import OPERATOR, Chat, Member
 
 MAX_SENTENCE = 4000
-OUTCOME = "outcome"
-"""The category of a flash that holds an outcome's key. A cookie has no room for the outcome itself."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +47,8 @@ class Outcome:
 
 @dataclass
 class Outcomes:
-    shown: Recent[Outcome] = field(default_factory=lambda: Recent(200))
-    files: Recent[File] = field(default_factory=lambda: Recent(3))
+    shown: Recent[str, Outcome] = field(default_factory=lambda: Recent(200))
+    files: Recent[str, File] = field(default_factory=lambda: Recent(3))
 
 
 def outcomes() -> Outcomes:
@@ -102,11 +100,16 @@ def act(
     site().router.prepare(request, screen).run()
     outcome = _outcome(key, request.id, screen)
     if screen.file:
-        outcomes().files.setdefault(key, screen.file)
+        outcomes().files.remember(key, screen.file)
     if show:
-        outcomes().shown.setdefault(key, outcome)
-        flash(key, OUTCOME)
+        show_outcome(outcome)
     return outcome
+
+
+def show_outcome(outcome: Outcome) -> None:
+    """On the next page. A cookie has no room for the outcome itself, so the flash holds its key."""
+    outcomes().shown.remember(outcome.key, outcome)
+    flash(outcome.key, "outcome")
 
 
 def naming(chat: Chat, member_ids: Iterable[str]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from flask import Flask, Response
 from loguru import logger
 from waitress.server import BaseWSGIServer, create_server
 
+from chinese.wording import WEEKDAY_NAMES
 from dashboard.acting import Outcomes
 from dashboard.choosing import month_after
 from dashboard.forms import Once, back_url
@@ -84,6 +85,7 @@ def create_app(site: Site, token: str) -> Flask:
         page_url=page_url,
         url_with=url_with,
         month_after=month_after,
+        weekday_names=WEEKDAY_NAMES,
         menu=menu,
         menu_tabs=menu_tabs,
         back_url=back_url,

@@ -16,8 +16,11 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.wrappers import Response as AnyResponse
 
 from dashboard.nav import page_home
-from dashboard.recent import Recent
 from platforms.messages import storable
+from platforms.recent import Recent
+
+ROW_ID = f"int(max={2**63 - 1})"
+"""A route's converter for a row's id. The database would fail on a larger number."""
 
 _REMEMBERED = 500
 _OUR_PATH = re.compile(r"/(?![/\\])[!-~]{0,4000}")
@@ -26,6 +29,11 @@ _OUR_PATH = re.compile(r"/(?![/\\])[!-~]{0,4000}")
 def field_text(name: str, default: str = "") -> str:
     """A field of the form or the query, trimmed, and fit to be stored."""
     return storable(request.form.get(name, request.args.get(name, default))).strip()
+
+
+def field_lines(name: str) -> str:
+    """A browser sends each line break as two characters, though its `maxlength` counts one."""
+    return field_text(name).replace("\r\n", "\n")
 
 
 def here() -> str:
@@ -62,7 +70,7 @@ class Once:
     """A form that comes again with the same values waits for its first sending, and gets that answer."""
 
     def __init__(self) -> None:
-        self._sendings: Recent[_Sending] = Recent(_REMEMBERED)
+        self._sendings: Recent[str, _Sending] = Recent(_REMEMBERED)
 
     def install(self, app: Flask) -> None:
         app.before_request(self._begin)

@@ -11,7 +11,7 @@ from flask import Flask, abort, make_response, redirect, render_template, reques
 from flask.typing import ResponseReturnValue
 
 from dashboard.forms import back, here
-from dashboard.recent import Recent
+from platforms.recent import Recent
 
 LOGIN_LIFE_S = 12 * 3600
 FREE_GUESSES = 10
@@ -28,7 +28,7 @@ class Guard:
         self._monotonic = monotonic
         self._wrong: dict[str | None, tuple[int, float]] = {}
         """By address: how many guesses were wrong, and when the last was."""
-        self._logins: Recent[float] = Recent(_MOST_LOGINS)
+        self._logins: Recent[str, float] = Recent(_MOST_LOGINS)
         """When each ends. A cookie that is not here opens nothing, however well it is signed."""
         self._lock = threading.Lock()
 
@@ -65,11 +65,11 @@ class Guard:
         if not self._is_signed_in():  # Or the forms in the operator's other tabs would be spoilt.
             session.clear()
             session.update(login=secrets.token_urlsafe(), csrf=secrets.token_urlsafe())
-            self._logins.setdefault(session["login"], self._monotonic() + LOGIN_LIFE_S)
+            self._logins.remember(session["login"], self._monotonic() + LOGIN_LIFE_S)
         return back()
 
     def _logout(self) -> ResponseReturnValue:
-        self._logins.drop(session.get("login", ""))
+        self._logins.forget(session.get("login", ""))
         session.clear()
         return redirect(url_for("login"), 303)
 

@@ -1,4 +1,4 @@
-"""What is kept of the latest messages, for a quote or a recall that carries only an id."""
+"""The latest few of something, such as the messages that a quote or a recall may name by id alone."""
 
 import threading
 from collections import OrderedDict
@@ -14,7 +14,7 @@ class Recent(Generic[Key, Value]):
     def __init__(self, size: int) -> None:
         self._size = size
         self._values: OrderedDict[Key, Value] = OrderedDict()
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def get(self, key: Key) -> Value | None:
         return self._values.get(key)
@@ -24,6 +24,14 @@ class Recent(Generic[Key, Value]):
             self._values[key] = value
             if len(self._values) > self._size:
                 self._values.popitem(last=False)
+
+    def setdefault(self, key: Key, value: Value) -> Value:
+        """Threads that come with one key all get the first one's value."""
+        with self._lock:
+            if key in self._values:
+                return self._values[key]
+            self.remember(key, value)
+            return value
 
     def forget(self, key: Key) -> None:
         with self._lock:

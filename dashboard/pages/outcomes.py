@@ -27,7 +27,7 @@ def answer(key: str) -> ResponseReturnValue:
     asked, place = _shown(key), request.form.get("answer", -1, type=int)
     if not 0 <= place < len(asked.answers):
         raise Problem("没有这个选项。")
-    outcomes().shown.drop(key)
+    outcomes().shown.forget(key)
     act(asked.chat, asked.answers[place][1], asked.sender, tell=asked.tell, notice=asked.notice)
     return back()
 

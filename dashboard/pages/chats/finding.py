@@ -1,32 +1,27 @@
 """Every chat that the bot knows of, enabled or not."""
 
-from sqlalchemy import select
-
+from dashboard.choosing import chat_by_key, chats_in, met_chats
 from dashboard.forms import field_text
 from dashboard.names import chat_name
-from dashboard.site import Problem, site
+from dashboard.site import site
 from storage.identity import Chat
 from storage.tables.reminders import ReminderRow
 
 
-def known_chats() -> list[Chat]:
-    """Those that asked for something last come first. A reminder outlives the request that set it."""
+def every_chat() -> list[Chat]:
+    """Those that asked for something last come first."""
     services = site().services
     chats = [
-        *services.inbox.chats(),
-        *services.directory.groups(),
+        *met_chats(),
         *services.knocks.chats(),
         *services.access.named_chats(),
-        *(chat for (chat,) in services.database.rows(select(ReminderRow.chat).distinct())),
+        *chats_in(ReminderRow.chat),
     ]
     return [chat for chat in dict.fromkeys(chats) if chat.account in site().accounts]
 
 
 def asked_chat() -> Chat:
-    key = field_text("chat")
-    if chat := next((chat for chat in known_chats() if str(chat) == key), None):
-        return chat
-    raise Problem("没有这个聊天。", 404)
+    return chat_by_key(field_text("chat"), every_chat(), "没有这个聊天。")
 
 
 def known_name(chat: Chat) -> str:

@@ -10,7 +10,7 @@ from chinese import fold
 from dashboard.acting import act
 from dashboard.forms import back, field_text
 from dashboard.names import member_name
-from dashboard.pages.chats.finding import asked_chat, known_chats, known_name
+from dashboard.pages.chats.finding import asked_chat, every_chat, known_name
 from dashboard.paging import Page, page_of
 from dashboard.site import Problem, site
 from function_calls.spec import call
@@ -51,7 +51,7 @@ def door(chat: Chat) -> Door:
 @blueprint.get("")
 def show() -> str:
     access, wanted, view = site().services.access, fold(field_text("q")), field_text("view")
-    chats = [chat for chat in known_chats() if chat.is_group == (view != "private")]
+    chats = [chat for chat in every_chat() if chat.is_group == (view != "private")]
     if wanted:
         chats = [chat for chat in chats if wanted in fold(known_name(chat)) or wanted == fold(chat.id)]
     # A group that has just written is what the operator came for, but it must not bury those in use.

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from chinese import fold
 from dashboard.acting import act
-from dashboard.forms import back, field_text
+from dashboard.forms import back, field_lines, field_text
 from dashboard.names import member_name
 from dashboard.pages.chats.finding import asked_chat
 from dashboard.pages.chats.listing import door
@@ -45,21 +45,16 @@ def _needed(name: str) -> str:
     return text
 
 
-def _lines(name: str) -> str:
-    """A browser sends each line break as two characters, though its `maxlength` counts one."""
-    return field_text(name).replace("\r\n", "\n")
-
-
 _SETTINGS: dict[str, Callable[[], FunctionCall]] = {
     "kind": lambda: call("group_kind", kind=field_text("kind")),
     "feature": lambda: call("feature_switch", features=[field_text("title")], on=field_text("on") == "1"),
     "quiet": lambda: call("quiet_hours_set", start=_needed("start"), end=_needed("end")),
     "quiet-off": lambda: call("quiet_hours_set", off=True),
-    "welcome": lambda: call("welcome_set", text=_lines("text"), off=not field_text("text")),
+    "welcome": lambda: call("welcome_set", text=field_lines("text"), off=not field_text("text")),
     "city": lambda: call(
         "weather_city_set", city=field_text("city"), clear=not field_text("city"), for_chat=True
     ),
-    "persona": lambda: call("chat_persona", persona=_lines("persona")),
+    "persona": lambda: call("chat_persona", persona=field_lines("persona")),
     "model": lambda: call("chat_model", name=_needed("model")),
     "history": lambda: call("chatlog_set", days=_needed("days")),
     "history-off": lambda: call("chatlog_set", on=False),

@@ -7,7 +7,7 @@ from dataclasses import replace
 from flask import Blueprint, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from dashboard.acting import OUTCOME, Outcome, act, outcomes
+from dashboard.acting import Outcome, act, show_outcome
 from dashboard.choosing import today
 from dashboard.forms import back, back_url, field_text
 from dashboard.pages.ledger.books import Book, chosen_book
@@ -177,5 +177,4 @@ def _show(book: Book, outcome: Outcome, corrected: Sequence[int] = ()) -> None:
         calls = [call("ledger_teach", keyword=one.keyword, category=one.category) for one in lessons]
         label = f"这 {sum(one.entries for one in lessons)} 笔也改，以后都这样分"
         outcome = replace(outcome, answers=[(label, calls)])
-    outcomes().shown.setdefault(outcome.key, replace(outcome, text="\n".join(lines)))
-    flash(outcome.key, OUTCOME)
+    show_outcome(replace(outcome, text="\n".join(lines)))

@@ -3,19 +3,16 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from flask import flash, request, url_for
+from flask import request, url_for
 from flask.typing import ResponseReturnValue
 
-from dashboard.acting import OUTCOME, Outcome, act, naming, outcomes
+from dashboard.acting import Outcome, act, naming, show_outcome
 from dashboard.forms import back, back_url, field_text
 from dashboard.names import member_name
-from dashboard.pages.planning.finding import asked_chat, open_chats
+from dashboard.pages.planning.finding import open_chats, picked_chat
 from dashboard.site import Problem, site
 from function_calls.spec import FunctionCall
 from storage.identity import EVERYONE, Chat, Member
-
-ID = "int(max=9223372036854775807)"
-"""The converter of a row's id in a route."""
 
 
 def change(
@@ -31,8 +28,7 @@ def change(
     lines = [line for line in outcome.text.splitlines() if not line.startswith(("回复「", "做完回「"))]
     if outcome.can_undo and (member or not chat.is_group):
         lines.insert(0, f"已替{member_name(outcome.sender, chat)}办好，给对方的消息是：")
-    outcomes().shown.setdefault(outcome.key, replace(outcome, text="\n".join(lines)))
-    flash(outcome.key, OUTCOME)
+    show_outcome(replace(outcome, text="\n".join(lines)))
     return outcome
 
 
@@ -53,7 +49,7 @@ def members_of(chat: Chat) -> dict[str, str]:
 
 
 def posted_chat() -> Chat:
-    if (chat := asked_chat(open_chats())) is None:
+    if (chat := picked_chat(open_chats())) is None:
         raise Problem("请先选一个聊天。")
     return chat
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from flask import g, request
-from sqlalchemy import ColumnElement, SQLColumnExpression, Text, and_, cast, or_, select, true
+from sqlalchemy import ColumnElement, SQLColumnExpression, Text, and_, cast, or_, true
 
 from chinese import fold
+from dashboard.choosing import chat_by_key, chats_in, met_chats
 from dashboard.forms import field_text
 from dashboard.names import chat_name
-from dashboard.site import Problem, site
+from dashboard.site import site
 from storage.identity import Chat, Member
 from storage.tables.records import RecordRow
 from storage.tables.reminders import ReminderRow
@@ -21,32 +22,27 @@ _MOST_NAMESAKES = 500
 _MOST_SOUGHT_BY_ID = 3
 
 
-def known_chats() -> dict[Chat, str]:
+def searchable_chats() -> dict[Chat, str]:
     """With their names, groups first."""
-    if "known_chats" not in g:
-        services = site().services
-        chats = {*services.directory.groups(), *services.inbox.chats()}
-        for column in (ReminderRow.chat, RecordRow.chat):
-            chats.update(chat for (chat,) in services.database.rows(select(column).distinct()))
+    if "searchable_chats" not in g:
+        chats = {*met_chats(), *chats_in(ReminderRow.chat), *chats_in(RecordRow.chat)}
         ordered = sorted(chats, key=lambda chat: (not chat.is_group, chat_name(chat), str(chat)))
-        g.known_chats = {chat: chat_name(chat) for chat in ordered}
-    found: dict[Chat, str] = g.known_chats
+        g.searchable_chats = {chat: chat_name(chat) for chat in ordered}
+    found: dict[Chat, str] = g.searchable_chats
     return found
 
 
 def open_chats() -> dict[Chat, str]:
     """Those in which the bot may speak."""
     allows, accounts = site().services.access.allows, site().accounts
-    return {chat: name for chat, name in known_chats().items() if chat.account in accounts and allows(chat)}
+    return {
+        chat: name for chat, name in searchable_chats().items() if chat.account in accounts and allows(chat)
+    }
 
 
-def asked_chat(among: Collection[Chat]) -> Chat | None:
-    if not (key := field_text("chat")):
-        return None
-    for chat in among:
-        if str(chat) == key:
-            return chat
-    raise Problem("没有这个聊天，或者它已经停用了。", 404)
+def picked_chat(among: Collection[Chat]) -> Chat | None:
+    key = field_text("chat")
+    return chat_by_key(key, among, "没有这个聊天，或者它已经停用了。") if key else None
 
 
 def is_searching() -> bool:
@@ -63,7 +59,7 @@ class Searchable:
 
     def matching(self) -> ColumnElement[bool]:
         """The rows of the query's chat that every word of its search fits."""
-        chat = asked_chat(known_chats())
+        chat = picked_chat(searchable_chats())
         words = field_text("q")[:_LONGEST_SEARCH].split()[:_MOST_WORDS]
         return and_(self.chat == chat if chat else true(), *map(self._fitting, words))
 
@@ -72,7 +68,7 @@ class Searchable:
         # A row keeps the name that its member had then, and they may have changed it since.
         members = site().services.directory.ever_called(name)
         fits = [_holds(text, name) for text in self.texts]
-        if chats := [chat for chat, title in known_chats().items() if fold(name) in fold(title)]:
+        if chats := [chat for chat, title in searchable_chats().items() if fold(name) in fold(title)]:
             fits.append(self.chat.in_(chats))
         if members:
             fits.append(self.author.in_(members[:_MOST_NAMESAKES]))

@@ -7,9 +7,9 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import and_, func, select
 
-from dashboard.forms import back, field_text
+from dashboard.forms import ROW_ID, back, field_text
 from dashboard.pages.planning import doing, finding
-from dashboard.pages.planning.doing import ID, back_or_again, change
+from dashboard.pages.planning.doing import back_or_again, change
 from dashboard.pages.planning.finding import Searchable
 from dashboard.paging import Page, page_number
 from dashboard.site import Problem, site
@@ -78,21 +78,21 @@ def add() -> ResponseReturnValue:
     return back_or_again(change(chat, adding, [member.id], member), new)
 
 
-@blueprint.post(f"/<{ID}:record_id>/<any(tick, untick, remove):action>")
+@blueprint.post(f"/<{ROW_ID}:record_id>/<any(tick, untick, remove):action>")
 def mark(record_id: int, action: str) -> ResponseReturnValue:
     row, line = _line(record_id)
     change(row.chat, call("list_change", name=line.name, items=[line.text], action=action), [row.member.id])
     return back()
 
 
-@blueprint.post(f"/<{ID}:record_id>/reword")
+@blueprint.post(f"/<{ROW_ID}:record_id>/reword")
 def reword(record_id: int) -> ResponseReturnValue:
     row, line = _line(record_id)
     change(row.chat, call("list_rename", name=line.name, item=line.text, to=_posted_name()), [row.member.id])
     return back()
 
 
-@blueprint.post(f"/<{ID}:record_id>/<any(extend, rename, tidy, clear):action>")
+@blueprint.post(f"/<{ROW_ID}:record_id>/<any(extend, rename, tidy, clear):action>")
 def rework(record_id: int, action: str) -> ResponseReturnValue:
     row, line = _line(record_id)
     authors = Sheet.read(row.chat, line.name).authors

@@ -6,10 +6,11 @@ from flask import Blueprint, abort, flash, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
+from chinese.wording import WEEKDAY_NAMES
 from dashboard.choosing import today
-from dashboard.forms import back, field_text
+from dashboard.forms import ROW_ID, back, field_lines, field_text
 from dashboard.pages.planning import doing, finding
-from dashboard.pages.planning.doing import ID, back_or_again, change
+from dashboard.pages.planning.doing import back_or_again, change
 from dashboard.pages.planning.shown import IS_LISTED, REMINDERS, ShownReminder, unsettled, when
 from dashboard.paging import paged
 from dashboard.site import Problem, site
@@ -68,7 +69,7 @@ def add() -> ResponseReturnValue:
     return back_or_again(change(chat, setting, [member.id, *people], member, people), new)
 
 
-@blueprint.get(f"/<{ID}:reminder_id>")
+@blueprint.get(f"/<{ROW_ID}:reminder_id>")
 def edit(reminder_id: int) -> str:
     shown = _shown(reminder_id)
     if not shown.can_change:
@@ -76,13 +77,12 @@ def edit(reminder_id: int) -> str:
     return render_template("planning/reminder.html", shown=shown, row=shown.row)
 
 
-@blueprint.post(f"/<{ID}:reminder_id>")
+@blueprint.post(f"/<{ROW_ID}:reminder_id>")
 def update(reminder_id: int) -> ResponseReturnValue:
     """One form gives words and a time, and another the people, so that each is one call."""
     row = _shown(reminder_id).row
     people, time = doing.posted_people(row.chat, row.targets), field_text("time")
-    # A browser sends each line break as two characters.
-    content = field_text("content").replace("\r\n", "\n")
+    content = field_lines("content")
     content = content if content != row.content.strip() else ""
     if people and people.keys() != row.targets.keys():
         updating = call("reminder_update", ids=[row.id], who=list(people.values()))
@@ -95,14 +95,14 @@ def update(reminder_id: int) -> ResponseReturnValue:
     return back_or_again(outcome, lambda: edit(reminder_id)) if _shown(row.id).can_change else back()
 
 
-@blueprint.post(f"/<{ID}:reminder_id>/<any(pause, resume, skip):action>")
+@blueprint.post(f"/<{ROW_ID}:reminder_id>/<any(pause, resume, skip):action>")
 def rest(reminder_id: int, action: str) -> ResponseReturnValue:
     row = _shown(reminder_id).row
     change(row.chat, call("reminder_update", ids=[row.id], action=action), _concerned(row))
     return back()
 
 
-@blueprint.post(f"/<{ID}:reminder_id>/cancel")
+@blueprint.post(f"/<{ROW_ID}:reminder_id>/cancel")
 def cancel(reminder_id: int) -> ResponseReturnValue:
     shown, reminders = _shown(reminder_id), site().services.reminders
     row, content = shown.row, shown.content[:40]
@@ -137,5 +137,5 @@ def _posted_time() -> str:
         raise Problem("请选一个日期。") from None
     if (repeat := field_text("repeat")) not in _REPEATS:
         return f"{day} {field_text('clock')}"
-    cycle = _REPEATS[repeat][1].format(day=day, weekday="一二三四五六日"[day.weekday()])
+    cycle = _REPEATS[repeat][1].format(day=day, weekday=WEEKDAY_NAMES[day.weekday()])
     return f"{f'从{day}开始，' if day > today() else ''}{cycle} {field_text('clock')}"

@@ -5,9 +5,9 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
 from dashboard.choosing import today
-from dashboard.forms import back, field_text
+from dashboard.forms import ROW_ID, back, field_text
 from dashboard.pages.planning import doing, finding
-from dashboard.pages.planning.doing import ID, back_or_again, change
+from dashboard.pages.planning.doing import back_or_again, change
 from dashboard.pages.planning.shown import IS_FINISHED, IS_TASK, TASKS, ShownTask, when
 from dashboard.paging import paged
 from dashboard.site import site
@@ -45,13 +45,13 @@ def add() -> ResponseReturnValue:
     return back_or_again(change(chat, adding, [member.id], member, people), new)
 
 
-@blueprint.get(f"/<{ID}:record_id>")
+@blueprint.get(f"/<{ROW_ID}:record_id>")
 def edit(record_id: int) -> str:
     shown = _shown(record_id)
     return render_template("planning/task.html", shown=shown, row=shown.row, task=shown.task)
 
 
-@blueprint.post(f"/<{ID}:record_id>")
+@blueprint.post(f"/<{ROW_ID}:record_id>")
 def update(record_id: int) -> ResponseReturnValue:
     shown = _shown(record_id)
     row, people = shown.row, doing.posted_people(shown.row.chat, shown.task.members)
@@ -65,7 +65,7 @@ def update(record_id: int) -> ResponseReturnValue:
     return back_or_again(change(row.chat, updating, [row.member.id], None, people), lambda: edit(record_id))
 
 
-@blueprint.post(f"/<{ID}:record_id>/<any(done, reopen, cancel):action>")
+@blueprint.post(f"/<{ROW_ID}:record_id>/<any(done, reopen, cancel):action>")
 def settle(record_id: int, action: str) -> ResponseReturnValue:
     """For the owner in `who`, or else for all."""
     shown = _shown(record_id)

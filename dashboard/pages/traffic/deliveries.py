@@ -6,7 +6,7 @@ from flask import Blueprint, abort, flash, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from dashboard.forms import back
+from dashboard.forms import ROW_ID, back
 from dashboard.pages.traffic import wording
 from dashboard.pages.traffic.searching import deliveries_sought
 from dashboard.paging import paged
@@ -16,7 +16,7 @@ from storage.tables.queues import Delivery, OutboxRow
 
 blueprint = Blueprint("deliveries", __name__, url_prefix="/deliveries")
 
-_ROW = "/<int(max=9223372036854775807):row_id>"
+_ROW = f"/<{ROW_ID}:row_id>"
 _OUTSTANDING = OutboxRow.state.in_([*TROUBLED, Delivery.QUEUED, Delivery.SENDING, Delivery.KEPT])
 
 

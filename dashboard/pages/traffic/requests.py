@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from loguru import logger
 from sqlalchemy import Text, cast, select
 
-from dashboard.forms import back
+from dashboard.forms import ROW_ID, back
 from dashboard.pages.traffic import wording
 from dashboard.pages.traffic.searching import requests_sought
 from dashboard.paging import paged
@@ -23,7 +23,7 @@ from storage.tables.queues import RequestRow, Route
 blueprint = Blueprint("requests", __name__, url_prefix="/requests")
 
 _MAX_SENTENCE = 500
-_ROW = "/<int(max=9223372036854775807):request_id>"
+_ROW = f"/<{ROW_ID}:request_id>"
 _ROUTES = {
     Route.UNANSWERED: "没办成",
     Route.DIRECT: "没用模型",

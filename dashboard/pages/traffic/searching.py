@@ -50,12 +50,6 @@ def deliveries_sought() -> list[ColumnElement[bool]]:
     return _each_word(holds)
 
 
-def known_chats() -> list[Chat]:
-    """Those that have asked for something, the latest first, and then the other groups."""
-    services = site().services
-    return list(dict.fromkeys([*services.inbox.chats(), *services.directory.groups()]))
-
-
 def _each_word(holds: Callable[[_Word], ColumnElement[bool]]) -> list[ColumnElement[bool]]:
     query = field_text("q")
     if len(query) > _MAX_LENGTH or len(query.split()) > _MAX_WORDS:

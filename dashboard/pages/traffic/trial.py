@@ -8,11 +8,10 @@ from collections.abc import Mapping
 from flask import Blueprint, render_template, request
 
 from dashboard.acting import naming
-from dashboard.choosing import chosen_chat
+from dashboard.choosing import chosen_chat, met_chats
 from dashboard.forms import field_text
 from dashboard.names import chat_name
 from dashboard.pages.traffic import wording
-from dashboard.pages.traffic.searching import known_chats
 from dashboard.rehearsal import Rehearsal
 from dashboard.site import Problem, site
 from platforms.messages import Mention, Message
@@ -28,7 +27,7 @@ _ROLES = {Role.MEMBER: "普通成员", Role.CHAT_ADMIN: "这个聊天的管理�
 @blueprint.get("")
 def show() -> str:
     services = site().services
-    chats = [chat for chat in known_chats() if chat.id != OPERATOR]
+    chats = [chat for chat in met_chats() if chat.id != OPERATOR]
     if (chat := chosen_chat(chats)) is None:
         return render_template("traffic/trial.html", chat=None)
     known = services.directory.known_members(chat)

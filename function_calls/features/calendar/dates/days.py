@@ -6,7 +6,7 @@ from chinese import say_clock, say_date
 from chinese.almanac import COMMON_FESTIVALS, animal, dog_days, lunar_date, named_days, nines
 from chinese.calendars import DAY, Span, period
 from chinese.festivals import DAYS_OFF, FESTIVALS, TERMS, YEAR_CLOSING
-from chinese.wording import say_full_date
+from chinese.wording import NEAR_DAYS, say_full_date
 from function_calls.context import Context
 from function_calls.features.calendar.dates import holidays
 from function_calls.features.calendar.dates.asked import Asked, Side, at_most_a_year, read
@@ -19,7 +19,6 @@ from function_calls.features.calendar.wording import (
     say_weekday,
 )
 
-_NEAR = {-2: "前天", -1: "昨天", 0: "今天", 1: "明天", 2: "后天"}
 _COMING = 3
 
 
@@ -38,7 +37,7 @@ def describe(ctx: Context, asked: Asked, side: Side = "") -> str:
 
 
 def say_a_day(ctx: Context, day: date) -> str:
-    near, lunar_year = _NEAR.get((day - ctx.today).days), lunar_date(day).year
+    near, lunar_year = NEAR_DAYS.get((day - ctx.today).days), lunar_date(day).year
     names = {
         name.removesuffix("节"): name for _, name in named_days(Span(day, day), TERMS + COMMON_FESTIVALS)
     }
