@@ -46,7 +46,7 @@ def _faces() -> tuple[Face, Face]:
     try:
         from PIL import ImageFont  # noqa: F401
     except ImportError:
-        raise CannotDraw("Pillow is missing; run `pip install 'dingning[charts]'`") from None
+        raise CannotDraw('Pillow is missing; run `pip install ".[charts]"`') from None
     for names in _FONTS:
         if regular := _face(names[0]):
             return regular, _face(names[-1]) or regular

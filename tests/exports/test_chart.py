@@ -38,7 +38,7 @@ def test_other_answers_and_empty_months_have_no_chart(alone):
     assert [alone.says(words).file for words in ("本月花了多少", "上个月的账单")] == [None, None]
 
 
-@pytest.mark.parametrize(("missing", "remedy"), [("extra", r"dingning\[charts\]"), ("font", "Noto Sans CJK")])
+@pytest.mark.parametrize(("missing", "remedy"), [("extra", r"\.\[charts\]"), ("font", "Noto Sans CJK")])
 def test_without_the_means_the_text_is_the_same_and_doctor_says_why(alone, monkeypatch, missing, remedy):
     text = alone.says("记账月报").text
     canvas._faces.cache_clear()
