@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from function_calls.catalog import FEATURES
+from function_calls.llm.tools import tool_schema
+from function_calls.registry import Registry
 from runtime.commands import eval as command
 from runtime.conversation import Conversation
 from runtime.errors import UsageError
@@ -12,6 +15,21 @@ from runtime.evaluation.trial import prepare
 from runtime.settings import Settings
 from tests.llm.scripts import ASK, SET, TALK, setting
 from tests.standins.model import calls, error, says
+
+OFFERED = {name: function for name, function in Registry(FEATURES).functions.items() if function.for_model}
+LABELS = [call for case in load_cases() for call in case.calls]
+
+
+def test_the_cases_cover_exactly_the_functions_that_a_model_is_offered():
+    assert {call.name for call in LABELS} == set(OFFERED)
+
+
+def test_a_label_names_only_arguments_and_choices_that_a_model_is_shown():
+    for call in LABELS:
+        shown = tool_schema(OFFERED[call.name])["function"]["parameters"]["properties"]
+        for name, value in [*call.args.items(), *(call.or_args or {}).items()]:
+            assert name in shown, call
+            assert value in shown[name].get("enum", [value]), call
 
 
 @pytest.mark.parametrize("case", load_cases(), ids=lambda case: case.text)
