@@ -131,7 +131,7 @@ def _outcome(key: str, request_id: int, screen: Screen) -> Outcome:
     assert row is not None
     entries = [Entry.model_validate(entry) for entry in row.calls]
     answers = _answers(screen.question) if screen.question else []
-    lines = (row.reply or "").splitlines()
+    lines = screen.without_hints(row.reply or "").splitlines()
     return Outcome(
         key=key,
         request_id=request_id,

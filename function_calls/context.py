@@ -92,6 +92,12 @@ class Context:
         if self.schedule_id is None and self.screen is None:
             self.services.topics.open(self.chat, kind, [(self.sender.id, data)])
 
+    def hint(self, words: str) -> str:
+        """Mark the part of a reply that says what to type next. The dashboard has buttons, and leaves it out."""
+        if self.screen:
+            self.screen.hints.append(words)
+        return words
+
     def tell_now(self, text: str) -> None:
         """Send a word ahead of the result, before the handler's first write. A scheduled call says nothing."""
         if self.schedule_id is None:

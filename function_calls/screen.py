@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from function_calls.spec import OpenQuestion
 from storage.files import File
@@ -22,6 +22,13 @@ class Screen:
     """What they hear, in place of the reply."""
     file: File | None = None
     question: OpenQuestion | None = None
+    hints: list[str] = field(default_factory=list)
+    """The parts of the reply that say what to type in the chat."""
+
+    def without_hints(self, reply: str) -> str:
+        for hint in self.hints:
+            reply = reply.replace(f"\n{hint}", "").replace(hint, "")
+        return reply
 
     def letter(self, chat: Chat, text: str, hearers: Sequence[str], request_id: int) -> Letter:
         """It is a push, since those who hear it have not asked for anything."""

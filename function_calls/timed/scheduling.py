@@ -72,8 +72,8 @@ def require_a_firing(ctx: Context, draft: Draft, argument: str, fired: int = 0) 
         on_time = Choice(
             words=("准时", "到点", "好", "好的", "可以", "是", "行"), arguments={"lead_minutes": 0}
         )
-        text = f"离{say_next(ctx, schedule.at)} 已经不到{say_length(schedule.lead)}了。回复「准时」改为到点提醒。"
-        raise Question(text, "choice", choices=(on_time,))
+        text = f"离{say_next(ctx, schedule.at)} 已经不到{say_length(schedule.lead)}了。"
+        raise Question(text + ctx.hint("回复「准时」改为到点提醒。"), "choice", choices=(on_time,))
     raise Question("按这个时间，以后一次也不会响。要改到什么时候？", "time", argument)
 
 

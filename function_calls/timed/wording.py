@@ -89,8 +89,8 @@ def confirm(ctx: Context, reminder: Reminder, opening: str = "好的，", place:
         lines.append(f"没回「收到」就每{gap}再叫，最多{insistence.times}次{tell}")
     lines += say_push_limits(ctx, reminder)
     if ctx.chat.is_group and not ctx.platform.names and ctx.sender_name == fallback_name(ctx.sender.id):
-        lines.append("我还不知道怎么称呼你，可以说：我的名字是张三")
-    lines.append(f"回复「取消提醒 {reminder.number}」可撤销")
+        lines.append(ctx.hint("我还不知道怎么称呼你，可以说：我的名字是张三"))
+    lines.append(ctx.hint(f"回复「取消提醒 {reminder.number}」可撤销"))
     ctx.open_topic(REMINDER_TOPIC, {"ids": [reminder.id]})
     return "\n".join(lines)
 

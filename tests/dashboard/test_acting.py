@@ -9,6 +9,7 @@ from flask import Blueprint, flash
 
 from dashboard.acting import act
 from dashboard.forms import back
+from dashboard.pages.ledger.wording import without_hints
 from function_calls.spec import call
 from storage.identity import OPERATOR
 
@@ -81,6 +82,42 @@ def test_a_members_undo_after_a_notice_asks_before_it_takes_their_own_step(do, b
     asked = zhang.says("撤销").text
     assert ("要撤销之前的这一步吗" in asked, "吃饭" in asked) == (True, True)
     assert "吃饭" in zhang.says("我的提醒").text
+
+
+@pytest.mark.parametrize(
+    ("sentence", "hint"),
+    [
+        ("后天9点提醒我交表", "回复「取消提醒 2」"),
+        ("暂停提醒 1", "回复「恢复提醒 1」"),
+        ("跳过一次提醒 1", "可以说「取消提醒 1」"),
+        ("记个任务：周五前交方案", "做完回「任务1完成」"),
+        ("设置班次 早班 8:00-16:00", "排班可以说"),
+        ("护照放在书房抽屉里", "回复「删除备忘 1」"),
+        ("新建行李清单", "可以说"),
+        ("关闭记账", "要用时说"),
+        ("开启记账", "发「帮助"),
+        ("开启群聊记录", "大家可以说"),
+        ("本群城市 上海", "要改可以说"),
+    ],
+)
+def test_what_to_type_next_reaches_the_chat_and_not_the_page(do, client, bot, zhang, sentence, hint):
+    zhang.says("每天9点提醒我开会")
+    done = do(zhang.chat, sentence, zhang.chat.member("zhang"), tell=["zhang"])
+    [(notice, _)] = heard(bot)
+    assert (done.ok, hint in notice, hint in done.text) == (True, True, False)
+    assert all(done.text.split("\n"))
+    assert hint not in client.post(f"/outcomes/{done.key}/undo", follow_redirects=True).text
+
+
+def test_a_summary_of_classifying_keeps_its_facts_and_loses_its_hints():
+    said = "还有 2 笔未分类，如老王。可以教我：老王归到购物\n内存不够，分类没有做完，可以稍后说「自动分类」。"
+    assert without_hints(said) == "还有 2 笔未分类，如老王。\n内存不够，分类没有做完。"
+
+
+def test_a_members_words_are_not_taken_for_a_hint(do, zhang):
+    words = "回复「王总」，可以说：下周再谈"
+    setting = call("reminder_set", content=words, time_spec="明天9点")
+    assert do(zhang.chat, setting, zhang.chat.member("zhang")).text.endswith(words)
 
 
 def test_a_refused_form_is_not_given_a_sentence_for_the_chat(do, zhang):

@@ -5,7 +5,8 @@ import re
 from services.ledger.model import yuan
 
 _CHAT_HINT = re.compile(
-    "(?:^合并错了|^如果是同一笔，)可以说「.*\n?|(?:可以教我：.*|回复「撤销」可恢复)$", re.MULTILINE
+    "(?:^合并错了|^如果是同一笔，)可以说「.*\n?|可以教我：.*$|，(?:可以稍后)?再?说「自动分类」[^。]*",
+    re.MULTILINE,
 )
 
 
@@ -14,5 +15,5 @@ def money(fen: int) -> str:
 
 
 def without_hints(reply: str) -> str:
-    """The chat's reply, less what to say next: the page has buttons for that."""
+    """Imports and classifying are worded without a request, so `ctx.hint` cannot mark what to say next."""
     return _CHAT_HINT.sub("", reply).strip()

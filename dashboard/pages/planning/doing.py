@@ -22,10 +22,10 @@ def change(
     member: Member | None = None,
     mentions: Mapping[str, str] | None = None,
 ) -> Outcome:
-    """As `act`. The reply speaks to a member in a chat, so the page says to whom, and drops what to type there."""
+    """As `act`. The reply speaks to a member in a chat, so the page says to whom."""
     told = [key for key in dict.fromkeys(tell) if key != EVERYONE] if chat.is_group else [chat.id]
     outcome = act(chat, what, member, tell=told, mentions=mentions, show=False)
-    lines = [line for line in outcome.text.splitlines() if not line.startswith(("回复「", "做完回「"))]
+    lines = outcome.text.splitlines()
     if outcome.can_undo and (member or not chat.is_group):
         lines.insert(0, f"已替{member_name(outcome.sender, chat)}办好，给对方的消息是：")
     show_outcome(replace(outcome, text="\n".join(lines)))

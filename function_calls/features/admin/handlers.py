@@ -73,7 +73,7 @@ def group_disable(ctx: Context, args: Args) -> FunctionResult:
     ctx.services.access.switch_group(ctx.chat, on=False)
     suspended = ctx.services.reminders.suspend_chat(ctx.chat)
     note = f"{suspended} 条提醒已暂停。" if suspended else ""
-    return FunctionResult.reply(f"本群已停用。{note}管理员说「启用本群」即可恢复。")
+    return FunctionResult.reply(f"本群已停用。{note}" + ctx.hint("管理员说「启用本群」即可恢复。"))
 
 
 @functions.add(description="查看我的运行状态", examples=["状态"], role=Role.ADMIN)

@@ -29,7 +29,6 @@ from services.records import Record
 
 functions = Functions()
 
-_NO_LISTS = "这里还没有清单。可以说：购物清单加上鸡蛋、牛奶"
 _MOST_ECHOED = 15
 _DONE = {"tick": "已划掉", "untick": "已放回", "remove": "已删掉"}
 
@@ -82,7 +81,9 @@ def list_add(ctx: Context, args: ItemsArgs) -> FunctionResult:
             records.add(Line(name=name))
         _talk_of(ctx, name, [])
         return _reply(
-            ctx, f"{title(name)}{'已经有了' if held else '建好了'}。要加什么？可以说：加上毛巾、雨伞"
+            ctx,
+            f"{title(name)}{'已经有了' if held else '建好了'}。"
+            + ctx.hint("要加什么？可以说：加上毛巾、雨伞"),
         )
     waiting = {fold(text) for text in _open(held)}
     said = list({fold(text): text for text in args.items}.values())
@@ -136,7 +137,7 @@ def list_all(ctx: Context, args: Args) -> FunctionResult:
     lines = [
         f"· {title(name)}：{f'还有 {count} 项' if count else '没有剩下的'}" for name, count in counts.items()
     ]
-    return _reply(ctx, "\n".join([f"共 {len(lines)} 个清单：", *lines]) if lines else _NO_LISTS)
+    return _reply(ctx, "\n".join([f"共 {len(lines)} 个清单：", *lines]) if lines else _no_such_list(ctx, ""))
 
 
 @functions.add(
@@ -279,7 +280,9 @@ def _one(words: str, held: Sequence[Record[Line]], changeable: Sequence[Record[L
 def _no_such_list(ctx: Context, said: str) -> str:
     if others := _joined([title(name) for name in _names(ctx)]):
         return f"没有{title(short(said))}。现在有：{others}"
-    return f"还没有{title(short(said))}。可以说：{title(short(said))}加上……" if short(said) else _NO_LISTS
+    if short(said):
+        return f"还没有{title(short(said))}。" + ctx.hint(f"可以说：{title(short(said))}加上……")
+    return "这里还没有清单。" + ctx.hint("可以说：购物清单加上鸡蛋、牛奶")
 
 
 def _nothing_left(name: str, own: Sequence[Record[Line]]) -> str:

@@ -103,7 +103,8 @@ def _confirm(
 ) -> FunctionResult:
     ctx.open_topic(NOTE_TOPIC, {"number": kept.number})
     day = f"{_moment(ctx, kept.item)}，" if kept.item.kind is Kind.DEED else ""
-    text = "\n".join([f"{verb}：{day}{kept.item.text}", *lines, f"回复「删除备忘 {kept.number}」可删掉"])
+    hint = ctx.hint(f"回复「删除备忘 {kept.number}」可删掉")
+    text = "\n".join([f"{verb}：{day}{kept.item.text}", *lines, hint])
     return FunctionResult(text, foreign=_has_others(ctx, quoted))
 
 
@@ -265,7 +266,8 @@ def note_delete(ctx: Context, args: DeleteArgs) -> FunctionResult:
     if not args.all:
         kept = notes.remove(_pick(ctx, args).number)
         return FunctionResult(
-            f"已删除备忘：{kept.item.text}\n删错了可回复「撤销」", foreign=_has_others(ctx, [kept])
+            f"已删除备忘：{kept.item.text}" + ctx.hint("\n删错了可回复「撤销」"),
+            foreign=_has_others(ctx, [kept]),
         )
     if not (mine := notes.mine()):
         raise Refusal("你在这里没有记过备忘。")
@@ -273,4 +275,4 @@ def note_delete(ctx: Context, args: DeleteArgs) -> FunctionResult:
         raise Question(f"要删除你在这里记的全部 {len(mine)} 条备忘吗？回复「确认」就删。", "confirm")
     for kept in mine:
         notes.remove(kept.number)
-    return FunctionResult(f"已删除 {len(mine)} 条备忘。删错了可回复「撤销」")
+    return FunctionResult(f"已删除 {len(mine)} 条备忘。" + ctx.hint("删错了可回复「撤销」"))

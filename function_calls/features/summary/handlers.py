@@ -151,7 +151,7 @@ def _terms(ctx: Context, days: int) -> str:
     return (
         f"群聊记录已开启：我会保存本群的文字消息、发言人和时间，保留 {days} 天，到期删除，撤回的消息也会删除。"
         f"图片、语音和文件不保存。{model}\n"
-        "大家可以说：总结一下。管理员可以说：清空聊天记录、关闭群聊记录"
+        + ctx.hint("大家可以说：总结一下。管理员可以说：清空聊天记录、关闭群聊记录")
     )
 
 
@@ -167,7 +167,9 @@ def chatlog_clear(ctx: Context, args: Args) -> FunctionResult:
     if not log.days(ctx.chat):
         raise Refusal("本群没有开启群聊记录，没有可清空的。")
     log.clear(ctx.chat)
-    return FunctionResult.reply("群聊记录已清空。之后的消息仍会保存，要停止可以说：关闭群聊记录")
+    return FunctionResult.reply(
+        "群聊记录已清空。之后的消息仍会保存" + ctx.hint("，要停止可以说：关闭群聊记录")
+    )
 
 
 @_history.add(description="查看本群是否保存聊天", examples=["群聊记录开了吗"])

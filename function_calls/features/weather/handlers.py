@@ -117,11 +117,11 @@ def weather_city_set(ctx: Context, args: CityArgs) -> FunctionResult:
         state = f"的默认城市是{home.name}" if home else "还没有默认城市"
         if ctx.chat.is_group and not for_chat and (shared := weather.home(ctx.chat)):
             state += f"，本群的是{shared.name}"
-        return FunctionResult.reply(f"{whose}{state}。要设置可以说：{how}")
+        return FunctionResult.reply(f"{whose}{state}。" + ctx.hint(f"要设置可以说：{how}"))
     if for_chat and ctx.role < Role.CHAT_ADMIN:
         raise Refusal("只有管理员能设置本群的城市。设置你自己的可以说：设置城市 杭州")
     place = None if args.clear else _find(ctx, args.city)
     weather.set_home(owner, place)
     if place is None:
         return FunctionResult.reply(f"好的，已清除{whose}的默认城市。")
-    return FunctionResult.reply(f"好的，{whose}的默认城市是{place.name}。要改可以说：{how}")
+    return FunctionResult.reply(f"好的，{whose}的默认城市是{place.name}。" + ctx.hint(f"要改可以说：{how}"))

@@ -133,7 +133,7 @@ def calendar_birthday_delete(ctx: Context, args: Which) -> FunctionResult:
     ctx.services.reminders.cancel(notices(ctx, record.item))
     ctx.records(Occasion).remove(record.number)
     what = f"{wording.title(ctx, record)}（{record.item.yearly.describe()}）"
-    return FunctionResult(f"已删除{what}，以后不再通知\n回复「撤销」可恢复")
+    return FunctionResult(f"已删除{what}，以后不再通知" + ctx.hint("\n回复「撤销」可恢复"))
 
 
 @functions.add(
@@ -284,6 +284,6 @@ def _confirm(ctx: Context, record: Kept, opening: str, was: str = "") -> Functio
         f"{opening}，{wording.title(ctx, record)}是{occasion.yearly.describe()}{was}",
         f"下一次：{wording.say_when(occasion, day, ctx.today)}",
         *wording.say_exceptions(occasion, day, ctx.today),
-        f"{wording.say_notices(ctx, occasion)}。回复「撤销」可撤销",
+        wording.say_notices(ctx, occasion) + ctx.hint("。回复「撤销」可撤销"),
     ]
     return FunctionResult("\n".join(lines))

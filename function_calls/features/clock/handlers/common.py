@@ -34,7 +34,8 @@ def zone_note(ctx: Context) -> str:
     zone = ctx.services.attendance.zone(ctx.chat, ctx.sender.id)
     if ctx.services.directory.zone(ctx.sender).key == zone.key:
         return ""
-    return f"\n（本群考勤按 {zone.key} 的时间算。要各按各的时区，管理员可以说：考勤按各自时区）"
+    hint = ctx.hint("。要各按各的时区，管理员可以说：考勤按各自时区")
+    return f"\n（本群考勤按 {zone.key} 的时间算{hint}）"
 
 
 def sheet_for(ctx: Context, first: date, last: date, member_id: str | None = None) -> Sheet:

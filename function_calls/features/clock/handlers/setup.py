@@ -65,14 +65,15 @@ def clock_setup(ctx: Context, args: SetupArgs) -> FunctionResult:
     changes = _changes(ctx, args)
     before = attendance.policy(ctx.chat, since)
     policy = attendance.set_policy(ctx.chat, since, **changes)
-    _check_hours(policy)
+    _check_hours(ctx, policy)
     follow_the_shifts(ctx)
     done, rules = f"已设置，{say_since(ctx, since)}。", _say_policy(ctx, policy)
     if args.since:
         return FunctionResult.reply(f"{done}\n{rules}")
     if any(getattr(before, name) != getattr(policy, name) for name in _JUDGING) and has_a_past(ctx):
         how = f"考勤规则从{'上' if since.day == 1 else '本'}月1号起生效"
-        return FunctionResult.reply(f"{done}\n{rules}\n以前的日子不变。要按新规则重算，可以说：{how}")
+        hint = ctx.hint(f"要按新规则重算，可以说：{how}")
+        return FunctionResult.reply(f"{done}\n{rules}\n以前的日子不变。{hint}")
     return FunctionResult.reply(f"已设置。\n{rules}")
 
 
@@ -92,16 +93,18 @@ def _changes(ctx: Context, args: SetupArgs) -> dict[str, Any]:
     return changes or policy_of(ctx).model_dump(include=_JUDGING)
 
 
-def _check_hours(policy: Policy) -> None:
+def _check_hours(ctx: Context, policy: Policy) -> None:
     """Hours that wrap nearly round the clock are a slip, such as a new start beside the old end."""
     plan = policy.hours
     if plan.shift is None or plan.start is None or plan.end is None:
         return
     hours = f"{policy.start:%H:%M} 到 {policy.end:%H:%M}"
     if policy.follows_shifts and plan.shift.minutes > _LONGEST_NIGHT:
-        raise Refusal(f"从 {hours} 太长了，没有改。请把上下班时间一起说，比如：设置上班时间 22:00-6:00")
+        raise Refusal(
+            f"从 {hours} 太长了，没有改。" + ctx.hint("请把上下班时间一起说，比如：设置上班时间 22:00-6:00")
+        )
     if (plan.break_start or plan.start) + plan.break_minutes >= plan.end:
-        raise Refusal(f"休息时间不在 {hours} 之内，没有改。不要休息时间可以说：取消午休时间")
+        raise Refusal(f"休息时间不在 {hours} 之内，没有改。" + ctx.hint("不要休息时间可以说：取消午休时间"))
 
 
 @functions.add(description="这里的考勤规则", examples=["考勤规则"])
@@ -121,7 +124,8 @@ def _say_policy(ctx: Context, policy: Policy) -> str:
     week = {"statutory": "双休，按法定工作日", "six_days": "单休", "alternating": "大小周"}[policy.week]
     if policy.week == "alternating":
         worked = ctx.services.attendance.is_workday(ctx.chat, ctx.today + timedelta(5 - ctx.today.weekday()))
-        week += f"，本周六{'上班' if worked else '休息'}（不对就说：本周六{'休息' if worked else '上班'}，大小周）"
+        week += f"，本周六{'上班' if worked else '休息'}"
+        week += ctx.hint(f"（不对就说：本周六{'休息' if worked else '上班'}，大小周）")
     lines = [
         ("，".join(hours) or "没设上下班时间，不算迟到、早退和缺卡") + grace,
         f"{week}；{boundary}",

@@ -48,7 +48,9 @@ def clock_shift_set(ctx: Context, args: ShiftArgs) -> FunctionResult:
     old = find(ctx.services.attendance.plans.shifts(ctx.chat, since), args.name)
     shift = define(ctx, shaped(args, old.name if old else args.name, old), since)
     if old is None:
-        return FunctionResult(f"已添加班次：{say_in_full(shift)}\n排班可以说：给@某人 排{shift.name}")
+        return FunctionResult(
+            f"已添加班次：{say_in_full(shift)}" + ctx.hint(f"\n排班可以说：给@某人 排{shift.name}")
+        )
     return FunctionResult(
         f"已修改，{say_date(since, ctx.today)}起：{say_in_full(shift)}\n之前的日子仍按原来的算。"
     )
@@ -81,7 +83,7 @@ def clock_shift_remove(ctx: Context, args: RemoveArgs) -> FunctionResult:
 def clock_shifts(ctx: Context, args: Args) -> FunctionResult:
     attendance = ctx.services.attendance
     if not (shifts := attendance.plans.shifts(ctx.chat, attendance.today(ctx.chat))):
-        return FunctionResult(f"还没有班次。管理员可以说：{_HOW}")
+        return FunctionResult("还没有班次。" + ctx.hint(f"管理员可以说：{_HOW}"))
     return FunctionResult("\n".join([f"班次（{len(shifts)}个）", *map(say_in_full, shifts.values())]))
 
 

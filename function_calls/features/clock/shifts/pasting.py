@@ -47,7 +47,9 @@ def clock_plan_paste(ctx: Context, args: PasteArgs) -> FunctionResult:
         problems.append(f"认不出{say_names(unknown)}是谁，请用群里的昵称。")
     if unknown := [f"「{plan[:20]}」" for plan, duty in duties.items() if duty is None]:
         known = f"现有：{'、'.join(shifts)}。" if shifts else ""
-        problems.append(f"没有{say_names(unknown)}班次。{known}添加可以说：设置班次 早班 8:00-16:00")
+        problems.append(
+            f"没有{say_names(unknown)}班次。{known}" + ctx.hint("添加可以说：设置班次 早班 8:00-16:00")
+        )
     if problems:
         raise Refusal("\n".join(["排班表没有保存：", *problems]))
     found = {who: member for who, member in members.items() if member}
@@ -60,11 +62,8 @@ def clock_plan_paste(ctx: Context, args: PasteArgs) -> FunctionResult:
     ctx.services.attendance.members.note(ctx.chat, names)
     set_days(ctx, planned)
     follow_the_shifts(ctx)
-    note = (
-        ""
-        if reader.is_dated
-        else "\n表里没写哪一周。不对就说「撤销」，在第一行写上「本周排班」或「下周排班」再发。"
-    )
+    hint = ctx.hint("不对就说「撤销」，在第一行写上「本周排班」或「下周排班」再发。")
+    note = "" if reader.is_dated else f"\n表里没写哪一周。{hint}"
     note += f"\n没有用到：{'；'.join(reader.remarks)[:60]}" if reader.remarks else ""
     return FunctionResult(f"已排班：{say_grid(ctx, names, days)}{note}")
 

@@ -116,7 +116,8 @@ def _exceptions(ctx: Context, members: Mapping[str, str], weekdays: list[int], s
         for key, name in members.items()
         if any(schedule.plan(key, day).source in narrower for day in asked)
     ]
-    return [f"（{say_names(kept)}另外排过的日子不变，可以说「本周排班」核对）"] if kept else []
+    hint = ctx.hint("，可以说「本周排班」核对")
+    return [f"（{say_names(kept)}另外排过的日子不变{hint}）"] if kept else []
 
 
 def _duty(ctx: Context, entry: Entry, day: date) -> tuple[Duty | None, list[str]]:

@@ -65,7 +65,7 @@ def clock_plan(ctx: Context, args: QueryArgs) -> FunctionResult:
             members = {key: name for key, name in members.items() if key in group.names}
     if not members:
         return FunctionResult(
-            f"{say_days(days, ctx.today)}还没有排班。管理员可以说：给@某人 排早班 8:00-16:00"
+            f"{say_days(days, ctx.today)}还没有排班。" + ctx.hint("管理员可以说：给@某人 排早班 8:00-16:00")
         )
     if len(members) == 1 and not is_everyone:
         text = _say_own(ctx, *members.popitem(), days)

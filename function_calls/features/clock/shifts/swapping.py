@@ -53,7 +53,7 @@ def clock_plan_swap(ctx: Context, args: SwapArgs) -> FunctionResult:
         if args.cover and others.works and ones.works and ones.is_own:
             raise Refusal(
                 f"{members[one]}{say_day(day, ctx.today)}已经排了{say_plan(ones)}，一人一天只能排一个班。"
-                "两人对调可以说「换班」。"
+                + ctx.hint("两人对调可以说「换班」。")
             )
         if others.works if args.cover else (ones.works, ones.shift) != (others.works, others.shift):
             planned[one, day] = _as_duty(others, members[other])

@@ -41,7 +41,7 @@ def quiet_hours_set(ctx: Context, args: QuietArgs) -> FunctionResult:
         if args.start is None or args.end is None:
             hours = services.timetable.quiet_hours(ctx.chat) or QuietHours().hours
         elif args.start == args.end:
-            raise Refusal(f"开始和结束不能是同一个时间。可以这样说：{_QUIET_EXAMPLE}")
+            raise Refusal("开始和结束不能是同一个时间。" + ctx.hint(f"可以这样说：{_QUIET_EXAMPLE}"))
         else:
             hours = (args.start, args.end)
     services.preferences.update(ctx.chat, QuietHours, hours=hours)

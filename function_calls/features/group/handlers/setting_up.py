@@ -52,9 +52,11 @@ def group_kind(ctx: Context, args: KindArgs) -> FunctionResult:
     ctx.services.switches.set(ctx.chat, {f.name: f in wanted for f in (*wanted, *closed)})
     text = f"已设为{kind.label}，{titles(wanted)}已开启。" if wanted else "好的，功能开关都不变。"
     if closed:
-        text += f"关闭了{titles(closed)}，要用时说「开启{titles(closed)}」。"
+        text += f"关闭了{titles(closed)}" + ctx.hint(f"，要用时说「开启{titles(closed)}」") + "。"
     if kept:
-        text += f"{titles(kept)}在这里用过，所以还开着；不用了就说「关闭{titles(kept)}」。"
+        text += (
+            f"{titles(kept)}在这里用过，所以还开着" + ctx.hint(f"；不用了就说「关闭{titles(kept)}」") + "。"
+        )
     if ctx.screen:
         return FunctionResult(text)
     question = _next_question(ctx, list(kind.steps))

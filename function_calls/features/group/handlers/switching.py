@@ -25,7 +25,7 @@ def group_settings(ctx: Context, args: Args) -> FunctionResult:
         lines.append(f"欢迎语：{services.welcome.text(chat) or '未设置'}")
         lines.append(f"本群管理员：{'、'.join(services.access.group_admins(chat).values()) or '未任命'}")
     if ctx.role >= Role.CHAT_ADMIN:
-        lines.append("发「帮助 群设置」可看怎么改")
+        lines.append(ctx.hint("发「帮助 群设置」可看怎么改"))
     return FunctionResult("\n".join(lines), foreign=chat.is_group)
 
 
@@ -52,9 +52,9 @@ def feature_switch(ctx: Context, args: SwitchArgs) -> FunctionResult:
     names = titles(chosen)
     if not args.on:
         done = f"已关闭{names}。已有的记录都还在" if changed else f"{names}本来就没开启"
-        return FunctionResult.reply(f"{done}。要用时说：开启{names}")
+        return FunctionResult.reply(f"{done}。" + ctx.hint(f"要用时说：开启{names}"))
     done = f"已开启{names}。" if changed else f"{names}已经是开启的。"
-    return FunctionResult.reply(f"{done}发「帮助 {chosen[0].title}」可看用法。")
+    return FunctionResult.reply(done + ctx.hint(f"发「帮助 {chosen[0].title}」可看用法。"))
 
 
 def _switchable(ctx: Context) -> list[Functions]:

@@ -89,7 +89,7 @@ def ledger_categories(ctx: Context, args: Args) -> FunctionResult:
     if rules := [f"{word} → {name}" for word, name in categories.rules(ctx.chat).items()]:
         more = f" 等 {len(rules)} 条" if len(rules) > _SHOWN_RULES else ""
         lines.append(f"规则：{'，'.join(rules[-_SHOWN_RULES:])}{more}")
-    return FunctionResult.reply("\n".join([*lines, "可以说「添加分类 咖啡」或「星巴克归到咖啡」"]))
+    return FunctionResult.reply("\n".join([*lines, ctx.hint("可以说「添加分类 咖啡」或「星巴克归到咖啡」")]))
 
 
 class AddArgs(Args):

@@ -170,7 +170,9 @@ def ledger_delete(ctx: Context, args: Pick) -> FunctionResult:
     books.hide(ctx.chat, [entry.number])
     follow_up(ctx, "delete", [entry])
     said = "\n".join(f"已删除 {say_entry(each, ctx.today)}" for each in gone)
-    return FunctionResult.reply("\n".join([f"{said}。回复「撤销」可恢复", *say_balances(ctx, gone)]))
+    return FunctionResult.reply(
+        "\n".join([f"{said}。" + ctx.hint("回复「撤销」可恢复"), *say_balances(ctx, gone)])
+    )
 
 
 @functions.add(

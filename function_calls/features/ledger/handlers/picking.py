@@ -44,7 +44,7 @@ def _candidates(ctx: Context, args: Pick) -> list[Entry]:
     if args.number:
         if entry := books.get(ctx.chat, args.number):
             return [entry]
-        raise Refusal(f"账本里没有 #{args.number}。发「最近的账单」可以看编号。")
+        raise Refusal(f"账本里没有 #{args.number}。" + ctx.hint("发「最近的账单」可以看编号。"))
     recent = just_handled(ctx)
     if not (args.keyword or args.period or args.old_amount):
         if recent:
@@ -64,7 +64,7 @@ def _candidates(ctx: Context, args: Pick) -> list[Entry]:
             found = [entry for entry in found if entry.summary == args.keyword] or found
             return [entry for entry in found if entry in recent] or found
     which = f"「{args.keyword}」" if args.keyword else "这样"
-    raise Refusal(f"没有找到{which}的账。发「最近的账单」可以看编号。")
+    raise Refusal(f"没有找到{which}的账。" + ctx.hint("发「最近的账单」可以看编号。"))
 
 
 def just_handled(ctx: Context) -> list[Entry]:

@@ -30,7 +30,9 @@ def category_named(ctx: Context, word: str, kind: EntryType) -> str:
             f"「{word}」现在算在「{wider}」里，没有改动。可以改说「{wider}」，或先说「{word}归到{word}」把它单独分出来。"
         )
     known = "、".join(categories.names(ctx.chat, kind)) or "无"
-    raise Refusal(f"没有「{word}」这个分类，没有改动。现有：{known}。可以先说「添加分类 {word}」。")
+    raise Refusal(
+        f"没有「{word}」这个分类，没有改动。现有：{known}。" + ctx.hint(f"可以先说「添加分类 {word}」。")
+    )
 
 
 def guessed(ctx: Context, summary: str, kind: EntryType) -> tuple[str | None, CategorySource | None]:

@@ -116,7 +116,7 @@ def ledger_recur(ctx: Context, args: RecurArgs) -> FunctionResult:
     ctx.open_topic(TOPIC, {"numbers": [plan.number]})
     lines = [f"已设自动记账 {plan.number}：{say_terms(plan)}", say_next(ctx, plan, "第一次")]
     lines += [f"注意，这条也还在记：{list_line(ctx, other)}" for other in namesakes]
-    return FunctionResult.reply("\n".join([*lines, f"回复「停止自动记账 {plan.number}」可停掉"]))
+    return FunctionResult.reply("\n".join([*lines, ctx.hint(f"回复「停止自动记账 {plan.number}」可停掉")]))
 
 
 @functions.add(description="看有哪些自动记账", examples=["我有哪些自动记账"], verbatim=True)
@@ -193,7 +193,10 @@ def ledger_recur_stop(ctx: Context, args: Which) -> FunctionResult:
     ctx.services.reminders.cancel([plan.schedule])
     ctx.records(Recurring).remove(plan.number)
     ctx.open_topic(TOPIC, {"numbers": []})
-    lines += [f"已停止自动记账 {plan.number}：{say_terms(plan)}", "已经记下的账不变。回复「撤销」可恢复"]
+    lines += [
+        f"已停止自动记账 {plan.number}：{say_terms(plan)}",
+        "已经记下的账不变。" + ctx.hint("回复「撤销」可恢复"),
+    ]
     return FunctionResult.reply("\n".join(lines))
 
 

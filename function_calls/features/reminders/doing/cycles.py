@@ -57,7 +57,7 @@ def reminder_cycle(ctx: Context, args: CycleArgs) -> FunctionResult:
     return FunctionResult(
         f"好的，「{args.content}」每{cycle.every if cycle.every > 1 else ''}{_UNITS[cycle.unit]}一次，从{say_day(last, ctx.today)}算起"
         f"{'，已经到期了' * is_overdue}\n下一次提醒：{say_next(ctx, reminder.next_at)}\n"
-        f"每次做完告诉我，就从那天重新算。回复「取消提醒 {reminder.number}」可撤销"
+        "每次做完告诉我，就从那天重新算。" + ctx.hint(f"回复「取消提醒 {reminder.number}」可撤销")
     )
 
 

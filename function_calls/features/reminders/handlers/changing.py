@@ -81,7 +81,9 @@ def reminder_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
         reminder, left_out = heed_refusals(ctx, reminder)  # One that has ended still names them.
         return FunctionResult.reply(_retime(ctx, reminder, args).text + left_out)
     if not reminder.is_live:
-        raise Refusal(f"「{say_content(reminder)}」已经提醒过了。要再响一次可以说：10分钟后再提醒")
+        raise Refusal(
+            f"「{say_content(reminder)}」已经提醒过了。" + ctx.hint("要再响一次可以说：10分钟后再提醒")
+        )
     if args.action:
         return _ACTIONS[args.action](ctx, reminder, args)
     if not (args.content or args.who):
@@ -215,7 +217,7 @@ def _pause(ctx: Context, reminder: Reminder, args: UpdateArgs) -> FunctionResult
     ctx.open_topic(REMINDER_TOPIC, {"ids": [reminder.id]})
     ctx.services.reminders.pause(reminder)
     return FunctionResult.reply(
-        f"已暂停「{say_content(reminder)}」。回复「恢复提醒 {reminder.number}」可继续"
+        f"已暂停「{say_content(reminder)}」。" + ctx.hint(f"回复「恢复提醒 {reminder.number}」可继续")
     )
 
 

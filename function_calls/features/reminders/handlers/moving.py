@@ -116,7 +116,7 @@ def _repeat_moved(ctx: Context, reminder: Reminder, old: Repeat, when: When) -> 
     # Turning a repeat into a one-off would silently lose every later firing.
     raise Refusal(
         f"这是重复提醒（{old.describe()}）。要改以后每一次，请说新的规律，比如：改到每天9点。"
-        f"只改一次的话，可以说「跳过一次提醒 {reminder.number}」再另设一条。"
+        + ctx.hint(f"只改一次的话，可以说「跳过一次提醒 {reminder.number}」再另设一条。")
     )
 
 

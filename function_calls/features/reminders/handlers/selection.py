@@ -78,7 +78,7 @@ def pick(ctx: Context, which: Which, reminders: Sequence[Reminder], verb: str) -
         return found[0]
     if not found:
         _offer_similar(ctx, which, reminders)
-        raise Refusal(_nothing_found(which))
+        raise Refusal(_nothing_found(ctx, which))
     offered = sorted(found[:_OFFERED], key=lambda r: r.number)
     choices = tuple(Choice(words=(str(r.number), r.content), arguments={"ids": [r.id]}) for r in offered)
     lines = [f"有 {len(found)} 条，要{verb}哪一条？回复编号：", *(list_line(ctx, r) for r in offered)]
@@ -108,9 +108,9 @@ def _monthday(ctx: Context, reminder: Reminder) -> int | None:
     return reminder.schedule.at.astimezone(ctx.zone).day if reminder.schedule.at else None
 
 
-def _nothing_found(which: Which) -> str:
+def _nothing_found(ctx: Context, which: Which) -> str:
     if which.number is not None:
-        return f"你在这里没有编号为 {which.number} 的提醒。发「我的提醒」可以看编号。"
+        return f"你在这里没有编号为 {which.number} 的提醒。" + ctx.hint("发「我的提醒」可以看编号。")
     if named := (which.when.words if which.when else "") + which.keyword:
-        return f"没找到「{named}」的提醒。发「我的提醒」可以看全部。"
-    return "没找到你说的提醒。发「我的提醒」可以看全部。"
+        return f"没找到「{named}」的提醒。" + ctx.hint("发「我的提醒」可以看全部。")
+    return "没找到你说的提醒。" + ctx.hint("发「我的提醒」可以看全部。")

@@ -16,7 +16,7 @@ _LONGEST_SKIP = 366
 
 def skip_next(ctx: Context, reminder: Reminder, times: int) -> str:
     if reminder.schedule.repeat is None or reminder.next_at is None:
-        raise Refusal(f"只有正在重复的提醒能跳过。不要了可以说：取消提醒 {reminder.number}")
+        raise Refusal("只有正在重复的提醒能跳过。" + ctx.hint(f"不要了可以说：取消提醒 {reminder.number}"))
     last = reminder.next_at
     for _ in range(times - 1):
         last = ctx.services.timetable.next_after(reminder, last, reminder.fired) or last
@@ -66,6 +66,5 @@ def _report(ctx: Context, reminder: Reminder, what: str) -> str:
     done = f"已跳过{what}的「{say_content(reminder)}」"
     if reminder.next_at is None:
         return f"{done}，之后没有下一次了。"
-    return (
-        f"{done}，下一次：{say_next(ctx, reminder.next_at)}\n以后都不要了可以说「取消提醒 {reminder.number}」"
-    )
+    hint = ctx.hint(f"以后都不要了可以说「取消提醒 {reminder.number}」")
+    return f"{done}，下一次：{say_next(ctx, reminder.next_at)}\n{hint}"

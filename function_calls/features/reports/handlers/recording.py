@@ -116,4 +116,4 @@ def confirm(ctx: Context, added: Sequence[Fragment], place: str) -> str:
     if place:
         return "\n".join([f"已提交，记{place}{day}，也发给了大家：", *lines])
     undo = f"删除记录 {added[0].number}" if len(added) == 1 else "撤销"
-    return "\n".join([f"已记录{f'到{day}' if day else ''}：", *lines, f"记错了可回复「{undo}」"])
+    return "\n".join([f"已记录{f'到{day}' if day else ''}：", *lines, ctx.hint(f"记错了可回复「{undo}」")])

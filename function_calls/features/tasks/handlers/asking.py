@@ -44,7 +44,7 @@ def task_list(ctx: Context, args: ListArgs) -> FunctionResult:
     title = _title(ctx, args, whose)
     if not found:
         said = f"任务 {args.numbers[0]}" if args.numbers else title
-        hint = "" if ctx.records(Task).all() else how_to_set(ctx)
+        hint = "" if ctx.records(Task).all() else ctx.hint(how_to_set(ctx))
         return FunctionResult(f"这里没有{said}。{hint}" if ctx.schedule_id is None else "")
     found.sort(key=lambda pair: pair[0].item.due, reverse=args.show == "done")
     ctx.open_topic(TASK_TOPIC, {"numbers": [task.number for task in here], "listed": True})

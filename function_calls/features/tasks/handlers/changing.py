@@ -69,7 +69,9 @@ def task_done(ctx: Context, args: DoneArgs) -> FunctionResult:
     stored = _pick(ctx, args)
     task, keys = stored.item, _owners_meant(ctx, stored, args)
     if not keys:
-        raise Refusal(f"{say_task(stored)}没人负责。不用做了可以说「取消任务{stored.number}」。")
+        raise Refusal(
+            f"{say_task(stored)}没人负责。" + ctx.hint(f"不用做了可以说「取消任务{stored.number}」。")
+        )
     done = {key: Owner(name=task.members[key].name, done_at=ctx.now) for key in keys}
     stored = rearmed(ctx, stored, task.model_copy(update={"members": task.members | done}))
     who = "" if list(task.members) == [stored.member.id] else "、".join(owner.name for owner in done.values())
@@ -84,7 +86,7 @@ def task_done(ctx: Context, args: DoneArgs) -> FunctionResult:
 def task_reopen(ctx: Context, args: OfWhom) -> FunctionResult:
     stored = ctx.records(Task).get(args.numbers[0]) if args.numbers else None
     if stored is None:
-        raise Refusal("这里没有这个任务，什么都没有改。可以发「已完成的任务」看编号。")
+        raise Refusal("这里没有这个任务，什么都没有改。" + ctx.hint("可以发「已完成的任务」看编号。"))
     task, named = stored.item, people.resolve(ctx, args.whose)
     done = {key: owner.name for key, owner in task.members.items() if owner.done_at}
     if ctx.sender.id in done and set(named) <= {ctx.sender.id}:
@@ -172,7 +174,7 @@ def task_decline(ctx: Context, args: Which) -> FunctionResult:
     members = {key: owner for key, owner in task.members.items() if key != ctx.sender.id}
     stored = rearmed(ctx, stored, task.model_copy(update={"members": members}))
     lines = [f"{ctx.sender_name}不接{say_task(stored)}，现在{say_standing(stored)}"]
-    lines += [] if members else [f"可以说「任务{number}转给@某人」或「取消任务{number}」"]
+    lines += [] if members else [ctx.hint(f"可以说「任务{number}转给@某人」或「取消任务{number}」")]
     return told(ctx, stored, lines, stored.member.id)
 
 
@@ -203,7 +205,7 @@ def task_nudge(ctx: Context, args: OfWhom) -> FunctionResult:
         )
     lines = [
         f"{ctx.sender_name}在催{say_task(stored)}，{say_next(ctx, stored.item.due)}截止",
-        f"做完了回「任务{stored.number}完成」",
+        ctx.hint(f"做完了回「任务{stored.number}完成」"),
     ]
     return told(ctx, stored, lines, *owners)
 
@@ -216,7 +218,7 @@ def _pick(ctx: Context, which: Which) -> Stored:
         found = [t for t in tasks if t.item.is_open and (t.member == me or me.id in t.item.waiting)]
     if not found:
         said = f"任务 {which.numbers[0]}" if which.numbers else "你没完成的任务"
-        raise Refusal(f"这里没有{said}，什么都没有改。可以发「我的任务」看看。")
+        raise Refusal(f"这里没有{said}，什么都没有改。" + ctx.hint("可以发「我的任务」看看。"))
     if len(found) > 1:
         shown = found[:_MOST_CHOICES]
         choices = tuple(

@@ -51,7 +51,7 @@ def task_add(ctx: Context, args: AddArgs) -> FunctionResult:
         f"负责，{say_next(ctx, task.due)}截止",
         *say_chasing(ctx, stored),
         *left_out,
-        f"做完回「任务{stored.number}完成」，记错了回「撤销」",
+        ctx.hint(f"做完回「任务{stored.number}完成」，记错了回「撤销」"),
     ]
     return told(ctx, stored, lines, *owners)
 
@@ -102,7 +102,8 @@ def require_room(ctx: Context, setter: Member, undone: str) -> None:
     if sum(task.member == setter and task.item.is_open for task in ctx.records(Task).all()) >= most:
         who = "你" if setter == ctx.sender else "布置人"
         raise Refusal(
-            f"{who}在这里布置的任务有 {most} 个没完成，到上限了，{undone}。可以发「我布置的任务」，取消一些。"
+            f"{who}在这里布置的任务有 {most} 个没完成，到上限了，{undone}。"
+            + ctx.hint("可以发「我布置的任务」，取消一些。")
         )
 
 

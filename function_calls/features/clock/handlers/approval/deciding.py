@@ -56,7 +56,8 @@ def clock_approval_switch(ctx: Context, args: SwitchArgs) -> FunctionResult:
         return FunctionResult.reply(
             "已开启审批：请假、外勤、出差、补卡和加班，管理员批准后才生效。管理员自己的不用批。"
         )
-    left = f"\n之前的 {count} 条申请还在等，说「待审批」可以看。" if (count := len(waiting(ctx))) else ""
+    hint = ctx.hint("，说「待审批」可以看")
+    left = f"\n之前的 {count} 条申请还在等{hint}。" if (count := len(waiting(ctx))) else ""
     return FunctionResult.reply(f"已关闭审批。设了上下班时间或班次的，事后补的假仍然要批。{left}")
 
 
@@ -96,7 +97,8 @@ def clock_approve(ctx: Context, args: DecideArgs) -> FunctionResult:
             claims.check(ctx, request.member.id, claim)
         except Refusal as refusal:
             lines.append(
-                f"没有批准{say_request(request, ctx.today)}。{refusal}可以说「驳回{request.number}」"
+                f"没有批准{say_request(request, ctx.today)}。{refusal}"
+                + ctx.hint(f"可以说「驳回{request.number}」")
             )
             continue
         replaced = claims.store(ctx, member, claim, by=member)
@@ -190,7 +192,7 @@ def _picked(ctx: Context, args: PickArgs, verb: str, owner: str | None = None) -
         pending, numbers = (on_that_day, []) if on_that_day else (pending, numbers)
     for number in numbers:
         if (request := requests_of(ctx).get(number)) is None:
-            raise Refusal(f"没有申请 {number}，什么都没有改。说「待审批」可以看编号。")
+            raise Refusal(f"没有申请 {number}，什么都没有改。" + ctx.hint("说「待审批」可以看编号。"))
         if request.item.state != "waiting":
             raise Refusal(f"{_say_outcome(ctx, request)}。这次什么都没有改。")
         if owner not in (None, request.member.id):
