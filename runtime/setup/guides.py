@@ -124,7 +124,9 @@ _GUIDES = (
         cure="请检查网络、App ID 和 App Secret。还不行就先给应用发布一个版本。",
         obstacle='还没装飞书组件。请关掉叮咛，在它的文件夹里运行 .venv\\Scripts\\pip install ".[feishu]"'
         "（Mac 和 Linux 是 .venv/bin/pip），再重新设置。",
-        once_running="回到飞书后台，在「事件」里选长连接，订阅 im.message.receive_v1，再发布一个版本。否则叮咛收不到消息。",
+        once_running="回到飞书后台，在「事件」里选长连接，订阅这四个事件：im.message.receive_v1（收消息）、"
+        "im.message.recalled_v1（消息撤回）、im.chat.member.user.added_v1（有人进群）、"
+        "im.chat.member.user.deleted_v1（有人退群），再发布一个版本。否则叮咛收不到消息。",
     ),
     Guide(
         "dingtalk",

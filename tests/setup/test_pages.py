@@ -54,6 +54,12 @@ def test_every_platform_and_every_key_of_its_own_is_offered(visit):
             assert key in guide.asks or not guide.model.model_fields[key].is_required()
 
 
+def test_the_feishu_events_are_those_of_the_manual():
+    events = re.compile(r"im\.[a-z.]+_v\d").findall
+    manual = events((ROOT / "docs/platforms/feishu.md").read_text("utf-8"))
+    assert set(events(GUIDES["feishu"].once_running)) == set(manual) > {"im.message.receive_v1"}
+
+
 def test_the_providers_are_those_of_the_template():
     block = re.search(r"# models:\n(#.*\n)+", (ROOT / "config.yaml.template").read_text("utf-8"))[0]
     listed = yaml.safe_load(re.sub("(?m)^# ", "", block))["models"]
