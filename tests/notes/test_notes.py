@@ -1,6 +1,6 @@
 import pytest
 
-from function_calls.features.notes.handlers import MAX_TEXT, TIMES_KEPT
+from function_calls.features.notes.handlers.taking import MAX_TEXT, TIMES_KEPT
 from tests.standins.model import ModelServer, calls, says
 
 NOTHING = "没有记过"

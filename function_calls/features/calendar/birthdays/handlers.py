@@ -1,21 +1,18 @@
-"""Keeping, showing, changing and deleting birthdays and anniversaries, and their notices."""
+"""Keeping, showing, changing and deleting birthdays and anniversaries."""
 
 import re
-from collections.abc import Iterator
-from datetime import date, time, timedelta
-from itertools import takewhile
+from datetime import date, time
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from chinese.almanac import YEARS
 from chinese.anniversaries import Anniversary, may_be_lunar, read_anniversary
 from chinese.calendars import DAY
 from function_calls.context import Context
-from function_calls.dated import Dated, Stretch, Whose
 from function_calls.features.calendar.birthdays import wording
 from function_calls.features.calendar.birthdays.names import BIRTHDAY, SELF, Name, read_name
 from function_calls.features.calendar.birthdays.occasions import (
+    LONGEST_LEAD,
     TOPIC,
     Kept,
     Occasion,
@@ -33,7 +30,6 @@ functions = Functions()
 MOST_KEPT = 100
 """For each member in a chat."""
 MOST_LEADS = 5
-LONGEST_LEAD = 90
 _MOST_LINES = 30
 _EXAMPLE = "我妈生日是农历三月初八"
 
@@ -72,11 +68,6 @@ class ListArgs(Args):
     only: Literal["birthdays", "anniversaries"] | None = None
 
 
-class NoticeArgs(Args):
-    number: int = 0
-    lead: int = Field(0, ge=0, le=LONGEST_LEAD)
-
-
 @functions.add(
     description="记生日、纪念日",
     examples=[_EXAMPLE, "结婚纪念日是2015年5月20日"],
@@ -95,7 +86,7 @@ def calendar_birthday_add(ctx: Context, args: KeepArgs) -> FunctionResult:
     if len(mine) >= MOST_KEPT:
         raise Refusal(f"每人在这里最多记 {MOST_KEPT} 个生日和纪念日，这个没有记。请先删掉一些。")
     occasion = Occasion(who=name.who, what=name.what, yearly=day, is_shared=args.shared)
-    occasion = _with(occasion, day, args.leads, args.at)
+    occasion = _revised(occasion, day, args.leads, args.at)
     return _confirm(ctx, schedule(ctx, shelf.add(occasion), occasion), "记下了")
 
 
@@ -107,7 +98,7 @@ def calendar_birthday_add(ctx: Context, args: KeepArgs) -> FunctionResult:
     for_model=False,
 )
 def calendar_birthday_change(ctx: Context, args: ChangeArgs) -> FunctionResult:
-    record = _own(ctx, args)
+    record = _changeable(ctx, args)
     day = record.item.yearly
     if args.date:
         calendar = ("农历" if day.lunar else "公历") * may_be_lunar(args.date)
@@ -129,7 +120,7 @@ def calendar_birthday_change(ctx: Context, args: ChangeArgs) -> FunctionResult:
     for_model=False,
 )
 def calendar_birthday_delete(ctx: Context, args: Which) -> FunctionResult:
-    record = _own(ctx, args)
+    record = _changeable(ctx, args)
     ctx.services.reminders.cancel(notices(ctx, record.item))
     ctx.records(Occasion).remove(record.number)
     what = f"{wording.title(ctx, record)}（{record.item.yearly.describe()}）"
@@ -144,7 +135,7 @@ def calendar_birthday_list(ctx: Context, args: ListArgs) -> FunctionResult:
     span = asked_days(ctx, args.date, "future").span if args.date else None
     since = span.first if span else ctx.today
     if args.name:
-        return _tell(ctx, records, read_name(args.name), since)
+        return _answer_for(ctx, records, read_name(args.name), since)
     kind = {"birthdays": "生日", "anniversaries": "纪念日", None: "生日和纪念日"}[args.only]
     if args.only:
         records = [
@@ -160,31 +151,7 @@ def calendar_birthday_list(ctx: Context, args: ListArgs) -> FunctionResult:
     return FunctionResult("\n".join([heading.removeprefix("的"), *lines, *more]), foreign=True)
 
 
-@functions.add(description="生日、纪念日的通知", examples=[], for_model=False)
-def calendar_birthday_notice(ctx: Context, args: NoticeArgs) -> FunctionResult:
-    """After an outage only the latest notice that is due speaks, and it counts from the real day."""
-    record = ctx.records(Occasion).get(args.number)
-    if record is None or ctx.schedule_id is None:
-        return FunctionResult("" if ctx.schedule_id else "这是定时发出的通知。想看生日，可以说：生日列表")
-    occasion, now = record.item, ctx.services.clock().astimezone(ctx.zone)
-    # A change of the clocks may move a firing across midnight.
-    day = occasion.next_from(ctx.today + DAY * (args.lead - 1))
-    later = (day - timedelta(days=lead) for lead in occasion.leads if lead < args.lead)
-    if any((due, occasion.at) <= (now.date(), now.time()) for due in later):
-        return FunctionResult("")
-    text = f"{wording.title(ctx, record)}：{wording.say_when(occasion, day, now.date())}"
-    return FunctionResult(text, at_list=record.member.id)
-
-
-def on_the_agenda(ctx: Context, stretch: Stretch, whose: Whose) -> Iterator[Dated]:
-    """What is kept in a group concerns all of it."""
-    for record in ctx.records(Occasion).all() if stretch.last.year in YEARS else ():
-        for day in takewhile(lambda day: day <= stretch.last, record.item.yearly.since(stretch.first)):
-            count = wording.say_count(record.item, day)
-            yield Dated(day, wording.title(ctx, record) + f"（{count}）" * bool(count))
-
-
-def _tell(ctx: Context, records: list[Kept], name: Name, since: date) -> FunctionResult:
+def _answer_for(ctx: Context, records: list[Kept], name: Name, since: date) -> FunctionResult:
     if found := matching(records, name, ctx.sender, ctx.sender_name):
         if len(found) == 1:
             ctx.open_topic(TOPIC, {"number": found[0].number})
@@ -205,7 +172,7 @@ def _tell(ctx: Context, records: list[Kept], name: Name, since: date) -> Functio
     )
 
 
-def _own(ctx: Context, which: Which) -> Kept:
+def _changeable(ctx: Context, which: Which) -> Kept:
     records = ctx.records(Occasion).all()
     if which.number:
         found = [record for record in records if record.number == which.number]
@@ -256,7 +223,7 @@ def _keeping_the_year(new: Anniversary, old: Anniversary) -> Anniversary:
     return dated_too if dated_too.exists else new
 
 
-def _with(occasion: Occasion, day: Anniversary, leads: list[int] | None, at: time | None) -> Occasion:
+def _revised(occasion: Occasion, day: Anniversary, leads: list[int] | None, at: time | None) -> Occasion:
     ordered = occasion.leads if leads is None else tuple(sorted(set(leads), reverse=True))
     if len(ordered) > MOST_LEADS or max(ordered, default=0) > LONGEST_LEAD:
         raise Refusal(f"最多通知 {MOST_LEADS} 次，最早提前 {LONGEST_LEAD} 天。这次没有记。")
@@ -268,7 +235,7 @@ def _with(occasion: Occasion, day: Anniversary, leads: list[int] | None, at: tim
 def _change(
     ctx: Context, record: Kept, day: Anniversary, leads: list[int] | None, at: time | None
 ) -> FunctionResult:
-    before, after = record.item, _with(record.item, day, leads, at)
+    before, after = record.item, _revised(record.item, day, leads, at)
     if after == before and len(notices(ctx, before)) == len(before.leads):
         raise Refusal(
             f"已经记着了，没有改动。\n{wording.in_full(ctx, record)}\n{wording.say_notices(ctx, before)}"

@@ -16,6 +16,8 @@ from services.records import Record, Records
 from services.reminders import Draft, Reminder, Schedule
 from storage.identity import Member
 
+LONGEST_LEAD = 90
+"""In days, for the earliest notice."""
 FEATURE = "calendar"
 TOPIC = "occasion"
 """Its data has the `number` of the one that was just spoken of."""

@@ -20,9 +20,17 @@ from function_calls.features.clock.shifts.hours import BREAK, COMMON_SHIFT, HOUR
 from function_calls.understanding.utterance import Utterance
 
 Sort = Literal["who", "days", "weekly", "since", "shift", "rest", "hours", "break"]
-SIGNS: dict[Sort, str] = dict(
-    zip(("who", "days", "weekly", "since", "shift", "rest", "hours", "break"), "WDKFSRHB", strict=True)
-)
+SIGNS: dict[Sort, str] = {
+    "who": "W",
+    "days": "D",
+    "weekly": "K",
+    "since": "F",
+    "shift": "S",
+    "rest": "R",
+    "hours": "H",
+    "break": "B",
+}
+"""The letter that stands for each sort of piece in `Pieces.frame`."""
 LONGEST = 200
 _MOST_DAYS = 370
 _TAKEN = "\0"

@@ -1,26 +1,29 @@
-"""From what members say about shifts to calls. The grammar gives every value, and the reader only the intent."""
+"""Which sentences are about shifts, and what they ask for. The letters in the patterns are `pieces.SIGNS`."""
 
 import re
-from typing import Any
 
 from chinese import NUMBER, whole_minutes
 from function_calls.features.clock.readings.words import is_about
-from function_calls.features.clock.shifts.assigning import CLEARS, coming, entries_of
+from function_calls.features.clock.shifts.assigning import CLEARS
+from function_calls.features.clock.shifts.calls import (
+    COVERS,
+    REMOVES,
+    SWAPS,
+    assignment_in,
+    definitions_in,
+    query_in,
+    swap_in,
+)
 from function_calls.features.clock.shifts.hours import (
     COMMON_SHIFT,
-    read_break,
-    read_edge,
-    read_hours,
-    shift_name,
 )
-from function_calls.features.clock.shifts.pieces import LONGEST, Piece, Pieces
+from function_calls.features.clock.shifts.pieces import LONGEST, Pieces
 from function_calls.features.clock.shifts.table import is_table
 from function_calls.features.clock.shifts.wording import say_call
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
 from function_calls.understanding.rules import Rules
 from function_calls.understanding.utterance import TIME, Utterance
-from function_calls.understanding.wall_clock import CLOCK
 from function_calls.understanding.words import LOOK, speaks_of, wants_reminding
 from services.reminders import Reminder
 
@@ -32,9 +35,6 @@ _ASKS = "[谁哪几啥吗咋]|什么|怎么|班表|排班|[查看]"
 _GAP = r"[ ,;:、。\n]"
 _ASSIGNING = f"(?:[WDKFSRH]|B|{_GAP}|[给把让从都上排个的和跟由]|安排|以后|往后|固定|平时|默认|班次?|[改转][成为到]?|调[成为到班]|{CLEARS})+"
 _DEFINING = f"(?:[SHBF]|{_GAP}|[把从是为的叫]|设[置定为成]?|新[增建]|添加|增加|创建|定义|修?改[成为到]?|调整?[为到]?|一?个|班次|时间|以后)+"
-_REMOVES = "删[除掉了]?|移除|去掉|作废|不[要用]了?|取消|撤销"
-_SWAPS = "[换调对串]个?班|[互对调交]换|[对互]调|换一?下|[倒调掉]个个儿?"
-_COVERS = "[替顶代]|[转让]给|W.*[班S](?:D?由|[给让])W|[改换]由?W上"
 _URGES = "(?:提醒|催|艾特|@)一?下?还?[没未]有?(?:打(?:[上下]班)?卡|签到)的?(?:人员?|同事|员工)?|催一?下?(?:大家)?打?(?:[上下]班)?卡"
 _AFTER_EACH = (
     r"(?:[ ,:]|设置|开启|以后|每天|[每各][个人自]?|按照?|跟着|班次?|排班|的|在|开始|结束|[上下开]班|时间)+(?:[之以]?后|过)?"
@@ -96,7 +96,7 @@ def plainly(u: Utterance) -> Reading | FunctionCall | list[FunctionCall] | None:
     frame = pieces.frame
     is_taught = u.is_on("clock") and u.message.chat.is_group
     if re.fullmatch(_ASKING, frame) and (is_taught or re.search("排班|班表|什么班|啥班|谁上班", frame)):
-        return _query(pieces)
+        return query_in(pieces)
     is_known = all(piece.is_sure for piece in pieces.items)
     if (
         is_taught
@@ -104,23 +104,23 @@ def plainly(u: Utterance) -> Reading | FunctionCall | list[FunctionCall] | None:
         and u.asks
         and re.fullmatch("(?:WD|DW)(?:[是上有]?[SR]|[上有]班)[吗么?]+", frame)
     ):
-        return _query(pieces)
+        return query_in(pieces)
     is_odd = not all(name.is_sure for name in pieces.of("shift")) and not re.search("排|班次", frame)
-    if u.asks or is_odd or re.search(_COVERS, frame) or ("R" in frame and not re.search("[DKS]", frame)):
+    if u.asks or is_odd or re.search(COVERS, frame) or ("R" in frame and not re.search("[DKS]", frame)):
         return None
-    if re.fullmatch(f"(?:删除|删掉|移除)(?:班次)?[ :]*S(?:班次)?|把(?:班次)?S(?:{_REMOVES})了?", frame):
-        return _definitions(pieces) if is_taught or "班次" in frame else None
+    if re.fullmatch(f"(?:删除|删掉|移除)(?:班次)?[ :]*S(?:班次)?|把(?:班次)?S(?:{REMOVES})了?", frame):
+        return definitions_in(pieces) if is_taught or "班次" in frame else None
     if re.fullmatch(_DEFINING, frame) and (is_taught or "班次" in frame) and re.search("[HB]", frame):
-        return _definitions(pieces)
-    if re.fullmatch(f"(?:[WDS]|{_GAP}|[把让和跟与的班]|{_SWAPS})+", frame) and re.search(_SWAPS, frame):
+        return definitions_in(pieces)
+    if re.fullmatch(f"(?:[WDS]|{_GAP}|[把让和跟与的班]|{SWAPS})+", frame) and re.search(SWAPS, frame):
         is_plain = "班" in u.folded and pieces.of("days") and not _has_a_rota(pieces)
-        return _swap(pieces) if is_plain else None
+        return swap_in(pieces) if is_plain else None
     if (
         re.fullmatch(_ASSIGNING, frame)
         and not _is_only_news(pieces)
         and (is_taught or re.search("[排K]|@", frame + u.text))
     ):
-        return _assignment(pieces)
+        return assignment_in(pieces)
     return None
 
 
@@ -141,7 +141,7 @@ def nudge(u: Utterance) -> FunctionCall | None:
 
 @rules.hears("shift.assign")
 def assign(u: Utterance, heard: Heard) -> Reading | None:
-    if (pieces := _pieces(u, heard)) is None or (plan := _assignment(pieces)) is None:
+    if (pieces := _pieces(u, heard)) is None or (plan := assignment_in(pieces)) is None:
         return None
     # With no day, a change may be meant for one shift or for good.
     is_open = not re.search("[DKF]|以后|往后|固定|默认|常用|平[时常]|长期|[给把]W ?排", pieces.frame)
@@ -160,7 +160,7 @@ def assign(u: Utterance, heard: Heard) -> Reading | None:
 
 @rules.hears("shift.define")
 def define(u: Utterance, heard: Heard) -> Reading | None:
-    if (pieces := _pieces(u)) is None or not (calls := _definitions(pieces) or _definitions(_gist_of(u))):
+    if (pieces := _pieces(u)) is None or not (calls := definitions_in(pieces) or definitions_in(_gist_of(u))):
         return None
     return Reading(calls, lambda: "，".join(say_call(one, u.now.date()) for one in calls), is_exhaustive=True)
 
@@ -188,7 +188,7 @@ def swap(u: Utterance, heard: Heard) -> Reading | None:
         (pieces := _pieces(u, heard)) is None
         or "值班" in u.folded
         or _has_a_rota(pieces)
-        or not (swapping := _swap(pieces))
+        or not (swapping := swap_in(pieces))
     ):
         return None
     if heard.intent == "rota.swap" and not (u.is_on("clock") and pieces.of("days", "shift")):
@@ -210,7 +210,7 @@ def ask(u: Utterance, heard: Heard) -> FunctionCall | None:
     pieces = _without_asides(u, _ASKS)
     if not pieces.of("who", "days") and re.search("班次|几点|时间|多久|几种|哪些班", u.folded):
         return call("clock_shifts")
-    return _query(pieces)
+    return query_in(pieces)
 
 
 def _has_a_rota(pieces: Pieces) -> bool:
@@ -231,83 +231,3 @@ def _is_only_news(pieces: Pieces) -> bool:
     return not is_asked and not all(
         piece.is_sure and piece.words not in ("我", "俺", "大家") for piece in pieces.of("who")
     )
-
-
-def _assignment(pieces: Pieces) -> FunctionCall | None:
-    if re.search(CLEARS, pieces.frame) and not re.search("[班SK]", pieces.frame):
-        return None  # A rest that is called off is more likely leave.
-    if re.search(_COVERS, pieces.frame) and len(pieces.of("who")) == 2:
-        return _swap(pieces)
-    entries = entries_of(pieces)
-    return call("clock_plan_set", entries=entries) if entries else None
-
-
-def _definitions(pieces: Pieces) -> list[FunctionCall]:
-    names, frame = pieces.of("shift"), pieces.frame
-    if not names or (pieces.of("who") and pieces.of("who")[0].is_sure and "我" not in pieces.u.text):
-        return []
-    if re.search(_REMOVES, frame) and not re.search("[HB]", frame):
-        if "R" in frame:
-            return [call("clock_shift_set", name=shift_name(names[0].words), break_minutes=0)]
-        return (
-            []
-            if pieces.of("days", "weekly")
-            else [call("clock_shift_remove", name=shift_name(names[0].words))]
-        )
-    if pieces.of("weekly") or (pieces.of("days") and pieces.of("hours")):
-        return []  # A shift has the same hours on every day.
-    calls = []
-    for name, following in zip(names, [*(piece.start for piece in names[1:]), LONGEST], strict=True):
-        if (said := _details(pieces, name, following)) is None:
-            return []
-        calls.append(call("clock_shift_set", name=shift_name(name.words), **said, **pieces.since))
-    return calls
-
-
-def _details(pieces: Pieces, name: Piece, until: int) -> dict[str, Any] | None:
-    said: dict[str, Any] = {}
-    for piece in pieces.of("hours", "break"):
-        if name.start < piece.start < until:
-            read = (read_hours if piece.sort == "hours" else read_break)(piece.value, name.words)
-            if read is None:
-                return None
-            said |= read
-    words = pieces.u.folded[name.end : until]
-    edge, clock = re.search("(上班|开始)|下班|结束", words), re.search(CLOCK, words)
-    if not said and edge and clock:
-        return read_edge(clock[0], "start" if edge[1] else "end", name.words)
-    return said or None
-
-
-def _swap(pieces: Pieces) -> FunctionCall | None:
-    who = list(dict.fromkeys(piece.words for piece in pieces.of("who")))
-    if len(who) == 1 and re.match("[^W]*[和跟同与]W", pieces.frame):
-        who.insert(0, "我")
-    if len(who) != 2 or not pieces.is_whole or pieces.of("weekly", "since"):
-        return None
-    today = pieces.u.now.date()
-    arguments: dict[str, Any] = {
-        "dates": sorted({str(day) for run in pieces.of("days") for day in coming(run, today)})
-    }
-    if re.search(_COVERS, pieces.frame) and not re.search(_SWAPS, pieces.frame):
-        # The one who covers comes first in 甲替乙, and last in 乙的班给甲.
-        arguments["cover"] = True
-        who = who if re.search("W[^W]*[替顶代帮][^W]*W|W[^W]*给W ?[代顶]班", pieces.frame) else who[::-1]
-    return call("clock_plan_swap", who=who, **arguments)
-
-
-def _query(pieces: Pieces) -> FunctionCall | None:
-    runs, names = pieces.of("days"), pieces.of("shift")
-    asks_who = re.search("谁|哪[个位些]|几个?人|有人|名单", pieces.frame)
-    who = [] if asks_who else [piece.words for piece in pieces.of("who")]
-    arguments: dict[str, Any] = {"who": who} if who else {}
-    if len(runs) == 1:
-        arguments["date"] = runs[0].words
-    elif runs:
-        days = [day for run in runs for day in run.value]
-        arguments["date"] = f"{min(days)}到{max(days)}"
-    elif asks_who:
-        arguments["date"] = "今天"
-    if not who and len(names) == 1:
-        arguments["shift"] = shift_name(names[0].words)
-    return call("clock_plan", **arguments) if pieces.is_whole else None

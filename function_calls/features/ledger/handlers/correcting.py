@@ -8,8 +8,9 @@ from pydantic import Field
 
 from function_calls.arguments import PastDay
 from function_calls.context import Context
+from function_calls.features.ledger.handlers.debts import say_balances
 from function_calls.features.ledger.handlers.kinds import TypeWord, meaning, placed, say_effects
-from function_calls.features.ledger.handlers.loans import say_balances, which_way
+from function_calls.features.ledger.handlers.loans import which_way
 from function_calls.features.ledger.handlers.parties import LONGEST_NAME
 from function_calls.features.ledger.handlers.picking import Pick, pick
 from function_calls.features.ledger.handlers.projects import project_to_join

@@ -7,7 +7,7 @@ from datetime import date
 
 from chinese import parse_amount, say_date
 from function_calls.context import Context
-from function_calls.features.ledger.handlers.loans import still_owed
+from function_calls.features.ledger.handlers.debts import still_owed
 from function_calls.features.ledger.handlers.parties import SOMEBODY
 from function_calls.features.ledger.handlers.wording import money
 from function_calls.gate import why_not

@@ -6,7 +6,8 @@ from typing import Literal
 
 from chinese.patterns import lazy_pattern
 from function_calls.context import Context
-from function_calls.features.ledger.handlers.loans import as_loan, say_balances
+from function_calls.features.ledger.handlers.debts import say_balances
+from function_calls.features.ledger.handlers.loans import as_loan
 from function_calls.features.ledger.handlers.parties import member_named, name_in
 from function_calls.features.ledger.handlers.refunds import as_refund, as_reimbursement, say_refunds
 from services.ledger.book import Entry

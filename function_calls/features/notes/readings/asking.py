@@ -4,7 +4,7 @@ import re
 
 from chinese.patterns import lazy_pattern
 from function_calls.features.notes.finding import read_query
-from function_calls.features.notes.handlers import MAX_QUERY
+from function_calls.features.notes.handlers.asking import MAX_QUERY
 from function_calls.features.notes.note import Kind
 from function_calls.features.notes.readings.common import QUESTION, fits_a_reminder, notes_in
 from function_calls.features.notes.words import (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from chinese import NUMBER, fold, parse_number
 from function_calls.features.notes.finding import Query
-from function_calls.features.notes.handlers import NOTE_TOPIC
+from function_calls.features.notes.handlers.wording import NOTE_TOPIC
 from function_calls.features.notes.note import Kind
 from function_calls.features.notes.readings.common import QUESTION, fits_a_reminder, notes_in
 from function_calls.features.notes.words import (
