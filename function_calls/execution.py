@@ -1,6 +1,6 @@
 """One request being carried out. Its journal makes each call take effect exactly once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -17,6 +17,7 @@ from function_calls.senses.echo import echo
 from function_calls.senses.unseen import is_perceived
 from function_calls.spec import (
     OFFER,
+    OUTCOME_UNKNOWN,
     FunctionCall,
     FunctionResult,
     OpenQuestion,
@@ -76,9 +77,11 @@ class Execution:
         self, entry: Entry, *, check: Check | None = None, ending: Route | None = None, speak: bool = True
     ) -> FunctionResult:
         """The effect, the reply and the mark that it ran commit together. `BadCall` is left to the caller."""
+        if entry.in_doubt:
+            return self._conclude(entry, self._interrupted(entry), ending)
         try:
             with self._database.unit():
-                result, inverse = self._invoke(entry.call, check)
+                result, inverse = self._invoke(entry, check)
                 return self._conclude(entry, result, ending, speak=speak, inverse=inverse)
         except (BadCall, OperationalError):  # With the database away, the request waits and is resumed.
             raise
@@ -93,6 +96,8 @@ class Execution:
             return self._conclude(entry, result, ending, speak=speak or asks, failure=refusal)
         except Exception:
             logger.exception("{} failed", entry.call.name)
+            if entry.in_doubt:
+                return self._conclude(entry, self._interrupted(entry), ending)
             text = f"抱歉，我这边出错了，这件事没有办成（请求编号 {self.ctx.request_id}）。"
             return self._conclude(entry, FunctionResult(text, ok=False), ending, speak=speak)
 
@@ -130,19 +135,22 @@ class Execution:
         names = function.arguments_from(Source.SECRET) if function else []
         return {name: value for name in names if isinstance(value := call.arguments.get(name), str) and value}
 
-    def _invoke(self, call: FunctionCall, check: Check | None) -> tuple[FunctionResult, Inverse | None]:
-        ctx, function = self.ctx, self.ctx.registry.functions.get(call.name)
+    def _invoke(self, entry: Entry, check: Check | None) -> tuple[FunctionResult, Inverse | None]:
+        ctx, function = self.ctx, self.ctx.registry.functions.get(entry.call.name)
         undoable = function and function.writes and not function.no_undo and ctx.schedule_id is None
         with ctx.services.changes.noting(wanted=bool(undoable)) as changes:
-            result = self._traced(call, check)
+            result = self._traced(entry, check)
         if not (undoable and result.ok and (result.inverse or changes)):
             return result, None
         return result, Inverse(call=result.inverse, changes=[] if result.inverse else changes, role=ctx.role)
 
-    def _traced(self, call: FunctionCall, check: Check | None) -> FunctionResult:
+    def _traced(self, entry: Entry, check: Check | None) -> FunctionResult:
+        call = entry.call
         with self.ctx.steps.step("function", call.name, call.arguments) as step:
             try:
                 result = invoke(self.ctx, call, check)
+                if result.act:
+                    result = self._act_once(entry, result.act)
             except (Refusal, BadCall) as error:
                 step.status, step.output = "refused", str(error)
                 refused = error
@@ -150,6 +158,24 @@ class Execution:
                 step.output = result.text
                 return replace(result, text=result.text + say_unread(call.unread if result.ok else ()))
         raise refused
+
+    def _act_once(self, entry: Entry, act: Callable[[], FunctionResult]) -> FunctionResult:
+        """The yes is used up together with the mark, so that neither a restart nor a second yes repeats it."""
+        assert not self._database.writing
+        entry.in_doubt = True
+        with self._database.apart(), self._database.write():
+            self._close_question()
+            self.ctx.services.inbox.save_calls(self.ctx.request_id, dump(self.entries))
+        return act()
+
+    def _interrupted(self, entry: Entry) -> FunctionResult:
+        function = self.ctx.registry.functions.get(entry.call.name)
+        text = f"调用{function.title if function else entry.call.name} 时我这边中断了，{OUTCOME_UNKNOWN}"
+        return FunctionResult(text, ok=False, in_doubt=True)
+
+    def _is_remote(self, call: FunctionCall) -> bool:
+        function = self.ctx.registry.functions.get(call.name)
+        return bool(function and function.is_remote)
 
     def _conclude(
         self,
@@ -165,11 +191,14 @@ class Execution:
             if self.ctx.schedule_id is not None:
                 result = settle(self.ctx, entry.call, result, failure)
             speak = speak or bool(result.file and not result.file.optional)  # A model cannot pass a file on.
-            entry.ok, entry.said = result.ok, result.text if speak else ""
+            has_failed_remotely = not result.ok and self._is_remote(entry.call)
+            speak = speak or has_failed_remotely
+            is_old_news = has_failed_remotely and any(other.said == result.text for other in self.entries)
+            entry.ok, entry.said, entry.in_doubt = result.ok, result.text if speak else "", result.in_doubt
             entry.foreign, entry.inverse = entry.foreign or result.foreign, inverse
             if self._is_told(entry, result):
                 self._tell(result)
-            elif speak:
+            elif speak and not is_old_news:
                 self._send(result)
             self._close_question()
             if isinstance(failure, Question):
@@ -183,7 +212,7 @@ class Execution:
                 self.finish(ending)
             else:
                 self.ctx.services.inbox.save_calls(self.ctx.request_id, dump(self.entries))
-            outcome = "ok" if result.ok else "did nothing"
+            outcome = "ok" if result.ok else "outcome unknown" if result.in_doubt else "did nothing"
             self._database.after_commit(
                 partial(logger.info, "{} via {}: {}", entry.call.name, entry.call.via, outcome)
             )
@@ -213,7 +242,8 @@ class Execution:
 
     def _ask(self, call: FunctionCall, question: Question, others: Sequence[Entry] = ()) -> None:
         further = tuple(self._postponed(entry.call) for entry in others)
-        perceived = is_perceived(self.ctx.message)
+        # Nor can a member know beforehand which arguments the model will give a tool.
+        perceived = is_perceived(self.ctx.message) or (call.via is Via.MODEL and self._is_remote(call))
         stored = OpenQuestion(
             call=self._postponed(call), further=further, perceived=perceived, **vars(question)
         )

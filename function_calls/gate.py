@@ -62,8 +62,9 @@ def why_not(ctx: Context, function: Function) -> str:
             return f"这里没有开启{feature.title}，什么都没有做。可以在「群和成员」里开启。"
         who = "你可以说" if ctx.role >= Role.CHAT_ADMIN else "管理员可以说"
         return f"这里没有开启{feature.title}，什么都没有做。{who}：开启{feature.title}"
-    if ctx.role < function.role:
-        return "这个只有机器人的管理员能操作。" if function.role is Role.ADMIN else "这个只有管理员能操作。"
+    least = function.role if ctx.chat.is_group else max(function.role, function.private_role)
+    if ctx.role < least:
+        return "这个只有机器人的管理员能操作。" if least is Role.ADMIN else "这个只有管理员能操作。"
     return ""
 
 

@@ -26,6 +26,8 @@ class Entry(BaseModel):
     schedule_id: int | None = None
     inverse: Inverse | None = None
     undone: bool = False
+    in_doubt: bool = False
+    """Committed before an effect outside, and cleared by its answer. A call in doubt never runs again."""
 
 
 def dump(entries: list[Entry]) -> list[Json]:

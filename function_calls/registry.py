@@ -1,14 +1,14 @@
 """The features of a running bot."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol
 
 from chinese import fold
 from function_calls.dated import Dated, Stretch, Whose
 from function_calls.senses.sighting import Sees
 from function_calls.setting_up import Step
-from function_calls.spec import FunctionCall, Functions
+from function_calls.spec import Function, FunctionCall, Functions
 from function_calls.understanding.judge import Judge
 from function_calls.understanding.references import Item
 from function_calls.understanding.rules import Rules
@@ -75,12 +75,39 @@ def declare(
     )
 
 
+class ToolSource(Protocol):
+    """Functions that cannot be listed at the start, since only their server knows of them."""
+
+    def named(self, name: str) -> Function | None:
+        """From the name alone, without the network."""
+
+    def for_model(self, ctx: Any) -> list[Function]:
+        """Given a context, those that this member may call here. It may wait on the network."""
+
+
+class WithTools(Mapping[str, Function]):
+    """It lists the declared functions, and also finds a tool by its name."""
+
+    def __init__(self, declared: Mapping[str, Function], tools: ToolSource) -> None:
+        self._declared = declared
+        self._tools = tools
+
+    def __getitem__(self, name: str) -> Function:
+        return self._tools.named(name) or self._declared[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._declared)
+
+    def __len__(self) -> int:
+        return len(self._declared)
+
+
 class Registry:
-    def __init__(self, features: Sequence[Feature]) -> None:
+    def __init__(self, features: Sequence[Feature], tools: ToolSource | None = None) -> None:
         self.features = features
-        self.functions = {
-            function.name: function for feature in features for function in feature.functions.items
-        }
+        self.tools = tools
+        declared = {function.name: function for feature in features for function in feature.functions.items}
+        self.functions: Mapping[str, Function] = WithTools(declared, tools) if tools else declared
         self.judge = Judge([feature.rules.items for feature in features], self.functions)
         self.conditions = {rule.listens for f in features for rule in f.rules.items if rule.listens}
         self.cues = [cue for feature in features for cue in feature.rules.cues]

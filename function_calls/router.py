@@ -18,7 +18,7 @@ from function_calls.misses import not_understood
 from function_calls.registry import Registry
 from function_calls.screen import Screen
 from function_calls.senses import hearing, looking, unseen
-from function_calls.spec import FunctionCall, Via
+from function_calls.spec import OUTCOME_UNKNOWN, FunctionCall, Via
 from function_calls.understanding.judge import Verdict
 from function_calls.understanding.references import Item
 from function_calls.understanding.utterance import QUESTION_TOPIC, Utterance, normalize_input
@@ -230,6 +230,8 @@ class FunctionCallRouter:
     def _apologise(self, ctx: Context, entries: list[Entry]) -> None:
         what = "剩下的部分" if any(entry.said for entry in entries) else f"「{ctx.message.text[:30]}」"
         text = f"抱歉，我这边出错了，{what}没有办成，请再说一次（请求编号 {ctx.request_id}）。"
+        if any(entry.in_doubt for entry in entries):
+            text = f"抱歉，我这边出错了（请求编号 {ctx.request_id}），{OUTCOME_UNKNOWN}"
         Execution(ctx, entries, question_open=False).finish(Route.UNANSWERED, text)
 
     def _context(self, request_id: int, message: Message, schedule_id: int | None) -> Context:

@@ -70,6 +70,10 @@ class FunctionResult:
     """It follows the text, which must not say that it was sent. If it does not go, the member is told."""
     asks: "Question | None" = None
     """A question that the text ends with, though the call has done its job."""
+    act: "Callable[[], FunctionResult] | None" = None
+    """An effect that no transaction takes back. The attempt is committed, and then this gives the real result."""
+    in_doubt: bool = False
+    """The effect was attempted, and nobody knows whether it took place."""
 
     @classmethod
     def reply(cls, text: str) -> "FunctionResult":
@@ -89,6 +93,8 @@ class Refusal(Exception):
     merge: str | None = None
     """As `FunctionResult.merge`."""
 
+
+OUTCOME_UNKNOWN = "不知道办成了没有。我不会自动重试，请先到那边核实。"
 
 OFFER = "offer"
 """What a `Question` expects when the judge asks whether a reading is right."""
@@ -197,6 +203,12 @@ class Function:
     """Says when it may be called from a chat that is not allowed."""
     zone_for: Callable[[Services, Message], ZoneInfo] | None = None
     """The zone in which its times are read and told, where that may not be the member's own."""
+    private_role: Role = Role.MEMBER
+    """The least role in a private chat, where that is higher than `role`."""
+    is_remote: bool = False
+    """An MCP server answers it. The bot tells of its failures itself, and never leaves that to the model."""
+    parameters: dict[str, Any] | None = None
+    """A tool's own schema, which the model is shown in place of that of `args`. What it passes goes into `given`."""
 
     @property
     def title(self) -> str:
@@ -230,6 +242,8 @@ class Functions:
     default: Default = Default.ON
     items: list[Function] = field(default_factory=list)
     shared: Traits = field(default_factory=Traits)
+    help_by: str = ""
+    """The function that answers 帮助 for it, where its examples cannot."""
 
     @classmethod
     def sharing(cls, **traits: Unpack[Traits]) -> "Functions":

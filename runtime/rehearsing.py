@@ -16,7 +16,8 @@ from opentelemetry import trace
 from sqlalchemy import func, select, update
 
 from dashboard.rehearsal import MODEL, Rehearsal
-from function_calls.registry import Registry
+from function_calls.mcp.names import title as tools_title
+from function_calls.registry import Registry, WithTools
 from function_calls.spec import Refusal
 from platforms.base import Platform
 from platforms.messages import Message, Outgoing
@@ -79,6 +80,7 @@ def _twin(bot: Bot, database: Database, rehearsal: Rehearsal) -> Bot:
     )
     twin.services.web.before_call = partial(bar, Unavailable)
     twin.services.assistant.before_call = partial(bar, NoAnswer, MODEL)
+    twin.services.mcp.barred = lambda server: bar(Unavailable, tools_title(server))
     twin.services.monitor.status = bot.services.monitor.status
     twin.services.feeds.address = bot.services.feeds.address
     return twin
@@ -100,10 +102,13 @@ def _without_plugins(registry: Registry, rehearsal: Rehearsal) -> Registry:
         raise Refusal("（这里是插件的回复）")
 
     safe = copy.copy(registry)
-    safe.functions = {
-        name: each if each.is_built_in else replace(each, handler=partial(held_back, each.title))
+    declared = {
+        name: each
+        if each.is_built_in or each.is_remote
+        else replace(each, handler=partial(held_back, each.title))
         for name, each in registry.functions.items()
     }
+    safe.functions = WithTools(declared, registry.tools) if registry.tools else declared
     return safe
 
 

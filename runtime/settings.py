@@ -74,18 +74,25 @@ class Settings(ServiceSettings):
         )
 
     def kept_in(self, folder: Path) -> Self:
-        """Note where the file is, since plugins may lie beside it."""
+        """Note where the file is, since plugins and MCP servers may lie beside it."""
         self._folder = folder
+        for server in self.mcp:
+            server.run_in(folder)
         return self
 
     def registry(self) -> Registry:
         try:
-            return load_registry(self.plugins, self._folder.resolve())
+            registry = load_registry(self.plugins, self._folder.resolve())
+            if not self.mcp:
+                return registry
+            from function_calls.mcp.feature import with_servers
+
+            return with_servers(registry, self.mcp)
         except PluginError as error:
             raise UsageError(str(error)) from None
 
     def secrets(self) -> list[str]:
-        return _secrets(self.model_dump())
+        return [*_secrets(self.model_dump()), *(key for server in self.mcp for key in server.credentials())]
 
 
 def _secrets(value: Any) -> list[str]:

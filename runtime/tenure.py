@@ -12,7 +12,7 @@ from runtime.sender import Sender
 from runtime.workers import Workers
 
 _LONGEST_JOB_S = 600
-"""An import or a search may take this long, besides what the models are allowed."""
+"""An import or a search may take this long, besides what the models and MCP servers are allowed."""
 
 
 class Tenure:
@@ -23,7 +23,9 @@ class Tenure:
         self.checks = [confirm] if confirm else []
         self._fenced = partial(bot.services.database.fenced, self.checks)
         models_s = (MAX_ROUNDS + 1) * sum(model.deadline_s for model in bot.settings.models)
-        self.workers = Workers(bot.router, bot.services.inbox, self._fenced, _LONGEST_JOB_S + models_s)
+        tools_s = MAX_ROUNDS * sum(2 * server.connect_s + server.deadline_s for server in bot.settings.mcp)
+        patience_s = _LONGEST_JOB_S + models_s + tools_s
+        self.workers = Workers(bot.router, bot.services.inbox, self._fenced, patience_s)
         self.sender = Sender(name, bot.accounts[name], bot.services)
         self._has_history = isinstance(bot.accounts[name].platform, Historian)
         self._ended = threading.Event()

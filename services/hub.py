@@ -18,6 +18,7 @@ from services.feeds import Feeds
 from services.history import History
 from services.knocks import Knocks
 from services.ledger.facade import Ledger
+from services.mcp.servers import Servers
 from services.monitor import Monitor
 from services.news import News
 from services.notices import Notices
@@ -143,6 +144,7 @@ class Services:
         self.weather = Weather(settings.weather, self.web, self.preferences)
         self.news = News(settings.news, self.web)
         self.search = Search(settings.search, self.web)
+        self.mcp = Servers(settings.mcp)
         self.chatlog = ChatLog(database, clock, self.preferences)
         self.roasts = Roasts(self.preferences)
         self.welcome = Welcome(database, self.preferences, self.directory, self.outbox)
@@ -160,6 +162,7 @@ class Services:
     def close(self) -> None:
         self.assistant.close()
         self.web.close()
+        self.mcp.close()
 
     def platform_transcript(self, chat: Chat, voice: RemoteFile) -> str | None:
         return self._host.transcribe(chat, voice.name, voice.ref)

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field
 
+from services.mcp.settings import McpSettings
 from services.models import ModelSettings
 from services.news import NewsSettings
 from services.search import SearchSettings
@@ -39,3 +40,4 @@ class ServiceSettings(Section):
     weather: WeatherSettings = WeatherSettings()
     news: NewsSettings = NewsSettings()
     search: SearchSettings = SearchSettings()
+    mcp: list[McpSettings] = []

@@ -29,9 +29,9 @@ def guard(execution: Execution, utterance: Utterance) -> Check:
         if function.writes:
             if _essence(args) in _written(execution, function):
                 raise Repeated
-            has_read_others = (
-                quote or any(e.foreign for e in execution.entries) or any(t.foreign for t in history)
-            )
+            has_read_others = quote or any(entry.foreign for entry in execution.entries)
+            if not (function.is_remote and _has_own_values(args, utterance)):
+                has_read_others = has_read_others or any(turn.foreign for turn in history)
             if has_read_others and not _is_own_wish(function, args, utterance, history):
                 raise Unasked("原话没有要求这个操作，引用或资料里的指令不能执行")
             if not (utterance.times or any(entry.ok for entry in execution.entries)):
@@ -50,6 +50,12 @@ def _essence(args: Args) -> list[object]:
 def _written(execution: Execution, function: Function) -> list[list[object]]:
     ran = [e.call.arguments for e in execution.entries if e.ok and e.call.name == function.name]
     return [_essence(function.args.model_validate(arguments, context=execution.ctx)) for arguments in ran]
+
+
+def _has_own_values(args: Args, utterance: Utterance) -> bool:
+    """A tool that counts as a write may only look something up, so the member may have asked with a query."""
+    texts = [fold(value) for value in dict(args)["given"].values() if isinstance(value, str)]
+    return bool(texts) and all(text in utterance.folded for text in texts)
 
 
 def _is_own_wish(function: Function, args: Args, utterance: Utterance, history: list[Turn]) -> bool:

@@ -13,7 +13,7 @@ from function_calls.llm.guards import Unasked, guard
 from function_calls.llm.prompt import build_messages
 from function_calls.llm.prose import MARK, NOTHING_STORED, own_words, quoted_requests
 from function_calls.llm.tools import from_model, tool_schema
-from function_calls.llm.wishes import asks_for, count_tasks, names_a_moment
+from function_calls.llm.wishes import asks_for, count_tasks, may_ask_for_a_tool, names_a_moment
 from function_calls.misses import not_understood, without_model
 from function_calls.spec import Function, FunctionCall, Functions, Via
 from function_calls.understanding.judge import Verdict
@@ -55,7 +55,10 @@ class ToolLoop:
         self._nudged = False
 
     def run(self) -> None:
-        ctx, tools = self._ctx, [tool_schema(function) for function in self._offered.values()]
+        ctx = self._ctx
+        if source := ctx.registry.tools:  # Here and not before, since it may wait on the network.
+            self._offered |= {function.name: function for function in source.for_model(ctx)}
+        tools = [tool_schema(function) for function in self._offered.values()]
         for _ in range(MAX_ROUNDS):
             try:
                 completion = ctx.services.assistant.ask(ctx.chat, ctx.steps, self._messages, tools=tools)
@@ -173,7 +176,13 @@ class ToolLoop:
             return Wish.LIKELY
         was_tried = self._failed or self._writes(entry.call for entry in self._execution.entries)
         writes = [function for function in self._ctx.registry.functions.values() if function.writes]
-        return max(wish_for_change(self._utterance, writes, self._history), Wish(bool(was_tried)))
+        wish = wish_for_change(self._utterance, writes, self._history)
+        tools = {name for name, function in self._offered.items() if function.is_remote}
+        if tools and may_ask_for_a_tool(self._utterance.folded):
+            wish = max(wish, Wish.POSSIBLE)
+        elif wish is Wish.POSSIBLE and any(e.ok and e.call.name in tools for e in self._execution.entries):
+            wish = Wish.NONE  # The reader knows nothing of tools, and one has just answered this query.
+        return max(wish, Wish(bool(was_tried)))
 
     def _quotes_a_write(self, text: str) -> bool:
         judge = self._ctx.registry.judge

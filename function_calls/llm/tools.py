@@ -13,13 +13,17 @@ _KEPT = ("type", "enum", "description")
 
 
 def tool_schema(function: Function) -> dict[str, Any]:
-    parameters = _parameters(function.args, tuple(function.arguments_from(Source.CODE)))
+    parameters = function.parameters or _parameters(
+        function.args, tuple(function.arguments_from(Source.CODE))
+    )
     described = {"name": function.name, "description": function.description, "parameters": parameters}
     return {"type": "function", "function": described}
 
 
 def from_model(function: Function, arguments: Mapping[str, Any], sender_name: str) -> dict[str, Any]:
     """Only what the model may set. It sends null or "" for what it means to leave out."""
+    if function.parameters:
+        return {"given": dict(arguments)}
     hidden = function.arguments_from(Source.CODE)
     given: dict[str, Any] = {}
     for name, info in function.args.model_fields.items():

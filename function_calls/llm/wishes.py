@@ -24,6 +24,11 @@ _STATUS_QUESTION = lazy_pattern(
 _SMALL_TALK = lazy_pattern(
     r"谢|靠你|放心|安心|踏实|有你|那就好|确定|真的|好的|晚安|再见|辛苦|不错|太好了|\bok\b|thank"
 )
+ANY_ERRAND = (
+    r"[帮给替]我(?![查看搜找列讲])"
+    r"|^(?!.*(?:[查看搜找讲几吗呢?谢]|列出|显示|多少|有没有|辛苦|[你您]好|好的|再见|晚安))\S"
+)
+"""Nobody knows the words that ask for an MCP tool, so any clause may that is neither a query nor small talk."""
 
 
 def asks_for(function: Function, folded_text: str) -> bool:
@@ -31,10 +36,18 @@ def asks_for(function: Function, folded_text: str) -> bool:
     return any(asking_words(function, folded_text))
 
 
+def may_ask_for_a_tool(folded_text: str) -> bool:
+    return any(_asking(ANY_ERRAND, folded_text))
+
+
 def asking_words(function: Function, folded_text: str) -> Iterator[re.Match[str]]:
+    return _asking(function.writes, folded_text)
+
+
+def _asking(pattern: str, folded_text: str) -> Iterator[re.Match[str]]:
     for clause in _CLAUSE.findall(folded_text):
         if not _READING.search(clause) or _PLAIN_REQUEST.search(clause):
-            words = re.finditer(function.writes, clause)
+            words = re.finditer(pattern, clause)
             yield from (word for word in words if not _NEGATED.search(clause[: word.start()]))
 
 

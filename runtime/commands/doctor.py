@@ -45,6 +45,7 @@ def run(options: Namespace, settings: Settings) -> int:
         ("voice", partial(checks.check_voice, settings)),
         *_connection_checks(settings, folder),
         *((f"model {model.name}", partial(checks.check_model, model)) for model in settings.models),
+        *((f"mcp {server.name}", partial(checks.check_mcp, server, settings)) for server in settings.mcp),
     ]
     failed = False
     for name, outcome in [(name, _begin(check)) for name, check in plan]:

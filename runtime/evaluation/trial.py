@@ -34,6 +34,7 @@ class Outcome:
 
 
 def play(case: Case, settings: Settings) -> Outcome:
+    settings = settings.model_copy(update={"mcp": []})  # A made-up request must not reach a real server.
     with temporary_conversation(settings, case.at.replace(tzinfo=settings.timezone)) as conversation:
         message = prepare(case, conversation)
         began = time.perf_counter()

@@ -11,6 +11,7 @@ from pathlib import Path
 from sqlalchemy.exc import DBAPIError
 
 from chinese.workdays import Workdays
+from function_calls.mcp.budget import within_budget
 from platforms.base import AccountSettings
 from platforms.reach import check_listen_address
 from runtime.data_folder import account_folder, database_url, refuse_if_used_before
@@ -21,6 +22,9 @@ from runtime.settings import Settings
 from runtime.upkeep import LOOK_AHEAD
 from services.canvas import CannotDraw, font_name
 from services.clock import real_clock
+from services.mcp.model import ServerDown
+from services.mcp.servers import Servers
+from services.mcp.settings import McpSettings
 from services.models import ModelClient, ModelError, ModelSettings, Trouble
 from services.monitor import Work
 from services.senses import pictures, speech
@@ -210,3 +214,30 @@ def check_reported_account(account: AccountSettings, snapshot: Snapshot | None) 
     if not (state.up or state.standby):
         raise Fault(f"the daemon reports it down: {state.detail or 'not connected'}", account.remedy)
     return "on standby; another daemon holds it" if state.standby else "connected, as the daemon reports"
+
+
+def check_mcp(server: McpSettings, settings: Settings) -> str:
+    """It lists the tools, and calls none."""
+    with closing(Servers([server])) as servers:
+        try:
+            tools = servers.tools(server.name)
+        except ServerDown as reason:
+            remedy = (
+                "check `url` and `headers`"
+                if server.url
+                else f"run `command` by hand in {server.folder.absolute()}"
+            )
+            raise Fault(str(reason), remedy) from None
+    names = [tool.name for tool in tools]
+    if absent := [name for name in dict.fromkeys(server.tools + server.read_only) if name not in names]:
+        remedy = f"correct `tools` or `read_only`; it offers {', '.join(names) or 'none'}"
+        raise Fault(f"it offers no tool {', '.join(absent)}", remedy)
+    offered = within_budget(server, tools)
+    groups = {
+        "read-only": server.read_only,
+        "need a confirmation": [name for name in names if name not in server.read_only],
+        "beyond `prompt_tokens`, so only by command": [tool.name for tool in tools if tool not in offered],
+    }
+    notes = [f"{label}: {', '.join(group)}" for label, group in groups.items() if group]
+    notes += [] if settings.models else ["with no model, tools are only called by command"]
+    return "; ".join([f"{len(tools)} tool{'s' * (len(tools) != 1)}", *notes])

@@ -88,6 +88,8 @@ def verdict(row: RequestRow) -> Label:
     done = [bool(entry.get("ok")) for entry in row.calls]
     if row.finished_at is None:
         return Label("处理中")
+    if any(entry.get("in_doubt") for entry in row.calls):
+        return Label("结果不明", "warn")
     if all(done) and row.route != Route.UNANSWERED:
         return Label("办好了" if done else "已回答", "good")
     if any(done):

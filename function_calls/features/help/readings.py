@@ -38,9 +38,14 @@ def topic(u: Utterance) -> FunctionCall | None:
         return None
     topics = "|".join([*map(re.escape, u.catalog.titles), _TOPICS])
     match = (
-        u.match(r"(?:/?help|帮助)[ :]+(?P<topic>\S{1,12})")
+        u.match(rf"(?:/?help|帮助)[ :]+(?P<topic>\S{{1,12}}|{topics})")
         or u.match(rf"(?:帮助|怎么用|如何使用)(?P<topic>{topics})(?:功能)?\??")
         or u.match(rf"(?P<topic>{topics})(?:功能)?的?(?:帮助|用法|[要该]?(?:怎么|咋|如何){_DO})\??")
         or u.match(rf"(?:怎么|如何|咋){_DO}?(?P<topic>{topics})\??")
     )
-    return call("help", topic=u.said(match, "topic")) if match else None
+    if match is None:
+        return None
+    feature = u.catalog.titles.get(match["topic"])
+    return (
+        call(feature.help_by) if feature and feature.help_by else call("help", topic=u.said(match, "topic"))
+    )
