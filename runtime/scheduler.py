@@ -4,11 +4,9 @@ import threading
 import time
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from typing import Any
 
-from apscheduler.executors.debug import DebugExecutor
-from apscheduler.schedulers.background import BackgroundScheduler
-from apscheduler.triggers.date import DateTrigger
 from loguru import logger
 from sqlalchemy.exc import OperationalError
 
@@ -17,6 +15,8 @@ from services.hub import Services
 
 SWEEP_S = 2.0
 """The sweep catches clock jumps, and rows that another process has written."""
+_NEAR = timedelta(minutes=1)
+"""What is further off is left for a later sweep to arm, so that most starts need not wait for APScheduler."""
 
 Share = Callable[[], AbstractContextManager[Collection[str] | None]]
 """Entered for each sweep. It gives the accounts whose rows this daemon fires, or None for all."""
@@ -27,17 +27,21 @@ class Scheduler:
         self._share = share
         self._services = services
         self._watch = ClockWatch(services)
-        # The job only rings, so it can run on the scheduler's own thread.
-        self._alarm = BackgroundScheduler(timezone=UTC, executors={"default": DebugExecutor()})
+        self._alarm: Any = None
         self._ring = threading.Event()
         self._lock = threading.Lock()
         self._armed_for: datetime | None = None
         self.last_sweep = time.monotonic()
 
     def arm(self, at: datetime) -> None:
+        if not _is_near(at):
+            return
+        from apscheduler.triggers.date import DateTrigger
+
         with self._lock:
             if self._armed_for is not None and self._armed_for <= at:
                 return
+            self._alarm = self._alarm or _started_alarm()
             self._armed_for = at
             trigger = DateTrigger(at, UTC)
             self._alarm.add_job(
@@ -57,7 +61,7 @@ class Scheduler:
             if is_due:
                 firing.fire_due(now, accounts)
                 due = firing.next_due(accounts)
-            if due != self._armed_for:
+            if (due if due and _is_near(due) else None) != self._armed_for:
                 with self._lock:
                     self._armed_for = None
                 # Read again, so that a reminder stored just now is not overwritten by a later time.
@@ -70,9 +74,23 @@ class Scheduler:
             logger.exception("The sweep for due reminders failed")
 
     def run(self, stopping: threading.Event) -> None:
-        self._alarm.start()
         while not stopping.is_set():
             self._ring.wait(SWEEP_S)
             self._ring.clear()
             self.sweep()
-        self._alarm.shutdown(wait=False)
+        if self._alarm:
+            self._alarm.shutdown(wait=False)
+
+
+def _is_near(at: datetime) -> bool:
+    return at - datetime.now(UTC) < _NEAR
+
+
+def _started_alarm() -> Any:
+    from apscheduler.executors.debug import DebugExecutor
+    from apscheduler.schedulers.background import BackgroundScheduler
+
+    # The job only rings, so it can run on the scheduler's own thread.
+    alarm = BackgroundScheduler(timezone=UTC, executors={"default": DebugExecutor()})
+    alarm.start()
+    return alarm

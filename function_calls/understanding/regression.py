@@ -2,6 +2,7 @@
 
 import lzma
 import struct
+import sys
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
@@ -20,6 +21,13 @@ def key_of(clue: str) -> int:
     return crc32(clue.encode(errors="replace"))
 
 
+def _little_endian(kind: str, data: bytes) -> "array[int]":
+    numbers = array(kind, data)
+    if sys.byteorder == "big":
+        numbers.byteswap()
+    return numbers
+
+
 class Regression:
     def __init__(self, path: Path) -> None:
         data = lzma.decompress(path.read_bytes())
@@ -27,9 +35,9 @@ class Regression:
         ends = accumulate((names, 4 * keys, keys, weights, 2 * weights), initial=_SIZES.size)
         labels, gaps, counts, self._label_at, steps = (data[start:end] for start, end in pairwise(ends))
         self.labels = labels.decode().split()
-        self._keys = array("I", accumulate(gap for (gap,) in struct.iter_unpack("<I", gaps)))
+        self._keys = array("I", accumulate(_little_endian("I", gaps)))
         self._starts = array("I", accumulate(counts, initial=0))
-        self._steps = array("h", (step for (step,) in struct.iter_unpack("<h", steps)))
+        self._steps = _little_endian("h", steps)
 
     def odds(self, clues: Iterable[str]) -> dict[str, float]:
         """Every label's probability, the likeliest first."""
