@@ -109,7 +109,7 @@ class Historian(Protocol):
 class AccountSettings(BaseModel):
     """What every entry of `accounts` has. Each platform's subclass adds its own keys."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(defer_build=True, extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
     remedy: ClassVar[str] = "check the network and the account's settings"
     """What the operator can do when the account is down."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from threading import Thread
 from typing import NamedTuple
 
 from function_calls.understanding.clues import message_clues, token_clues
@@ -38,6 +39,11 @@ class Tagging(NamedTuple):
 def intents_of(tokens: Sequence[Token]) -> dict[str, float]:
     """Each intent's probability, the likeliest first."""
     return _intents().odds(message_clues(tokens))
+
+
+def load_ahead() -> None:
+    """Unpacking the intents' weights leaves the interpreter free, so another core can do it during the start."""
+    Thread(target=_intents, name="weights").start()
 
 
 def tag_words(tokens: Sequence[Token], intent: str) -> Tagging:

@@ -14,6 +14,7 @@ from loguru import logger
 from sqlalchemy.exc import OperationalError
 
 from dashboard.settings import DashboardSettings
+from function_calls.understanding import reader
 from platforms.terminal import USER, Terminal
 from runtime.bot import Account, Bot
 from runtime.daemon import Daemon
@@ -34,6 +35,7 @@ _EXAMPLES = ("10秒后提醒我喝水", "每个工作日9点提醒我站会", "�
 
 def run(options: Namespace, settings: Settings) -> None:
     signals = stop_signals()
+    reader.load_ahead()
     saved = options.data_dir / "files"
     terminal = None if settings.accounts else Terminal(TERMINAL, settings.name, real_clock, saved)
     accounts = {TERMINAL: Account(terminal)} if terminal else accounts_of(settings, options.data_dir)
