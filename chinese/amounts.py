@@ -1,8 +1,8 @@
 """Sums of money as people type and dictate them: 38, ¥1,280.50, 12块8, 一万二, 1.5万, 3k, 五毛."""
 
 import re
-from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
+from typing import NamedTuple
 
 from chinese.numerals import DIGITS
 from chinese.patterns import lazy_pattern
@@ -43,8 +43,7 @@ _PIECE = lazy_pattern(r"[0-9.]+|.")
 _LONGEST = 24
 
 
-@dataclass(frozen=True, slots=True)
-class Amount:
+class Amount(NamedTuple):
     span: tuple[int, int]
     fen: int
     is_money: bool

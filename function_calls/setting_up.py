@@ -1,7 +1,7 @@
 """The questions that lead an admin through a new group's settings. Each feature offers its own."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from function_calls.spec import FunctionCall, Question
 from function_calls.understanding.utterance import Utterance
@@ -16,8 +16,7 @@ TAIL = "(?:[ ,]*(?:左右|的样子|就行|就好|就可以|好了|差不多|的
 """With `LEAD_IN`, the words around an answer that say nothing."""
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     name: str
     function: str
     """The one that an answer calls. The step is passed over where the admin may not call it."""

@@ -1,8 +1,9 @@
 """Takes back a member's last writing request, from the inverses in its journal."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from function_calls.context import Context
 from function_calls.gate import BadCall, invoke, why_not
@@ -18,8 +19,7 @@ _MOST_LINES = 8
 _LONGEST_QUOTE = 60
 
 
-@dataclass(frozen=True)
-class Write:
+class Write(NamedTuple):
     request_id: int
     at: datetime
     journal: list[Entry]

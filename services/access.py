@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import IntEnum
+from typing import NamedTuple
 
 from services.clock import Clock
 from services.preferences import Preference, Preferences
@@ -22,8 +23,7 @@ class Role(IntEnum):
     ADMIN = 2
 
 
-@dataclass(frozen=True, slots=True)
-class AllowList:
+class AllowList(NamedTuple):
     groups: Collection[str] = ()
     private: Collection[str] = ()
 

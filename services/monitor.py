@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import IntEnum
+from typing import NamedTuple
 
 from sqlalchemy import func, select
 
@@ -72,8 +73,7 @@ class Status:
         return linked and self.scheduler_alive and not self.ailments
 
 
-@dataclass(frozen=True, slots=True)
-class Figures:
+class Figures(NamedTuple):
     """`routes` and `lateness_s` cover the last `WINDOW`."""
 
     unfinished_requests: int

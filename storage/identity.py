@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 EVERYONE = "notify@all"
 """The at-list that mentions a whole group."""
@@ -49,8 +50,7 @@ class Chat:
         return Member(self.account, member_id)
 
 
-@dataclass(frozen=True, slots=True)
-class Roster:
+class Roster(NamedTuple):
     """A group as its platform lists it, without the bot itself."""
 
     title: str

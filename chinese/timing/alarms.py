@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from chinese.patterns import lazy_pattern
 from chinese.repeat import Repeat
@@ -21,16 +21,14 @@ _MORNING = range(3, 13)
 _NEEDS_CUTTING = lazy_pattern("^以后|^[今往]后|、")
 
 
-@dataclass(frozen=True)
-class Alarm:
+class Alarm(NamedTuple):
     """An empty `spec` says that no time was given. A lead of None has to be asked about."""
 
     spec: str
     lead_minutes: int | None = 0
 
 
-@dataclass(frozen=True)
-class Timing:
+class Timing(NamedTuple):
     alarms: tuple[Alarm, ...]
     unread: tuple[str, ...]
 

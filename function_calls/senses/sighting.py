@@ -1,8 +1,8 @@
 """What a feature makes of text that a member has shown the bot, and did not say."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from function_calls.spec import FunctionCall
 from function_calls.understanding.utterance import Utterance
@@ -23,8 +23,7 @@ class Evidence(IntEnum):
     """The member's own words ask for this feature."""
 
 
-@dataclass(frozen=True, slots=True)
-class Sighting:
+class Sighting(NamedTuple):
     call: FunctionCall
     evidence: Evidence
     gist: str = ""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from chinese.patterns import lazy_pattern
 from function_calls.spec import Function, FunctionCall
@@ -39,8 +40,7 @@ class Decision(StrEnum):
     NONE = "none"
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     decision: Decision = Decision.NONE
     calls: Sequence[FunctionCall] = ()
     offer: str = ""

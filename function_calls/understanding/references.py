@@ -1,7 +1,7 @@
 """Which of a member's own things some words mean, in whatever feature they lie."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from chinese import fold
 
@@ -10,8 +10,7 @@ _VERBS = "买吃喝交打拿取做开看接送收写发上带还回"
 """Two errands that share only one of these have nothing to do with each other."""
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(NamedTuple):
     words: str
     thing: object
     """A value of its feature's own type."""

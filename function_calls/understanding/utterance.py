@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from chinese import (
     Prefer,
@@ -55,8 +55,7 @@ _ASKING = lazy_pattern(r"(?:[吗么嘛呢没?]|没有)\??\Z")
 _compiled = lru_cache(maxsize=2048)(re.compile)
 
 
-@dataclass(frozen=True, slots=True)
-class Cue:
+class Cue(NamedTuple):
     """What a message seems to be about. It settles which side of now a time such as 周三 lies on."""
 
     name: str

@@ -3,14 +3,13 @@
 import threading
 from collections import Counter, deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from platforms.messages import Message
 from storage.identity import Chat
 
 
-@dataclass(frozen=True, slots=True)
-class Arrival:
+class Arrival(NamedTuple):
     message: Message
     finish: Callable[[], Message | None] | None = None
     """Gives the whole message, or None to drop it. Its deadline runs from the arrival, so waits do not add up."""

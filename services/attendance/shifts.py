@@ -1,8 +1,7 @@
 """A shift's hours, and what a member is to do on one day."""
 
-from dataclasses import dataclass
 from datetime import time
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
@@ -39,8 +38,7 @@ class Shift(BaseModel):
         return minutes_from(self.start, self.end)
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(NamedTuple):
     """A shift or a rest. Its times are minutes after the midnight that begins the day."""
 
     works: bool

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from services.assistant import Assistant, NoAnswer
@@ -23,8 +23,7 @@ _SUMMARISE = "请总结这段群聊：按话题分条，写明是谁说的，突
 _JOIN = "这些是同一个群按时间先后的分段总结。请合成一份：按话题分条，保留人名、结论和待办，400 字以内。"
 
 
-@dataclass(frozen=True, slots=True)
-class Digest:
+class Digest(NamedTuple):
     text: str
     covered: int
     """How many of the latest lines it is about."""

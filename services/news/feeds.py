@@ -1,9 +1,9 @@
 """Reads one feed."""
 
 import io
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from chinese import fold
@@ -11,8 +11,7 @@ from services.web import Call, Response, Unavailable, Web
 from services.web_text import link, one_line
 
 
-@dataclass(frozen=True, slots=True)
-class Headline:
+class Headline(NamedTuple):
     title: str
     link: str
     source: str

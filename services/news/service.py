@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -25,8 +25,7 @@ class NewsSettings(Section):
     max_age_days: int = Field(default=3, ge=1, le=365)
 
 
-@dataclass(frozen=True, slots=True)
-class Digest:
+class Digest(NamedTuple):
     headlines: list[Headline]
     """Newest first."""
     unread: list[str]

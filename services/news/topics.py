@@ -1,14 +1,13 @@
 """The built-in feeds, and what a topic or keyword matches."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 _CHINANEWS = "https://www.chinanews.com.cn/rss/{}.xml".format
 MAIN_FEED = _CHINANEWS("importnews")
 
 
-@dataclass(frozen=True, slots=True)
-class Topic:
+class Topic(NamedTuple):
     names: str
     signs: str
     """Words that put an item under it, in a feed that is about everything."""

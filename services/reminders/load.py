@@ -1,10 +1,10 @@
 """How many of a paced account's sends one member's reminders may take."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import accumulate
 from math import ceil
+from typing import NamedTuple
 
 from chinese import Repeat
 from services.clock import Clock
@@ -19,8 +19,7 @@ _COUNTED = (State.ACTIVE, State.SUSPENDED)
 """Enabling a group wakes its reminders without asking their owners, so they keep their room."""
 
 
-@dataclass(frozen=True, slots=True)
-class Excess:
+class Excess(NamedTuple):
     """In messages an hour."""
 
     load: int

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from typing import NamedTuple
 
 from chinese.calendars import Span, period
 from storage.identity import Chat
@@ -36,8 +37,7 @@ class Note:
     due: tuple[date, date] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Fragment:
+class Fragment(NamedTuple):
     id: int
     chat: Chat
     member_id: str

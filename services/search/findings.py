@@ -1,12 +1,11 @@
 """What a search gives, whichever service made it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 MOST_PAGES = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
+class Page(NamedTuple):
     number: int
     """As the answer cites it."""
     title: str
@@ -14,7 +13,6 @@ class Page:
     excerpt: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Findings:
+class Findings(NamedTuple):
     pages: list[Page]
     answer: str = ""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 from chinese.patterns import lazy_pattern
 
@@ -22,8 +23,7 @@ _BEGINS = lazy_pattern(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     text: str
     left: float = 0
     right: float = 0

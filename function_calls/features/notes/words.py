@@ -1,8 +1,8 @@
 """The vocabulary of notes, and what some words are about once their grammar is taken away."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from chinese import fold
 from chinese.patterns import lazy_pattern
@@ -75,8 +75,7 @@ _SYNONYMS = {
 }
 
 
-@dataclass(frozen=True)
-class Aspect:
+class Aspect(NamedTuple):
     """Something that is asked in other words than it is told."""
 
     asked: str
@@ -119,8 +118,7 @@ _PLACED = lazy_pattern(
 _STATED = lazy_pattern(f"(?P<subject>[^,。;\\n]{{2,14}}?)(?:现在)?(?:{CHANGED}|[是在])[^,。;\\n]+")
 
 
-@dataclass(frozen=True)
-class Gist:
+class Gist(NamedTuple):
     people: frozenset[str]
     topic: tuple[str, ...]
     """Characters, numbers and Latin words, in order."""

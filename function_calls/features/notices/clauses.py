@@ -1,8 +1,8 @@
 """Cuts a notice into clauses, each around one time at most. A time that dates no event stays mere words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from chinese import Day, DayRange, Instant, TimeExpression, Workdays, find_times, fold
 from chinese.patterns import lazy_pattern
@@ -29,8 +29,7 @@ SPAN = lazy_pattern("[至到~—–-]|周末")
 _LISTING = lazy_pattern(r"\s*[、和及与(（]?\s*")
 
 
-@dataclass(frozen=True, slots=True)
-class Clause:
+class Clause(NamedTuple):
     sentence: int
     before: str
     """The words before its time, or all of them."""

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from chinese.calendars import Span
 from services.attendance import Attendance, Correction, Kind, Line, Record, Sheet
@@ -14,8 +14,7 @@ NAME = "姓名"
 OF_PUNCHES = ("made_up", "corrected", "undone")
 
 
-@dataclass(frozen=True)
-class Person:
+class Person(NamedTuple):
     who: tuple[str, str, str]
     """The cells under `IDS` and `NAME`."""
     lines: list[Line]

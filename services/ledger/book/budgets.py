@@ -1,6 +1,6 @@
 """Monthly limits, which hold until they are changed."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from services.preferences import Preference
 
@@ -15,8 +15,7 @@ class Limits(Preference):
     """By category, or `WHOLE`."""
 
 
-@dataclass(frozen=True, slots=True)
-class Budget:
+class Budget(NamedTuple):
     category: str
     limit: int
     spent: int

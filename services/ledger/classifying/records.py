@@ -50,8 +50,7 @@ class Group:
         return sum(row.fen for row in self.rows)
 
 
-@dataclass(frozen=True, slots=True)
-class Classified:
+class Classified(NamedTuple):
     """What a run did with a group. `category` is None for one that it left unclassified."""
 
     summary: str

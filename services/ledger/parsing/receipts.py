@@ -3,10 +3,9 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from chinese import fold
 from chinese.patterns import lazy_pattern
@@ -47,8 +46,7 @@ _TRAILING_SUM = lazy_pattern(rf" -?¥ ?{_FIGURE}$")
 _DATE = lazy_pattern(r"(?<!\d)(20\d\d) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)")
 
 
-@dataclass(frozen=True, slots=True)
-class Receipt:
+class Receipt(NamedTuple):
     amount: Decimal
     direction: Literal["expense", "income", "refund"]
     name: str

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from itertools import pairwise
+from typing import NamedTuple
 
 from chinese.patterns import lazy_pattern
 from services.ledger.parsing.figures import Figure
@@ -29,8 +29,7 @@ class Role(StrEnum):
     ASIDE = "-"
 
 
-@dataclass(frozen=True, slots=True)
-class Sum:
+class Sum(NamedTuple):
     booked: Figure
     fen: int
     """Zero if the figures come to nothing that could be paid."""

@@ -1,9 +1,8 @@
 """From the words for a date to the days that a question means by them."""
 
 import re
-from dataclasses import dataclass
 from datetime import date, datetime, time
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from chinese import Prefer, fold, parse_time
 from chinese.almanac import DOG_DAYS, NINES, YEARS, dog_days, nines
@@ -25,8 +24,7 @@ _RECENT = DAY * 62
 _LONGEST = DAY * 366
 
 
-@dataclass(frozen=True, slots=True)
-class Asked:
+class Asked(NamedTuple):
     words: str
     span: Span
     name: str = ""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from chinese import NUMBER, Day, Instant, Repeat, find_times, fold
 from function_calls.features.clock.shifts.days import (
@@ -56,8 +56,7 @@ _OWN_SHIFT = (
 )
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     sort: Sort
     start: int
     end: int

@@ -1,7 +1,6 @@
 """Who bears how much of a split bill. It asks whenever the people or the sums do not add up."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
@@ -39,8 +38,7 @@ class Sharing(Args):
     """The price for one head or share."""
 
 
-@dataclass(frozen=True)
-class Division:
+class Division(NamedTuple):
     names: dict[str, str]
     weights: dict[str, int]
     """Of those who share what the stated sums leave."""

@@ -1,9 +1,9 @@
 """A recurring entry together with its schedule: finding it, wording it, and booking what is due."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from chinese import Repeat, say_date, say_day
 from function_calls.context import Context
@@ -26,8 +26,7 @@ MOST_AT_ONCE = 400
 _MOST_LINES = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(NamedTuple):
     record: Record[Recurring]
     schedule: Reminder
 

@@ -1,9 +1,8 @@
 """One member's report: built, polished, or submitted to a group."""
 
 import re
-from dataclasses import dataclass
 from datetime import timedelta
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from chinese import NUMBER, fold, parse_number
 from chinese.patterns import lazy_pattern
@@ -50,8 +49,7 @@ class BuildArgs(ReportArgs):
     """Another member. What they recorded in a group is in its team report too."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Report:
+class _Report(NamedTuple):
     title: str
     body: str
     """Empty when nothing was recorded."""

@@ -1,7 +1,7 @@
 """Cuts a pasted report into its headed sections, and a section into its items."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from chinese import fold
 from chinese.patterns import lazy_pattern
@@ -24,8 +24,7 @@ _NOTHING = lazy_pattern(
 _EDGES = " \n,，。;；、"
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(NamedTuple):
     day: str
     kind: Kind | None
     """None under a heading that is only a day."""
