@@ -34,14 +34,16 @@ class Scheduler:
         self.last_sweep = time.monotonic()
 
     def arm(self, at: datetime) -> None:
-        if not _is_near(at):
+        if at - datetime.now(UTC) > _NEAR:
             return
         from apscheduler.triggers.date import DateTrigger
 
         with self._lock:
             if self._armed_for is not None and self._armed_for <= at:
                 return
-            self._alarm = self._alarm or _started_alarm()
+            if self._alarm is None:
+                self._alarm = _new_alarm()
+                self._ring.set()  # So that `run` starts it at once.
             self._armed_for = at
             trigger = DateTrigger(at, UTC)
             self._alarm.add_job(
@@ -61,7 +63,7 @@ class Scheduler:
             if is_due:
                 firing.fire_due(now, accounts)
                 due = firing.next_due(accounts)
-            if (due if due and _is_near(due) else None) != self._armed_for:
+            if due != self._armed_for:
                 with self._lock:
                     self._armed_for = None
                 # Read again, so that a reminder stored just now is not overwritten by a later time.
@@ -77,20 +79,16 @@ class Scheduler:
         while not stopping.is_set():
             self._ring.wait(SWEEP_S)
             self._ring.clear()
+            if self._alarm and not self._alarm.running:
+                self._alarm.start()
             self.sweep()
-        if self._alarm:
+        if self._alarm and self._alarm.running:
             self._alarm.shutdown(wait=False)
 
 
-def _is_near(at: datetime) -> bool:
-    return at - datetime.now(UTC) < _NEAR
-
-
-def _started_alarm() -> Any:
+def _new_alarm() -> Any:
     from apscheduler.executors.debug import DebugExecutor
     from apscheduler.schedulers.background import BackgroundScheduler
 
     # The job only rings, so it can run on the scheduler's own thread.
-    alarm = BackgroundScheduler(timezone=UTC, executors={"default": DebugExecutor()})
-    alarm.start()
-    return alarm
+    return BackgroundScheduler(timezone=UTC, executors={"default": DebugExecutor()})
