@@ -16,7 +16,7 @@ from pathlib import Path
 
 from loguru import logger
 
-from platforms.messages import Message
+from platforms.messages import Mention, Message
 from runtime.conversation import Said, temporary_conversation
 from runtime.settings import Settings
 from services.ledger.book import Selection
@@ -25,6 +25,7 @@ from storage.identity import Chat
 from storage.tables.base import Json
 
 START = datetime(2026, 3, 2, 9)
+OTHERS = {"li": "李四", "wang": "王五"}
 TOTALS = {"spent": EntryType.EXPENSE, "earned": EntryType.INCOME}
 
 
@@ -32,12 +33,15 @@ def play(case: Json, settings: Settings) -> tuple[str, list[Said]]:
     """The grade, and all that the bot said."""
     start, said = START.replace(tzinfo=settings.timezone), list[Said]()
     with temporary_conversation(settings, start) as talk:
-        chat = Chat(talk.account, "member", is_group=False)
+        in_group = case.get("group", False)
+        chat = Chat(talk.account, "team" if in_group else "member", is_group=in_group)
         for minute, text in enumerate(case["say"]):
             said += talk.advance(at := start + timedelta(minutes=minute))
-            said += talk.hear(
-                Message(id=str(minute), chat=chat, sender_id=chat.id, at=at, text=text, to_bot=True)
-            )
+            mentions = tuple(Mention(id=key, name=name) for key, name in OTHERS.items() if f"@{name}" in text)
+            message = Message(id=str(minute), chat=chat, sender_id="member", at=at, text=text, to_bot=True)
+            named = {"sender_name": "张三", "mentions": mentions} if in_group else {}
+            said += talk.hear(message.model_copy(update=named))
+        reached = [entry["call"]["name"] for s in said if s.at == at for entry in s.calls]
         last_reply = "\n".join(s.message.text for s in said if s.is_reply and s.at == at)
         until = datetime.fromisoformat(case.get("until", "2026-03-02T23:59"))
         said += talk.advance(until.replace(tzinfo=settings.timezone))
@@ -58,8 +62,10 @@ def play(case: Json, settings: Settings) -> tuple[str, list[Said]]:
     is_answered = all(word.lower() in last_reply.lower() for word in case.get("reply_has", ())) and not any(
         word in last_reply for word in case.get("reply_lacks", ())
     )
+    if "reaches" in case and not any(name.startswith(case["reaches"]) for name in reached):
+        return "wrong" if wrote and not flagged and len(case["say"]) == 1 else "missed", said
     if are_totals_right and not is_answered:
-        return "missed", said
+        return "wrong" if wrote and not case.get("writes", True) else "missed", said
     if (
         ("fires" not in case or pushes.keys() == {at for at, _ in fires})
         and all(word.lower() in pushes[at].lower() for at, word in fires)
