@@ -119,11 +119,11 @@ def snooze(u: Utterance, heard: Heard) -> Reading | None:
 
     It comes before the other rules for these intents, since 再催 moves no deadline and nudges nobody.
     """
+    if heard.intent != "followup.snooze" and not re.search("再(?:提醒|[催叫喊])我?.?$", u.folded[: u.end]):
+        return None
     meant = numbers_in(u) or ([] if rang_with_a_reminder(u) else talked_of(u))
     own = [t for t in tasks_of(u) if t.number in meant and u.message.sender_id in t.item.waiting]
     if not (own or numbers_in(u)) or is_for_a_person(u) or u.asks:
-        return None
-    if heard.intent != "followup.snooze" and not re.search("再(?:提醒|[催叫喊])我?.?$", u.folded[: u.end]):
         return None
     if not numbers_in(u) and any(Heard(u, "followup.snooze").tagged(tag) for tag in "rcp"):
         return None
