@@ -19,7 +19,7 @@ from sqlalchemy import insert
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from storage.database import sqlite_url
+from storage.database import Database, sqlite_url
 from storage.identity import Chat
 from storage.migrate import open_database
 from storage.tables.reminders import ReminderRow
@@ -128,13 +128,15 @@ def _free_port():
         return server.getsockname()[1]
 
 
-def dingning(folder):
+def dingning(folder, tree=ROOT):
     folder.mkdir(exist_ok=True)
     port = _free_port()
     account = {"platform": "onebot", "listen": f"127.0.0.1:{port}", "token": "bench", "groups": ["*"]}
     settings = {"accounts": [account], "admins": ["0"], "limits": {"commands_per_minute": 0}}
+    nowhere = f"http://127.0.0.1:{_free_port()}"
+    settings |= {"weather": {"base_url": nowhere}, "news": {"feeds": [nowhere]}}
     (folder / "config.yaml").write_text(json.dumps(settings), encoding="utf-8")
-    return _launched([sys.executable, str(ROOT / "robot.py")], port, folder)
+    return _launched([sys.executable, str(tree / "robot.py")], port, folder)
 
 
 def nonebot(folder, python, matchers):
@@ -147,8 +149,10 @@ def nonebot(folder, python, matchers):
 
 def seed(folder, due_times, first=0):
     """One reminder for each timestamp, with that as its content, spread over 1,000 chats."""
-    (folder / "data").mkdir(parents=True, exist_ok=True)
-    database = open_database(sqlite_url(folder / "data" / "dingning.db"))
+    path = folder / "data" / "dingning.db"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # A database that another release has made must keep that release's schema.
+    database = (Database if path.exists() else open_database)(sqlite_url(path))
     rows = (_row(number, due) for number, due in enumerate(due_times, first))
     while chunk := list(itertools.islice(rows, 20_000)):
         with database.write() as session:
