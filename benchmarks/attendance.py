@@ -73,7 +73,7 @@ def worked(key: str, day: date, hours: Plan, zone: str, chance: random.Random) -
 
 def fill(services: Services, chat: Chat) -> int:
     chance, zone, count = random.Random(0), services.settings.timezone.key, 0
-    with services.database.write():
+    with services.database.transaction():
         plan(services, chat, chance)
     schedule = services.attendance.schedule(chat, FIRST, LAST)
     shared = {"chat": chat, "earlier": [], "changed_at": services.clock()}

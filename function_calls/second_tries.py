@@ -17,7 +17,7 @@ class Unsafe(Exception):
 
 def admit_again(services: Services, registry: Registry, request_id: int) -> Request:
     """A new request with the same message. It is the member's latest, so the old one cannot be admitted twice."""
-    with services.database.write():
+    with services.database.transaction():
         row = services.inbox.get(request_id)
         if reason := obstacle(services, registry, row) if row else "这条请求已经清理掉了。":
             raise Unsafe(reason)

@@ -116,7 +116,7 @@ class ClockWatch:
             outcome = "有些数据读不出来，重复提醒可能没有重算完，详情见日志。"
         services.topics.drop_cache()
         self._redate_backups()
-        with services.database.write():
+        with services.database.transaction():
             now = services.clock()
             leaps = [leap for leap in services.preferences.get(owner, _Mark).leaps if leap[0] <= now]
             services.preferences.update(owner, _Mark, at=now, leaps=leaps)

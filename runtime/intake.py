@@ -201,7 +201,7 @@ class Intake:
 
     def _refuse(self, message: Message, text: str) -> None:
         services = self._services
-        with services.database.write():
+        with services.database.transaction():
             if request := self._bot.store(message.model_copy(update={"text": message.text[:100]})):
                 at_list = message.sender_id if message.chat.is_group else ""
                 services.outbox.put(Letter(message.chat, text, at_list, request_id=request.id))

@@ -115,7 +115,7 @@ class Sender:
         return 0
 
     def acknowledge_late(self, key: str) -> None:
-        with self._services.database.write():
+        with self._services.database.transaction():
             if rows := self._outbox.unacknowledged(self._name, key):
                 self._delivered(rows)
                 self.sends.note_delivery(rows[0].chat)
@@ -125,7 +125,7 @@ class Sender:
         if not chat.is_group:
             self._wrote.add(chat)
         if self._holding is None or chat in self._holding:
-            with self._services.database.write():  # The lock orders this against a send being settled.
+            with self._services.database.transaction():  # The lock orders this against a send being settled.
                 self._outbox.release(chat)
                 self._holding = self._outbox.chats_with_held(self._name)
 
@@ -155,7 +155,7 @@ class Sender:
         if file is None:  # It was delivered, and an undo has queued its row again.
             self._outbox.settle([row], Delivery.SENT)
         elif obstacle := self._services.parcels.obstacle(self._name, file):  # The account has changed since.
-            with self._services.database.write():
+            with self._services.database.transaction():
                 self._outbox.settle([row], Delivery.KEPT)
                 self._services.parcels.tell(row, obstacle)
         else:
@@ -182,7 +182,10 @@ class Sender:
             return
         (batch, result), self._unrecorded = self._unrecorded, None
         try:
-            with logger.contextualize(request=batch[0].request_id or "-"), self._services.database.write():
+            with (
+                logger.contextualize(request=batch[0].request_id or "-"),
+                self._services.database.transaction(),
+            ):
                 self._settle(batch, result)
         except OperationalError:
             self._unrecorded = batch, result

@@ -62,7 +62,7 @@ def back_up_daily(bot: Bot) -> None:
         logger.error("The daily backup failed: {}", error)
         failing = True
     if failing != services.preferences.get(DAEMON, _Backups).failing:
-        with services.database.write():
+        with services.database.transaction():
             services.preferences.update(DAEMON, _Backups, failing=failing)
             if failing:
                 services.notices.tell_admins(
@@ -90,7 +90,7 @@ def tidy(bot: Bot) -> None:
     services.chatlog.prune()
     year = (services.clock() + LOOK_AHEAD).year
     if services.preferences.get(DAEMON, _Calendar).warned_of != year and not services.workdays.knows(year):
-        with services.database.write():
+        with services.database.transaction():
             services.preferences.update(DAEMON, _Calendar, warned_of=year)
             services.notices.tell_admins(
                 f"还没有 {year} 年的调休安排，「工作日」可能算错。请升级 holidays 包，或在设置的 workdays 里写明。"

@@ -102,7 +102,7 @@ class Assistant:
             return session.scalar(select(TokenUseRow.tokens).filter_by(chat=chat, day=self._today())) or 0
 
     def _count(self, chat: Chat, tokens: int) -> None:
-        with self._database.apart(), self._database.write():
+        with self._database.apart(), self._database.transaction():
             row = {"chat": chat, "day": self._today(), "tokens": self.tokens_today(chat) + tokens}
             self._database.upsert(TokenUseRow, [row])
 

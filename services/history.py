@@ -69,7 +69,7 @@ class History:
         return turns
 
     def clear(self, chat: Chat, member: Member, up_to: int) -> None:
-        with self._database.write():
+        with self._database.transaction():
             cleared = self._preferences.get(member, _Cleared).up_to | {str(chat): up_to}
             self._preferences.update(member, _Cleared, up_to=cleared)
 

@@ -23,7 +23,7 @@ class Knocks:
         self._preferences = preferences
 
     def note(self, chat: Chat, name: str, at: datetime) -> None:
-        with self._database.write():
+        with self._database.transaction():
             name = name[:_MAX_NAME] or self.of(chat).name
             self._preferences.update(chat, Knock, name=name, at=at)
             alike = [other for other in self.chats() if other.is_group == chat.is_group and other != chat]

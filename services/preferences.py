@@ -56,7 +56,7 @@ class Preferences:
         return value
 
     def update(self, owner: Owner, kind: type[P], **changes: Any) -> P:
-        with self._database.write():
+        with self._database.transaction():
             value = kind.model_validate(dict(self.get(owner, kind)) | changes)
             row = {"section": kind.section, "owner": str(owner), "value": value.model_dump(mode="json")}
             self._database.upsert(PreferenceRow, [row])

@@ -56,7 +56,7 @@ class Topics:
     ) -> None:
         """`data` pairs each member's id, or `EVERYONE`, with what their topic holds."""
         now, values = self._clock(), dict(data)
-        with self._database.write():
+        with self._database.transaction():
             # Topics raised within one tick of the clock must still keep their order.
             tied = now <= self._latest < now + timedelta(seconds=1)
             self._latest = self._latest + timedelta(microseconds=1) if tied else now

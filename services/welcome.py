@@ -47,7 +47,7 @@ class Welcome:
         people = [self._identify(chat, *newcomer) for newcomer in newcomers[:MAX_NAMED]]
         text = _addressed(text, people, more=len(newcomers) > MAX_NAMED)
         at_list = ",".join(dict.fromkeys(key for key, _ in people if key and key != EVERYONE))
-        with self._database.write():
+        with self._database.transaction():
             greeted = self._preferences.get(chat, _Greeted).message_ids
             if message_id and message_id in greeted:
                 return

@@ -94,7 +94,7 @@ class Changes:
     def put_back(self, changes: Sequence[Change]) -> None:
         """All of them, or `ChangedSince` if any row is no longer as it was left."""
         places = [(Base.metadata.tables[change.table], change.key) for change in changes]
-        with self._database.write():
+        with self._database.transaction():
             rows = self._read(places)
             if any(_digest(rows.get(place)) != c.after for place, c in zip(places, changes, strict=True)):
                 raise ChangedSince

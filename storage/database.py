@@ -3,8 +3,9 @@
 import json
 import sqlite3
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from importlib import import_module
@@ -22,6 +23,8 @@ from storage.tables.base import Base
 # A writer that freezes is cut off, or it would hold up all the others.
 _BEGIN_WRITING = "SELECT set_config('idle_in_transaction_session_timeout', '30s', true), pg_advisory_xact_lock(1145654855, 1)"
 _BEGIN_MIGRATING = "SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(1145654855, 2)"
+
+_MOST_SPARE = 3
 
 Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
@@ -79,8 +82,11 @@ class Database:
         # SQLite makes a second writer poll in sleeps of up to 100 ms; a lock hands over at once.
         self._writer = threading.Lock()
         self._thread = _ThreadState()
+        self._spare: deque[Connection] = deque()
 
     def close(self) -> None:
+        while self._spare:
+            self._spare.pop().close()
         self.engine.dispose()
 
     @property
@@ -143,6 +149,13 @@ class Database:
             yield
 
     @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """A unit that begins at once, so that what it reads stays true until it commits."""
+        with self.unit() as unit:
+            self._begin(unit)
+            yield
+
+    @contextmanager
     def write(self) -> Iterator[Session]:
         with self.unit() as unit:
             if unit.session is None:
@@ -161,13 +174,26 @@ class Database:
     def rows(self, query: Executable, parameters: Parameters = None) -> Sequence[Any]:
         if self.writing:
             return self.execute(query, parameters).all()
-        with self.engine.connect() as connection:
+        with self._connection() as connection:
             return connection.execute(query, parameters).all()
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        """Getting one from the pool costs more than a statement of SQLite's, so a few are kept at hand."""
+        connection = None
+        with suppress(IndexError):
+            connection = self._spare.pop()
+        with ExitStack() as closing:
+            yield (connection := closing.enter_context(connection or self.engine.connect()))
+            if self.is_sqlite and len(self._spare) < _MOST_SPARE:
+                connection.rollback()
+                closing.pop_all()
+                self._spare.append(connection)
 
     def _begin(self, unit: _Unit) -> Connection:
         if unit.connection is None:
             unit.cleanup.enter_context(self._writer)
-            connection = unit.cleanup.enter_context(self.engine.connect())
+            connection = unit.cleanup.enter_context(self._connection())
             connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else _BEGIN_WRITING)
             for check in self._thread.checks:
                 check()

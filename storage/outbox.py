@@ -226,7 +226,7 @@ class Outbox:
         # The key changes with the batch, or a platform would drop a fuller retry as a duplicate.
         digest = zlib.crc32(repr([(row.id, row.queued_at) for row in batch]).encode())
         key = f"{batch[0].id}-{digest:08x}"
-        with self._database.write():
+        with self._database.transaction():
             if self._move(batch, [Delivery.QUEUED], state=Delivery.SENDING, key=key) == len(batch):
                 return key
             self._move(batch, [Delivery.SENDING], state=Delivery.QUEUED)
@@ -239,7 +239,7 @@ class Outbox:
         values = {"state": state, "detail": detail, "settled_at": self._clock()}
         if state is Delivery.SENT and batch[0].file_name:
             values["file_content"] = None
-        with self._database.write():
+        with self._database.transaction():
             # Each row keeps its own count, or a new push would inherit the spent tries of an old one.
             for (failures, unknowns), rows in groupby(batch, key=attrgetter("failures", "unknowns")):
                 failures += state in (Delivery.QUEUED, Delivery.FAILED)
@@ -293,7 +293,7 @@ class Outbox:
     def retry(self, row_id: int) -> bool:
         """Queue a troubled message again, with all its tries. False if it is no longer troubled or wanted."""
         troubled = and_(OutboxRow.id == row_id, MAY_RETRY)
-        with self._database.write():
+        with self._database.transaction():
             rows = self._select(troubled)
             for row in rows:
                 self._update(troubled, state=Delivery.QUEUED, failures=0, unknowns=0)

@@ -45,7 +45,7 @@ def rewind_stamps(
         ahead = select(*key, *columns).where(columns[0] > clock(), on_accounts(table.chat, accounts))
         found = database.rows(ahead)
         for start in range(0, len(found), _CHUNK):
-            with database.write():
+            with database.transaction():
                 now = clock()
                 for row in found[start : start + _CHUNK]:
                     stamps = dict(zip(columns, row[len(key) :], strict=True))

@@ -117,7 +117,7 @@ class Alarms:
             new.discard(_LINK)
         if (known := (told & backlog.keys()) | new) == told:
             return
-        with services.database.write():
+        with services.database.transaction():
             everyone = services.preferences.get(DAEMON, _Stuck).told
             services.preferences.update(DAEMON, _Stuck, told=everyone | {account: sorted(known)})
             if _LINK in new:

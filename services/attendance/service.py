@@ -74,7 +74,7 @@ class Attendance:
 
     def set_policy(self, chat: Chat, since: date | None = None, **changes: Any) -> Policy:
         """From that day on. Without one, for every day."""
-        with self._database.write():
+        with self._database.transaction():
             stored = self._preferences.get(chat, Policy)
             self._preferences.update(chat, Policy, **stored.changed(changes, since, self.today(chat)))
             return self.policy(chat, since)
@@ -127,7 +127,7 @@ class Attendance:
 
     def change_roster(self, chat: Chat, change: RosterChange, names: Mapping[str, str], since: date) -> None:
         listed, through = change != "remove", max(since, self.today(chat))
-        with self._database.write():
+        with self._database.transaction():
             if change in ("set", "reset"):
                 others = [
                     key for key, one in self.members.of(chat).items() if one.listings and key not in names

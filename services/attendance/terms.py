@@ -40,6 +40,6 @@ class Terms:
             return
         replaced = Row.member_id.in_(member_ids), Row.since.between(str(since), str(through))
         term = {"chat": chat, "topic": topic, "since": str(since), "value": value}
-        with self._database.write():
+        with self._database.transaction():
             self._database.execute(delete(Row).filter_by(chat=chat, topic=topic).where(*replaced))
             self._database.upsert(Row, [term | {"member_id": key} for key in member_ids])

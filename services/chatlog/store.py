@@ -42,7 +42,7 @@ class ChatLog:
 
     def keep(self, chat: Chat, days: int) -> None:
         """What is older goes at once, and with 0 days everything does."""
-        with self._database.write():
+        with self._database.transaction():
             self._preferences.update(chat, _Keeping, days=days)
             if days:
                 self._erase(self._expired(chat, days))
@@ -56,7 +56,7 @@ class ChatLog:
         if not self.days(chat):
             return
         row = asdict(line) | {"chat": chat, "message_id": message_id, "text": line.text[:MAX_TEXT]}
-        with self._database.write():
+        with self._database.transaction():
             # Asked again, because an admin may have turned it off while this waited to write.
             if self.days(chat):
                 self._database.insert_new(ChatLineRow, row)
@@ -64,7 +64,7 @@ class ChatLog:
     def recall(self, chat: Chat, message_id: str) -> None:
         """Leaves a blank in its place, since the message itself may still arrive, or arrive again."""
         if self.days(chat):
-            with self._database.write():
+            with self._database.transaction():
                 self._erase((ChatLineRow.chat == chat) & (ChatLineRow.message_id == message_id))
                 self.record(chat, message_id, Line(self._clock(), "", "", ""))
 

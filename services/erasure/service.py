@@ -75,7 +75,7 @@ class Erasure:
                 present = self.directory.small_group_members(book) or {}
                 shared_books.take_name_off(database, self.books, book, member.id, names, present)
             traces.erase_own(database, member, request_id)
-        with database.write():
+        with database.transaction():
             self._erase_topics(member, names, groups)
             self.preferences.erase([member, member.private_chat], keep=_KEPT_PREFERENCES)
             self.directory.forget_aliases_for(member)

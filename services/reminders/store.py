@@ -63,7 +63,7 @@ class Reminders:
     def add(self, draft: Draft, said_at: datetime, *, listed: bool = True) -> Reminder:
         """Its firings count from `said_at`, so that one handled late still fires."""
         next_at = self._timetable.next_after(draft, said_at)
-        with self._database.write():
+        with self._database.transaction():
             number = self._free_number(draft) if listed else UNLISTED
             row = _columns(draft) | self._timing(next_at, said_at) | {"number": number, "fired": 0}
             key = self._database.execute(_INSERT, row).inserted_primary_key
@@ -181,7 +181,7 @@ class Reminders:
         return reminders
 
     def suspend_chat(self, chat: Chat) -> int:
-        with self._database.write():
+        with self._database.transaction():
             reminders = self.in_chat(chat)
             active = [reminder.id for reminder in reminders if reminder.state is State.ACTIVE]
             self._silence([reminder.id for reminder in reminders])
@@ -191,7 +191,7 @@ class Reminders:
 
     def resume_chat(self, chat: Chat) -> int:
         """A one-off whose time came meanwhile is sent late; a repeat takes up from now, unless it is unlisted."""
-        with self._database.write():
+        with self._database.transaction():
             suspended = self._select(ReminderRow.chat == chat, ReminderRow.state == State.SUSPENDED)
             for reminder in suspended:
                 at = reminder.schedule.at
@@ -227,7 +227,7 @@ class Reminders:
 
     def _restart(self, reminder: Reminder, after: datetime) -> Reminder:
         next_at = self._timetable.next_after(reminder, after, reminder.fired)
-        with self._database.write():
+        with self._database.transaction():
             timing = self._timing(next_at, after)
             return self._change(reminder, _columns(reminder) | timing | {"fired": reminder.fired})
 

@@ -97,7 +97,7 @@ def _switch_private(private: Door, *, on: bool) -> None:
     if private.is_unlisted:
         raise Problem("配置文件没有允许这个人私聊，什么都没有改。")
     services, chat = site().services, private.chat
-    with services.database.write():
+    with services.database.transaction():
         services.access.switch_private(chat, on=on)
         count = services.reminders.resume_chat(chat) if on else services.reminders.suspend_chat(chat)
     note = f"{count} 条提醒已{'恢复' if on else '暂停'}。" if count else ""

@@ -106,7 +106,7 @@ def save_category(number: int) -> ResponseReturnValue:
     book, category = chosen_book(), request.form.get("category", "")
     entry = _entry(book, number)
     if entry.parent or not book.is_on:  # The function refuses both, and the first release did not.
-        with site().services.database.write():
+        with site().services.database.transaction():
             entry = _entry(book, number)
             _require_category(book, entry.type, category)
             site().services.ledger.books.save(

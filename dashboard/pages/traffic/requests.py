@@ -87,7 +87,7 @@ def dismiss(request_id: int) -> ResponseReturnValue:
 
 def _set_aside(request_id: int) -> None:
     services = site().services
-    with services.database.write():
+    with services.database.transaction():
         row = services.inbox.get(request_id) or abort(404)
         services.inbox.save_message(request_id, row.message | {_DISMISSED: True})
 

@@ -103,7 +103,7 @@ class Categories:
     def add(self, book: Chat, name: str, type: EntryType) -> str:
         """The name as the book spells it. Adding one that it has changes nothing."""
         name = name.strip()
-        with self._database.write():
+        with self._database.transaction():
             if known := next((old for old in self.names(book, type) if plain(old) == plain(name)), None):
                 return known
             if not _NAME.fullmatch(name) or plain(name) in _RESERVED:
@@ -118,7 +118,7 @@ class Categories:
 
     def remove(self, book: Chat, name: str) -> int:
         """Drop an own category with its rules. Gives the number of entries that are now unclassified."""
-        with self._database.write():
+        with self._database.transaction():
             scheme = self._scheme(book)
             if any(name in names for names in BUILT_IN.values()):
                 raise CategoryError(f"「{name}」是内置分类，不能删除。")
@@ -133,7 +133,7 @@ class Categories:
         if not 0 < len(word) <= LONGEST_KEYWORD:
             raise CategoryError(f"关键词要在 {LONGEST_KEYWORD} 个字以内，比如：星巴克归到咖啡")
         rows = self._mentioning(book, {word: category}, member_id)
-        with self._database.write():
+        with self._database.transaction():
             known = self.resolve(book, category)
             name = known or self.add(book, category, _direction(word, category, rows))
             rules = self.rules(book) | {word: name}
@@ -181,7 +181,7 @@ class Categories:
 
     def forget(self, book: Chat, keyword: str) -> str | None:
         """Drop a rule, and give the category that it had. Entries stay as they are."""
-        with self._database.write():
+        with self._database.transaction():
             rules = self.rules(book)
             category = rules.pop(plain(keyword), None)
             self._preferences.update(book, Scheme, rules=rules)
@@ -191,7 +191,7 @@ class Categories:
         return self._scheme(book).doubted
 
     def note_doubts(self, book: Chat, checksums: list[int]) -> None:
-        with self._database.write():
+        with self._database.transaction():
             earlier = [checksum for checksum in self.doubted(book) if checksum not in checksums]
             self._preferences.update(book, Scheme, doubted=(earlier + checksums)[-_DOUBTS_KEPT:])
 
