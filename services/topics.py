@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, delete, func, select
 from services.clock import Clock
 from storage.database import Database
 from storage.identity import EVERYONE, Chat
+from storage.prepared import Prepared
 from storage.tables.base import Json
 from storage.tables.chats import TopicRow
 
@@ -18,12 +19,12 @@ REMEMBERED_FOR = timedelta(hours=12)
 """How long after that an addressed 刚才那个 is still understood."""
 
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
-_CLOSINGS = (
+_CLOSINGS = Prepared(
     select(TopicRow.member_id, func.max(TopicRow.open_until))
     .where(TopicRow.chat == bindparam("chat"))
     .group_by(TopicRow.member_id)
 )
-_CURRENT = (
+_CURRENT = Prepared(
     select(TopicRow.kind, TopicRow.data, TopicRow.raised_at, TopicRow.open_until)
     .where(
         TopicRow.chat == bindparam("chat"),
@@ -64,7 +65,7 @@ class Topics:
             if rows := [
                 shared | {"member_id": member_id, "data": value} for member_id, value in values.items()
             ]:
-                self._database.upsert(TopicRow, rows)
+                self._database.overwrite(TopicRow, rows)
                 closings = self._closings(chat)
                 for member_id in values:
                     closings[member_id] = max(closings.get(member_id, _LONG_AGO), now + window)

@@ -4,8 +4,8 @@ import json
 import sqlite3
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
 from importlib import import_module
@@ -13,20 +13,24 @@ from pathlib import Path
 from typing import Any, cast
 
 from loguru import logger
-from sqlalchemy import URL, Connection, CursorResult, Executable, create_engine, event, inspect
+from sqlalchemy import URL, Connection, CursorResult, Executable, create_engine, event, inspect, text
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.orm import Session
 
+from storage.prepared import Prepared, Ran, Values
 from storage.tables.base import Base
 
 # PostgreSQL gets one writer at a time too, so that "the highest number plus one" holds across processes.
 # A writer that freezes is cut off, or it would hold up all the others.
-_BEGIN_WRITING = "SELECT set_config('idle_in_transaction_session_timeout', '30s', true), pg_advisory_xact_lock(1145654855, 1)"
+_BEGIN_WRITING = Prepared(
+    text(
+        "SELECT set_config('idle_in_transaction_session_timeout', '30s', true), pg_advisory_xact_lock(1145654855, 1)"
+    )
+)
+_BEGIN_IMMEDIATE = Prepared(text("BEGIN IMMEDIATE"))
 _BEGIN_MIGRATING = "SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(1145654855, 2)"
 
 _MOST_SPARE = 3
-
-Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
 
 class StorageError(Exception):
@@ -114,8 +118,10 @@ class Database:
                 self._thread.unit = None
         for callback in unit.callbacks:
             # The work is committed, and the caller must not come to think that it failed.
-            with logger.catch(message="A step after a commit failed"):
+            try:
                 callback()
+            except Exception:
+                logger.exception("A step after a commit failed")
 
     @contextmanager
     def apart(self) -> Iterator[None]:
@@ -167,34 +173,48 @@ class Database:
         with self.write() if self.writing else Session(self.engine) as session:
             yield session
 
-    def execute(self, statement: Executable, parameters: Parameters = None) -> CursorResult[Any]:
+    def execute(
+        self, statement: Executable, parameters: Values | Sequence[Values] | None = None
+    ) -> CursorResult[Any]:
         with self.unit() as unit:
             return self._begin(unit).execute(statement, parameters)
 
-    def rows(self, query: Executable, parameters: Parameters = None) -> Sequence[Any]:
-        if self.writing:
-            return self.execute(query, parameters).all()
+    def run(self, statement: Prepared, *many: Values) -> Ran:
+        if (unit := self._thread.unit) is not None:
+            return statement.run(self._begin(unit), many)
+        with self.unit():
+            return self.run(statement, *many)
+
+    def rows(self, query: Executable | Prepared, parameters: Values | None = None) -> Sequence[Any]:
+        if (unit := self._thread.unit) is not None and unit.connection is not None:
+            return _rows(self._begin(unit), query, parameters)
         with self._connection() as connection:
-            return connection.execute(query, parameters).all()
+            return _rows(connection, query, parameters)
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
         """Getting one from the pool costs more than a statement of SQLite's, so a few are kept at hand."""
-        connection = None
-        with suppress(IndexError):
+        try:
             connection = self._spare.pop()
-        with ExitStack() as closing:
-            yield (connection := closing.enter_context(connection or self.engine.connect()))
-            if self.is_sqlite and len(self._spare) < _MOST_SPARE:
-                connection.rollback()
-                closing.pop_all()
-                self._spare.append(connection)
+        except IndexError:
+            connection = self.engine.connect()
+        try:
+            yield connection
+            connection.rollback()
+        except BaseException:
+            connection.close()
+            raise
+        if self.is_sqlite and len(self._spare) < _MOST_SPARE:
+            self._spare.append(connection)
+        else:
+            connection.close()
 
     def _begin(self, unit: _Unit) -> Connection:
         if unit.connection is None:
             unit.cleanup.enter_context(self._writer)
             connection = unit.cleanup.enter_context(self._connection())
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else _BEGIN_WRITING)
+            connection.begin()
+            (_BEGIN_IMMEDIATE if self.is_sqlite else _BEGIN_WRITING).run(connection, [{}])
             for check in self._thread.checks:
                 check()
             unit.connection = connection
@@ -222,11 +242,19 @@ class Database:
         """Insert rows, replacing those that have the same primary key."""
         self.execute(_upsert(self.is_sqlite, table, tuple(rows[0])), rows)
 
-    def insert_new(self, table: type[Base], row: Mapping[str, Any]) -> int | None:
-        """The row's id, or None if a unique index holds its like already."""
-        with self.unit():
-            inserted: int | None = self.execute(_insert_new(self.is_sqlite, table), row).scalar()
-            return inserted
+    def overwrite(self, table: type[Base], rows: Sequence[dict[str, Any]]) -> None:
+        """A quicker `upsert`, which undo does not see."""
+        self.run(_overwrite(self.is_sqlite, table, tuple(rows[0])), *rows)
+
+    def insert_new(self, table: type[Base], row: Values) -> int | None:
+        """The row's id, or None if a unique index holds its like already. Undo does not see it."""
+        return next((key for (key,) in self.run(_insert_new(self.is_sqlite, table), row).rows), None)
+
+
+def _rows(connection: Connection, query: Executable | Prepared, parameters: Values | None) -> Sequence[Any]:
+    if isinstance(query, Prepared):
+        return query.run(connection, [parameters or {}]).rows
+    return connection.execute(query, parameters).all()
 
 
 def _insert(is_sqlite: bool, table: type[Base]) -> sqlite.Insert:
@@ -235,8 +263,13 @@ def _insert(is_sqlite: bool, table: type[Base]) -> sqlite.Insert:
 
 
 @cache
-def _insert_new(is_sqlite: bool, table: type[Base]) -> Executable:
-    return _insert(is_sqlite, table).on_conflict_do_nothing().returning(*inspect(table).primary_key)
+def _insert_new(is_sqlite: bool, table: type[Base]) -> Prepared:
+    return Prepared(_insert(is_sqlite, table).on_conflict_do_nothing().returning(*inspect(table).primary_key))
+
+
+@cache
+def _overwrite(is_sqlite: bool, table: type[Base], columns: tuple[str, ...]) -> Prepared:
+    return Prepared(_upsert(is_sqlite, table, columns))
 
 
 @cache

@@ -9,17 +9,20 @@ from sqlalchemy import bindparam, func, select, update
 
 from storage.database import Database
 from storage.identity import Chat, Member
+from storage.prepared import Prepared
 from storage.tables.base import Json
 from storage.tables.queues import OutboxRow, RequestRow
 
 _MASKED_REQUESTS = 20
 _LATEST_REQUESTS = 100
-_SEEN = select(RequestRow.id).where(
-    RequestRow.chat == bindparam("chat"), RequestRow.message_id == bindparam("message_id")
+_SEEN = Prepared(
+    select(RequestRow.id).where(
+        RequestRow.chat == bindparam("chat"), RequestRow.message_id == bindparam("message_id")
+    )
 )
 FROM_CHAT = RequestRow.message["by_operator"].as_boolean().is_(None)
 """What the operator does in a member's name is no part of that member's conversation."""
-_UPDATE = update(RequestRow).where(RequestRow.id == bindparam("request_id"))
+_UPDATE = Prepared(update(RequestRow).where(RequestRow.id == bindparam("request_id")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +120,7 @@ class Inbox:
             return session.get(RequestRow, request_id)
 
     def _update(self, request_id: int, **values: object) -> None:
-        self._database.execute(_UPDATE, {"request_id": request_id, **values})
+        self._database.run(_UPDATE, {"request_id": request_id, **values})
 
 
 def find_request(database: Database, request_id: int) -> tuple[RequestRow, list[OutboxRow]] | None:

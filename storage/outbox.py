@@ -14,6 +14,7 @@ from sqlalchemy import ColumnElement, Executable, and_, bindparam, case, func, i
 from storage.database import Database
 from storage.files import File
 from storage.identity import OPERATOR, Chat, Member
+from storage.prepared import Prepared
 from storage.splitting import split_text
 from storage.tables.queues import Delivery, OutboxRow, Priority, RequestRow
 from storage.tables.reminders import ReminderRow
@@ -103,16 +104,17 @@ class Waiting(NamedTuple):
         return self.due_at or self.queued_at
 
 
-_INSERT = insert(OutboxRow)
+_INSERT = Prepared(insert(OutboxRow))
 _LETTERS = select(*(OutboxRow.__table__.c[field.name] for field in fields(Queued))).order_by(
     OutboxRow.priority, OutboxRow.id
 )
 _QUEUED = _LETTERS.where(OutboxRow.state == Delivery.QUEUED)
-_NEXT = _QUEUED.where(OutboxRow.account == bindparam("account")).limit(1)
-_LANE = _QUEUED.where(OutboxRow.chat == bindparam("chat"), OutboxRow.priority == bindparam("priority")).limit(
-    MAX_MERGED
-)
-_WAITING = (
+_FIRST = _QUEUED.where(OutboxRow.account == bindparam("account")).limit(1)
+_NEXT = Prepared(_FIRST)
+_IN_LANE = _QUEUED.where(
+    OutboxRow.chat == bindparam("chat"), OutboxRow.priority == bindparam("priority")
+).limit(MAX_MERGED)
+_WAITING = Prepared(
     select(OutboxRow.id, OutboxRow.chat, OutboxRow.priority)
     .add_columns(func.coalesce(ReminderRow.creator, RequestRow.sender))
     .add_columns(func.coalesce(case((ReminderRow.next_at.is_(None), ReminderRow.id)), 0))
@@ -122,7 +124,8 @@ _WAITING = (
     .where(OutboxRow.account == bindparam("account"), OutboxRow.state == Delivery.QUEUED)
     .order_by(OutboxRow.id)
 )
-_LANE_BEFORE = _LANE.where(OutboxRow.id < bindparam("before"))
+_LANE = Prepared(_IN_LANE)
+_LANE_BEFORE = Prepared(_IN_LANE.where(OutboxRow.id < bindparam("before")))
 
 
 class Outbox:
@@ -144,7 +147,7 @@ class Outbox:
         if not rows:
             return
         with self._database.unit():
-            self._database.execute(_INSERT, rows)
+            self._database.run(_INSERT, *rows)
             for account in {letter.chat.account for letter in letters}:
                 self._database.after_commit(partial(self._on_queued, account))
 
@@ -155,7 +158,7 @@ class Outbox:
         row |= {"file_name": file.name, "file_optional": file.optional, "file_content": file.content}
         with self._database.write() as session:
             self._database.after_commit(partial(self._on_queued, letter.chat.account))
-            return session.connection().execute(_INSERT.returning(OutboxRow.id), row).scalar_one()
+            return session.connection().execute(insert(OutboxRow).returning(OutboxRow.id), row).scalar_one()
 
     def parts(self, chat: Chat, text: str, spare: int = 0) -> list[str]:
         """Each leaves room for `spare` more characters."""
@@ -183,12 +186,12 @@ class Outbox:
 
         It passes over the lanes in `skip`, and the rows whose ids are in `aside`.
         """
-        query = _NEXT.where(OutboxRow.priority == Priority.REPLY) if replies else _NEXT
+        query = _FIRST.where(OutboxRow.priority == Priority.REPLY) if replies else _FIRST
         for chat, rank in skip:
             query = query.where(or_(OutboxRow.chat != chat, OutboxRow.priority != rank))
         if aside:
             query = query.where(OutboxRow.id.not_in(list(aside)))
-        found = self._letters(query, account=account)
+        found = self._letters(_NEXT if query is _FIRST else query, account=account)
         if not found or found[0].merge is None:
             return found
         lane = self._letters(_LANE, chat=found[0].chat, priority=found[0].priority)
@@ -330,13 +333,11 @@ class Outbox:
         with self._database.read() as session:
             return list(session.scalars(select(OutboxRow).where(*conditions).order_by(OutboxRow.id)))
 
-    def _letters(self, query: Executable, **parameters: object) -> list[Queued]:
-        return [Queued(**row._mapping) for row in self._database.rows(query, parameters)]
+    def _letters(self, query: Executable | Prepared, **parameters: object) -> list[Queued]:
+        return [Queued(**row._asdict()) for row in self._database.rows(query, parameters)]
 
     def _move(self, batch: Sequence[Queued], states: Sequence[Delivery], **values: object) -> int:
-        return self._database.execute(
-            _move_from(*states), [{"row": row.id, **values} for row in batch]
-        ).rowcount
+        return self._database.run(_move_from(*states), *({"row": row.id, **values} for row in batch)).changed
 
     def _update(self, condition: ColumnElement[bool], **values: object) -> None:
         self._database.execute(update(OutboxRow).where(condition).values(values))
@@ -349,8 +350,7 @@ def stored_file(database: Database, row_id: int) -> File | None:
 
 
 @cache
-def _move_from(*states: Delivery) -> Executable:
+def _move_from(*states: Delivery) -> Prepared:
     """Built once, since a list of values would be compiled into the statement at each send."""
-    return update(OutboxRow).where(
-        OutboxRow.id == bindparam("row"), or_(*(OutboxRow.state == s for s in states))
-    )
+    in_state = or_(*(OutboxRow.state == state for state in states))
+    return Prepared(update(OutboxRow).where(OutboxRow.id == bindparam("row"), in_state))

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import groupby
 
 from loguru import logger
-from sqlalchemy import Row, func, select
+from sqlalchemy import Row, bindparam, func, select, update
 from sqlalchemy.exc import DBAPIError
 
 from services.notices import Notices
@@ -22,7 +22,8 @@ from services.reminders.turns import at_the_turn
 from storage.database import Database
 from storage.identity import Chat
 from storage.outbox import Outbox
-from storage.tables.base import on_accounts
+from storage.prepared import Prepared
+from storage.tables.base import Json, on_accounts
 from storage.tables.reminders import NagRow, ReminderRow
 
 _CHUNK = 200
@@ -32,6 +33,7 @@ _EARLIEST = select(
     select(func.min(ReminderRow.next_at)).scalar_subquery(),
     select(func.min(NagRow.next_at)).scalar_subquery(),
 )
+_ADVANCE = Prepared(update(ReminderRow).where(ReminderRow.id == bindparam("row")))
 _OWNER = select(ReminderRow.chat, ReminderRow.creator, ReminderRow.number, ReminderRow.content)
 """Plain columns, which can be read when the rest of a row cannot."""
 
@@ -95,13 +97,16 @@ class Firing:
 
     def _fire(self, ids: list[int], now: datetime) -> None:
         query = (
-            select(ReminderRow)
+            select(ReminderRow.__table__)
             .where(ReminderRow.id.in_(ids), ReminderRow.next_at <= now)
             .order_by(ReminderRow.next_at, ReminderRow.id)
             .with_for_update(skip_locked=True)
         )
-        with self._database.write() as session:
-            fired = [self._advance(row, now) for row in session.scalars(query).all()]
+        with self._database.transaction():
+            fired = [self._due(Reminder.of(row), now) for row in self._database.rows(query)]
+            if not fired:
+                return
+            self._database.run(_ADVANCE, *(self._advanced(reminder, now) for reminder, _ in fired))
             self._rounds.ring(fired, now)
             fired = [(self._rounds.still_owed(reminder.on_turn(), due), due) for reminder, due in fired]
             # A push that never left is replaced, so that a long outage ends in one message and not in many.
@@ -114,21 +119,28 @@ class Firing:
                 elif reminder.insistence and reminder.targets:
                     self._insisting.begin(reminder, reminder.insistence)
 
-    def _advance(self, row: ReminderRow, now: datetime) -> tuple[Reminder, datetime]:
-        reminder = Reminder.of(row)
+    def _due(self, reminder: Reminder, now: datetime) -> tuple[Reminder, datetime]:
+        """When it was last due. A rota moves on to that turn, and the one after is stored."""
         assert reminder.next_at is not None
         due_at = self._timetable.latest_by(reminder, reminder.next_at, now)
         if reminder.schedule.rota:
             reminder = at_the_turn(self._rounds, reminder, due_at)
             assert reminder.schedule.rota is not None
-            row.schedule = reminder.with_rota(reminder.schedule.rota.after(1)).schedule.model_dump(
-                mode="json"
-            )
-        row.fired += 1
-        row.next_at = self._timetable.next_after(reminder, now, row.fired)
-        row.state = State.ACTIVE if row.next_at else State.DONE
-        row.settled_until = row.changed_at = now
+            schedule = reminder.with_rota(reminder.schedule.rota.after(1)).schedule
+            self._database.run(_ADVANCE, {"row": reminder.id, "schedule": schedule.model_dump(mode="json")})
         return reminder, due_at
+
+    def _advanced(self, reminder: Reminder, now: datetime) -> Json:
+        next_at = self._timetable.next_after(reminder, now, fired := reminder.fired + 1)
+        state = State.ACTIVE if next_at else State.DONE
+        return {
+            "row": reminder.id,
+            "fired": fired,
+            "next_at": next_at,
+            "state": state,
+            "settled_until": now,
+            "changed_at": now,
+        }
 
     def _set_aside(self, reminder_id: int) -> None:
         table = ReminderRow.metadata.tables[ReminderRow.__tablename__]

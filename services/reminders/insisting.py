@@ -15,6 +15,7 @@ from services.topics import FOLLOW_UP_WINDOW, Topics
 from storage.database import Database
 from storage.identity import EVERYONE, Member
 from storage.outbox import Letter, Outbox, Queued
+from storage.prepared import Prepared
 from storage.tables.base import on_accounts
 from storage.tables.reminders import NagRow, ReminderRow
 
@@ -22,7 +23,7 @@ REMINDER_TOPIC = "reminder"
 """Holds the `ids` just confirmed or pushed, and whether they were `pushed`."""
 ANSWER_TOPIC = "insisting"
 
-_NAGS = select(NagRow).where(NagRow.reminder_id.in_(bindparam("ids", expanding=True)))
+_NAGS = Prepared(select(NagRow).where(NagRow.reminder_id.between(bindparam("first"), bindparam("last"))))
 
 
 class Insisting:
@@ -58,12 +59,12 @@ class Insisting:
                     pushed[member_id].append(row.reminder_id)
         if not pushed:
             return
-        chat, ids = rows[0].chat, {row.reminder_id for row in rows}
+        chat, ids = rows[0].chat, {row.reminder_id for row in rows if row.reminder_id is not None}
         with self._database.unit():
             topics = ((member_id, {"ids": theirs, "pushed": True}) for member_id, theirs in pushed.items())
             self._topics.open(chat, REMINDER_TOPIC, topics)
-            for nag in self._database.rows(_NAGS, {"ids": list(ids)}):
-                if not nag.waiting:  # A retry.
+            for nag in self._database.rows(_NAGS, {"first": min(ids), "last": max(ids)}):
+                if nag.reminder_id not in ids or not nag.waiting:  # Only a retry waits for nobody.
                     continue
                 wait = timedelta(seconds=nag.every_s)
                 next_at = self._clock() + wait

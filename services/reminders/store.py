@@ -15,6 +15,7 @@ from services.reminders.timetable import Timetable
 from storage.database import Database
 from storage.identity import EVERYONE, Chat, Member
 from storage.outbox import UNSENT, Outbox
+from storage.prepared import Prepared
 from storage.tables.base import Json, on_accounts
 from storage.tables.queues import OutboxRow
 from storage.tables.reminders import NagRow, ReminderRow
@@ -31,10 +32,12 @@ _IS_LIVE = or_(*(ReminderRow.state == state for state in LIVE))
 _IS_LISTED = ReminderRow.number != UNLISTED
 _IS_UNSENT = exists().where(OutboxRow.reminder_id == ReminderRow.id, OutboxRow.state.in_(UNSENT))
 _IS_INSISTING = exists().where(NagRow.reminder_id == ReminderRow.id)
-_TALLY = select(
-    select(func.count()).where(_BY_CREATOR, _IS_LIVE, _IS_LISTED).scalar_subquery(),
-    select(func.max(ReminderRow.number)).where(_IN_CHAT).scalar_subquery(),
-    select(func.max(ReminderRow.number)).where(_BY_CREATOR).scalar_subquery(),
+_TALLY = Prepared(
+    select(
+        select(func.count()).where(_BY_CREATOR, _IS_LIVE, _IS_LISTED).scalar_subquery(),
+        select(func.max(ReminderRow.number)).where(_IN_CHAT).scalar_subquery(),
+        select(func.max(ReminderRow.number)).where(_BY_CREATOR).scalar_subquery(),
+    )
 )
 _LIVE_NUMBERS = select(ReminderRow.number).where(or_(_IN_CHAT, _BY_CREATOR), _IS_LIVE)
 _LIVE_NUMBER = _LIVE_NUMBERS.where(ReminderRow.number == bindparam("number"))

@@ -23,13 +23,12 @@ from tests.standins.wechat import wait_until
 
 @contextmanager
 def unwritable(database):
-    def forbid(connection, *_):
-        connection.execute("PRAGMA query_only=ON")
-
-    event.listen(database.engine, "checkout", forbid)
+    setting = "ON"
+    event.listen(
+        database.engine, "begin", lambda each: each.connection.execute(f"PRAGMA query_only={setting}")
+    )
     yield
-    event.remove(database.engine, "checkout", forbid)
-    database.engine.dispose()
+    setting = "OFF"
 
 
 def column(database, which):

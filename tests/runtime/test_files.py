@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import event, select
+from sqlalchemy import select
 
 from dashboard.app import create_app
 from dashboard.site import Site
@@ -21,6 +21,7 @@ from tests.daemon import DaemonProcess, run_robot
 from tests.plugins import papers
 from tests.standins.model import ModelServer, calls, says
 from tests.standins.onebot_wire import OneBotWire
+from tests.statements import statements_of
 
 SHEET = papers.sheet()
 PLUGINS = {"plugins": [papers.__name__]}
@@ -73,19 +74,14 @@ def test_a_file_follows_its_text_and_then_leaves_no_copy(zhang, database):
 
 @pytest.mark.parametrize("pace", [0, 60])
 def test_a_file_never_merges_and_the_queue_is_scanned_without_its_bytes(bot, zhang, database, pace):
-    letter, statements = Letter(zhang.chat, "好", merge="same"), []
+    letter = Letter(zhang.chat, "好", merge="same")
     bot.services.parcels.put(letter, SHEET)
     bot.services.outbox.put(letter, letter)
     account = replace(bot.conversation.bot.accounts["terminal"], send_per_minute=pace)
     sender = Sender("terminal", account, bot.services, iter(range(0, 1000, 10)).__next__)
-
-    def note(connection, cursor, statement, *_):
-        statements.append(statement)
-
-    event.listen(database.engine, "before_cursor_execute", note)
+    statements = statements_of(database)
     while bot.services.outbox.has_waiting("terminal"):
         sender.step()
-    event.remove(database.engine, "before_cursor_execute", note)
     sent = [(message.text, message.file) for message in bot.conversation.platform.take_sent()]
     assert sent == [("好", None), ("", SHEET), ("好\n好", None)]
     assert sum(s.startswith("SELECT") and "file_content" in s for s in statements) == 1

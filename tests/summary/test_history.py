@@ -1,8 +1,9 @@
 import pytest
-from sqlalchemy import event, select
+from sqlalchemy import select
 
 from runtime.upkeep import tidy
 from storage.tables.chatlog import ChatLineRow
+from tests.statements import statements_of
 
 
 def stored(bot):
@@ -11,10 +12,10 @@ def stored(bot):
 
 
 def test_while_it_is_off_talk_costs_no_query_and_is_not_kept(bot, zhang):
-    intake, queries = bot.conversation._intake, []
+    intake = bot.conversation._intake
     for _ in range(2):  # The first message notes the group, and the second caches that.
         zhang.chats("先热个身")
-    event.listen(bot.services.database.engine, "before_cursor_execute", lambda *args: queries.append(args[2]))
+    queries = statements_of(bot.services.database)
     intake.admit(zhang.message("报销单交了", to_bot=False))
     intake.admit(zhang.message("", to_bot=False, kind="recall", recalled_id="1"))
     assert queries == []

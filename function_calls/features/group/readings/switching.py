@@ -1,6 +1,7 @@
 """Switching features, and asking what is on."""
 
 import re
+from functools import cache
 
 from chinese.patterns import lazy_pattern
 from function_calls.features.group.readings.words import HERE, OFF, ON
@@ -17,7 +18,13 @@ _LONGEST = 120
 
 
 def _any_title(u: Utterance) -> str:
-    titles = [word for word, feature in u.catalog.titles.items() if feature.default is not Default.ALWAYS]
+    return _any_of(
+        *(word for word, feature in u.catalog.titles.items() if feature.default is not Default.ALWAYS)
+    )
+
+
+@cache
+def _any_of(*titles: str) -> str:
     return "|".join(map(re.escape, sorted(titles, key=len, reverse=True)))
 
 
@@ -25,8 +32,6 @@ def _any_title(u: Utterance) -> str:
 def switch(u: Utterance) -> FunctionCall | None:
     """Reads 开启 or 关闭 with the features' names and no others, so that 关闭闹钟 and 打开空调 pass by."""
     if u.end - u.start > _LONGEST or not re.search("[开关启停]|禁用|功能|不需要", u.folded):
-        return None
-    if not re.search("[开关启停禁]|功能|不需要", u.folded):
         return None
     name = _any_title(u)
     one = f"(?:{name})(?:功能|模式)?"
