@@ -113,7 +113,7 @@ class Execution:
 
     def finish(self, route: Route, *texts: str) -> None:
         """End the request, with last words if there are any."""
-        with self._database.write():
+        with self._database.transaction():
             for text in filter(None, texts):
                 self._send(FunctionResult(text))
             if route is not Route.UNANSWERED:  # A garbled answer leaves room for a second try.
@@ -163,7 +163,7 @@ class Execution:
         """The yes is used up together with the mark, so that neither a restart nor a second yes repeats it."""
         assert not self._database.writing
         entry.in_doubt = True
-        with self._database.apart(), self._database.write():
+        with self._database.apart(), self._database.transaction():
             self._close_question()
             self.ctx.services.inbox.save_calls(self.ctx.request_id, dump(self.entries))
         return act()
@@ -187,7 +187,7 @@ class Execution:
         failure: Exception | None = None,
         inverse: Inverse | None = None,
     ) -> FunctionResult:
-        with self._database.write():
+        with self._database.transaction():
             if self.ctx.schedule_id is not None:
                 result = settle(self.ctx, entry.call, result, failure)
             speak = speak or bool(result.file and not result.file.optional)  # A model cannot pass a file on.

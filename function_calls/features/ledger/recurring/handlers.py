@@ -236,7 +236,7 @@ def ledger_recur_book(ctx: Context, args: Args) -> FunctionResult:
     if ctx.schedule_id is None:
         raise Refusal("自动记账到日子会自己记。")
     services = ctx.services
-    with services.database.write():
+    with services.database.transaction():
         # The job may have waited through an outage, or been queued by a clock that has been put back since.
         if not timedelta() < ctx.now - (now := services.clock()) < _SMALL_STEP:
             ctx = replace(ctx, now=now.astimezone(ctx.zone))
