@@ -21,7 +21,7 @@ Owner = Chat | Member | str
 class Preference(BaseModel):
     """A feature subclasses this, with a default for every field."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(defer_build=True, frozen=True)
 
     section: ClassVar[str]
     """The name under which it is stored, for ever."""

@@ -3,7 +3,7 @@
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from services.monitor import Status
 
@@ -11,6 +11,8 @@ STATUS_FILE = "status.json"
 
 
 class Snapshot(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
     at: datetime
     status: Status
 

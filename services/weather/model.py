@@ -9,7 +9,7 @@ from services.web import Unavailable
 
 
 class _Value(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(defer_build=True, frozen=True, allow_inf_nan=False)
 
 
 class Place(_Value):
