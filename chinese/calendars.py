@@ -9,6 +9,8 @@ from typing import Any, Literal, NamedTuple
 Unit = Literal["day", "week", "month", "quarter", "year"]
 
 DAY = timedelta(days=1)
+TICK = timedelta(microseconds=1)
+"""The least step of a datetime. A tick before a moment, "after" includes that moment."""
 LUNAR_MONTH_NAMES = ("正", "二", "三", "四", "五", "六", "七", "八", "九", "十", "冬", "腊")
 LUNAR_DAY_NAMES = (
     *(f"初{digit}" for digit in "一二三四五六七八九十"),

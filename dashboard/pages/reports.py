@@ -1,6 +1,6 @@
 """日报: a group's reports by day and by person. What a member records in private is no group's report."""
 
-from datetime import date, timedelta
+from datetime import date
 from itertools import groupby
 from typing import Any
 
@@ -8,7 +8,7 @@ from flask import Blueprint, flash, render_template
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from chinese.calendars import Span
+from chinese.calendars import DAY, Span
 from dashboard.acting import act
 from dashboard.choosing import chosen_chat, chosen_month, last_day, today
 from dashboard.forms import back, field_text
@@ -23,7 +23,6 @@ from storage.tables.reports import FragmentRow
 
 blueprint = Blueprint("reports", __name__, url_prefix="/reports")
 
-_DAY = timedelta(days=1)
 _MAX_NAMED = 10
 
 
@@ -80,8 +79,8 @@ def _by_day(chat: Chat) -> dict[str, Any]:
     is_due = day <= today() and services.owing.workdays(chat, days) > 0
     return {
         "day": day,
-        "before": day - _DAY,
-        "after": day + _DAY,
+        "before": day - DAY,
+        "after": day + DAY,
         "is_future": day > today(),
         "is_due": is_due,
         "missing": services.owing.missing(chat, days) if is_due else {},

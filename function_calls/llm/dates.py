@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
 from chinese import DayRange, Instant, Repeat, TimeExpression, fold
+from chinese.calendars import DAY
 from chinese.patterns import lazy_pattern
 from function_calls.arguments import Days, When, days_of
 from function_calls.understanding.utterance import TIME_MARK, Utterance
 
-_DAY = timedelta(days=1)
 _OFFSET_SLACK = timedelta(seconds=90)
 _COMPARED_FIRINGS = 3
 # With one of these in the message, the time meant is near the one said, and the model has to work it out.
@@ -84,7 +84,7 @@ class SaidTimes:
         if self._dated:
             right_day = self._near_a_day(at.date(), self._spans)
         else:
-            soon = abs(at - self._utterance.now) <= _DAY
+            soon = abs(at - self._utterance.now) <= DAY
             right_day = soon or self._day_is_open or self._near_a_day(at.date(), self._spans)
         return right_day and self._on_a_clock(at)
 
@@ -121,9 +121,9 @@ class SaidTimes:
 
     def _near_an_instant(self, at: datetime, said: Instant) -> bool:
         slack = _OFFSET_SLACK if said.is_offset else timedelta(seconds=59)
-        before = 31 * _DAY if self._has(_DAYS_BEFORE) else _DAY / 2 if self._has(_BEFORE) else slack
-        after = _DAY / 2 if self._has(_AFTER) else slack
-        after = 31 * _DAY if self._has(_DAYS_AFTER) else after
+        before = 31 * DAY if self._has(_DAYS_BEFORE) else DAY / 2 if self._has(_BEFORE) else slack
+        after = DAY / 2 if self._has(_AFTER) else slack
+        after = 31 * DAY if self._has(_DAYS_AFTER) else after
         return said.at - before <= at <= said.at + after or at == said.until
 
     def _on_a_clock(self, at: datetime) -> bool:

@@ -55,7 +55,8 @@ def wish_for_change(u: Utterance, writes: Sequence[Function], history: Sequence[
     if odds > LIKELY_ODDS or (is_timed and (is_entrusted or is_named)):
         return Wish.LIKELY
     signs = (odds > POSSIBLE_ODDS, is_entrusted, is_timed, is_priced, is_named)
-    return Wish(bool(any(signs) or mentioned(u.folded, u.items()) or _goes_on(u, writes, history)))
+    is_possible = any(signs) or mentioned(u.folded, u.items()) or _goes_on(u, writes, history)
+    return Wish.POSSIBLE if is_possible else Wish.NONE
 
 
 def _goes_on(u: Utterance, writes: Sequence[Function], history: Sequence[Turn]) -> bool:

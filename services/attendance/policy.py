@@ -1,16 +1,16 @@
 """The rules that a chat sets for its own working day."""
 
 from collections.abc import Mapping
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import date, datetime, time, tzinfo
 from typing import Any, Literal
 
 from chinese import Workdays
+from chinese.calendars import DAY
 from services.attendance.shifts import DAY_MINUTES, Plan, Shift, minute_of
 from services.preferences import Preference
 
 Week = Literal["statutory", "six_days", "alternating"]
 
-_DAY = timedelta(days=1)
 _SATURDAY = 5
 
 
@@ -86,11 +86,11 @@ class Policy(Preference):
         return minute_of(clock) + DAY_MINUTES * (clock < self.turnover)
 
     def day_of(self, local: datetime) -> date:
-        return local.date() - _DAY if local.time() < self.turnover else local.date()
+        return local.date() - DAY if local.time() < self.turnover else local.date()
 
     def moment(self, day: date, clock: time, zone: tzinfo) -> datetime:
         """When the clock shows this time during a working day."""
-        return datetime.combine(day + _DAY if clock < self.turnover else day, clock, zone)
+        return datetime.combine(day + DAY if clock < self.turnover else day, clock, zone)
 
     def is_workday(self, day: date, workdays: Workdays) -> bool:
         if workdays.is_workday(day):
@@ -100,4 +100,4 @@ class Policy(Preference):
         if self.week == "alternating" and (day - self.long_week).days // 7 % 2:
             return False
         # A Saturday beside a free Friday or Monday is part of a public holiday.
-        return workdays.is_workday(day - _DAY) and workdays.is_workday(day + 2 * _DAY)
+        return workdays.is_workday(day - DAY) and workdays.is_workday(day + 2 * DAY)

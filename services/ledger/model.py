@@ -35,6 +35,9 @@ class Kind(StrEnum):
     """It counts as a refund does."""
 
 
+COUNTED_TYPES = (EntryType.EXPENSE, EntryType.INCOME)
+MAY_LACK_AN_AMOUNT = (Kind.REFUND, Kind.REIMBURSED, Kind.REPAY, Kind.COLLECT)
+"""Without an amount, these mean all that is open."""
 TYPE_NAMES = {EntryType.EXPENSE: "支出", EntryType.INCOME: "收入", EntryType.NEUTRAL: "不计收支"}
 KIND_NAMES = {
     Kind.TRANSFER: "转账",

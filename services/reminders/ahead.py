@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from sqlalchemy import select
 
+from chinese.calendars import TICK
 from services.access import Access
 from services.directory import Directory
 from services.reminders.model import Reminder, State
@@ -16,8 +17,6 @@ from services.reminders.turns import coming
 from storage.database import Database
 from storage.identity import EVERYONE, Chat, Member
 from storage.tables.reminders import ReminderRow
-
-_INSTANT = timedelta(microseconds=1)
 
 
 @dataclass(frozen=True)
@@ -83,12 +82,12 @@ class Ahead:
         push, fired = reminder.next_at, reminder.fired
         if reminder.schedule.lead:
             # A push from before the row last changed is over, but its event may still be to come.
-            rung = following(reminder, since - _INSTANT)
+            rung = following(reminder, since - TICK)
             while rung and rung <= reminder.changed_at and (push is None or rung < push):
                 yield rung
                 rung = following(reminder, rung)
         if push and push < since and not (repeat and repeat.count):  # A count has to be walked through.
-            push = following(reminder, since - _INSTANT)
+            push = following(reminder, since - TICK)
         while push:
             yield push
             fired += 1

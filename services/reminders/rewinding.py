@@ -11,7 +11,7 @@ from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import Session
 
 from chinese import Repeat
-from chinese.calendars import shift
+from chinese.calendars import TICK, shift
 from services.clock import Clock
 from services.directory import Directory
 from services.preferences import Preferences
@@ -27,8 +27,6 @@ from storage.outbox import Outbox
 from storage.tables.base import on_accounts
 from storage.tables.queues import Delivery, OutboxRow, RequestRow
 from storage.tables.reminders import MarkRow, NagRow, ReminderRow
-
-_INSTANT = timedelta(microseconds=1)
 
 
 class Mended(Enum):
@@ -153,7 +151,7 @@ class Rewinding:
         early = {
             at
             for at in {r.due_at for r in rung}
-            if at > now and self.timetable.next_after(reminder, at - _INSTANT) == at
+            if at > now and self.timetable.next_after(reminder, at - TICK) == at
         }
         row.fired = max(0, row.fired - len(early))
         if row.settled_until <= now:

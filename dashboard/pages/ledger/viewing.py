@@ -16,7 +16,7 @@ from dashboard.pages.ledger.wording import money
 from dashboard.paging import page_of, paged
 from dashboard.site import site
 from services.ledger.book import UNCLASSIFIED, Selection
-from services.ledger.model import KIND_NAMES, EntryType, Kind
+from services.ledger.model import COUNTED_TYPES, KIND_NAMES, EntryType, Kind
 from storage.identity import Chat
 from storage.tables.ledger import EntryRow
 
@@ -69,10 +69,7 @@ def _book(book: Book, words: str) -> str:
         by_category=charts and books.by_category(replace(whole, type=EntryType.EXPENSE)),
         by_month=month and charts and _by_month(book.chat, month, newest),
         page=paged(entries.order_by(EntryRow.day.desc(), EntryRow.at.desc(), EntryRow.number.desc())),
-        names={
-            type: services.ledger.categories.names(book.chat, type)
-            for type in (EntryType.EXPENSE, EntryType.INCOME)
-        },
+        names={type: services.ledger.categories.names(book.chat, type) for type in COUNTED_TYPES},
         kinds=KIND_NAMES | {Kind.CLAIM: "可报销"},
         payers=services.directory.known_members(book.chat) if book.chat.is_group else {},
         imported=_imported_months(book.chat),

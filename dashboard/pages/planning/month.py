@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time
 from operator import attrgetter
 
 from flask import url_for
 from sqlalchemy import select
 
+from chinese.calendars import DAY, TICK
 from dashboard.pages.planning.shown import (
     IS_FINISHED,
     IS_LISTED,
@@ -22,7 +23,6 @@ from services.reminders import Reminder
 from storage.tables.records import RecordRow
 from storage.tables.reminders import ReminderRow
 
-_DAY, _INSTANT = timedelta(days=1), timedelta(microseconds=1)
 _MOST_STEPS = 3000
 """Of all repeats together. Each is one working out of a next time."""
 _MOST_REPEATS = 1000
@@ -55,17 +55,17 @@ class Agenda:
     def __init__(self, first: date, last: date, most: int) -> None:
         self._services = site().services
         self._zone = self._services.settings.timezone
-        self._start, self._end = self._midnight(first), self._midnight(last + _DAY)
+        self._start, self._end = self._midnight(first), self._midnight(last + DAY)
         self._steps = 0
         self.is_whole = True
         """False if there were more repeats than could be worked out."""
-        days: dict[date, list[Event]] = {first + _DAY * n: [] for n in range((last - first).days + 1)}
+        days: dict[date, list[Event]] = {first + DAY * n: [] for n in range((last - first).days + 1)}
         reminders = select(ReminderRow).where(IS_LISTED, REMINDERS.matching())
         reminders = reminders.order_by(ReminderRow.next_at, ReminderRow.id)
         repeats = reminders.where(ReminderRow.next_at < self._end, ~_IS_ONCE)
         with self._services.database.read() as session:
             for day, events in days.items():
-                bounds = self._midnight(day), self._midnight(day + _DAY) - _INSTANT
+                bounds = self._midnight(day), self._midnight(day + DAY) - TICK
                 for row in session.scalars(
                     reminders.where(ReminderRow.next_at.between(*bounds), _IS_ONCE).limit(most)
                 ):
@@ -92,18 +92,18 @@ class Agenda:
         while push and push < self._end:
             if push >= since:
                 yield (local := push.astimezone(self._zone))
-                since = self._midnight(local.date() + _DAY)
+                since = self._midnight(local.date() + DAY)
             fired, self._steps = fired + 1, self._steps + 1
             if self._steps > 2 * _MOST_STEPS:
                 self.is_whole = False
                 return
             # A count has to be walked through.
-            after = push if repeat and repeat.count else since - _INSTANT
+            after = push if repeat and repeat.count else since - TICK
             push = self._services.timetable.next_after(reminder, after, fired)
 
     def _deadlines(self, first: date, last: date) -> Iterator[Event]:
         # A deadline is stored as text in its own zone, whose date may be another than ours.
-        is_near = RecordRow.data["due"].as_string().between(f"{first - 2 * _DAY}", f"{last + 3 * _DAY}")
+        is_near = RecordRow.data["due"].as_string().between(f"{first - 2 * DAY}", f"{last + 3 * DAY}")
         query = select(RecordRow).where(IS_TASK, ~IS_FINISHED, is_near, TASKS.matching())
         with self._services.database.read() as session:
             tasks = [ShownTask.of(row) for row in session.scalars(query)]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
 from chinese import Instant, Unclear, parse_time, say_clock, say_day
+from chinese.calendars import TICK
 from function_calls.arguments import Days, days_of
 from function_calls.context import Context
 from function_calls.dated import Stretch
@@ -12,7 +13,6 @@ from function_calls.timed.parts import part_of_day
 
 MAX_DAYS = 366
 _AROUND = timedelta(hours=1)
-_INSTANT = timedelta(microseconds=1)
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def _hours(ctx: Context, said: Instant) -> Window:
         return Window(said.at - _AROUND, said.at + _AROUND, f"{day.name}{clock}前后")
     start, end = (day.start + timedelta(hours=hour) for hour in part_of_day(said))
     part = "凌晨" if start == day.start else clock.rstrip("0123456789:")
-    return Window(max(start, day.start), min(end - _INSTANT, day.end), day.name + part)
+    return Window(max(start, day.start), min(end - TICK, day.end), day.name + part)
 
 
 def _midnight(ctx: Context, day: date) -> datetime:

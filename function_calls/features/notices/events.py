@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
 from chinese import Day, DayRange, Instant, TimeExpression, Workdays, fold, parse_number, parse_time
+from chinese.calendars import DAY
 from chinese.patterns import lazy_pattern
 from chinese.wording import WEEKDAY_NAMES, say_full_date
 from function_calls.arguments import days_of
 from function_calls.features.notices.clauses import SPAN, Clause, clauses_of
 from function_calls.features.notices.texts import text_for
 
-_DAY = timedelta(days=1)
 _LATELY = timedelta(days=60)
 """A date without a year that lies so little way back is bygone, and not next year's."""
 _ONE_OCCASION = timedelta(hours=2)
@@ -99,12 +99,12 @@ def _timed(clauses: Sequence[Clause], written: datetime) -> Iterator[tuple[int, 
             if has_own_day:
                 words = _with_its_month_or_week(fold(said.text), day, day_words)
             else:
-                words = say_full_date(day - _DAY * bool(_EVE.search(before))) + said.text
+                words = say_full_date(day - DAY * bool(_EVE.search(before))) + said.text
             value = parse_time(words, written) if words != fold(said.text) else None
             whole = replace(said, text=words, value=value) if value else said
             if not (event := _event(whole, written, is_deadline=is_deadline)):
                 continue
-            if previous is None or event.day > previous + _DAY:  # Days listed in a row are one span.
+            if previous is None or event.day > previous + DAY:  # Days listed in a row are one span.
                 yield at, event, has_own_day
             previous = event.day
             if has_own_day:
@@ -114,7 +114,7 @@ def _timed(clauses: Sequence[Clause], written: datetime) -> Iterator[tuple[int, 
 def _with_its_month_or_week(words: str, last: date, last_words: str) -> str:
     """After 5月29日, 26号 is the one nearest to it. After 下周二, so is 周一 or a later weekday."""
     if "月" in last_words and (match := _DAY_OF_MONTH.match(words)):
-        near = (last + _DAY * step for step in sorted(range(-15, 31), key=abs))
+        near = (last + DAY * step for step in sorted(range(-15, 31), key=abs))
         if day := next((day for day in near if day.day == parse_number(match[0][:-1])), None):
             return say_full_date(day) + words[match.end() :]
     if last_words.startswith("下") and "月" not in last_words and (match := _WEEKDAY.match(words)):
@@ -125,7 +125,7 @@ def _with_its_month_or_week(words: str, last: date, last_words: str) -> str:
 
 def _event(said: TimeExpression, written: datetime, *, is_deadline: bool) -> Event | None:
     words, value, today = fold(said.text), said.value, written.date()
-    if (days := days_of(value)) and days.first - today > 365 * _DAY - _LATELY:
+    if (days := days_of(value)) and days.first - today > 365 * DAY - _LATELY:
         value = parse_time(words, written, "past") or value
     match value:
         case Instant(at=at, hour_said=False):

@@ -3,6 +3,7 @@
 from datetime import date, datetime, time, timedelta
 
 from chinese import Day, DayRange, Instant, Repeat
+from chinese.calendars import DAY
 from function_calls.arguments import When
 from function_calls.context import Context
 from function_calls.features.tasks.model import Task
@@ -21,7 +22,7 @@ _ENDS_OF_PARTS = (
     (time.max, CIVIL_UNTIL),
 )
 """The hour that the grammar gives 早上, 上午, 下午 and 晚上 at the latest, and the hour at which each is over."""
-_DAY, _HOUR = timedelta(days=1), timedelta(hours=1)
+_HOUR = timedelta(hours=1)
 _LONG_TASK = timedelta(days=3)
 _SHORTEST_LEAD = timedelta(minutes=10)
 
@@ -64,9 +65,9 @@ def _notices(ctx: Context, task: Task) -> list[datetime]:
     due, span = task.due.astimezone(ctx.zone), task.due - task.set_at
     last = datetime.combine(due.date(), _MORNING, ctx.zone)
     if due - last < 2 * _HOUR:
-        planned = [datetime.combine(due.date() - _DAY, _END_OF_WORK, ctx.zone) - _HOUR]
+        planned = [datetime.combine(due.date() - DAY, _END_OF_WORK, ctx.zone) - _HOUR]
     else:
-        planned = [last - _DAY, last] if span > _LONG_TASK else [last]
+        planned = [last - DAY, last] if span > _LONG_TASK else [last]
     planned = [at for at in planned if at > task.set_at + _HOUR]
     if not planned and (lead := min(_HOUR, span / 2)) >= _SHORTEST_LEAD:
         planned = [(due - lead).replace(second=0, microsecond=0)]
@@ -77,8 +78,8 @@ def _chases(ctx: Context, due: datetime) -> list[datetime]:
     """At the deadline, and then each morning. What was due on a workday is not chased on days off."""
     workdays, chases = ctx.services.workdays, [civil(ctx, due)]
     while len(chases) < CHASES:
-        day: date = chases[-1].date() + _DAY
+        day: date = chases[-1].date() + DAY
         while workdays.is_workday(due.date()) and not workdays.is_workday(day):
-            day += _DAY
+            day += DAY
         chases.append(civil(ctx, datetime.combine(day, _MORNING, ctx.zone)))
     return chases

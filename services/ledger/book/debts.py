@@ -16,7 +16,6 @@ class Debt:
     party: str | None
     kind: Kind
     """`LEND` if the member is owed, and `BORROW` if they owe."""
-    loaned: int
     left: int
     surplus: dict[int, int]
     """By the number of a repayment, the part of it for which there was no loan."""
@@ -43,4 +42,4 @@ def _debt(party: str | None, kind: Kind, entries: list[Entry]) -> Debt:
                 left[loan.number] -= paid
                 rest -= paid
         surplus[repayment.number] = rest
-    return Debt(party, kind, sum(loan.fen for loan in loans), sum(left.values()), surplus)
+    return Debt(party, kind, sum(left.values()), surplus)

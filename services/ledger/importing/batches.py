@@ -44,8 +44,8 @@ class Batches:
             self._abandon(BatchRow.id == batch.id)
             self._sweep()
 
-    def reserve(self, batch_id: int, book: Chat, last_row: Callable[[int], Json], count: int) -> int:
-        """Store the last of `count` rows, so that entries typed meanwhile are numbered after it.
+    def reserve(self, batch_id: int, book: Chat, last_row: Callable[[int], Json]) -> int:
+        """Store the batch's last row, so that entries typed meanwhile are numbered after it.
 
         It gives the first number, from which `last_row` is made.
         """

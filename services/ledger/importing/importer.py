@@ -124,7 +124,7 @@ class Importer:
     ) -> int:
         """`row` is made from a place and the first number, which this gives."""
         last = count - 1
-        first = self._batches.reserve(batch_id, book, lambda first: row(last, first), count)
+        first = self._batches.reserve(batch_id, book, lambda first: row(last, first))
         for start in range(0, last, CHUNK):
             progress(start, count)
             self._batches.add(

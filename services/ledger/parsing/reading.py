@@ -11,7 +11,7 @@ from pathlib import Path
 from chinese import Day, Instant, Workdays, find_times
 from chinese.patterns import lazy_pattern
 from services.crf import crf
-from services.ledger.model import Bill, EntryType, Kind
+from services.ledger.model import MAY_LACK_AN_AMOUNT, Bill, EntryType, Kind
 from services.ledger.parsing.clues import kind_clues, role_clues
 from services.ledger.parsing.dictation import as_meant, taken_back
 from services.ledger.parsing.figures import Figure, find_figures
@@ -35,8 +35,6 @@ KIND_TAGS: Mapping[str, tuple[EntryType, Kind | None]] = {
 }
 NOT_BOOKED = "x"
 """The kinds' model also has a say in whether a figure is an entry at all."""
-WHOLE_KINDS = (Kind.REFUND, Kind.REIMBURSED, Kind.REPAY, Kind.COLLECT)
-"""Without an amount, these mean all that is open."""
 SURE_OF_A_PART = 0.7
 SURE_OF_A_KIND = 0.6
 
@@ -76,7 +74,7 @@ class Reading:
 
     @property
     def is_settled(self) -> bool:
-        return all(bill.fen or (bill.kind in WHOLE_KINDS and not self.amounts) for bill in self.bills)
+        return all(bill.fen or (bill.kind in MAY_LACK_AN_AMOUNT and not self.amounts) for bill in self.bills)
 
 
 def read_bills(text: str, now: datetime, workdays: Workdays) -> Reading:
@@ -105,7 +103,7 @@ def read_bills(text: str, now: datetime, workdays: Workdays) -> Reading:
     stated = [
         figure.amount.fen
         for figure in figures
-        if sums or figure.amount.is_money or bills[0].kind not in WHOLE_KINDS
+        if sums or figure.amount.is_money or bills[0].kind not in MAY_LACK_AN_AMOUNT
     ]
     return Reading(
         (replace(bills[0], fen=0),) if rivals else tuple(bills),

@@ -11,7 +11,6 @@ from function_calls.arguments import FutureDays, PastDay
 from function_calls.context import Context
 from function_calls.features.ledger.handlers.due_days import offering_a_reminder, updating_reminders
 from function_calls.features.ledger.handlers.kinds import (
-    MAY_LACK_AN_AMOUNT,
     TypeWord,
     meaning,
     placed,
@@ -24,7 +23,7 @@ from function_calls.features.ledger.handlers.wording import confirm
 from function_calls.spec import Args, FunctionResult, Functions, Question, Refusal, Source
 from services.agents import AgentResult
 from services.ledger.book import Entry
-from services.ledger.model import Bill, Kind
+from services.ledger.model import MAY_LACK_AN_AMOUNT, Bill, Kind
 from services.ledger.parsing import Parsed
 from services.ledger.parsing.summary import LONGEST_SUMMARY
 

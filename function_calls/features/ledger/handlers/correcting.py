@@ -67,7 +67,7 @@ def ledger_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
     if args.type == "loan":
         raise which_way(args.party)
     before = pick(ctx, args)
-    entry, *further = _placed(ctx, before, _corrected(ctx, before, args), args)
+    entry, *further = _placed(ctx, _corrected(ctx, before, args), args)
     if entry == before:
         raise Refusal(f"这笔本来就是 {say_entry(before, ctx.today)}，没有改动。")
     return save_change(ctx, before, entry, further)
@@ -116,7 +116,7 @@ def _retyped(ctx: Context, before: Entry, args: UpdateArgs) -> Entry:
     return replace(before, type=type, kind=kind, fen=abs(before.fen), shares={}, party=party, parent=None)
 
 
-def _placed(ctx: Context, before: Entry, entry: Entry, args: UpdateArgs) -> list[Entry]:
+def _placed(ctx: Context, entry: Entry, args: UpdateArgs) -> list[Entry]:
     """Where the correction calls for it, the entry is tied anew to a purchase, a debt or a payer."""
     books = ctx.services.ledger.books
     if entry.parent and (purchase := books.purchase(ctx.chat, entry.parent)):

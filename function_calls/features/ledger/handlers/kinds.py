@@ -18,7 +18,6 @@ TypeWord = Literal[
     "expense", "income", "transfer", "refund", "reimbursed", "lend", "borrow", "repay", "collect", "loan"
 ]
 """`loan` leaves open who lent to whom."""
-MAY_LACK_AN_AMOUNT = (Kind.REFUND, Kind.REIMBURSED, Kind.REPAY, Kind.COLLECT)
 _CLAIMING = lazy_pattern("(?:^| )(?:回头|可以?|能|要|待|走)+报销?的?(?= |$)|(?:可以?|能|待)报销的?$")
 
 

@@ -9,13 +9,12 @@ from function_calls.features.ledger.handlers.wording import money
 from function_calls.spec import Args, Choice, FunctionResult, Functions, Question, Refusal
 from services.ledger.book import Selection
 from services.ledger.book.projects import LONGEST_NAME, called, spotted
-from services.ledger.model import TYPE_NAMES, EntryType
+from services.ledger.model import COUNTED_TYPES, TYPE_NAMES, EntryType
 
 functions = Functions.sharing(for_model=False)
 
 ProjectName = Annotated[str | None, Field(title="项目名", max_length=LONGEST_NAME)]
 
-_COUNTED = (EntryType.EXPENSE, EntryType.INCOME)
 _MOST_CHOICES = 5
 _MOST_LINES = 20
 _HOW_TO_START = "可以说「开始记三亚游的账」。"
@@ -79,7 +78,7 @@ def _say_total(ctx: Context, name: str) -> str:
     totals = ctx.services.ledger.books.totals(Selection(ctx.chat, project=name))
     sums = [
         f"{TYPE_NAMES[kind]} {money(totals[kind].fen)}（{totals[kind].entries} 笔）"
-        for kind in _COUNTED
+        for kind in COUNTED_TYPES
         if kind in totals
     ]
     return f"{name}：{'，'.join(sums) or '还没有账'}"
@@ -90,7 +89,7 @@ def project_for(ctx: Context, kind: EntryType, said: str | None, words: str) -> 
     if said:
         return project_to_join(ctx, said)
     projects = ctx.services.ledger.projects
-    current = projects.current(ctx.chat) if kind in _COUNTED else None
+    current = projects.current(ctx.chat) if kind in COUNTED_TYPES else None
     return spotted(words, projects.remembered(ctx.chat)) or current
 
 

@@ -7,11 +7,10 @@ from function_calls.context import Context
 from function_calls.features.ledger.handlers.subjects import has_subject
 from function_calls.features.ledger.handlers.wording import money, say_budget
 from services.ledger.book import WHOLE, Selection, Total
-from services.ledger.model import KIND_NAMES, TYPE_NAMES, EntryType, Kind
+from services.ledger.model import COUNTED_TYPES, KIND_NAMES, TYPE_NAMES, EntryType, Kind
 
 _TOP_CATEGORIES = 3
 _NOTHING = Total(0, 0)
-_BOTH_WAYS = (EntryType.EXPENSE, EntryType.INCOME)
 _NEVER_TAKEN_FOR: dict[EntryType | None, tuple[Kind, ...]] = {
     EntryType.EXPENSE: (Kind.BORROW, Kind.COLLECT),
     EntryType.INCOME: (Kind.TRANSFER, Kind.LEND, Kind.REPAY),
@@ -24,7 +23,7 @@ def say_total(ctx: Context, selection: Selection, label: str, said: str | None) 
     totals = books.totals(selection)
     if selection.kind and totals:
         return [f"{label} {say_sums(selection, totals)}", *_explain_kind(selection, totals)]
-    types = [type for type in _BOTH_WAYS if type in totals]
+    types = [type for type in COUNTED_TYPES if type in totals]
     if not types and totals and has_subject(selection):
         return [f"{label} 不计收支 {_counted(totals[EntryType.NEUTRAL])}"]
     if not types:
@@ -48,14 +47,14 @@ def say_total(ctx: Context, selection: Selection, label: str, said: str | None) 
 
 def say_profit(ctx: Context, selection: Selection, label: str) -> list[str]:
     totals = ctx.services.ledger.books.totals(selection)
-    costs, takings = (totals.get(type, _NOTHING) for type in _BOTH_WAYS)
+    costs, takings = (totals.get(type, _NOTHING) for type in COUNTED_TYPES)
     if not costs.entries and not takings.entries:
         return [f"{say_nothing(selection, label)}。记一笔可以说「营业额 800」或「进货 300」。"]
     profit = takings.fen - costs.fen
     result = f"亏损 {money(-profit)}" if profit < 0 else f"利润 {money(profit)}"
     margin = f"，利润率 {profit / takings.fen:.0%}" if 0 < profit <= takings.fen else ""
     lines = [f"{label} 收入 {_counted(takings)}，支出 {_counted(costs)}，{result}{margin}"]
-    for type in reversed(_BOTH_WAYS):
+    for type in reversed(COUNTED_TYPES):
         lines += [f"{TYPE_NAMES[type]}里{top}" for top in _top(ctx, replace(selection, type=type))]
     return [*lines, "这些收入都算作营业额，支出都算作成本", *say_left_out(ctx, selection)]
 

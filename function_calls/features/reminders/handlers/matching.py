@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 
 from chinese import Instant, Repeat, fold
+from chinese.calendars import TICK
 from function_calls.arguments import When, days_of
 from function_calls.context import Context
 from function_calls.people import EVERYONE_WORDS, SELF_WORDS, alias_key
@@ -12,7 +13,6 @@ from function_calls.timed.parts import part_of_day
 from services.reminders import Reminder
 from storage.identity import EVERYONE
 
-_INSTANT = timedelta(microseconds=1)
 _LONGEST_NAME = 20
 _CYCLE = ("unit", "every", "only", "step_seconds")
 _DAYS = ("weekdays", "monthdays", "months", "festival")
@@ -74,7 +74,7 @@ def firing_within(ctx: Context, reminder: Reminder, when: When) -> datetime | No
     if reminder.next_at is None or (span := _span(ctx, when)) is None:
         return None
     firing = ctx.services.timetable.next_after(
-        reminder, max(span[0], reminder.next_at) - _INSTANT, reminder.fired
+        reminder, max(span[0], reminder.next_at) - TICK, reminder.fired
     )
     return firing if firing and firing <= span[1] else None
 
@@ -86,7 +86,7 @@ def _span(ctx: Context, when: When) -> tuple[datetime, datetime] | None:
             return value.at - timedelta(seconds=59), value.at + timedelta(seconds=59)
         first, last = part_of_day(value)
         midnight = datetime.combine(value.at.date(), time.min, ctx.zone)
-        return midnight + timedelta(hours=first), midnight + timedelta(hours=last) - _INSTANT
+        return midnight + timedelta(hours=first), midnight + timedelta(hours=last) - TICK
     if (days := days_of(value)) is None:
         return None
     return datetime.combine(days.first, time.min, ctx.zone), datetime.combine(days.last, time.max, ctx.zone)

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, date, datetime, time, timedelta
 
 from chinese import NUMBER, Day, Instant, Repeat, fold, parse_time
+from chinese.calendars import DAY
 from chinese.patterns import lazy_pattern
 from function_calls.arguments import When
 from function_calls.context import Context
@@ -15,13 +16,12 @@ from services.reminders import Reminder, Schedule
 
 _BARE_HOUR = lazy_pattern(rf"(?!0){NUMBER} ?[点时:]")
 _BARE_CYCLE = rf"每?隔?(?:{NUMBER}|半)?个?(?:周|星期|礼拜|月|年)(?:一次)?"
-_DAY = timedelta(days=1)
-_HALF_DAY = _DAY / 2
+_HALF_DAY = DAY / 2
 
 
 def shifted(ctx: Context, reminder: Reminder, shift: timedelta) -> Schedule:
     old = reminder.schedule
-    if old.repeat and shift <= -_DAY:  # 提前一天 keeps the anniversary, and rings before it.
+    if old.repeat and shift <= -DAY:  # 提前一天 keeps the anniversary, and rings before it.
         return old.model_copy(update={"lead_s": old.lead_s - int(shift.total_seconds())})
     return _keeping_skips(
         old, to_schedule(ctx, _shifted(ctx, old, shift), "time_spec", reminder.content, old.lead_s)
