@@ -75,7 +75,7 @@ class Once:
     def install(self, app: Flask) -> None:
         app.before_request(self._begin)
         app.after_request(_keep_answer)
-        app.teardown_request(_end)
+        app.teardown_request(_release_turn)
         app.jinja_env.globals.update(once_key=lambda: secrets.token_urlsafe(9), here=here)
 
     def _begin(self) -> Response | None:
@@ -111,6 +111,6 @@ def _keep_answer(response: Response) -> Response:
     return response
 
 
-def _end(_: BaseException | None) -> None:
+def _release_turn(_: BaseException | None) -> None:
     if sending := g.pop("sending", None):
         sending.turn.release()

@@ -11,7 +11,7 @@ def chat_name(chat: Chat) -> str:
     known: dict[Chat, str] = g.setdefault("chat_names", {})
     if chat not in known:
         if chat.is_group:
-            known[chat] = site().services.directory.title(chat) or f"未命名的群（{_tail(chat.id)}）"
+            known[chat] = site().services.directory.title(chat) or f"未命名的群（{_end_of_id(chat.id)}）"
         else:
             known[chat] = f"{member_name(chat.id, chat)}（私聊）"
     return known[chat]
@@ -31,5 +31,5 @@ def member_name(member: Member | str, chat: Chat | None = None, stored: str = ""
     return known[chat, member_id] or stored or fallback_name(member_id)
 
 
-def _tail(chat_id: str) -> str:
+def _end_of_id(chat_id: str) -> str:
     return chat_id.partition("@")[0][-6:]

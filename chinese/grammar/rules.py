@@ -105,7 +105,7 @@ def not_after(characters: str) -> Rule:
 
 def maybe(part: Rule | str, default: Any = None) -> Rule:
     rule = _rule(part)
-    needs = _bits(rule.needs)
+    needs = _as_bit_mask(rule.needs)
 
     def match(text: str, at: int, memo: Memo) -> Matches:
         if (rule.may_be_empty or text[at : at + 1] in rule.first) and not needs & memo.lacking:
@@ -149,7 +149,7 @@ def one_of(*choices: Rule | str) -> Rule:
     rules = [_rule(choice) for choice in choices]
     by_initial: dict[str, list[tuple[Callable[[str, int, Memo], Matches], int]]] = {}
     for rule in rules:
-        entry = rule.match, _bits(rule.needs)
+        entry = rule.match, _as_bit_mask(rule.needs)
         for initial in rule.first:
             by_initial.setdefault(initial, []).append(entry)
 
@@ -209,7 +209,7 @@ def _commonness(characters: Characters) -> tuple[int, int, list[str]]:
     return len(characters.intersection("0123一二三十年月日天")), len(characters), sorted(characters)
 
 
-def _bits(needs: Iterable[Characters]) -> int:
+def _as_bit_mask(needs: Iterable[Characters]) -> int:
     bits = 0
     for characters in needs:
         if characters not in _BITS:

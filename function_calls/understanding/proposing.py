@@ -53,10 +53,10 @@ def _heard(u: Utterance, intent: str, features: Sequence[Sequence[Rule]]) -> Rea
     other = reading.also and _heard(u, reading.also, [rules for rules in features if rules is not own])
     if not reading.calls:
         return other or None
-    return _both(reading, other) if other else reading
+    return _as_one_reading(reading, other) if other else reading
 
 
-def _both(first: Reading, second: Reading) -> Reading:
+def _as_one_reading(first: Reading, second: Reading) -> Reading:
     return replace(
         first,
         calls=[*first.calls, *second.calls],
@@ -83,7 +83,7 @@ def _command(u: Utterance, features: Sequence[Sequence[Rule]]) -> Reading | None
     if not claims:
         return None
     (first, _), *others = claims
-    return next((_both(first, other) for other, intents in others if first.also in intents), first)
+    return next((_as_one_reading(first, other) for other, intents in others if first.also in intents), first)
 
 
 def as_reading(proposal: Proposal) -> Reading | None:

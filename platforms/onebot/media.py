@@ -76,7 +76,7 @@ def fetch(line: Line | None, attachment: Attachment, max_bytes: int, timeout_s: 
             return _download(media.url, max_bytes, deadline)
         except OSError as error:
             failures.append(str(error))
-    for name, params in _ways(media):
+    for name, params in _ways_to_fetch(media):
         if line is None or time.monotonic() >= deadline:
             failures.append("time ran out" if line else "the link is down")
             break
@@ -96,7 +96,7 @@ def transcribe(line: Line, attachment: Attachment, timeout_s: float) -> str:
     return text.strip()
 
 
-def _ways(media: Media) -> Iterator[tuple[str, dict[str, Any]]]:
+def _ways_to_fetch(media: Media) -> Iterator[tuple[str, dict[str, Any]]]:
     if not media.key:
         return
     if media.kind == "voice":

@@ -20,14 +20,16 @@ def locate(text: str, ids: Sequence[str], names: Mapping[str, str]) -> Located:
     found: Located = {}
     for member_id in sorted(ids, key=lambda member_id: -len(names.get(member_id, ""))):
         name = f"{EVERYONE_NAME}|[Aa]ll" if member_id == EVERYONE else re.escape(names.get(member_id, ""))
-        if name and (matches := _free(re.compile(rf"@({name})(?:\s|$)"), text, list(found.values()))):
+        if name and (
+            matches := _matches_outside(re.compile(rf"@({name})(?:\s|$)"), text, list(found.values()))
+        ):
             found[member_id] = next((match for match in matches if match[0].endswith(NAME_END)), matches[0])
 
     # A name that the roster lacks, or has outdated: the ids are listed in the order of the text.
     unplaced = [member_id for member_id in ids if member_id not in found]
-    candidates = _free(_PICKED, text, list(found.values()))
+    candidates = _matches_outside(_PICKED, text, list(found.values()))
     if len(candidates) < len(unplaced):
-        spaced = _free(_SPACED, text, [*found.values(), *candidates])
+        spaced = _matches_outside(_SPACED, text, [*found.values(), *candidates])
         candidates += spaced[: len(unplaced) - len(candidates)]
     return found | dict(zip(unplaced, sorted(candidates, key=re.Match.start), strict=False))
 
@@ -38,12 +40,14 @@ def without(member_id: str, text: str, located: Located) -> str:
         return text
     others = [match for other_id, match in located.items() if other_id != member_id]
     own = re.compile(rf"@{re.escape(located[member_id][1])}(?:\s|$)")
-    for match in reversed(_free(own, text, others)):
+    for match in reversed(_matches_outside(own, text, others)):
         text = text[: match.start()] + text[match.end() :]
     return text
 
 
-def _free(pattern: re.Pattern[str], text: str, taken: Sequence[re.Match[str]]) -> list[re.Match[str]]:
+def _matches_outside(
+    pattern: re.Pattern[str], text: str, taken: Sequence[re.Match[str]]
+) -> list[re.Match[str]]:
     return [
         match
         for match in pattern.finditer(text)

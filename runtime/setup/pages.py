@@ -26,7 +26,7 @@ def _wizard() -> Wizard:
     return wizard
 
 
-def _go(page: str, **values: Any) -> ResponseReturnValue:
+def _redirect_to(page: str, **values: Any) -> ResponseReturnValue:
     return redirect(url_for(f"setup.{page}", **values), 303)
 
 
@@ -36,10 +36,10 @@ def _keep_in_step() -> ResponseReturnValue | None:
     if page == "static":
         return None
     if wizard.run:
-        return None if page in _WHILE_RUNNING else _go("progress")
+        return None if page in _WHILE_RUNNING else _redirect_to("progress")
     if page not in _WITHOUT_ACCOUNT and not wizard.answers.guide:
-        return _go("choose")
-    return _go("review") if page in _WHILE_RUNNING else None
+        return _redirect_to("choose")
+    return _redirect_to("review") if page in _WHILE_RUNNING else None
 
 
 def _step(page: str, act: Callable[[], None], then: str, **context: Any) -> ResponseReturnValue:
@@ -47,7 +47,7 @@ def _step(page: str, act: Callable[[], None], then: str, **context: Any) -> Resp
     if request.method == "POST":
         try:
             act()
-            return _go(then)
+            return _redirect_to(then)
         except Setback as error:
             setback = error
     wizard = _wizard()
@@ -119,7 +119,7 @@ def progress() -> ResponseReturnValue:
     wizard.tend()
     with wizard.lock:
         if (run := wizard.run) is None:
-            return _go("review")
+            return _redirect_to("review")
         return render_template(
             "setup/progress.html", wizard=wizard, guide=wizard.answers.guide, **_facts(run)
         )
@@ -162,11 +162,11 @@ def code() -> ResponseReturnValue:
 def number() -> ResponseReturnValue:
     if run := _wizard().run:
         login.give_number(run.account, request.form.get("number", "").strip())
-    return _go("progress")
+    return _redirect_to("progress")
 
 
 @blueprint.post("/take-back")
 def take_back() -> ResponseReturnValue:
     wizard = _wizard()
     wizard.take_back()
-    return _go("account", platform=(wizard.answers.guide or abort(404)).platform)
+    return _redirect_to("account", platform=(wizard.answers.guide or abort(404)).platform)

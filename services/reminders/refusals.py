@@ -37,16 +37,18 @@ def sort_targets(
 
 def _refusers(preferences: Preferences, sender: Member) -> set[str]:
     """The ids of those who refuse this sender."""
-    owners = (Member.parse(key) for key, wish in _all(preferences).items() if wish.covers(sender.id))
+    owners = (
+        Member.parse(key) for key, wish in _everyones_refusals(preferences).items() if wish.covers(sender.id)
+    )
     return {owner.id for owner in owners if owner.account == sender.account and owner != sender}
 
 
 def forget_name(preferences: Preferences, sender: Member) -> None:
     """The id stays, or erasing one's data would be a way round a refusal."""
-    for key, wish in _all(preferences).items():
+    for key, wish in _everyones_refusals(preferences).items():
         if (owner := Member.parse(key)).account == sender.account and sender.id in wish.named:
             preferences.update(owner, Refusals, named=wish.named | {sender.id: fallback_name(sender.id)})
 
 
-def _all(preferences: Preferences) -> dict[str, Refusals]:
+def _everyones_refusals(preferences: Preferences) -> dict[str, Refusals]:
     return preferences.everyone_with(Refusals)

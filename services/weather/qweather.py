@@ -37,7 +37,7 @@ class QWeather:
         return Call("和风天气", self._settings.base_url + path, {"lang": "zh", **params}, headers)
 
 
-def _at(data: Any, *path: str) -> Any:
+def _nested(data: Any, *path: str) -> Any:
     for key in path:
         data = (data or {}).get(key)
     return data
@@ -58,11 +58,11 @@ def _first_place(response: Response) -> Place | None:
 def _now(response: Response) -> Now:
     body = response.accepted(_PROBLEMS)
     return Now(
-        sky=_at(body, "condition", "text") or "",
-        temperature=_at(body, "temperature", "value"),
-        feels_like=_at(body, "feelsLike", "value"),
+        sky=_nested(body, "condition", "text") or "",
+        temperature=_nested(body, "temperature", "value"),
+        feels_like=_nested(body, "feelsLike", "value"),
         humidity=_per_cent(body.get("humidity")),
-        wind_force=_at(body, "wind", "scale"),
+        wind_force=_nested(body, "wind", "scale"),
     )
 
 
@@ -72,13 +72,15 @@ def _days(response: Response) -> tuple[DayForecast, ...]:
 
 def _day(day: Any) -> DayForecast:
     def of_both_halves(*path: str) -> list[Any]:
-        return [value for half in ("daytime", "nighttime") if (value := _at(day, half, *path)) is not None]
+        return [
+            value for half in ("daytime", "nighttime") if (value := _nested(day, half, *path)) is not None
+        ]
 
     return DayForecast(
         day=datetime.fromisoformat(day["forecastStartTime"]).date(),
         sky="转".join(dict.fromkeys(of_both_halves("condition", "text"))),
-        low=_at(day, "temperatureMin", "value"),
-        high=_at(day, "temperatureMax", "value"),
+        low=_nested(day, "temperatureMin", "value"),
+        high=_nested(day, "temperatureMax", "value"),
         wet_chance=_per_cent(max(of_both_halves("precipitation", "probability"), default=None)),
         wind_force=max(of_both_halves("wind", "scale"), default=None),
     )

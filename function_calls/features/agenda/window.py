@@ -36,7 +36,7 @@ class Window:
 
 def window_of(ctx: Context, words: str) -> Window:
     """Times joined by 、 give all that lies from the first to the last. Days gone by are left out."""
-    parts = [_one(ctx, part) for part in words.split("、")]
+    parts = [_single_window(ctx, part) for part in words.split("、")]
     start, end = min(part.start for part in parts), max(part.end for part in parts)
     name = "到".join(dict.fromkeys(part.name for part in sorted(parts, key=lambda part: part.start)))
     if end < ctx.now:
@@ -47,11 +47,11 @@ def window_of(ctx: Context, words: str) -> Window:
     return Window(start, end, name)
 
 
-def _one(ctx: Context, words: str) -> Window:
+def _single_window(ctx: Context, words: str) -> Window:
     if not words:
         return replace(_whole(ctx, ctx.today, ctx.today + timedelta(MAX_DAYS - 1)), name="接下来")
     if words.endswith(("之前", "之后")):
-        edge, side = _one(ctx, words[:-2]), words[-2:]
+        edge, side = _single_window(ctx, words[:-2]), words[-2:]
         if edge.name.endswith("前后"):
             at = edge.start + (edge.end - edge.start) / 2
             edge = Window(at, at, edge.name.removesuffix("前后"))

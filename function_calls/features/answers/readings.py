@@ -51,7 +51,7 @@ def _time(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
     return [answered] if answered else None
 
 
-def _lead(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
+def _lead_answer(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
     match = u.match("(?:那|就|提前|提早){0,3}(?P<length>.{1,12}?)(?:好了|就行|就好)?")
     if not (match and (minutes := whole_minutes(match["length"]))):
         return None
@@ -127,7 +127,7 @@ def _offer(u: Utterance, question: OpenQuestion) -> list[FunctionCall] | None:
 _READERS = {
     OFFER: _offer,
     "time": _time,
-    "lead": _lead,
+    "lead": _lead_answer,
     "member": _member,
     "choice": _choice,
     "confirm": _confirm,

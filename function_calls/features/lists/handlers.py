@@ -85,7 +85,7 @@ def list_add(ctx: Context, args: ItemsArgs) -> FunctionResult:
             f"{title(name)}{'已经有了' if held else '建好了'}。"
             + ctx.hint("要加什么？可以说：加上毛巾、雨伞"),
         )
-    waiting = {fold(text) for text in _open(held)}
+    waiting = {fold(text) for text in _unticked(held)}
     said = list({fold(text): text for text in args.items}.values())
     new = [text for text in said if fold(text) not in waiting]
     if len(waiting) + len(new) > MOST_LINES:
@@ -101,7 +101,7 @@ def list_add(ctx: Context, args: ItemsArgs) -> FunctionResult:
     lines = [f"已加到{title(name)}：{_joined(new)}"] if new else []
     if known := [text for text in said if text not in new]:
         lines.append(f"{title(name)}里已经有：{_joined(known)}")
-    texts = _open(_lines(ctx, [name]))
+    texts = _unticked(_lines(ctx, [name]))
     if len(texts) > len(said):
         lines += [f"现在共 {len(texts)} 项"] if len(texts) > _MOST_ECHOED else ["现在有：", *_numbered(texts)]
     _talk_of(ctx, name, texts)
@@ -118,11 +118,13 @@ def list_show(ctx: Context, args: ShowArgs) -> FunctionResult:
     lines: list[str] = []
     shown: list[str] = []
     if args.item:
-        found = fitting(args.item, _open(held)) or fitting(args.item, [r.item.text for r in held])
-        state = "还没划掉" if found and found[0] in _open(held) else "已经划掉了" if found else "不在清单里"
+        found = fitting(args.item, _unticked(held)) or fitting(args.item, [r.item.text for r in held])
+        state = (
+            "还没划掉" if found and found[0] in _unticked(held) else "已经划掉了" if found else "不在清单里"
+        )
         lines.append(f"「{_joined(found) or args.item}」{state}。")
     for name in names:
-        texts = _open(own := [record for record in held if record.item.name == name])
+        texts = _unticked(own := [record for record in held if record.item.name == name])
         lines.append(f"{title(name)}（{len(texts)} 项）：" if texts else _nothing_left(name, own))
         lines += _numbered(texts, len(shown) + 1)
         shown += texts
@@ -133,7 +135,7 @@ def list_show(ctx: Context, args: ShowArgs) -> FunctionResult:
 @functions.add(description="有哪些清单", examples=["我有哪些清单"], for_model=False)
 def list_all(ctx: Context, args: Args) -> FunctionResult:
     held = ctx.records(Line).all()
-    counts = {name: len(_open([r for r in held if r.item.name == name])) for name in _names(ctx)}
+    counts = {name: len(_unticked([r for r in held if r.item.name == name])) for name in _names(ctx)}
     lines = [
         f"· {title(name)}：{f'还有 {count} 项' if count else '没有剩下的'}" for name, count in counts.items()
     ]
@@ -157,7 +159,7 @@ def list_change(ctx: Context, args: ChangeArgs) -> FunctionResult:
         changeable = [
             r for r in held if args.action == "remove" or r.item.is_done == (args.action == "untick")
         ]
-        record = _one(words, held, changeable)
+        record = _line_meant(words, held, changeable)
         if isinstance(record, str):
             notes.append(record)
             continue
@@ -175,7 +177,7 @@ def list_change(ctx: Context, args: ChangeArgs) -> FunctionResult:
         raise Refusal("".join(notes) or "要改清单里的哪一项？可以说：牛奶买了")
     lines = [f"{_DONE[args.action]}：{_joined(done)}", *notes]
     for name in dict.fromkeys(touched):
-        texts = _open(own := _lines(ctx, [name]))
+        texts = _unticked(own := _lines(ctx, [name]))
         left = f"：{_joined(texts)}" if len(texts) <= _MOST_ECHOED else f" {len(texts)} 项"
         lines.append(f"{title(name)}还剩{left}" if texts else _nothing_left(name, own))
     _talk_of(ctx, touched[-1])
@@ -193,7 +195,7 @@ def list_rename(ctx: Context, args: RenameArgs) -> FunctionResult:
     records, names = ctx.records(Line), _existing(ctx, args.name)
     if args.item:
         held = _lines(ctx, names)
-        record = _one(args.item, held, [r for r in held if not r.item.is_done])
+        record = _line_meant(args.item, held, [r for r in held if not r.item.is_done])
         if isinstance(record, str):
             raise Refusal(record)
         old, to = record.item, args.to
@@ -203,7 +205,7 @@ def list_rename(ctx: Context, args: RenameArgs) -> FunctionResult:
         records.replace(record.number, old.model_copy(update={"text": to}))
         _talk_of(ctx, old.name)
         return _reply(ctx, f"已把{title(old.name)}里的「{old.text}」改成「{to}」")
-    name, to = _only(names), short(args.to)
+    name, to = _one_list(names), short(args.to)
     if not 0 < len(to) <= LONGEST_NAME:
         raise Refusal(f"清单名要在 {LONGEST_NAME} 个字以内，没有改。")
     if fold(to) in map(fold, _names(ctx)):
@@ -228,7 +230,7 @@ def list_clear(ctx: Context, args: ClearArgs) -> FunctionResult:
     if not doomed:
         raise Refusal(f"{titles}里没有已经划掉的。")
     if not (args.confirmed or args.only_done):
-        texts = _open(doomed)
+        texts = _unticked(doomed)
         left = f"还有 {len(texts)} 项没划掉：{_joined(texts[:_MOST_ECHOED])}" if texts else "没有剩下的"
         more = "……" * (len(texts) > _MOST_ECHOED)
         raise Question(f"要清空{titles}吗？里面{left}{more}\n回复「确认」或「算了」", "confirm")
@@ -249,7 +251,7 @@ def _existing(ctx: Context, said: str) -> list[str]:
     raise Refusal(_no_such_list(ctx, said))
 
 
-def _only(names: Sequence[str]) -> str:
+def _one_list(names: Sequence[str]) -> str:
     if len(names) == 1:
         return names[0]
     choices = tuple(Choice(words=(name, title(name)), arguments={"name": name}) for name in names)
@@ -260,11 +262,13 @@ def _lines(ctx: Context, names: Sequence[str]) -> list[Record[Line]]:
     return [record for record in ctx.records(Line).all() if record.item.name in names]
 
 
-def _open(records: Sequence[Record[Line]]) -> list[str]:
+def _unticked(records: Sequence[Record[Line]]) -> list[str]:
     return [record.item.text for record in records if record.item.text and not record.item.is_done]
 
 
-def _one(words: str, held: Sequence[Record[Line]], changeable: Sequence[Record[Line]]) -> Record[Line] | str:
+def _line_meant(
+    words: str, held: Sequence[Record[Line]], changeable: Sequence[Record[Line]]
+) -> Record[Line] | str:
     """The line that the words mean, or why there is none."""
     found = fitting(words, [record.item.text for record in held])
     fits = {r.item.text: r for r in reversed(changeable) if r.item.text in found}
@@ -274,7 +278,7 @@ def _one(words: str, held: Sequence[Record[Line]], changeable: Sequence[Record[L
         return f"「{words}」是指{'还是'.join(text for text in found if text in fits)}？这一项我没动。"
     if not found:
         return f"清单里没有「{words[:LONGEST_TEXT]}」。"
-    return f"「{found[0]}」{'还没划掉' if found[0] in _open(held) else '之前已经划掉了'}。"
+    return f"「{found[0]}」{'还没划掉' if found[0] in _unticked(held) else '之前已经划掉了'}。"
 
 
 def _no_such_list(ctx: Context, said: str) -> str:

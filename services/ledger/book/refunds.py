@@ -27,7 +27,7 @@ class Purchase:
             borne = {m: own + (refund.shares[m].fen if m in refund.shares else 0) for m, own in borne.items()}
         weights = {member: Share(self.entry.shares[member].name, own) for member, own in borne.items()}
         refund = replace(draft, fen=-fen, summary=self.entry.summary, shares=in_proportion(-fen, weights))
-        return _like(self.entry, replace(refund, at=max(draft.at, self.entry.at)))
+        return _tied_to(self.entry, replace(refund, at=max(draft.at, self.entry.at)))
 
     def carried_to_refunds(self, before: Entry | None) -> Iterator[Entry]:
         """The refunds, as they must be now. `before` is the purchase as they knew it, if that is known."""
@@ -39,7 +39,7 @@ class Purchase:
             summary = self.entry.summary if before and refund.summary == before.summary else refund.summary
             redealt = Purchase(self.entry, done).lowered_by(refund, -refund.fen).shares
             shares = refund.shares if before and self.entry.shares == before.shares else redealt
-            done.append(_like(self.entry, replace(refund, summary=summary, shares=shares)))
+            done.append(_tied_to(self.entry, replace(refund, summary=summary, shares=shares)))
             yield done[-1]
 
 
@@ -49,7 +49,7 @@ def detached(entry: Entry) -> Entry:
     return replace(neutral, shares={}, party=None, parent=None)
 
 
-def _like(purchase: Entry, refund: Entry) -> Entry:
+def _tied_to(purchase: Entry, refund: Entry) -> Entry:
     return replace(
         refund,
         type=EntryType.EXPENSE,

@@ -8,23 +8,23 @@ from chinese import MEASURE, Amount, find_amounts
 from chinese.numerals import DIGITS
 from chinese.patterns import lazy_pattern
 
-_CN = "[一二两三四五六七八九十]"
-_N = rf"(?:[0-9]{{1,2}}|{_CN}{{1,3}})"
+_CHINESE_DIGIT = "[一二两三四五六七八九十]"
+_SMALL_NUMBER = rf"(?:[0-9]{{1,2}}|{_CHINESE_DIGIT}{{1,3}})"
 _NO_UNIT = r"(?![0-9.十百千万]{0,9} ?[块元])"
 _NEVER_MONEY = lazy_pattern(
     "|".join(
         (
             r"(?<![0-9])[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|(?<![0-9.])[0-9]{1,2}[-/][0-9]{1,2}(?![0-9.块元])",
             r"(?<![0-9])[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?|(?<![0-9])[0-9]{9,}+(?![.块元])|\*[0-9]{4}(?![0-9.])",
-            rf"(?<![0-9])(?:(?:20[0-9]{{2}}年)?{_N}月(?:{_N}[日号]|份)?|{_N}[日号](?![元块]))",
-            rf"(?:[上中下]午|[早晚]上|凌晨|傍晚|夜里|[今昨][早晚天]){_N}点(?:半|{_N}分"
+            rf"(?<![0-9])(?:(?:20[0-9]{{2}}年)?{_SMALL_NUMBER}月(?:{_SMALL_NUMBER}[日号]|份)?|{_SMALL_NUMBER}[日号](?![元块]))",
+            rf"(?:[上中下]午|[早晚]上|凌晨|傍晚|夜里|[今昨][早晚天]){_SMALL_NUMBER}点(?:半|{_SMALL_NUMBER}分"
             r"|(?:[二三四五]?十[一-九]?|[0-5][0-9])(?=[^0-9块元,。 百千]))?",
-            rf"{_N}点[二三四五]?十{_CN}?(?![块元])",
+            rf"{_SMALL_NUMBER}点[二三四五]?十{_CHINESE_DIGIT}?(?![块元])",
             rf"(?:周|星期|礼拜)[一二三四五六](?![百千万]|十(?![一二三四五六七八九]?[块元]?$)[块元])"
-            rf"|双(?:十[一二]|1[12])(?![0-9])|大年(?:三十|初{_CN})",
+            rf"|双(?:十[一二]|1[12])(?![0-9])|大年(?:三十|初{_CHINESE_DIGIT})",
             rf"(?:张三|李四|王五|赵六)(?![百千万])|(?:五一|十一|六一|三八)(?=[假节期长去出回])"
-            rf"|(?<!{_CN})(?<![百千万])(?:一[两二]|[两二]三|三[四五]|四五|五六|六七|七八|八九)[十百千万块]"
-            rf"|(?<![0-9百千万]){_CN}?十几",
+            rf"|(?<!{_CHINESE_DIGIT})(?<![百千万])(?:一[两二]|[两二]三|三[四五]|四五|五六|六七|七八|八九)[十百千万块]"
+            rf"|(?<![0-9百千万]){_CHINESE_DIGIT}?十几",
             r"(?<![0-9.])(?:7-?11|7-eleven|12306|85度c?|361度?|58同城|1688|360(?=[^0-9.块元,。 ])|(?:618|520)(?=[^0-9.块元,。 的红]))"
             r"(?=[ ,]?[^0-9.块元 ,。]| [0-9])",
             r"一点点|三只松鼠|十三香|十三薪|五花肉|三文鱼|三明治|八宝粥|六个核桃|五粮液|五常|万达|一汽|三星|九阳|七匹狼|五金|二手|一卡通"
@@ -46,8 +46,8 @@ _RATE = lazy_pattern(
 )
 _WORD_FOR_A_COUNT = lazy_pattern(rf"[俩仨]|(?<![0-9个斤点块])半(?={MEASURE})")
 _COUNTS = {"俩": 200, "仨": 300, "半": 50}
-_AND_A_PART = lazy_pattern(rf"个半|{MEASURE}半(?!价)|斤(?P<liang>{_CN})两(?![百千万块元])")
-_LIANG = lazy_pattern(f"(?<=斤){_CN}两(?![百千万块元])")
+_AND_A_PART = lazy_pattern(rf"个半|{MEASURE}半(?!价)|斤(?P<liang>{_CHINESE_DIGIT})两(?![百千万块元])")
+_LIANG = lazy_pattern(f"(?<=斤){_CHINESE_DIGIT}两(?![百千万块元])")
 _FOREIGN = lazy_pattern(
     r"[多来]? ?(?P<name>(?:美|欧|日|港|韩|澳|加|新?台|新|马|纽|葡|澳门)[元金币纸圆]|英镑|镑|泰铢|铢|卢[布比]|法郎|瑞郎|越南盾|印尼盾"
     r"|[美港]?刀(?![削具鱼片架])|欧(?![莱舒姆洲])|円|比索|里拉|克朗|林吉特|迪拉姆|usd|eur|jpy|hkd|gbp|krw|thb|\$|€)"
@@ -86,7 +86,7 @@ def find_figures(folded: str) -> list[Figure]:
 def _is_a_word(figure: Figure, text: str) -> bool:
     """The 三 of 三轮车 is no number, and the 一 of 一斤 multiplies nothing."""
     said = text[figure.start : figure.end]
-    if figure.amount.is_money or figure.currency or not re.fullmatch(_CN, said):
+    if figure.amount.is_money or figure.currency or not re.fullmatch(_CHINESE_DIGIT, said):
         return False
     return figure.factor == 1 or not (said == "十" or _STANDS_ALONE.match(text, figure.end))
 

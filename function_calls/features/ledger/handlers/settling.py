@@ -55,7 +55,10 @@ def ledger_settle(ctx: Context, args: SettleArgs) -> FunctionResult:
 
 @functions.add(description="记还款，不算收支", examples=["我转给@李四 100"], writes="还|转|给")
 def ledger_repay(ctx: Context, args: RepayArgs) -> FunctionResult:
-    (payer, payer_name), (receiver, receiver_name) = _one(ctx, args.payer), _one(ctx, args.receiver)
+    (payer, payer_name), (receiver, receiver_name) = (
+        _one_member(ctx, args.payer),
+        _one_member(ctx, args.receiver),
+    )
     if payer == receiver:
         raise Refusal("是谁还给谁？可以说「我还了@李四 100」。")
     if ctx.sender.id not in (payer, receiver) and ctx.role < Role.CHAT_ADMIN:
@@ -143,5 +146,5 @@ def _repay(
     return [*(confirm(ctx, entry) for entry in entries), *updating_reminders(ctx, entries)]
 
 
-def _one(ctx: Context, name: str) -> tuple[str, str]:
+def _one_member(ctx: Context, name: str) -> tuple[str, str]:
     return people.one(ctx, name or "我", Refusal("请说明是哪一个人。"))

@@ -175,13 +175,13 @@ def _ticking(heard: Heard, *, is_paid: bool = False) -> Reading | None:
         _NONE_OF_THEM, frame
     ):
         # Whatever is said of a thing that is set against the rest, unless it was bought too, it was not got.
-        reading = _all(
+        reading = _ticking_all(
             heard, frame, [m for m in found if not re.match(f"{MORE}[都也]?买[了好到]", frame[m.end :])]
         )
     elif done:
         reading = changing("tick", [m.line for m in done], [m.words for m in done] + strays(heard, done))
     else:
-        reading = _all(heard, frame, spared)
+        reading = _ticking_all(heard, frame, spared)
     if reading is None:
         return None
     is_reminded = any(is_a_reminder(u, each.words) for each in done)
@@ -194,7 +194,7 @@ def _ticking(heard: Heard, *, is_paid: bool = False) -> Reading | None:
     )
 
 
-def _all(heard: Heard, frame: str, spared: Sequence[Mention]) -> Reading | None:
+def _ticking_all(heard: Heard, frame: str, spared: Sequence[Mention]) -> Reading | None:
     u, lines = heard.utterance, whole_list(heard, spared)
     if not lines or re.search(_NONE_OF_THEM if spared or "除" in frame else "没|未|不(?![落差])", frame):
         return None

@@ -134,7 +134,7 @@ def _warning(ctx: Context, reminder: Reminder, one: Round, earlier: Answer) -> s
     if reminder.next_at is None or reminder.next_at <= one.due_at:
         return text
     where = "" if reminder.chat == ctx.chat or reminder.creator == ctx.sender else "到群里"
-    return f"{text}\n{_next(ctx, reminder, '照常')}\n如果说的是下一次，请{where}说：提前完成提醒 {reminder.number}"
+    return f"{text}\n{_say_next_firing(ctx, reminder, '照常')}\n如果说的是下一次，请{where}说：提前完成提醒 {reminder.number}"
 
 
 def _one_off_done(ctx: Context, reminder: Reminder, whose: str, *, was_waiting: bool) -> FunctionResult:
@@ -158,7 +158,7 @@ def _repeat_done(
     if others := [answer for answer in one.done() if answer.whose != whose]:
         lines.append(f"在这之前，{say_answer(ctx, others[-1])}。")
     if one.due_at != reminder.next_at:
-        return FunctionResult("\n".join(filter(None, [*lines, _next(ctx, reminder, "照常")])))
+        return FunctionResult("\n".join(filter(None, [*lines, _say_next_firing(ctx, reminder, "照常")])))
     owing = set(reminder.targets) - {whose} - {a.whose for a in others if a.member_id == a.whose}
     if not _may_silence(ctx, reminder, whose) or EVERYONE in owing:
         lines.append("到点仍会提醒。")
@@ -168,7 +168,7 @@ def _repeat_done(
         )
     else:
         rest = ctx.services.reminders.do_early(reminder)
-        lines.append(f"已跳过这次提醒，{_next(ctx, rest) or '之后没有下一次了。'}")
+        lines.append(f"已跳过这次提醒，{_say_next_firing(ctx, rest) or '之后没有下一次了。'}")
     return FunctionResult("\n".join(lines))
 
 
@@ -176,6 +176,6 @@ def _may_silence(ctx: Context, reminder: Reminder, whose: str) -> bool:
     return may_change(ctx, reminder) or whose == ctx.sender.id
 
 
-def _next(ctx: Context, reminder: Reminder, how: str = "") -> str:
+def _say_next_firing(ctx: Context, reminder: Reminder, how: str = "") -> str:
     at = reminder.next_at
     return f"下一次{how}：{say_next(ctx, at)}{say_turn(ctx, reminder)}" if at else ""

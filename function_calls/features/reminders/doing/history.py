@@ -108,7 +108,7 @@ def _one_day(ctx: Context, reminder: Reminder, rounds: list[Round], whose: str, 
         earlier = [answer for one in rounds for answer in one.done(whose)]
         if earlier and not any(one.done(whose) for one in shown):
             lines.append(f"上一次：{say_answer(ctx, earlier[-1])}")
-        lines += _next(ctx, reminder)
+        lines += _say_next_firing(ctx, reminder)
     return [say_deed(ctx, reminder, whose), *lines]
 
 
@@ -117,17 +117,17 @@ def _last_time(ctx: Context, reminder: Reminder, rounds: list[Round], whose: str
     if reminder.schedule.at:
         return [
             f"{deed}：{_outcome(ctx, reminder, rounds[-1], whose) if rounds else _NO_RECORD}",
-            *_next(ctx, reminder),
+            *_say_next_firing(ctx, reminder),
         ]
     if not (done := [one for one in rounds if one.done()]):
-        return [f"{deed}：{_NO_RECORD}", *_next(ctx, reminder)]
+        return [f"{deed}：{_NO_RECORD}", *_say_next_firing(ctx, reminder)]
     day = _day(ctx, done[-1])
     ago = f"，{(ctx.today - day).days} 天前" if day < ctx.today else ""
     said = say_answer(ctx, done[-1].done()[0])
-    return [f"{deed}上一次是{say_day(day, ctx.today)}{ago}。{said}", *_next(ctx, reminder)]
+    return [f"{deed}上一次是{say_day(day, ctx.today)}{ago}。{said}", *_say_next_firing(ctx, reminder)]
 
 
-def _next(ctx: Context, reminder: Reminder) -> list[str]:
+def _say_next_firing(ctx: Context, reminder: Reminder) -> list[str]:
     at = reminder.next_at
     return [f"下一次提醒：{say_next(ctx, at)}{say_turn(ctx, reminder)}"] if at else []
 
@@ -139,7 +139,7 @@ def _tally(ctx: Context, reminder: Reminder, rounds: list[Round], whose: str, da
     if not is_counted(reminder):
         return [f"{head}：完成 {done} 次。它响得太密，不统计漏了几次。"]
     if not rounds:
-        return [f"{head}：{_NO_RECORD}", *_next(ctx, reminder)]
+        return [f"{head}：{_NO_RECORD}", *_say_next_firing(ctx, reminder)]
     gaps = [one for one in rounds if not one.answered(whose)]
     seen = len(rounds) - done - len(gaps)
     counts = [f"共 {len(rounds)} 次", f"完成 {done} 次", *[f"只回了收到 {seen} 次"] * bool(seen)]

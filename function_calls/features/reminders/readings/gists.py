@@ -10,10 +10,10 @@ from function_calls.understanding.utterance import Utterance
 
 
 def say_setting(u: Utterance, calls: Sequence[FunctionCall]) -> str:
-    return "；".join(_one(u, **call.arguments) for call in calls)
+    return "；".join(_gist_of_one(u, **call.arguments) for call in calls)
 
 
-def _one(
+def _gist_of_one(
     u: Utterance,
     time_spec: str | None,
     content: str,

@@ -66,12 +66,12 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
         and len(pair := _last_two(u)) == 2
         and not _names_one(u, references)
     ):
-        return [_of([pair[bool(order["later"])]], {})]
+        return [_pick_of([pair[bool(order["later"])]], {})]
     if (
         re.search("[两俩]个?都|这[两俩]", u.folded)
-        and len(pair := [item for item in _own(u) if item.is_current]) == 2
+        and len(pair := [item for item in _reminder_items(u) if item.is_current]) == 2
     ):
-        return [_of([item], {}) for item in pair]
+        return [_pick_of([item], {}) for item in pair]
     said = [words for piece in references for words in re.split("[和、]", fold(piece.words))]
     said = said or re.findall(f"第{NUMBER}[个条项件]", frame)
     numbers = [match for words in said if (match := re.fullmatch(_NUMBERED, words.removesuffix("都")))]
@@ -92,7 +92,7 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
         return [
             Pick(
                 when | {"keyword": people[0].removeprefix("@") + errand},
-                _of(resolve(errand, _own(u))[0], {}).reminders,
+                _pick_of(resolve(errand, _reminder_items(u))[0], {}).reminders,
             )
         ]
     if keywords:
@@ -101,14 +101,14 @@ def picks(heard: Heard, pieces: list[Piece]) -> list[Pick]:
         }
         chosen = list(matched.values()) or list(filter(None, found))[:1]
         return [replace(pick, arguments=pick.arguments | when) for pick in chosen]
-    if items := mentioned(re.sub(f"[^,。 ]*{_STAYS.pattern}", "", frame[:200]), _own(u)):
-        return [_of(items, when)]
+    if items := mentioned(re.sub(f"[^,。 ]*{_STAYS.pattern}", "", frame[:200]), _reminder_items(u)):
+        return [_pick_of(items, when)]
     recent = quoted(u) or just_discussed(
         u, however_long_ago=bool(re.search(f"{_LATEST}|[那这][个条]", frame))
     )
     if when:
-        is_evident = is_named or (u.message.to_bot and _own(u))
-        return [Pick(when, _known(u, recent) if len(_own(u)) == 1 else [])] if is_evident else []
+        is_evident = is_named or (u.message.to_bot and _reminder_items(u))
+        return [Pick(when, _known(u, recent) if len(_reminder_items(u)) == 1 else [])] if is_evident else []
     if recent:
         return [Pick(recent, _known(u, recent))]
     if is_named or (u.message.to_bot and is_in_talk(u)):
@@ -133,12 +133,13 @@ def _members_mentioned(heard: Heard) -> list[str]:
 
 def _last_two(u: Utterance) -> list[Item]:
     return sorted(
-        (item for item in _own(u) if item.is_current), key=lambda item: _of([item], {}).reminders[0].id
+        (item for item in _reminder_items(u) if item.is_current),
+        key=lambda item: _pick_of([item], {}).reminders[0].id,
     )[-2:]
 
 
 def _names_one(u: Utterance, references: list[Piece]) -> bool:
-    return any(resolve(piece.words, _own(u))[1] >= _CLOSE_ENOUGH for piece in references)
+    return any(resolve(piece.words, _reminder_items(u))[1] >= _CLOSE_ENOUGH for piece in references)
 
 
 def _by_words(heard: Heard, piece: Piece, words: str, *, is_named: bool) -> Pick | None:
@@ -149,14 +150,14 @@ def _by_words(heard: Heard, piece: Piece, words: str, *, is_named: bool) -> Pick
         return None
     recent = _known(u, just_discussed(u))
     if own and (closeness >= _CLOSE_ENOUGH or recent == [item.thing for item in own]):
-        return _of(own, _with_its_person(u, piece, words, own))
+        return _pick_of(own, _with_its_person(u, piece, words, own))
     if own:
-        return Pick(_of(own, {}).arguments, _of(own, {}).reminders, is_guess=True)
+        return Pick(_pick_of(own, {}).arguments, _pick_of(own, {}).reminders, is_guess=True)
     is_its_name = re.search(f"(?:{NOUN})我?$", piece.gap) or re.match(
         f"的?(?:那[个条])?(?:{NOUN})", u.folded[piece.end :]
     )
     if recent and u.message.to_bot and not is_its_name:  # The words may be another name for it, or a reason.
-        return Pick(just_discussed(u), recent, is_guess=len(_own(u)) > 1, is_loose=not is_named)
+        return Pick(just_discussed(u), recent, is_guess=len(_reminder_items(u)) > 1, is_loose=not is_named)
     # Said to the bot, a short name with a clear verb is told that there is no such reminder.
     is_evident = u.message.to_bot and heard.intent != "followup.done" and len(words) <= _LONGEST_NAME
     return Pick({"keyword": words}, is_unknown=not is_named) if is_named or is_evident else None
@@ -173,7 +174,7 @@ def _with_its_person(u: Utterance, piece: Piece, words: str, items: list[Item]) 
     return {"keyword": person + items[0].words} if is_a_person else {}
 
 
-def _of(items: list[Item], arguments: Arguments) -> Pick:
+def _pick_of(items: list[Item], arguments: Arguments) -> Pick:
     reminders = [item.thing for item in items if isinstance(item.thing, Reminder)]
     return Pick({"ids": [reminder.id for reminder in reminders]} | arguments, reminders)
 
@@ -204,12 +205,16 @@ def _by_number(u: Utterance, match: re.Match[str]) -> Pick:
     return Pick({"number": number} | ({"or_monthday": True} if is_a_date_too else {}))
 
 
-def _own(u: Utterance) -> list[Item]:
+def _reminder_items(u: Utterance) -> list[Item]:
     return [item for item in u.items() if isinstance(item.thing, Reminder)]
 
 
 def _known(u: Utterance, arguments: Arguments) -> list[Reminder]:
-    return [r for r in _of(_own(u), {}).reminders if r.id in arguments["ids"]] if "ids" in arguments else []
+    return (
+        [r for r in _pick_of(_reminder_items(u), {}).reminders if r.id in arguments["ids"]]
+        if "ids" in arguments
+        else []
+    )
 
 
 def last_moment(u: Utterance) -> str:
@@ -221,7 +226,9 @@ def last_moment(u: Utterance) -> str:
 def last_sender(u: Utterance) -> str:
     """The name of the one other member who set what is being talked of."""
     if quote := quoted(u).get("quoted"):
-        talked_of = [r for r in _of(_own(u), {}).reminders if f"{r.creator_name}提醒：" in quote]
+        talked_of = [
+            r for r in _pick_of(_reminder_items(u), {}).reminders if f"{r.creator_name}提醒：" in quote
+        ]
     else:
         talked_of = _known(u, just_discussed(u))
     names = {r.creator_name for r in talked_of if r.creator != u.message.sender}

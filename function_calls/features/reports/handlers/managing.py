@@ -75,7 +75,7 @@ class UpdateArgs(Which):
 def fragment_update(ctx: Context, args: UpdateArgs) -> FunctionResult:
     if not (args.content or args.kind or args.move_to):
         raise Refusal("要改成什么？可以这样说：把记录 2 改成 修好了导入乱码")
-    fragment = _one(ctx, _matching(ctx, args), "修改")
+    fragment = _one_or_ask(ctx, _matching(ctx, args), "修改")
     old = fragment.note
     note = to_note(ctx, args.kind or old.kind, args.content or old.text, args.move_to, old.day)
     if note.kind is Kind.PLAN and not args.move_to:
@@ -101,7 +101,7 @@ class DeleteArgs(Which):
 def fragment_delete(ctx: Context, args: DeleteArgs) -> FunctionResult:
     found = _matching(ctx, args)
     if not (args.all or args.numbers or (args.ids and not args.keyword)):
-        found = [_one(ctx, found, "删除")]
+        found = [_one_or_ask(ctx, found, "删除")]
     lines = [list_line(fragment, ctx.today) for fragment in found[:_MAX_CHOICES]]
     lines += ["……"] * (len(found) > _MAX_CHOICES)
     if args.all and len(found) > 1 and not args.confirmed:
@@ -153,7 +153,7 @@ def _numbered(ctx: Context, args: Which, number: int) -> Fragment:
     return numbered
 
 
-def _one(ctx: Context, found: list[Fragment], verb: str) -> Fragment:
+def _one_or_ask(ctx: Context, found: list[Fragment], verb: str) -> Fragment:
     if len(found) == 1:
         return found[0]
     offered = found[-_MAX_CHOICES:]

@@ -68,17 +68,17 @@ def pick(heard: Heard, *, owner_tag: str = "p", anyones: bool = False) -> Pick |
     if said:
         fits = [resolve(words, items) for words in said]
         each = [_likeliest(u, _tasks(found, tasks), heard) for found, _ in fits if found]
-        return _of(each, is_guess=min(score for _, score in fits) < _CLOSE_ENOUGH) if each else None
+        return _pick_of(each, is_guess=min(score for _, score in fits) < _CLOSE_ENOUGH) if each else None
     if found := _tasks(mentioned(heard.frame, items), tasks):
         is_evident = anyones or any(task.number in recent for task in found)
-        return _of([_likeliest(u, found, heard)], is_guess=not is_evident)
+        return _pick_of([_likeliest(u, found, heard)], is_guess=not is_evident)
     standing = [task for task in tasks if task.item.is_open]
     if found := [task for task in standing if task.number in recent]:
-        return _of([_likeliest(u, found, heard)], is_named=False)
+        return _pick_of([_likeliest(u, found, heard)], is_named=False)
     if not (standing and u.message.to_bot):
         return None
     is_evident = bool(names) or "任务" in u.folded
-    return _of([_likeliest(u, standing, heard)], is_guess=not is_evident, is_named=is_evident)
+    return _pick_of([_likeliest(u, standing, heard)], is_guess=not is_evident, is_named=is_evident)
 
 
 def talked_of(u: Utterance) -> list[int]:
@@ -119,5 +119,5 @@ def _numbers(tasks: list[Stored]) -> list[int]:
     return [task.number for task in tasks]
 
 
-def _of(each: list[list[Stored]], *, is_guess: bool = False, is_named: bool = True) -> Pick:
+def _pick_of(each: list[list[Stored]], *, is_guess: bool = False, is_named: bool = True) -> Pick:
     return Pick(list(map(_numbers, each)), [task for tasks in each for task in tasks], is_guess, is_named)
