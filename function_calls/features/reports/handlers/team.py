@@ -59,7 +59,7 @@ def report_missing(ctx: Context, args: MissingArgs) -> FunctionResult:
     may_mention = len(missing) <= SMALL_GROUP or ctx.role >= Role.CHAT_ADMIN
     if args.nudge and may_mention and chat == ctx.chat:
         hint = ctx.hint("@我说「记录：…」就行")
-    return FunctionResult(f"{when}的{name}还没写。{hint}", at_list=",".join(missing))
+        return FunctionResult(f"{when}的{name}还没写。{hint}", at_list=",".join(missing))
     return FunctionResult(f"{when}还没写{name}的：{'、'.join(missing.values())}", foreign=True)
 
 
