@@ -26,6 +26,7 @@ from runtime.composing import compose
 from runtime.intake import Intake
 from services.assistant import NoAnswer
 from services.hub import Services
+from services.mcp.model import ServerDown
 from services.web import Unavailable
 from storage.copying import scratch_copy
 from storage.database import Database
@@ -80,7 +81,7 @@ def _twin(bot: Bot, database: Database, rehearsal: Rehearsal) -> Bot:
     )
     twin.services.web.before_call = partial(bar, Unavailable)
     twin.services.assistant.before_call = partial(bar, NoAnswer, MODEL)
-    twin.services.mcp.barred = lambda server: bar(Unavailable, tools_title(server))
+    twin.services.mcp.barred = lambda server: bar(ServerDown, tools_title(server))
     twin.services.monitor.status = bot.services.monitor.status
     twin.services.feeds.address = bot.services.feeds.address
     return twin

@@ -5,8 +5,7 @@ import re
 from typing import Any
 
 from function_calls.gate import BadCall
-from services.mcp.model import Tool
-from services.mcp.schemas import Schema
+from services.mcp.model import Schema, Tool
 from services.web_text import one_line
 
 MAX_SHOWN = 1000

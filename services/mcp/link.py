@@ -9,8 +9,8 @@ from mcp import Client, MCPError
 from mcp.types import INVALID_PARAMS, METHOD_NOT_FOUND, Implementation
 
 from services.mcp.answers import text_of
-from services.mcp.model import Answer, ServerDown, Tool, Unanswered
-from services.mcp.schemas import Schema, accepted_names, flatten
+from services.mcp.model import Answer, Schema, ServerDown, Tool, Unanswered
+from services.mcp.schemas import accepted_names, flatten
 from services.mcp.settings import McpSettings
 from services.mcp.transports import over_http, over_stdio
 from services.web_text import one_line

@@ -1,8 +1,9 @@
 """What a server offers and answers."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from services.mcp.schemas import Schema
+Schema = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,9 +2,8 @@
 
 from typing import Any
 
+from services.mcp.model import Schema
 from services.web_text import one_line
-
-Schema = dict[str, Any]
 
 _TYPES = ("string", "number", "integer", "boolean", "array", "object")
 """Of several that a value may have, the earliest is taken."""

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 from loguru import logger
 
 from services.loop_thread import LoopStoppedError, LoopThread
-from services.mcp.model import Answer, ServerDown, Tool, Unanswered
-from services.mcp.schemas import Schema
+from services.mcp.model import Answer, Schema, ServerDown, Tool, Unanswered
 from services.mcp.settings import McpSettings
 
 if TYPE_CHECKING:

@@ -19,6 +19,8 @@ from services.mcp.settings import McpSettings
 
 _TETHER = Path(__file__).with_name("tether.py")
 _LONGEST_LINE = 4096
+_LARGEST_EVENT = 64 * 2**20
+"""Bytes. The SDK drops a result of over 1 MB, which is better cut short than reported as no answer."""
 
 Note = Callable[[str], None]
 """Takes whatever may explain a failure to connect."""
@@ -56,7 +58,9 @@ async def over_http(settings: McpSettings, note: Note) -> AsyncIterator[Any]:
     )
     async with (
         client,
-        streamable_http_client(url, http_client=client, keep_open_on_network_error=True) as streams,
+        streamable_http_client(
+            url, http_client=client, keep_open_on_network_error=True, max_sse_event_size=_LARGEST_EVENT
+        ) as streams,
     ):
         yield streams
 

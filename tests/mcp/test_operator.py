@@ -11,7 +11,7 @@ from runtime.evaluation.trial import play
 from runtime.rehearsing import rehearse
 from runtime.settings import Settings
 from runtime.settings_file import load_settings
-from tests.mcp.servers import COUNT, TOKEN
+from tests.mcp.servers import COUNT, DOWN, TOKEN
 from tests.standins.model import calls, says
 
 
@@ -42,7 +42,8 @@ def test_doctor_checks_each_server_and_calls_no_tool(stock, plain, tmp_path, cap
 def test_the_dashboards_trial_calls_no_tool_and_leaves_the_question_open(bot, boss, stock):
     boss.says("调用 stock take_stock item=螺丝 count=1")
     for text in ("确认", "调用 stock count_stock item=螺丝", "帮助 stock"):
-        assert rehearse(bot.conversation.bot, boss.message(text)).would_ask == ["stock工具"]
+        trial = rehearse(bot.conversation.bot, boss.message(text))
+        assert (trial.would_ask, [message.text for message in trial.messages]) == (["stock工具"], [DOWN])
     assert stock.calls == []
     assert boss.says("确认").ok
 

@@ -34,6 +34,15 @@ def test_a_no_another_request_or_a_long_wait_ends_the_question(bot, boss, model,
     assert stock.calls == []
 
 
+def test_a_yes_that_is_fetched_again_as_after_a_restore_confirms_nothing(bot, boss, model, stock):
+    model.always(says("嗯"))
+    then = bot.now
+    bot.wait(minutes=10)
+    for text in ("调用 stock take_stock item=螺丝 count=2", "确认"):
+        assert not boss.says(text, at=then, missed=True).ok
+    assert stock.calls == []
+
+
 def test_the_model_cannot_confirm_for_the_member(boss, model, stock):
     model.script(calls((TAKE, TAKING[1] | {"confirmed": True})))
     assert "回复「确认」" in boss.says(ASK).text
