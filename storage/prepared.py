@@ -63,7 +63,7 @@ class _Plan:
         self._outputs: list[_Convert] = [
             column.type.dialect_impl(dialect).result_processor(dialect, None) for column in columns
         ]
-        self._row = namedtuple("Row", map(str, columns.keys()), rename=True)  # type: ignore[misc]
+        self._row: Any = namedtuple("Row", map(str, columns.keys()), rename=True)  # type: ignore[misc]
 
     def bind(self, values: Values) -> list[Any]:
         known = {**self._fixed, **values}
