@@ -91,7 +91,7 @@ def fill(services: Services, chat: Chat) -> int:
 def time_all_totals(services: Services, chat: Chat) -> float:
     attendance, began = services.attendance, process_time()
     sheet = attendance.sheet(chat, *period(LAST, "month"), attendance.today(chat))
-    totals = [Totals.of(sheet.lines(key)) for key in attendance.names(chat, sheet)]
+    totals = [Totals.of(sheet.lines(key)) for key in attendance.names(sheet)]
     assert sum(one.seconds > 0 for one in totals) == len(MEMBERS)
     return (process_time() - began) * 1000
 

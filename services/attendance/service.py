@@ -153,7 +153,7 @@ class Attendance:
         if chat.is_group and not self._presence.was_seen(chat, member_id, self.today(chat)):
             self.call_roll(chat, member_id)
 
-    def names(self, chat: Chat, sheet: Sheet, last: date | None = None) -> dict[str, str]:
+    def names(self, sheet: Sheet) -> dict[str, str]:
         """Those who were expected on any day of the sheet, and then whoever else is on it."""
         known = sheet.members
         keys = (*sheet.expected, *sheet.recorded)

@@ -50,7 +50,7 @@ def show() -> str:
     month = chosen_month(today)
     span = Span(month, last_day(month))
     sheet = attendance.sheet(chat, *span, today)
-    page = page_of(searched(attendance.names(chat, sheet)))
+    page = page_of(searched(attendance.names(sheet)))
     return render(
         "month",
         chat,

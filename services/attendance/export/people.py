@@ -37,7 +37,7 @@ def people_of(
     askers = attendance.waiting(chat, *days)
     waiting = Counter(key for key, _ in askers)
     if names is None:
-        on_sheet = attendance.names(chat, sheet)
+        on_sheet = attendance.names(sheet)
         names = on_sheet | {key: name for key, name in askers if key not in on_sheet}
     replaced, corrections = defaultdict(list), defaultdict(list)
     for record, kind in attendance.records.replaced(chat, *days):

@@ -101,7 +101,7 @@ def clock_overtime_list(ctx: Context, args: ListArgs) -> FunctionResult:
     days = asked_days(ctx, args.date or Days(*period(ctx.today, "month")))
     one = None if EVERYONE in named else next(iter(named))
     sheet = attendance.sheet(ctx.chat, *days, attendance.today(ctx.chat), one)
-    names = named if one else attendance.names(ctx.chat, sheet)
+    names = named if one else attendance.names(sheet)
     worked = {key: [line for line in sheet.lines(key) if line.overtime_seconds] for key in names}
     title = f"{named[one] if one and one != ctx.sender.id else ''}{days.describe(ctx.today)}"
     if one:

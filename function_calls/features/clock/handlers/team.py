@@ -140,7 +140,7 @@ def overview(ctx: Context, days: Days, only: Lapse | None = None) -> FunctionRes
         raise Refusal(reason)
     attendance, title = ctx.services.attendance, days.describe(ctx.today)
     sheet = sheet_for(ctx, *days)
-    names, rows = attendance.names(ctx.chat, sheet), []
+    names, rows = attendance.names(sheet), []
     doubted = []
     has_shifts = bool(attendance.plans.shifts(ctx.chat, days.last))
     # Then those beyond the last row need only be counted.

@@ -59,7 +59,7 @@ def clock_plan(ctx: Context, args: QueryArgs) -> FunctionResult:
     )
     if is_everyone := not members or EVERYONE in members:
         sheet = attendance.sheet(ctx.chat, *span, attendance.today(ctx.chat))
-        names = attendance.names(ctx.chat, sheet)
+        names = attendance.names(sheet)
         members = {key: names[key] for key in sheet.expected}
         if span.first >= ctx.today and (group := ctx.services.directory.roster(ctx.chat)) and group.names:
             members = {key: name for key, name in members.items() if key in group.names}
