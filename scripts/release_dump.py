@@ -34,6 +34,10 @@ _ADMIN = (
     "设置人设 说话简短的管家",
     "开启群聊记录",
     "开启吐槽",
+    "设置班次 早班 8:00-16:00 休息30分钟",
+    "李四以后每周一三五早班",
+    "@李四 周三休",
+    "@李四 周四前交报价单",
 )
 _IN_GROUP = (
     "上班打卡",
@@ -55,7 +59,15 @@ _IN_PRIVATE = (
     "星巴克归到咖啡",
     "设置城市 杭州",
     "每年农历八月十五早上9点提醒我给家里打电话",
+    "购物清单加上鸡蛋、牛奶",
+    "护照放在书房抽屉里",
+    "我妈生日是农历三月初八",
+    "借给小王500",
+    "每月5号自动记房租2800",
+    "开始记三亚游的账",
+    "导出账单",
 )
+_LATER_IN_GROUP = ("3月20日请事假", "每天晚上8点提醒我和@李四 轮流洗碗", "拒收@王总 的提醒")
 _BILL = (
     "交易时间,交易类型,交易对方,商品,收/支,金额(元),支付方式,当前状态,交易单号,商户单号,备注\n"
     "2026-03-01 08:15:42,商户消费,星巴克,拿铁,支出,¥38.00,零钱,支付成功,4200000000202603010000000011,A1,/\n"
@@ -71,7 +83,8 @@ def _fill(bot: TestBot) -> None:
         bot.member(key, name, "team") for key, name in [("boss", "王总"), ("zhang", "张三"), ("li", "李四")]
     )
     alone = bot.member("zhang", "张三")
-    for person, texts in [(boss, _ADMIN), (zhang, _IN_GROUP), (alone, _IN_PRIVATE), (li, ["我的时区是纽约"])]:
+    talk = [(boss, _ADMIN), (zhang, _IN_GROUP), (alone, _IN_PRIVATE), (boss, ("开启请假审批",))]
+    for person, texts in [*talk, (zhang, _LATER_IN_GROUP), (li, ("我的时区是纽约",))]:
         for text in texts:
             if not (reply := person.says(text)).ok:
                 sys.exit(f"{text} was answered with: {reply.text}")

@@ -81,3 +81,22 @@ def test_totals_are_the_same(bot, boss, zhang, li):
     assert "09:00" in zhang.says("打卡了吗").text
     assert "修好了导出乱码" in zhang.says("生成日报").text
     assert "报销单" in li.says("谁提到过报销").text
+
+
+@pytest.mark.parametrize("released", [dump for dump in DUMPS if dump.stem >= "0010"], indirect=True)
+def test_tasks_the_household_and_shifts_are_the_same(bot, boss, zhang, li):
+    alone = bot.member("zhang", "张三")
+    for member, question, word in [
+        (li, "我有哪些任务", "报价单"),
+        (li, "我这周什么班", "早班"),
+        (boss, "待审批", "3月20日"),
+        (zhang, "今天轮到谁", "洗碗"),
+        (zhang, "拒收名单", "王总"),
+        (alone, "还有啥没买", "鸡蛋"),
+        (alone, "护照在哪", "书房"),
+        (alone, "生日列表", "三月初八"),
+        (alone, "谁还欠我钱", "500"),
+        (alone, "我有哪些自动记账", "房租"),
+        (alone, "有哪些项目账", "三亚游"),
+    ]:
+        assert word in member.says(question).text, question
