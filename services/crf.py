@@ -1,6 +1,7 @@
 """A trained CRFsuite model, as `scripts.train_reader` writes it."""
 
 import lzma
+import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -12,10 +13,19 @@ from pycrfsuite import Tagger
 Clues = Sequence[str]
 
 
+def _unpacked(path: Path) -> bytes:
+    """Into one buffer, of the size that the header gives. `lzma.decompress` leaves as much again in the heap."""
+    with lzma.open(path) as file:
+        (size,) = struct.unpack_from("<4xI", file.peek())
+        weights = file.read(size)
+        file.read()  # The checksum comes last.
+    return weights
+
+
 class Crf:
     def __init__(self, path: Path) -> None:
         # CRFsuite reads these bytes in place, and cannot open every path on Windows by itself.
-        self._weights = lzma.decompress(path.read_bytes())
+        self._weights = _unpacked(path)
         self._tagger = Tagger()
         self._tagger.open_inmemory(self._weights)
         self._lock = Lock()
