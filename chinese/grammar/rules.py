@@ -9,16 +9,19 @@ A rule knows which characters it starts with and which it cannot do without, so 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
 from chinese.patterns import lazy_pattern
 
 Matches = Sequence[tuple[int, Any]]
 Characters = frozenset[str]
+T = TypeVar("T")
 
 # Each set of characters that some rule needs one of has a bit; a character supplies those of its sets.
 _BITS: dict[Characters, int] = {}
 _SUPPLIES: dict[str, int] = {}
+_SHARED: dict[Any, Any] = {}
 
 
 class Memo(dict[tuple[object, int], Matches]):
@@ -54,7 +57,7 @@ def words(table: Mapping[str, Any], *, silent: bool = False) -> Rule:
         candidates = by_initial.get(text[at : at + 1], ())
         return [(at + len(word), meaning) for word, meaning in candidates if text.startswith(word, at)]
 
-    initials, finals = frozenset(by_initial), frozenset(word[-1] for word, _ in entries)
+    initials, finals = _shared(frozenset(by_initial)), _shared(frozenset(word[-1] for word, _ in entries))
     return Rule(match, initials, frozenset({initials, finals}), silent=silent)
 
 
@@ -141,17 +144,20 @@ def seq(*parts: Rule | str, to: Callable[..., Any] | None = None) -> Rule:
     initials = frozenset[str]().union(*(rule.first for rule in rules[: required + 1]))
     needs = frozenset[Characters]().union(*(rule.needs for rule in rules))
     is_silent = to is None and all(rule.silent for rule in rules)
-    return Rule(match, initials, needs, may_be_empty=required == len(rules), silent=is_silent)
+    return Rule(
+        match, _shared(initials), _shared(needs), may_be_empty=required == len(rules), silent=is_silent
+    )
 
 
 def one_of(*choices: Rule | str) -> Rule:
     """Any of the choices, none of them empty. Of two that end at the same place, the earlier wins."""
     rules = [_rule(choice) for choice in choices]
-    by_initial: dict[str, list[tuple[Callable[[str, int, Memo], Matches], int]]] = {}
+    entries: dict[str, list[tuple[Callable[[str, int, Memo], Matches], int]]] = {}
     for rule in rules:
         entry = rule.match, _as_bit_mask(rule.needs)
         for initial in rule.first:
-            by_initial.setdefault(initial, []).append(entry)
+            entries.setdefault(initial, []).append(entry)
+    by_initial = {initial: _shared(tuple(each)) for initial, each in entries.items()}
 
     def match(text: str, at: int, memo: Memo) -> Matches:
         matches = memo.get((match, at))
@@ -165,9 +171,10 @@ def one_of(*choices: Rule | str) -> Rule:
             matches = memo[match, at] = list(by_end.items())
         return matches
 
-    shared = frozenset.intersection(*(rule.needs for rule in rules))
+    common = frozenset.intersection(*(rule.needs for rule in rules))
     either = frozenset[str]().union(*(min(rule.needs, key=_commonness) for rule in rules))
-    return Rule(match, frozenset(by_initial), shared | {either}, silent=all(rule.silent for rule in rules))
+    initials = _shared(frozenset(by_initial))
+    return Rule(match, initials, common | {_shared(either)}, silent=all(rule.silent for rule in rules))
 
 
 def several(item: Rule, separator: Rule | str, *, most: int, then: Rule | None = None) -> Rule:
@@ -202,7 +209,18 @@ def alone(*parts: Rule | str, to: Callable[..., Any] | None = None) -> Rule:
 
 
 def _rule(part: Rule | str) -> Rule:
-    return words({part: None}, silent=True) if isinstance(part, str) else part
+    return _silent_words(part) if isinstance(part, str) else part
+
+
+@cache
+def _silent_words(spaced: str) -> Rule:
+    return words({spaced: None}, silent=True)
+
+
+def _shared(value: T) -> T:
+    """One copy of equal values, since the rules repeat the same sets and tables by the thousand."""
+    kept: T = _SHARED.setdefault(value, value)
+    return kept
 
 
 def _commonness(characters: Characters) -> tuple[int, int, list[str]]:
