@@ -1,6 +1,5 @@
 """Addresses and text that come from outside, made fit for a chat."""
 
-import html
 import re
 
 from chinese.patterns import lazy_pattern
@@ -18,7 +17,9 @@ def shortened(text: str, limit: int) -> str:
 
 def one_line(markup: str | None, limit: int) -> str:
     """Without HTML, and without line breaks, with which a title could pose as the bot's own words."""
-    text = html.unescape(_TAG.sub("", _BREAK.sub(" ", markup or "")))
+    from html import unescape  # Its table of entities takes half a megabyte.
+
+    text = unescape(_TAG.sub("", _BREAK.sub(" ", markup or "")))
     return shortened(" ".join(text.split()), limit)
 
 

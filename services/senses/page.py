@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median
 from typing import NamedTuple
 
 from chinese.patterns import lazy_pattern
@@ -43,6 +42,8 @@ class Page:
     @classmethod
     def of_pieces(cls, pieces: Sequence[tuple[str, Corners]]) -> "Page":
         """A tilt is taken out first, or a receipt's labels would meet the wrong figures."""
+        from statistics import median
+
         pieces = [(text.strip(), corners) for text, corners in pieces if text.strip()]
         widest = sorted((corners for _, corners in pieces), key=lambda c: -math.dist(c[0], c[1]))[:5]
         tilt = median([math.atan2(b[1] - a[1], b[0] - a[0]) for a, b, *_ in widest] or [0])
