@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import dropwhile
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
-from platforms.messages import Quote
+from platforms.messages import Attachment, Quote
 from platforms.network import MALFORMED
 from platforms.onebot.actions import Action
 from platforms.onebot.content import Content, read_content
@@ -19,19 +19,31 @@ from storage.identity import Chat
 WAIT_S = 2.0
 _QUOTABLE = 2000
 _MAX_QUOTE = 4000
-_RECALLED = Quote(text="")
+
+
+class _Said(NamedTuple):
+    """A `Quote` in far less memory. Every message is kept, and few are ever quoted."""
+
+    text: str
+    author_name: str = ""
+    from_bot: bool = False
+    kind: Literal["text", "voice", "picture", "file"] = "text"
+    attachment: Attachment | None = None
+
+
+_RECALLED = _Said("")
 
 
 class Quotes:
     def __init__(self, directory: Directory) -> None:
         self._directory = directory
-        self._recent: Recent[tuple[Chat, str], Quote] = Recent(_QUOTABLE)
+        self._recent: Recent[tuple[Chat, str], _Said] = Recent(_QUOTABLE)
 
     def remember(
         self, chat: Chat, message_id: str, content: Content, author: str = "", from_bot: bool = False
     ) -> None:
-        if quote := _quote(content, author, from_bot):
-            self._recent.remember((chat, message_id), quote)
+        if said := _said(content, author, from_bot):
+            self._recent.remember((chat, message_id), said)
 
     def recall(self, chat: Chat, message_id: str) -> None:
         """The implementation may still have the words, so it is not asked either."""
@@ -43,14 +55,14 @@ class Quotes:
         """It never waits. If the implementation had to be asked, the function waits for what it says."""
         message_id = str(reply.get("id"))
         if known := self._recent.get((chat, message_id)):
-            return None if known is _RECALLED else known
+            return None if known is _RECALLED else _quote(known)
         action, deadline = Action(line, "get_msg", message_id=wire_id(message_id)), time.monotonic() + WAIT_S
 
         def wait() -> Quote | None:
             with suppress(*MALFORMED):
                 return self._read(chat, message_id, action.data(deadline))
             # Newer NapCat repeats the quoted words in the segment, without their author.
-            return _quote(Content(text=str(reply.get("text") or "")), "", from_bot=False)
+            return _quote(_said(Content(text=str(reply.get("text") or "")), "", from_bot=False))
 
         return wait
 
@@ -66,20 +78,18 @@ class Quotes:
         if from_bot:  # The mentions that lead the bot's message are no part of its text.
             segments = list(dropwhile(_is_lead, segments))
         content = read_content(segments, chat, message_id, self._directory)
-        return _quote(content, "" if from_bot else shown_name(found["sender"]), from_bot)
+        return _quote(_said(content, "" if from_bot else shown_name(found["sender"]), from_bot))
 
 
 def _is_lead(segment: dict[str, Any]) -> bool:
     return segment["type"] == "at" or (segment["type"] == "text" and not segment["data"]["text"].strip())
 
 
-def _quote(content: Content, author: str, from_bot: bool) -> Quote | None:
+def _said(content: Content, author: str, from_bot: bool) -> _Said | None:
     if not (content.text or content.attachment):
         return None
-    return Quote(
-        text=content.text[:_MAX_QUOTE],
-        author_name=author,
-        from_bot=from_bot,
-        kind=content.kind,
-        attachment=content.attachment,
-    )
+    return _Said(content.text[:_MAX_QUOTE], author, from_bot, content.kind, content.attachment)
+
+
+def _quote(said: _Said | None) -> Quote | None:
+    return Quote(**said._asdict()) if said else None
