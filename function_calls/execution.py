@@ -150,7 +150,7 @@ class Execution:
             try:
                 result = invoke(self.ctx, call, check)
                 if result.act:
-                    result = self._act_once(entry, result.act)
+                    result = self._act_once(entry, result.text, result.act)
             except (Refusal, BadCall) as error:
                 step.status, step.output = "refused", str(error)
                 refused = error
@@ -159,18 +159,17 @@ class Execution:
                 return replace(result, text=result.text + say_unread(call.unread if result.ok else ()))
         raise refused
 
-    def _act_once(self, entry: Entry, act: Callable[[], FunctionResult]) -> FunctionResult:
+    def _act_once(self, entry: Entry, label: str, act: Callable[[], FunctionResult]) -> FunctionResult:
         """The yes is used up together with the mark, so that neither a restart nor a second yes repeats it."""
         assert not self._database.writing
-        entry.in_doubt = True
+        entry.in_doubt, entry.attempted = True, label
         with self._database.apart(), self._database.transaction():
             self._close_question()
             self.ctx.services.inbox.save_calls(self.ctx.request_id, dump(self.entries))
         return act()
 
     def _interrupted(self, entry: Entry) -> FunctionResult:
-        function = self.ctx.registry.functions.get(entry.call.name)
-        text = f"调用{function.title if function else entry.call.name} 时我这边中断了，{OUTCOME_UNKNOWN}"
+        text = f"调用{entry.attempted or entry.call.name} 时我这边中断了，{OUTCOME_UNKNOWN}"
         return FunctionResult(text, ok=False, in_doubt=True)
 
     def _is_remote(self, call: FunctionCall) -> bool:

@@ -28,6 +28,8 @@ class Entry(BaseModel):
     undone: bool = False
     in_doubt: bool = False
     """Committed before an effect outside, and cleared by its answer. A call in doubt never runs again."""
+    attempted: str = ""
+    """What the member knows that effect as, for telling them after a crash."""
 
 
 def dump(entries: list[Entry]) -> list[Json]:

@@ -71,7 +71,7 @@ class FunctionResult:
     asks: "Question | None" = None
     """A question that the text ends with, though the call has done its job."""
     act: "Callable[[], FunctionResult] | None" = None
-    """An effect that no transaction takes back. The attempt is committed, and then this gives the real result."""
+    """An effect that no transaction takes back, named by `text`. It runs once the attempt is committed, and gives the real result."""
     in_doubt: bool = False
     """The effect was attempted, and nobody knows whether it took place."""
 

@@ -177,9 +177,11 @@ class ToolLoop:
         was_tried = self._failed or self._writes(entry.call for entry in self._execution.entries)
         writes = [function for function in self._ctx.registry.functions.values() if function.writes]
         wish = wish_for_change(self._utterance, writes, self._history)
-        tools = {name for name, function in self._offered.items() if function.is_remote}
-        if tools and may_ask_for_a_tool(self._utterance.folded):
-            wish = max(wish, Wish.POSSIBLE)
+        tools = {name: function for name, function in self._offered.items() if function.is_remote}
+        if tools and may_ask_for_a_tool(self._utterance.folded, (f.title for f in tools.values())):
+            # A server that is down is offered as its listing, and may well have tools that write.
+            may_write = any(f.writes or name == f.feature.name for name, f in tools.items())
+            wish = max(wish, Wish(may_write))
         elif wish is Wish.POSSIBLE and any(e.ok and e.call.name in tools for e in self._execution.entries):
             wish = Wish.NONE  # The reader knows nothing of tools, and one has just answered this query.
         return max(wish, Wish(bool(was_tried)))

@@ -1,7 +1,7 @@
 """What the member's own words ask for. It is only as exact as the guards and the loop need."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from chinese import Instant, Repeat
 from chinese.patterns import lazy_pattern
@@ -29,6 +29,16 @@ ANY_ERRAND = (
     r"|^(?!.*(?:[查看搜找讲几吗呢?谢]|列出|显示|多少|有没有|辛苦|[你您]好|好的|再见|晚安))\S"
 )
 """Nobody knows the words that ask for an MCP tool, so any clause may that is neither a query nor small talk."""
+_CHATTING = lazy_pattern(
+    r"[我你他她咱]|[好太真很挺超]\w|有点|不错|还行|心情|开心|无聊|[哈啊呀啦哦嘛呗唉嘿]|死了"
+    r"|推荐|介绍|[聊夸猜]|说[个句说]|[写编作来]一?[首句篇段副]|笑话|故事|咋|(.)不\1|还是|多[大久远]"
+)
+"""People, feelings, opinions, questions and requests for words."""
+_ORDERING = lazy_pattern(
+    r"把|[帮给替]我(?![写想编起])|我[要想]|请|麻烦|处理|\d|[a-z]{2}|[两二三四五六七八九十百千][个件箱台份包瓶袋盒套条张]"
+    r"|[给帮替][你他她]|[删建订领退改]|[开关发][个一了掉给]"
+)
+_TWO_CHARACTERS = lazy_pattern(r"(?=([一-鿿]{2}))")
 
 
 def asks_for(function: Function, folded_text: str) -> bool:
@@ -36,8 +46,15 @@ def asks_for(function: Function, folded_text: str) -> bool:
     return any(asking_words(function, folded_text))
 
 
-def may_ask_for_a_tool(folded_text: str) -> bool:
-    return any(_asking(ANY_ERRAND, folded_text))
+def may_ask_for_a_tool(folded_text: str, descriptions: Iterable[str]) -> bool:
+    """Mere chat does not, unless it also sounds like an order or shares a word with a tool's description."""
+    known = {word for description in descriptions for word in _TWO_CHARACTERS.findall(description)}
+    return any(
+        not _CHATTING.search(clause)
+        or _ORDERING.search(clause)
+        or known.intersection(_TWO_CHARACTERS.findall(clause))
+        for clause in (word.string for word in _asking(ANY_ERRAND, folded_text))
+    )
 
 
 def asking_words(function: Function, folded_text: str) -> Iterator[re.Match[str]]:

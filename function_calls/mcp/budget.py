@@ -10,7 +10,10 @@ from services.models import estimate_tokens
 
 def description(server: McpSettings, tool: Tool) -> str:
     asks = "" if tool.name in server.read_only else "（直接调用，程序会请用户确认）"
-    return f"{title(server.name)}：{tool.description or tool.name}{asks}"
+    # A name in Chinese is lost from the function's own, and members ask for a tool by it.
+    is_named = tool.description and function_name(server, tool.name).endswith(tool.name)
+    about = tool.description if is_named else "，".join(filter(None, [tool.name, tool.description]))
+    return f"{title(server.name)}：{about}{asks}"
 
 
 def within_budget(server: McpSettings, tools: list[Tool]) -> list[Tool]:

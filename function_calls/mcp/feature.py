@@ -35,7 +35,13 @@ class _Tools:
         allowed = [
             (s, listing) for s, listing in self.listings if s.prompt_tokens and not why_not(ctx, listing)
         ]
-        known = ctx.services.mcp.known_tools([server.name for server, _ in allowed])
+        if not allowed:
+            return []
+        with ctx.steps.step("tools") as step:
+            known = ctx.services.mcp.known_tools([server.name for server, _ in allowed])
+            step.output = {
+                name: "no answer" if tools is None else len(tools) for name, tools in known.items()
+            }
         functions = []
         for server, listing in allowed:
             if (tools := known[server.name]) is None:

@@ -14,9 +14,12 @@ from services.mcp.model import Answer, ServerDown, Tool, Unanswered
 from services.mcp.settings import McpSettings
 from services.web import Unavailable
 from services.web_text import shortened
+from storage.splitting import split_text
 
 _MOST_LISTED = 30
 _LONGEST_SUMMARY = 40
+_LONGEST_LINE = 400
+"""Under half a message, so that a long result is split between lines and each message opens with the mark."""
 _YES_OR_NO = "回复「确认」或「算了」"
 
 
@@ -63,7 +66,7 @@ def call_tool(server: McpSettings, ctx: Context, args: ToolArgs) -> FunctionResu
                 return FunctionResult(f"{label} 没有回音，{OUTCOME_UNKNOWN}", ok=False, in_doubt=True)
             raise Unavailable(f"{label} 没有回音，请稍后再试。") from None
 
-    return FunctionResult("", act=act) if writes else act()
+    return FunctionResult(label, act=act) if writes else act()
 
 
 def _tools(server: McpSettings, ctx: Context) -> list[Tool]:
@@ -84,7 +87,7 @@ def _question(ctx: Context, label: str, arguments: dict[str, Any]) -> Refusal:
 
 def _result(label: str, answer: Answer, *, writes: bool) -> FunctionResult:
     """Each of the server's lines is marked, so that none can pass for the bot's own."""
-    lines = [f"｜{line}" for line in answer.text.splitlines() if line.strip()]
+    lines = [f"｜{part}" for line in answer.text.splitlines() for part in _cut(line)]
     if answer.is_error:
         opening = f"{label} 报错了" + ("，有没有改动请到那边核实" if writes else "")
     else:
@@ -95,6 +98,11 @@ def _result(label: str, answer: Answer, *, writes: bool) -> FunctionResult:
         else f"{opening}{'' if answer.is_error else '了空的结果'}。"
     )
     return FunctionResult(text, ok=not answer.is_error, foreign=True)
+
+
+def _cut(line: str) -> list[str]:
+    """A short line keeps its indentation."""
+    return [line] if line.strip() and len(line) <= _LONGEST_LINE else split_text(line, _LONGEST_LINE)
 
 
 def _typable(tool: Tool) -> str:

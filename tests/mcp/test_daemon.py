@@ -21,7 +21,7 @@ def test_a_write_cut_off_by_a_kill_is_told_and_never_repeated(tmp_path, no_inter
         daemon.kill()
         wait_until(lambda: not any(map(is_running, stock.pids)))
         daemon.start()
-        daemon.wait_for_output("中断了，不知道办成了没有")
+        daemon.wait_for_output("调用stock工具的 take_stock 时我这边中断了，不知道办成了没有")
         daemon.type("确认")
         daemon.type("调用 stock count_stock item=螺丝")
         daemon.wait_for_output("螺丝 还有 42 个")

@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from function_calls.mcp.budget import description
+from services.mcp.model import Tool
+from services.mcp.settings import McpSettings
 from tests.mcp.servers import COUNT, TAKE, TOKEN
 from tests.standins.model import calls, says
 
@@ -26,6 +29,8 @@ def test_the_model_calls_a_read_only_tool_at_once_and_it_is_traced(bot, boss, mo
     assert "螺丝 还有 42 个" in json.loads(model.requests[1]["messages"][-1]["content"])["资料"]
     [step] = [step for step in bot.services.inbox.get(1).steps if step["description"] == COUNT]
     assert ("螺丝" in str(step["input"]), "42" in step["output"]) == (True, True)
+    [listing] = [step for step in bot.services.inbox.get(1).steps if step["name"] == "tools"]
+    assert json.loads(listing["output"]) == {"stock": 7}
 
 
 def test_a_member_is_neither_offered_a_tool_nor_let_through(zhang, model, stock):
@@ -86,6 +91,17 @@ def test_how_a_result_is_shown(admin_of, stock, item, text):
     reply = admin_of(stock, max_chars=100).says(f"调用 stock count_stock item={item}")
     assert (reply.text, reply.ok) == (f"stock工具的 count_stock {text}", item != "坏")
     assert TOKEN not in reply.text
+
+
+def test_each_message_of_a_long_result_is_marked(boss):
+    _, *later = boss.sends("调用 stock count_stock item=多")
+    assert [message.text[0] for message in later] == ["｜"]
+
+
+def test_the_model_is_told_a_name_that_a_function_cannot_have():
+    server = McpSettings(name="仓库", command=["x"], read_only=["盘点", "count"])
+    told = [description(server, Tool(name, "数一数", {}, None)) for name in server.read_only]
+    assert told == ["仓库工具：盘点，数一数", "仓库工具：数一数"]
 
 
 def test_bad_arguments_never_reach_the_server(boss, stock):

@@ -75,10 +75,25 @@ def test_a_query_that_is_not_listed_as_read_only_can_be_asked_again(admin_of, st
         assert f"{item} 还有 42 个" in boss.says("确认").text
 
 
-@pytest.mark.parametrize(("words", "is_warned"), [("螺丝出库两个", True), ("你好呀小家伙", False)])
-def test_a_model_that_only_claims_a_write_is_contradicted(boss, model, words, is_warned):
+def test_a_model_that_only_claims_a_write_is_contradicted_and_chat_is_left_alone(bot, model):
     model.always(says("已经出库了"))
-    assert ("没有保存" in boss.says(words).text) == is_warned
+    errands = ["螺丝出库两个", "螺丝领走两个", "螺丝你直接出库", "我拿走三箱螺母啦"]
+    chat = ["你好呀小家伙", "今天心情不错", "我有点累", "帮我写一首诗", "推荐一本书", "哈哈哈"]
+    members = {words: bot.member("boss", "王总", group=f"g{i}") for i, words in enumerate(errands + chat)}
+    assert [words for words, boss in members.items() if "没有保存" in boss.says(words).text] == errands
+
+
+def test_tools_that_only_read_add_no_warning_but_a_server_never_seen_does(admin_of, plain, model, models):
+    model.always(says("嗯"))
+    assert admin_of(plain, models, tools=["count_stock"]).says("螺丝领走两个").text == "💬 嗯"
+    (plain.folder / "broken").touch()
+    assert "没有保存" in admin_of(plain, models).says("螺丝领走两个").text
+
+
+def test_a_write_that_is_cut_off_is_told_by_the_name_that_the_member_knows(bot, boss, monkeypatch):
+    monkeypatch.setattr(bot.services.mcp, "call", lambda *_: 1 / 0)
+    boss.says("调用 stock 「查 价」")
+    assert boss.says("确认").text.startswith("调用stock工具的 查 价 时我这边中断了")
 
 
 def test_a_write_without_an_answer_is_told_as_unknown_and_not_tried_again(admin_of, stock):

@@ -37,6 +37,7 @@ _KNOWN_DETAILS = {
 _STEPS = {
     "normalize": "读这句话",
     "decide": "判断要办什么",
+    "tools": "看有哪些外部工具",
     "model": "问模型",
     "send": "写好回复，排队发送",
     "look": "识别图片里的字",
