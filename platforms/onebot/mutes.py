@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from platforms.onebot.directory import Directory
 from platforms.onebot.line import Line
-from platforms.onebot.queries import Queries
+from platforms.onebot.queries import Queries, Query
 from platforms.onebot.segments import wire_id
 
 RECHECK_S = 60.0
@@ -105,8 +105,11 @@ class Mutes:
         mute.ask_at = time.monotonic() + RECHECK_S
         group = {"group_id": wire_id(group_id), "no_cache": True}
         bot = group | {"user_id": wire_id(self._directory.self_id)}
-        self._queries.ask(line, "get_group_member_info", bot, partial(_take_member, mute))
-        self._queries.ask(line, "get_group_info", group, partial(_take_group, mute))
+        self._queries.ask(
+            line,
+            Query("get_group_member_info", bot, partial(_take_member, mute)),
+            Query("get_group_info", group, partial(_take_group, mute)),
+        )
 
 
 def _take_member(mute: _Mute, member: dict[str, Any]) -> None:

@@ -11,7 +11,7 @@ from platforms.onebot.actions import NO_SUCH_ACTION, error_detail, error_words
 from platforms.onebot.content import Content
 from platforms.onebot.line import Line
 from platforms.onebot.mutes import Mutes
-from platforms.onebot.queries import Queries
+from platforms.onebot.queries import Queries, Query
 from platforms.onebot.quotes import Quotes
 from platforms.onebot.segments import compose, inline, wire_id
 from storage.identity import EVERYONE, Chat
@@ -66,7 +66,8 @@ class Sending:
         if chat in self._everyone_failed:
             return False
         allowance: dict[str, Any] = {}
-        self._queries.ask(line, "get_group_at_all_remain", {"group_id": wire_id(chat.id)}, allowance.update)
+        group = {"group_id": wire_id(chat.id)}
+        self._queries.ask(line, Query("get_group_at_all_remain", group, allowance.update))
         return allowance.get("can_at_all") is not False
 
     def _attempt(
