@@ -14,6 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from function_calls.addressing import after_name
 from function_calls.journal import Entry
 from function_calls.spec import FunctionCall
+from platforms.base import Historian
 from platforms.messages import Mention, Message
 from runtime.bot import Bot
 from services.chatlog import Line
@@ -39,6 +40,11 @@ class Intake:
         self._turned_away: dict[Chat, datetime] = {}
         """The chats that the log has named as not enabled, oldest first, and when each was last noted."""
         self._too_old: set[tuple[Chat, str]] = set()
+        self._with_history = {
+            name
+            for name, account in bot.accounts.items()
+            if bot.settings.limits.catch_up and isinstance(account.platform, Historian)
+        }
         self._lock = threading.Lock()
 
     def address(self, message: Message) -> Message:
@@ -143,7 +149,10 @@ class Intake:
 
     def _store(self, message: Message, entries: Collection[Entry] = ()) -> Request | None:
         message = self._named(message)
-        if request := self._bot.store(message, entries):
+        # If a power cut takes the request before its effect is flushed, catching up fetches it again.
+        with self._services.database.sharing_flush(wanted=message.chat.account in self._with_history):
+            request = self._bot.store(message, entries)
+        if request:
             names = {mention.id: mention.name for mention in message.mentions}
             with suppress(SQLAlchemyError):  # The request is stored, and must not be lost over a name.
                 self._services.directory.keep_names(

@@ -39,6 +39,8 @@ class Sender:
         self.sends = Sends()
         self._name = name
         self._platform = account.platform
+        self._may_repeat = not account.platform.capabilities.idempotent
+        """Whether a power cut may repeat the latest sends. A platform that knows keys promises that nothing does."""
         self._gap_s = 60 / account.send_per_minute if account.send_per_minute else 0
         self._services = services
         self._outbox = services.outbox
@@ -145,12 +147,12 @@ class Sender:
         names = (
             {} if self._platform.capabilities.names else self._services.directory.chosen_among(chat, at_list)
         )
-        if key := key or self._outbox.claim(batch):
+        if key := key or self._claim(batch):
             self._send(batch, Outgoing(key, chat, text, at_list, names))
 
     def _send_file(self, row: Queued, key: str | None = None) -> None:
         file = stored_file(self._services.database, row.id)
-        if (key := key or self._outbox.claim([row])) is None:
+        if (key := key or self._claim([row])) is None:
             return
         if file is None:  # It was delivered, and an undo has queued its row again.
             self._outbox.settle([row], Delivery.SENT)
@@ -160,6 +162,10 @@ class Sender:
                 self._services.parcels.tell(row, obstacle)
         else:
             self._send([row], Outgoing(key, row.chat, "", file=file))
+
+    def _claim(self, batch: list[Queued]) -> str | None:
+        with self._services.database.sharing_flush(wanted=self._may_repeat):
+            return self._outbox.claim(batch)
 
     def _send(self, batch: list[Queued], message: Outgoing) -> None:
         self._heard_while_sending = False
@@ -181,9 +187,13 @@ class Sender:
         if self._unrecorded is None:
             return
         (batch, result), self._unrecorded = self._unrecorded, None
+        is_reply = (
+            batch[0].priority == Priority.REPLY
+        )  # Pushes come in runs, and a whole run must not repeat.
         try:
             with (
                 logger.contextualize(request=batch[0].request_id or "-"),
+                self._services.database.sharing_flush(wanted=self._may_repeat and is_reply),
                 self._services.database.transaction(),
             ):
                 self._settle(batch, result)

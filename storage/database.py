@@ -28,6 +28,8 @@ _BEGIN_WRITING = Prepared(
     )
 )
 _BEGIN_IMMEDIATE = Prepared(text("BEGIN IMMEDIATE"))
+_FLUSH_NOW = Prepared(text("PRAGMA synchronous=FULL"))
+_FLUSH_LATER = Prepared(text("PRAGMA synchronous=NORMAL"))
 _BEGIN_MIGRATING = "SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(1145654855, 2)"
 
 _MOST_SPARE = 3
@@ -52,6 +54,7 @@ class _Unit:
 class _ThreadState(threading.local):
     unit: _Unit | None = None
     checks: Sequence[Callable[[], None]] = ()
+    shares_flush: bool = False
 
 
 class Database:
@@ -63,6 +66,7 @@ class Database:
     def __init__(self, url: URL, *, durable: bool = True) -> None:
         """Only a database that is thrown away afterwards may be less than `durable`."""
         self.is_sqlite = url.get_backend_name() == "sqlite"
+        self._may_share_flush = self.is_sqlite and durable
         self.file = Path(url.database) if self.is_sqlite and url.database else None
         if self.is_sqlite:
             if sqlite3.sqlite_version_info < (3, 35):  # The first that has RETURNING.
@@ -147,6 +151,19 @@ class Database:
             self._thread.checks = outer
 
     @contextmanager
+    def sharing_flush(self, *, wanted: bool) -> Iterator[None]:
+        """A commit inside outlives the process, but outlives a power cut only once a later one has.
+
+        SQLite's log is flushed as a whole, so the later commit waits for the disk on behalf of both.
+        On PostgreSQL every commit waits.
+        """
+        outer, self._thread.shares_flush = self._thread.shares_flush, wanted
+        try:
+            yield
+        finally:
+            self._thread.shares_flush = outer
+
+    @contextmanager
     def migrating(self) -> Iterator[None]:
         """Of daemons that start together, one looks at the schema at a time."""
         with ExitStack() as stack:
@@ -214,6 +231,8 @@ class Database:
             unit.cleanup.enter_context(self._writer)
             connection = unit.cleanup.enter_context(self._connection())
             connection.begin()
+            if self._may_share_flush:
+                (_FLUSH_LATER if self._thread.shares_flush else _FLUSH_NOW).run(connection, [{}])
             (_BEGIN_IMMEDIATE if self.is_sqlite else _BEGIN_WRITING).run(connection, [{}])
             for check in self._thread.checks:
                 check()
