@@ -42,7 +42,9 @@ def test_no_rule_has_a_loop_that_reads_a_word_in_two_ways(bot, monkeypatch):
     assert {pattern: words for pattern in ours if (words := ambiguous_words(pattern))} == {}
 
 
-@pytest.mark.parametrize("text", ["我的" * 55 + "卡嘿", "考勤设置" * 28 + "嘿", "帮我" * 50 + "假嘿"])
+@pytest.mark.parametrize(
+    "text", ["我的" * 55 + "卡嘿", "考勤设置" * 28 + "嘿", "帮我" * 50 + "假嘿", "全都" * 50 + "嘿批"]
+)
 def test_a_word_said_many_times_is_answered(zhang, text):
     assert not zhang.says(text).ok
 
