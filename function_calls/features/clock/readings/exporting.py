@@ -24,8 +24,8 @@ def export(u: Utterance) -> FunctionCall | None:
 @rules.hears("clock.export", "clock.table", "clock.query")
 def loose_export(u: Utterance, heard: Heard) -> FunctionCall | None:
     """A question that names a file asks for one."""
-    is_asked = heard.intent == "clock.export" or (re.search(_FILE, u.folded) and not only_talks_of_a_file(u))
-    if not is_asked or not is_about(u, _SUBJECTS, heard):
+    is_asked = heard.intent == "clock.export" or re.search(_FILE, u.folded)
+    if not is_asked or only_talks_of_a_file(u) or not is_about(u, _SUBJECTS, heard):
         return None
     # Of several times, the others say when it is needed: 明天发工资，上月考勤导给我.
     days = [time for time in said_times(u) if isinstance(time.value, Day | DayRange)]
