@@ -54,7 +54,9 @@ class Patient:
         return self.bot.services.monitor.status()
 
     def run_sql(self, statement):
-        with self.bot.services.database.engine.begin() as connection:
+        database = self.bot.services.database
+        database.close()  # A pragma holds for one connection, so there must be no other at hand.
+        with database.engine.begin() as connection:
             connection.exec_driver_sql(statement)
 
 
