@@ -71,11 +71,16 @@ addEventListener("click", (event) => {
 });
 
 // A result takes the focus, so that 撤销 is one Tab away. Esc, or a Tab past its end, gives the focus back.
+// Tab does so only once, or the round of the page would never reach what lies before that control.
+let wasGivenBack = false;
 addEventListener("keydown", (event) => {
   const flash = event.target.closest(".flashes .flash");
   if (flash && event.key === "Escape") dismiss(flash);
   const leaves = event.key === "Tab" && !event.shiftKey && event.target.matches(".flash:last-child [data-close]");
-  if (leaves && focusBack()) event.preventDefault();
+  if (leaves && !wasGivenBack && focusBack()) {
+    wasGivenBack = true;
+    event.preventDefault();
+  }
 });
 
 // The row that an action came from may be gone, and then the address alone cannot lead back to it.
