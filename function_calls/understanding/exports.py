@@ -43,7 +43,9 @@ _WORDS = {
 }
 _CUE = lazy_pattern(f"导|输出|下载|备份|打包|表|文件|[份张]|{_FORMAT}")
 _NOT_A_NAME = lazy_pattern("^[的完好错到]|[了过不没别吗呢啥谁哪太很,?]|什么|怎么|失败|功能|提醒")
-_HEARSAY = lazy_pattern("导出来?[的了过不]|[谁经]导出|导出.*(?:失败|太慢|了吗)|[发传]给?[你我]了")
+_HEARSAY = lazy_pattern(
+    "导出来?[的了过不]|[谁经]导出|导出.*(?:失败|太慢|了吗)|[发传]给?[你我]了|(?:(?<!要)不[要用]|(?<![分个类])别)导"
+)
 
 
 class Export(NamedTuple):
@@ -92,7 +94,7 @@ def read_export(
 
 
 def only_talks_of_a_file(u: Utterance) -> bool:
-    """考勤表导出了 names what a query would show, and asks for nothing."""
+    """考勤表导出了 names what a query would show, and asks for nothing. Nor does 不要导出考勤表."""
     return bool(_HEARSAY.search(u.folded))
 
 
