@@ -1,6 +1,7 @@
 """Where a message might be cut into two requests."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from function_calls.understanding.reader import NO_INTENT, intents_of
 from function_calls.understanding.utterance import Utterance
@@ -16,7 +17,13 @@ def halves(u: Utterance) -> Iterator[tuple[Utterance, Utterance]]:
     """The likeliest cuts first. Dictation has no pauses, so a cut may also lie before a time."""
     tokens, starts = u.tokens if len(u.text) <= _LONGEST else [], {time.span[0] for time in u.times}
     pauses = [at + 1 for at, token in enumerate(tokens) if token.key in "P \n"]
-    joints = [at for at, token in enumerate(tokens) if u.folded.startswith(JOINTS, token.start)]
+    # In 8点再叫我, the word belongs with the time before it.
+    bound = {time.span[1] for time in u.times if u.folded.startswith("再", time.span[1])}
+    joints = [
+        at
+        for at, token in enumerate(tokens)
+        if u.folded.startswith(JOINTS, token.start) and token.start not in bound
+    ]
     times = [at for at, token in enumerate(tokens) if token.start in starts]
     cuts = [cut for cut in dict.fromkeys(pauses + joints + times) if 1 < cut < len(tokens) - 1]
     found = []
@@ -28,7 +35,7 @@ def halves(u: Utterance) -> Iterator[tuple[Utterance, Utterance]]:
         if min(odds, other_odds) > _LIKELY and (first != second or first.startswith("followup")):
             found.append((cut not in pauses + joints, -odds * other_odds, tokens[cut].start))
     for *_, at in sorted(found)[:_MOST_TRIES]:
-        pair = u.alone(u.text[:at]), u.alone(u.text[at:])
+        pair = u.alone(u.text[:at]), replace(u.alone(u.text[at:]), follows=u.follows + u.folded[:at])
         # Cut off from 请假, the day 3.17 would be a sum.
         if at not in starts or pair[1].times:
             yield pair

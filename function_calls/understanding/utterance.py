@@ -98,6 +98,8 @@ class Utterance:
     """Whether the feature of this name is switched on in the chat."""
     keeps: Callable[[str], bool] = _nothing
     """Whether this is a group that has the feature of this name on, and works with it. It asks the database."""
+    follows: str = ""
+    """Where this is the later part of a message, the folded words before it."""
 
     @cached_property
     def tokens(self) -> list[Token]:

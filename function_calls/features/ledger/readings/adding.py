@@ -28,6 +28,12 @@ _CLOSING = lazy_pattern(
     rf"[\s,。]?(?:请|麻烦)?(?:[帮给]我|帮忙)?(?:{_BOOK}|记[到在进]账[本上]?[上里]?|{_NOTE})\Z"
 )
 _A_REMINDER = lazy_pattern("(?:提醒|[叫喊])我.{0,20}")
+_REMINDING = lazy_pattern("提醒|[叫喊催]我|闹[钟铃]")
+_PAYING = lazy_pattern("[交缴付还转取退续充存汇买订]|钱|款|费")
+_PROSPECT = lazy_pattern(
+    "不然|否则|要不|[免省]得|以免|怕|[晚迟过忘]了|[迟逾过超][到期时]|[要得会就又能][被白]?[扣罚交付花赔收]|一次"
+)
+_IS_PAID = lazy_pattern("记[账帐一下上个笔]|刚|已经|[今昨]天|[花付买交收]了")
 _DEBITED = lazy_pattern(
     r"^(?:(?!应还|待还|还款日|将于).)*(?<![请需未])(?:支出|消费|收入|支付|付款)(?:人民币)?[\d,.]+元(?!.*(?:验证码|失败))"
 )
@@ -100,8 +106,15 @@ def stated(u: Utterance, heard: Heard) -> Reading | None:
         is_guess=reading.is_guess or is_a_year,
         is_grounded=reading.is_grounded or bool(is_likely) or is_a_debit,
         is_exhaustive=is_a_debit and not _A_REMINDER.search(u.folded),
-        stands_alone=bool(is_whole),
+        stands_alone=bool(is_whole) and not _is_yet_to_pay(u),
     )
+
+
+def _is_yet_to_pay(u: Utterance) -> bool:
+    """After a reminder, a sum may be what its errand will cost, or what forgetting it would."""
+    if not _REMINDING.search(u.follows) or _IS_PAID.search(u.folded):
+        return False
+    return bool(_PROSPECT.search(u.folded) or _PAYING.search(u.follows))
 
 
 def _only_counts(u: Utterance) -> bool:
