@@ -36,6 +36,7 @@ _TAKING_BACK = "[哦啊哎呀 ,]*(?:不对|唔系|[说打记写看算搞弄]错�
 _IT_WAS = f"(?=(?:[^,]{{1,10}}[, ])?(?:应该|其实)?[是系]{AMOUNT}[啦啊呀]?\\Z)"
 _MORE = "[那这][笔个条]|还有|另外|漏|[又再第#]|收入|支出|多[记算了]|少[记算了]|[加减]"
 """With any of these, the figure is not simply the entry's new amount."""
+_NO_NAME = "刚[才刚]|[上前后]面|最后|之前|不对|不是|[我你把记错改删就哎唉嗯啊哦呀]"
 _A_SERVING = "[顿杯碗件趟次双瓶份张]"
 """The tagger may take it for the start of the name, as in 那顿饭."""
 _CATEGORIES = {name for names in BUILT_IN.values() for name in names}
@@ -141,18 +142,24 @@ def _targets(heard: Heard) -> list[Arguments]:
         return []
     if said := re.findall(f"第?{NUMBER}", fold(" ".join(heard.words("r")))):
         return [{"number": entry_number(u, each)} for each in said] if is_plain or listed else []
-    name, price = first(heard, "c"), amount(heard, "o")
+    name, price = first(heard, "c") or _pointed_at(u), amount(heard, "o")
     if re.search(f"[那这]一?(?={_A_SERVING}.){re.escape(fold(name))}", u.folded):
         name = name[1:]
     period = next((t.text for part in heard.tagged("w") for t in u.times_in(part.start, part.end)), "")
     if found := call_with("", keyword=name, period=period, old_amount=price).arguments:
         was_just_said = topic and name and any(name in summary for summary in topic.data["summaries"])
-        is_priced = amount(heard, "m") and any(keyword_category(name, kind) for kind in EntryType)
-        return [found] if is_plain or was_just_said or is_priced else []
+        is_a_bill = (topic and _pointed_at(u)) or any(keyword_category(name, kind) for kind in EntryType)
+        return [found] if is_plain or was_just_said or (is_a_bill and amount(heard, "m")) else []
     if topic and "最后" in u.folded:
         return [{"number": topic.data["numbers"][-1]}]
     is_at_hand = _quoted(u) or (topic and topic.data["did"] in ("add", "change"))
     return [_quoted(u) or {}] if is_plain or is_at_hand else []
+
+
+def _pointed_at(u: Utterance) -> str:
+    """A name that the tagger does not know must not leave the last entry to be changed in its place."""
+    match = u.match(rf"把?(?P<name>(?:(?!{_NO_NAME})[^\W\d]){{2,8}}?)的?[那这]一?[个笔条].*")
+    return u.said(match, "name") if match and not u.times_in(*match.span("name")) else ""
 
 
 def entry_number(u: Utterance, said: str) -> int:
