@@ -23,6 +23,7 @@ SEVERAL = """
 周四早上七点提醒我带饭，同一天晚上八点提醒我洗饭盒 → 03-05 07:00 带饭 | 03-05 20:00 洗饭盒
 周六三点提醒我看展 / 对了当天上午十点再提醒我取票 → 03-07 10:00 取票 | 03-07 15:00 看展
 提醒我今晚7点默写，8点泡脚，9点读绘本 → 03-02 19:00 默写 | 03-02 20:00 泡脚 | 03-02 21:00 读绘本
+4点提醒我导出封面，晚上8点再叫我去游泳 → 03-02 16:00 导出封面 | 03-02 20:00 游泳
 3月6日：10点面试，14点签约。都提前10分钟通知我 → 03-06 09:50 面试 | 03-06 13:50 签约
 """
 REPEATS = """
@@ -82,11 +83,48 @@ def test_a_lead_counts_from_the_start_of_the_event(mother):
     assert stored(mother) == ["03-02 14:40"]
 
 
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("俺的车每周四限号 每周三晚上九点跟我说一声", [4, 11, 18]),
+        ("车贷是每月十八号扣你每个月十七号晚上八点提醒我往卡里存钱", [17]),
+    ],
+)
+def test_the_repeat_of_an_event_is_not_that_of_its_reminder(bot, mother, text, days):
+    mother.sends(text)
+    assert [push.at.day for push in bot.wait_until("2026-03-20 00:00")] == days
+
+
 def test_a_reminder_beside_an_expense(mother):
     [reply] = mother.sends("买菜花了46，顺便下午4点提醒我取蛋糕")
     assert reply.calls == [("ledger_add", True), ("reminder_set", True)]
     assert "支出 46.00" in reply.text
     assert stored(mother) == ["03-02 16:00"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_booked"),
+    [
+        ("明天9点提醒我还车，晚了要罚200", False),
+        ("明早7点叫我起床，迟到一次扣50", False),
+        ("会员取消自动续费，周日晚上10点提醒，不然又白扣我25", False),
+        ("明天10点提醒我退票，过了点就得扣30手续费", False),
+        ("明天9点提醒我取钱，给妈妈包2000红包", False),
+        ("晚上8点提醒我转账，房租2800", False),
+        ("晚上8点提醒我转账，刚打车花了32", True),
+        ("明天3点提醒我开会，午饭25", True),
+    ],
+)
+def test_a_sum_after_a_reminder_is_booked_only_if_it_is_spent(mother, text, is_booked):
+    [reply] = mother.sends(text)
+    assert reply.calls == [("reminder_set", True)] + [("ledger_add", True)] * is_booked
+
+
+@pytest.mark.parametrize("name", ["胡辣汤", "甑糕"])
+def test_a_correction_changes_the_entry_that_it_names(mother, name):
+    mother.says(f"记账 {name} 9块")
+    mother.says("电动车补胎20")
+    assert f"#1 今天 {name} 支出 11.00 元" in mother.says(f"{name}那个不对 是11").text
 
 
 def test_a_dose_taken_after_its_push_does_not_skip_the_next(bot, mother):
