@@ -1,11 +1,13 @@
+import gc
 import os
 import shutil
 from contextlib import closing
 
 import pytest
+from sqlalchemy.util import LRUCache
 
 from runtime.settings import Settings
-from storage.database import sqlite_url
+from storage.database import Database, sqlite_url
 from storage.migrate import open_database
 from tests.dialogue import START, TestBot
 from tests.postgresql.server import empty, new_database
@@ -13,6 +15,7 @@ from tests.standins.web import WebServer
 
 
 def pytest_configure(config):
+    gc.set_threshold(20_000)  # Full collections of so large a heap are slow, and the default asks for many.
     config.addinivalue_line("markers", "database: uses the `database` fixture, so it can run on PostgreSQL")
     config.addinivalue_line("markers", "sqlite: about SQLite itself, so `database` is never PostgreSQL")
 
@@ -48,18 +51,33 @@ def migrated_file(tmp_path_factory):
 @pytest.fixture(scope="session")
 def worker_postgresql():
     with new_database() as url, closing(open_database(url, durable=False)) as database:
-        yield database
+        yield url, database
+
+
+@pytest.fixture(scope="session")
+def share_statements():
+    """Compiling the same statements anew for each test's engine would take a fifth of the tests' time."""
+    compiled, dialects = LRUCache(2000), {}
+
+    def share(engine):
+        engine.connect().close()  # A dialect learns its server's ways at the first connection.
+        engine.dialect = dialects.setdefault(engine.name, engine.dialect)  # It is part of a statement's key.
+        engine.update_execution_options(compiled_cache=compiled)
+
+    return share
 
 
 @pytest.fixture
-def database(request, migrated_file, tmp_path):
+def database(request, migrated_file, share_statements, tmp_path):
     """On SQLite, unless DINGNING_TEST_POSTGRES holds a server's URL."""
     if os.environ.get("DINGNING_TEST_POSTGRES") and not request.node.get_closest_marker("sqlite"):
-        database = request.getfixturevalue("worker_postgresql")
-        empty(database)
-        yield database
-        return
-    database = open_database(sqlite_url(shutil.copy(migrated_file, tmp_path / "test.db")), durable=False)
+        url, cleaner = request.getfixturevalue("worker_postgresql")
+        empty(cleaner)
+    else:
+        url = sqlite_url(shutil.copy(migrated_file, tmp_path / "test.db"))
+    # A new engine each time, or the listeners of all earlier bots would hear every statement.
+    database = Database(url, durable=False)
+    share_statements(database.engine)
     yield database
     database.close()
 
