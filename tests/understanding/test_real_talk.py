@@ -120,11 +120,19 @@ def test_a_sum_after_a_reminder_is_booked_only_if_it_is_spent(mother, text, is_b
     assert reply.calls == [("reminder_set", True)] + [("ledger_add", True)] * is_booked
 
 
-@pytest.mark.parametrize("name", ["胡辣汤", "甑糕"])
-def test_a_correction_changes_the_entry_that_it_names(mother, name):
+@pytest.mark.parametrize("name", ["胡辣汤", "甑糕", "排骨", "粉"])
+@pytest.mark.parametrize("words", ["那个不对 是11", "记错了，应该是11", "那个记错了 加了蛋是11"])
+def test_a_correction_changes_the_entry_that_it_names(mother, name, words):
     mother.says(f"记账 {name} 9块")
     mother.says("电动车补胎20")
-    assert f"#1 今天 {name} 支出 11.00 元" in mother.says(f"{name}那个不对 是11").text
+    assert f"#1 今天 {name} 支出 11.00 元" in mother.says(name + words).text
+
+
+@pytest.mark.parametrize("text", ["手滑打错了，是14", "不好意思记错了，是14", "价格写错了 是14", "去掉这笔"])
+def test_a_correction_that_names_nothing_is_of_the_last_entry(mother, text):
+    mother.says("午饭12")
+    mother.says("奶茶15")
+    assert "#2 今天 奶茶" in mother.says(text).text
 
 
 def test_a_dose_taken_after_its_push_does_not_skip_the_next(bot, mother):

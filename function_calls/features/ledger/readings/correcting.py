@@ -36,7 +36,11 @@ _TAKING_BACK = "[哦啊哎呀 ,]*(?:不对|唔系|[说打记写看算搞弄]错�
 _IT_WAS = f"(?=(?:[^,]{{1,10}}[, ])?(?:应该|其实)?[是系]{AMOUNT}[啦啊呀]?\\Z)"
 _MORE = "[那这][笔个条]|还有|另外|漏|[又再第#]|收入|支出|多[记算了]|少[记算了]|[加减]"
 """With any of these, the figure is not simply the entry's new amount."""
-_NO_NAME = "刚[才刚]|[上前后]面|最后|之前|不对|不是|[我你把记错改删就哎唉嗯啊哦呀]"
+_NO_NAME = (
+    "[上前后]面|上一|最后|之前|不[对是好要小]|对不|抱歉|好像|可能|手[滑误抖]|金额|价[格钱]"
+    "|[掉撤将了刚那这我你把记错改删就又是哎唉诶嗯啊哦呀钱数账]"
+)
+_AFTER_A_NAME = "[那这]一?[个笔条]|[记说写打算看搞弄]错|不对"
 _A_SERVING = "[顿杯碗件趟次双瓶份张]"
 """The tagger may take it for the start of the name, as in 那顿饭."""
 _CATEGORIES = {name for names in BUILT_IN.values() for name in names}
@@ -76,7 +80,13 @@ def restated(u: Utterance) -> FunctionCall | None:
     found, known = read_bills(u.said(match, "rest"), u.now, u.workdays), fold(topic.data["summaries"][0])
     bill, *others = found.bills
     is_another = any(word not in known for word in re.findall(f"{GOODS}|{_MORE}", match["rest"]))
-    if others or is_another or bill.kind or not (bill.fen and found.is_sure):
+    if (
+        others
+        or is_another
+        or fold(_pointed_at(u)) not in known
+        or bill.kind
+        or not (bill.fen and found.is_sure)
+    ):
         return None
     return call("ledger_update", amount=str(yuan(bill.fen)))
 
@@ -158,7 +168,7 @@ def _targets(heard: Heard) -> list[Arguments]:
 
 def _pointed_at(u: Utterance) -> str:
     """A name that the tagger does not know must not leave the last entry to be changed in its place."""
-    match = u.match(rf"把?(?P<name>(?:(?!{_NO_NAME})[^\W\d]){{2,8}}?)的?[那这]一?[个笔条].*")
+    match = u.match(rf"把?(?P<name>(?:(?!{_NO_NAME})[^\W\d]){{1,8}}?)的?(?:{_AFTER_A_NAME}).{{2,}}")
     return u.said(match, "name") if match and not u.times_in(*match.span("name")) else ""
 
 
