@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from loguru import logger
 from sqlalchemy import insert, select
 
 from dashboard.app import create_app
@@ -180,6 +181,7 @@ FILLERS = [
 
 
 def main() -> int:
+    logger.remove()
     with (
         tempfile.TemporaryDirectory() as folder,
         closing(open_database(sqlite_url(Path(folder) / "big.db"), durable=False)) as database,
