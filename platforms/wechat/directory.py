@@ -56,14 +56,22 @@ class Directory:
         if self._is_due(entry) and self._commands.ready:
             try:
                 with self._commands.turn(patient=patient):
-                    entry.asked_at, entry.outdated = self._clock(), True
-                    if listing := self._read(chat_id):
-                        entry.listing, entry.outdated = listing, False
+                    if self._is_due(entry):
+                        self._refresh(chat_id, entry)
             except Busy:
                 pass
             except (CommandError, DecodeError) as error:
                 logger.warning("Could not read the names in {}: {}", chat_id, error)
         return entry.listing
+
+    def _refresh(self, chat_id: str, entry: _Entry) -> None:
+        """It stays due meanwhile, so that a send waits for these names and does not leave without them."""
+        entry.outdated = True
+        try:
+            if listing := self._read(chat_id):
+                entry.listing, entry.outdated = listing, False
+        finally:
+            entry.asked_at = self._clock()
 
     def _is_due(self, entry: _Entry) -> bool:
         age = self._clock() - entry.asked_at
