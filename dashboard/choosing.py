@@ -21,7 +21,7 @@ def met_chats() -> list[Chat]:
 
 def chats_in(column: SQLColumnExpression[Chat]) -> list[Chat]:
     """A reminder or a record outlives the request that made it, so `met_chats` may lack its chat."""
-    return [chat for (chat,) in site().services.database.rows(select(column).distinct())]
+    return [chat for (chat,) in site().services.database.rows(select(column).distinct().order_by(column))]
 
 
 def chat_by_key(key: str, chats: Iterable[Chat], if_missing: str) -> Chat:

@@ -31,7 +31,7 @@ _CURRENT = Prepared(
         TopicRow.member_id.in_([bindparam("member_id"), EVERYONE]),
         TopicRow.open_until > bindparam("since"),
     )
-    .order_by(TopicRow.raised_at)
+    .order_by(TopicRow.raised_at, TopicRow.member_id, TopicRow.kind)
 )
 
 

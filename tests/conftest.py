@@ -4,6 +4,7 @@ import shutil
 from contextlib import closing
 
 import pytest
+from sqlalchemy import event
 from sqlalchemy.util import LRUCache
 
 from runtime.settings import Settings
@@ -77,6 +78,10 @@ def database(request, migrated_file, share_statements, tmp_path):
         url = sqlite_url(shutil.copy(migrated_file, tmp_path / "test.db"))
     # A new engine each time, or the listeners of all earlier bots would hear every statement.
     database = Database(url, durable=False)
+    if database.is_sqlite:  # PostgreSQL keeps no order unless asked, so relying on one must fail here too.
+        event.listen(
+            database.engine, "connect", lambda link, _: link.execute("PRAGMA reverse_unordered_selects=ON")
+        )
     share_statements(database.engine)
     yield database
     database.close()

@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from chinese.calendars import DAY, Span
 from dashboard.acting import act
-from dashboard.choosing import chosen_chat, chosen_month, last_day, today
+from dashboard.choosing import chats_in, chosen_chat, chosen_month, last_day, today
 from dashboard.forms import back, field_text
 from dashboard.names import chat_name, member_name
 from dashboard.paging import page_of
@@ -48,7 +48,8 @@ def nudge() -> ResponseReturnValue:
     if not services.access.allows(chat):
         raise Problem("这个群已经停用，没有催。")
     done = act(chat, call("report_missing", nudge=True, date=str(_day())), show=False)
-    letters = services.database.rows(select(OutboxRow.at_list).filter_by(request_id=done.request_id))
+    query = select(OutboxRow.at_list).filter_by(request_id=done.request_id).order_by(OutboxRow.id)
+    letters = services.database.rows(query)
     if nudged := [key for (at_list,) in letters for key in at_list.split(",") if key]:
         names = "、".join(member_name(key, chat)[:20] for key in nudged[:_MAX_NAMED])
         more = f"等 {len(nudged)} 人" if len(nudged) > _MAX_NAMED else ""
@@ -109,9 +110,8 @@ def _authors(chat: Chat) -> dict[str, str]:
 def _groups() -> list[Chat]:
     """Those that have reports, and then those that could."""
     services = site().services
-    written = [chat for (chat,) in services.database.rows(select(FragmentRow.chat).distinct())]
     able = [chat for chat in services.directory.groups() if _is_on(chat)]
-    return [chat for chat in dict.fromkeys(written + able) if chat.is_group]
+    return [chat for chat in dict.fromkeys(chats_in(FragmentRow.chat) + able) if chat.is_group]
 
 
 def _group() -> Chat:

@@ -143,7 +143,7 @@ class Alarms:
             .where(and_(or_(waiting, GOES_AGAIN), OutboxRow.queued_at <= before))
             .group_by(*kind)
             # Replies come first: a push that waits for its confirmation is never tried, so only that knows why.
-            .order_by(OutboxRow.priority.desc())
+            .order_by(OutboxRow.priority.desc(), OutboxRow.chat, OutboxRow.state)
         )
         backlog, causes = Counter[str](), {}
         for chat, state, priority, count, detail, tried in self._services.database.rows(query):

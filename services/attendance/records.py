@@ -86,7 +86,7 @@ class Records:
         )
         if member_id is not None:
             query = query.where(Row.member_id == member_id)
-        return list(map(Record._make, self._database.rows(query.order_by(Row.day))))
+        return list(map(Record._make, self._database.rows(query.order_by(Row.day, Row.member_id))))
 
     def on(self, chat: Chat, member_id: str, day: date) -> Record:
         return next(iter(self.between(chat, day, day, member_id)), Record(member_id, day.isoformat()))
@@ -114,7 +114,7 @@ class Records:
                 ),
                 old["kind"],
             )
-            for key, day, zone, earlier in self._database.rows(query.order_by(Row.day))
+            for key, day, zone, earlier in self._database.rows(query.order_by(Row.day, Row.member_id))
             for old in earlier
             if old["at"] is not None
         ]

@@ -63,7 +63,8 @@ class Stretches:
         place = {"chat": chat, "member_id": member_id, "day": str(day)}
         with self._database.write() as session:
             replaced = []
-            for row in session.scalars(select(Row).filter_by(**place, purpose=stretch.purpose)).all():
+            query = select(Row).filter_by(**place, purpose=stretch.purpose).order_by(Row.id)
+            for row in session.scalars(query).all():
                 old = Stretch(*(getattr(row, name) for name in _STORED))
                 if old.overlaps(stretch):
                     replaced.append(old)

@@ -67,7 +67,7 @@ def take_back_early(
     """
     touched = select(RecordRow.id).filter_by(feature=FEATURE, kind=Recurring.__name__)
     touched = touched.where(RecordRow.changed_at > now, on_accounts(RecordRow.chat, accounts))
-    for [key] in database.rows(touched):
+    for [key] in database.rows(touched.order_by(RecordRow.id)):
         with database.write() as session:
             if (row := session.get(RecordRow, key)) is None or row.data is None:
                 continue

@@ -43,7 +43,7 @@ class Ahead:
             ReminderRow.schedule["lead_s"].as_integer() > 0,
         )
         found = [r for r in self.reminders.in_chat(chat) if r.state is State.ACTIVE]
-        found += filter(None, (self.reminders.get(row.id) for row in self.database.rows(rang_early)))
+        found += self.reminders.by_ids([row.id for row in self.database.rows(rang_early)])
         return [r for r in found if r.is_listed and not r.call and (whose is None or r.is_aimed_at(whose))]
 
     def events(

@@ -76,7 +76,7 @@ class Firing:
             with self._database.read() as session:
                 query = select(ReminderRow.id, ReminderRow.chat).where(ReminderRow.next_at <= now)
                 query = query.where(on_accounts(ReminderRow.chat, accounts))
-                due = session.execute(query).all()
+                due = session.execute(query.order_by(ReminderRow.next_at, ReminderRow.id)).all()
             for ids in chunks_by_chat(due):
                 self._fire_or_set_aside(ids, now)
             self.retries.queue_due(now, accounts)

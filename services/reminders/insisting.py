@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from loguru import logger
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import Select, bindparam, select, update
 
 from services.clock import Clock
 from services.reminders.model import Insistence, Reminder
@@ -24,6 +24,15 @@ REMINDER_TOPIC = "reminder"
 ANSWER_TOPIC = "insisting"
 
 _NAGS = Prepared(select(NagRow).where(NagRow.reminder_id.between(bindparam("first"), bindparam("last"))))
+
+
+def due_nags(now: datetime, accounts: Collection[str] | None) -> Select[NagRow, ReminderRow]:
+    return (
+        select(NagRow, ReminderRow)
+        .join(ReminderRow, ReminderRow.id == NagRow.reminder_id)
+        .where(NagRow.next_at <= now, on_accounts(ReminderRow.chat, accounts))
+        .order_by(NagRow.next_at, NagRow.reminder_id)
+    )
 
 
 class Insisting:
@@ -97,8 +106,7 @@ class Insisting:
                 self._outbox.withdraw([reminder.id])
 
     def call_again(self, now: datetime, accounts: Collection[str] | None = None) -> None:
-        due = select(NagRow, ReminderRow).join(ReminderRow, ReminderRow.id == NagRow.reminder_id)
-        due = due.where(NagRow.next_at <= now, on_accounts(ReminderRow.chat, accounts))
+        due = due_nags(now, accounts)
         with self._database.read() as session:
             if not session.scalar(select(due.exists())):
                 return

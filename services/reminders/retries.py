@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 
 from loguru import logger
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, update
 
+from services.reminders.insisting import due_nags
 from services.reminders.model import Reminder
 from storage.database import Database
-from storage.tables.base import on_accounts
-from storage.tables.reminders import NagRow, ReminderRow
+from storage.tables.reminders import NagRow
 
 WAITS = tuple(timedelta(minutes=minutes) for minutes in (1, 2, 4, 8))
 
@@ -44,8 +44,7 @@ class Retries:
             session.execute(update(NagRow).filter_by(reminder_id=reminder_id).values(next_at=None))
 
     def queue_due(self, now: datetime, accounts: Collection[str] | None = None) -> None:
-        due = select(NagRow, ReminderRow).join(ReminderRow, ReminderRow.id == NagRow.reminder_id)
-        due = due.where(NagRow.next_at <= now, on_accounts(ReminderRow.chat, accounts))
+        due = due_nags(now, accounts)
         with self._database.read() as session:
             if not any(row.call for _, row in session.execute(due)):
                 return

@@ -83,7 +83,8 @@ class Rewinding:
         """
         now, ours = self.clock(), on_accounts(ReminderRow.chat, accounts)
         ahead = or_(ReminderRow.changed_at > now, ReminderRow.settled_until > now)
-        found = self.database.rows(select(ReminderRow.id, ReminderRow.chat).where(ahead, ours))
+        query = select(ReminderRow.id, ReminderRow.chat).where(ahead, ours).order_by(ReminderRow.id)
+        found = self.database.rows(query)
         calls, tally = self._calls_after(now), Counter[Mended]()
         for ids in chunks_by_chat(found):
             with self.database.write() as session:

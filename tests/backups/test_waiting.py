@@ -33,7 +33,7 @@ def unwritable(database):
 
 def column(database, which):
     with database.read() as session:
-        return list(session.scalars(select(which)))
+        return list(session.scalars(select(which).order_by(which.class_.id)))
 
 
 @pytest.mark.sqlite

@@ -71,9 +71,8 @@ def last_written() -> Book | None:
 def _members(groups: list[Chat]) -> dict[Member, str]:
     """Those who have spoken, the admins, and all whom a group lists, with the name that it gives them."""
     services = site().services
-    spoke = [
-        sender for _, sender in services.database.rows(select(RequestRow.chat, RequestRow.sender).distinct())
-    ]
+    seen = RequestRow.chat, RequestRow.sender
+    spoke = [sender for _, sender in services.database.rows(select(*seen).distinct().order_by(*seen))]
     admins = [admin for account in site().accounts for admin in services.access.admins(account)]
     listed = {
         group.member(member_id): name

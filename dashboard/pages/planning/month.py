@@ -106,7 +106,7 @@ class Agenda:
         is_near = RecordRow.data["due"].as_string().between(f"{first - 2 * DAY}", f"{last + 3 * DAY}")
         query = select(RecordRow).where(IS_TASK, ~IS_FINISHED, is_near, TASKS.matching())
         with self._services.database.read() as session:
-            tasks = [ShownTask.of(row) for row in session.scalars(query)]
+            tasks = [ShownTask.of(row) for row in session.scalars(query.order_by(RecordRow.id))]
         for shown in tasks:
             if self._start <= shown.task.due < self._end:
                 yield Event(shown.task.due.astimezone(self._zone), shown)

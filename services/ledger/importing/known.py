@@ -33,7 +33,9 @@ class Known:
 
     def imported(self, keys: Collection[str]) -> Earlier:
         query = select(EntryRow.id, EntryRow.import_key, EntryRow.imported, EntryRow.hidden)
-        query = query.where(imported_into(self._book)).execution_options(yield_per=CHUNK)
+        query = (
+            query.where(imported_into(self._book)).order_by(EntryRow.id).execution_options(yield_per=CHUNK)
+        )
         with self._database.read() as session:
             return Earlier(
                 Imported(entry_id, key, said["id"], said["time"], said["party"], said["status"], hidden)
@@ -50,7 +52,7 @@ class Known:
         paid = EntryRow.party.is_(None) | (EntryRow.type != EntryType.EXPENSE)
         query = select(EntryRow).where(self._typed, in_reach, paid, EntryRow.id.not_in(merged))
         with self._database.read() as session:
-            return [Entry.of(row) for row in session.scalars(query)]
+            return [Entry.of(row) for row in session.scalars(query.order_by(EntryRow.number))]
 
     def purchases(self) -> Iterator[Deal]:
         """Imported ones. A merged one has the number of its typed entry."""
@@ -79,7 +81,7 @@ class Known:
         query = select(EntryRow.number, EntryRow.fen, EntryRow.detail, EntryRow.imported, EntryRow.hidden)
         query = query.where(imported_into(self._book), *conditions).execution_options(yield_per=CHUNK)
         with self._database.read() as session:
-            for number, fen, detail, said, hidden in session.execute(query):
+            for number, fen, detail, said, hidden in session.execute(query.order_by(EntryRow.id)):
                 assert said is not None
                 deal = Deal(number, said["time"], fen, said["party"], detail, said["id"], said["status"])
                 yield deal, hidden, said.get("merged_into")
