@@ -5,15 +5,20 @@ from collections.abc import Collection
 from typing import Any, ClassVar, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 
 from storage.database import Database
 from storage.identity import Chat, Member
+from storage.prepared import Prepared
 from storage.tables.chats import PreferenceRow
 
 MAX_CACHED = 20_000
 DAEMON = "daemon"
 """The owner of what belongs to no chat or member."""
+
+_VALUE = Prepared(
+    select(PreferenceRow.value).filter_by(section=bindparam("section"), owner=bindparam("owner"))
+)
 
 Owner = Chat | Member | str
 
@@ -45,9 +50,8 @@ class Preferences:
         if cacheable and (cached := self._cache.get((kind.section, owner))) is not None:
             return cast(P, cached)
         changes = self._changes
-        with self._database.read() as session:
-            query = select(PreferenceRow.value).filter_by(section=kind.section, owner=str(owner))
-            value = kind.model_validate(session.scalar(query) or {})
+        stored = self._database.rows(_VALUE, {"section": kind.section, "owner": str(owner)})
+        value = kind.model_validate(stored[0].value if stored else {})
         with self._lock:
             if len(self._cache) >= MAX_CACHED:
                 self._cache.clear()

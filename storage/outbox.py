@@ -105,6 +105,7 @@ class Waiting(NamedTuple):
 
 
 _INSERT = Prepared(insert(OutboxRow))
+_REQUEST = Prepared(select(OutboxRow.request_id).filter_by(id=bindparam("id")))
 _LETTERS = select(*(OutboxRow.__table__.c[field.name] for field in fields(Queued))).order_by(
     OutboxRow.priority, OutboxRow.id
 )
@@ -326,8 +327,8 @@ class Outbox:
 
     def request_of(self, key: str) -> int | None:
         """The request that the message of this key answers."""
-        with self._database.read() as session:
-            return session.scalar(select(OutboxRow.request_id).filter_by(id=int(key.partition("-")[0])))
+        rows = self._database.rows(_REQUEST, {"id": int(key.partition("-")[0])})
+        return next((row.request_id for row in rows), None)
 
     def _select(self, *conditions: ColumnElement[bool]) -> list[OutboxRow]:
         with self._database.read() as session:
