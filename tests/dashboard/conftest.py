@@ -2,6 +2,7 @@ import shutil
 from functools import partial
 
 import pytest
+from jinja2 import FileSystemBytecodeCache
 
 from dashboard.app import create_app
 from dashboard.site import Site
@@ -9,13 +10,19 @@ from runtime.rehearsing import rehearse
 from tests.dashboard.live import TOKEN, Live, sign_in
 from tests.standins.wechat import WeChatServer
 
-CHROMIUM = shutil.which("chromium")
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+"""The shell renders the same pages in little more than half the time."""
+
+
+@pytest.fixture(scope="session")
+def compiled_templates(tmp_path_factory):
+    return FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
 
 
 @pytest.fixture
-def app(bot):
+def app(bot, compiled_templates):
     inner = bot.conversation.bot
-    return create_app(
+    app = create_app(
         Site(
             bot.services,
             inner.router.registry,
@@ -25,6 +32,8 @@ def app(bot):
         ),
         TOKEN,
     )
+    app.jinja_env.bytecode_cache = compiled_templates
+    return app
 
 
 @pytest.fixture

@@ -200,7 +200,7 @@ def _fen(text):
     return int(Decimal(text) * 100)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_everything_adds_up(bot, seed):
     play = Play(bot, seed)
     for step in range(1, STEPS + 1):

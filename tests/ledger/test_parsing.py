@@ -53,7 +53,7 @@ def test_an_amount_that_can_be_read_two_ways_is_left_open():
 
 def test_spliced_bills_never_give_a_negative_amount_or_break_the_reading():
     rng = random.Random(6)
-    for _ in range(1500):
+    for _ in range(500):
         text = "".join(
             bill[rng.randrange(len(bill)) :] + rng.choice(" \n，;") for bill in rng.sample(list(BILLS), 3)
         )

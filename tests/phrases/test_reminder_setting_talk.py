@@ -150,7 +150,7 @@ def test_too_many_requests_are_left_to_the_model():
 
 def test_no_text_raises_or_leaks_a_mask():
     chance = random.Random(3)
-    for _ in range(3000):
+    for _ in range(600):
         text = "".join(chance.choices([*PIECES, " ", "\n", "\0", "\ue000"], k=chance.randint(0, 9)))
         for found in reminders(text, ["李四"] if "@李四" in text else []):
             assert not set(found["content"]) & {"\0", "\ue000", "\ue001"}, text

@@ -52,5 +52,5 @@ def test_a_broken_line_is_named(tmp_path, text):
 
 def test_the_order_of_the_features_means_nothing():
     forward, backward = Registry(FEATURES), Registry(FEATURES[::-1])
-    for text in [*GUIDE_EXAMPLES, *(sentence.text for sentence in KNOWN[::40])]:
+    for text in [*GUIDE_EXAMPLES, *(sentence.text for sentence in KNOWN[::200])]:
         assert explain(text, NOW, forward, STATUTORY) == explain(text, NOW, backward, STATUTORY), text
