@@ -14,13 +14,8 @@ CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 """The shell renders the same pages in little more than half the time."""
 
 
-@pytest.fixture(scope="session")
-def compiled_templates(tmp_path_factory):
-    return FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
-
-
 @pytest.fixture
-def app(bot, compiled_templates):
+def app(bot, tmp_path_factory):
     inner = bot.conversation.bot
     app = create_app(
         Site(
@@ -32,7 +27,9 @@ def app(bot, compiled_templates):
         ),
         TOKEN,
     )
-    app.jinja_env.bytecode_cache = compiled_templates
+    app.jinja_env.bytecode_cache = FileSystemBytecodeCache(
+        tmp_path_factory.getbasetemp()
+    )  # Shared by all tests.
     return app
 
 
