@@ -53,7 +53,7 @@ def measure(daemon: Daemon, platform: TimedPlatform, label: str) -> float:
     times = []
     for number in range(REQUESTS):
         began = time.perf_counter()
-        daemon.receive(message(f"{label} {number}", "明天下午3点提醒我开会"))
+        daemon.receive(message(f"{label} {number}", "后天下午3点提醒我开会"))
         times.append((platform.sent_at.get(timeout=30) - began) * 1000)
     p95 = statistics.quantiles(times, n=20)[-1]
     print(f"{label}: median {statistics.median(times):.1f} ms, p95 {p95:.1f} ms, worst {max(times):.1f} ms")
@@ -79,7 +79,7 @@ def main() -> int:
             daemon.start()
             measure(daemon, platform, "idle")
             for asker in askers:
-                daemon.receive(message(asker, "明天下午3点有个会，我这脑子肯定记不住"))
+                daemon.receive(message(asker, "后天下午3点有个会，我这脑子肯定记不住"))
             deadline = time.monotonic() + 60
             while len(server.requests) < HANGING:
                 if time.monotonic() > deadline:

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.speed.rig import ROOT, dingning, nonebot, seed
 
-REMIND = "明天下午3点提醒我开会"
+REMIND = "后天下午3点提醒我开会"
 TALK = "今天中午大家想吃点什么，楼下新开了一家面馆"
 _YEAR_S = 365 * 86400
 

@@ -1,7 +1,7 @@
 """The real daemon with its dashboard, a stand-in WeChat, and a browser that has signed in.
 
     def test_cancelling(live, page):
-        live.say("zhang", "明天下午3点提醒我开会")
+        live.say("zhang", "后天下午3点提醒我开会")
         page.goto("/reminders")
         page.get_by_role("button", name="取消").click()
         live.hears("已取消")

@@ -53,8 +53,8 @@ def test_planning_with_the_link_up_and_down(live, page):
 
 
 def test_changes_are_told_and_outlast_a_refusal_and_a_restart(live, page):
-    live.say("zhang", "明天下午3点提醒我开会")
-    live.say("li", "明天下午4点提醒我取件")
+    live.say("zhang", "后天下午3点提醒我开会")
+    live.say("li", "后天下午4点提醒我取件")
     live.say("boss", "@李四\u2005 3天后交报价单", at=["li"])
     page.goto("/tasks")
     page.get_by_role("link", name="修改").click()

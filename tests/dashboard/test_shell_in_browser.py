@@ -10,7 +10,7 @@ from tests.standins.wechat import wait_until
 
 
 def test_an_action_is_told_keeps_the_search_and_can_be_undone(live, page):
-    live.say("zhang", "明天下午3点提醒我开会")
+    live.say("zhang", "后天下午3点提醒我开会")
     page.goto("/reminders?q=开会")
     page.get_by_role("row").filter(has_text="开会").get_by_role("button", name="取消").dblclick()
     expect(page.get_by_role("status")).to_contain_text("已取消")
@@ -59,8 +59,8 @@ def test_the_overview_tells_of_a_chat_that_refuses_until_that_is_dealt_with(live
 
 
 def test_a_dropped_link_and_a_restart(live, page):
-    live.say("zhang", "明天下午3点提醒我开会")
-    live.say("li", "明天下午4点提醒我吃药", group=None)
+    live.say("zhang", "后天下午3点提醒我开会")
+    live.say("li", "后天下午4点提醒我吃药", group=None)
     with closing(sqlite3.connect(live.daemon.database_file)) as stored:
         wait_until(lambda: stored.execute("SELECT 1 FROM preferences WHERE section = 'title'").fetchall())
     live.server.stop()
@@ -85,8 +85,8 @@ def test_a_dropped_link_and_a_restart(live, page):
 
 
 def test_a_second_click_that_lands_on_the_next_page_does_nothing(live, page):
-    live.say("zhang", "明天下午3点提醒我开会")
-    live.say("zhang", "明天下午4点提醒我取件")
+    live.say("zhang", "后天下午3点提醒我开会")
+    live.say("zhang", "后天下午4点提醒我取件")
     page.goto("/reminders")
     page.get_by_role("button", name="取消").first.click()
     expect(page.get_by_role("status")).to_contain_text("开会")

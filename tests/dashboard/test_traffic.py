@@ -162,7 +162,7 @@ def test_in_a_browser_with_the_link_up_refusing_and_down(live, page):
     live.server.stop()
     page.get_by_role("link", name="试一试").click()
     page.get_by_label("谁来说").select_option(label="张三")
-    page.get_by_label("说什么").fill("明天下午3点提醒@李四 开会")
+    page.get_by_label("说什么").fill("后天下午3点提醒@李四 开会")
     page.keyboard.press("Enter")
     expect(page.locator(".reply")).to_contain_text("提醒李四")
     fits(page, "trial")

@@ -23,7 +23,7 @@ def test_an_outage_as_the_operator_sees_it(tmp_path):
             assert "ok    account wechat: connected" in run_robot(tmp_path, "doctor").stdout
             assert "is down" not in daemon.log.partition("is connected")[2]
 
-            server.say("zhang", "明天9点提醒我喝水")
+            server.say("zhang", "后天9点提醒我喝水")
             wait_until(lambda: at("/v1/traces"))
             body = at("/v1/traces")[0].body
             [resource] = ExportTraceServiceRequest.FromString(body).resource_spans

@@ -24,7 +24,7 @@ def test_a_first_reply_loads_no_heavy_library(tmp_path):
     nowhere = "http://127.0.0.1:1"
     settings = {"weather": {"base_url": nowhere}, "news": {"feeds": [nowhere]}}
     (tmp_path / "config.yaml").write_text(json.dumps(settings), encoding="utf-8")
-    done = run_robot(tmp_path, stdin="明天下午3点提醒我开会\n", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    done = run_robot(tmp_path, stdin="后天下午3点提醒我开会\n", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "好的" in done.stdout
     loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
     assert "sqlalchemy" in loaded
