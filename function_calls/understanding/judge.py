@@ -85,6 +85,8 @@ class Judge:
                 return _together(verdicts)
             if whole.is_settled and self._habit(u, found[0]) and self._only_tells(pair, verdicts):
                 continue
+            if [call.name for call in whole.calls] == [call.name for v in verdicts for call in v.calls]:
+                continue  # The whole already makes a call for each half, so no words went unused.
             if len(doubtful) == 1 and whole.calls and not (whole.offer or whole.unread):
                 last = whole.calls[-1].model_copy(update={"unread": tuple(doubtful)})
                 whole = self._weigh(

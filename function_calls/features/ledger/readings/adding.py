@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from chinese import NUMBER, Repeat, find_amounts
+from chinese import NUMBER, Day, Instant, Repeat, find_amounts
 from chinese.patterns import lazy_pattern
 from function_calls.features.ledger.readings.bills import bills_in
 from function_calls.features.ledger.readings.words import FORGIVEN
@@ -14,7 +14,7 @@ from function_calls.understanding.utterance import TIME, Utterance
 from function_calls.understanding.words import is_for_a_person
 from services.ledger.classifying.keywords import keyword_category
 from services.ledger.model import EntryType, yuan
-from services.ledger.parsing.figures import COUNTED_IN
+from services.ledger.parsing.figures import COUNTED_IN, find_figures
 from services.ledger.parsing.words import BANK_NOTICE, GOODS
 
 rules = Rules()
@@ -32,6 +32,9 @@ _REMINDING = lazy_pattern("提醒|[叫喊催]我|闹[钟铃]")
 _PAYING = lazy_pattern("[交缴付还转取退续充存汇买订]|钱|款|费")
 _PROSPECT = lazy_pattern(
     "不然|否则|要不|[免省]得|以免|怕|[晚迟过忘]了|[迟逾过超][到期时]|[要得会就又能][被白]?[扣罚交付花赔收]|一次"
+)
+_NOT_SPENT = lazy_pattern(
+    "(?:预计|估计)(?:费用|花费|支出|[要得]?花(?![了掉]))|(?:本人|我)并?(?:未|没有?|不用)(?:付[款钱]|[出掏花]钱)"
 )
 _IS_PAID = lazy_pattern("记[账帐一下上个笔]|刚|已经|[今昨]天|[花付买交收]了")
 _DEBITED = lazy_pattern(
@@ -103,10 +106,10 @@ def stated(u: Utterance, heard: Heard) -> Reading | None:
     is_a_debit = bool(BANK_NOTICE.search(u.folded) and _DEBITED.search(u.folded))
     return replace(
         reading,
-        is_guess=reading.is_guess or is_a_year,
+        is_guess=reading.is_guess or is_a_year or bool(_NOT_SPENT.search(u.folded)),
         is_grounded=reading.is_grounded or bool(is_likely) or is_a_debit,
         is_exhaustive=is_a_debit and not _A_REMINDER.search(u.folded),
-        stands_alone=bool(is_whole) and not _is_yet_to_pay(u),
+        stands_alone=bool(is_whole) and not (_is_yet_to_pay(u) or _is_an_appointment(u)),
     )
 
 
@@ -115,6 +118,18 @@ def _is_yet_to_pay(u: Utterance) -> bool:
     if not _REMINDING.search(u.follows) or _IS_PAID.search(u.folded):
         return False
     return bool(_PROSPECT.search(u.folded) or _PAYING.search(u.follows))
+
+
+def _is_an_appointment(u: Utterance) -> bool:
+    """A clause with no word of money belongs to the reminder beside it, if it has a time ahead or no figure."""
+    if re.search(_MONEY, u.folded):
+        return False
+    values = [time.value for time in u.times]
+    return not find_figures(u.folded) or any(
+        (isinstance(value, Day) and value.day > u.now.date())
+        or (isinstance(value, Instant) and value.hour_said and value.at > u.now)
+        for value in values
+    )
 
 
 def _only_counts(u: Utterance) -> bool:
