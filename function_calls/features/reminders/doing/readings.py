@@ -14,6 +14,7 @@ from function_calls.features.reminders.tracked import KIN, VERBS, Deed, Tracked,
 from function_calls.people import PRONOUNS, SELF_WORDS
 from function_calls.spec import FunctionCall, call
 from function_calls.understanding.readings import Heard, Reading
+from function_calls.understanding.references import mentioned
 from function_calls.understanding.rules import Rules, after_the_bot_spoke
 from function_calls.understanding.utterance import Utterance
 from function_calls.understanding.words import is_for_a_person
@@ -29,7 +30,7 @@ _FEW = 3
 """Without a mention of the bot, answers to a push for more people than this are left alone."""
 _LATELY = timedelta(days=1)
 _SEEN = "收到[了啦]?|知道[了啦]|晓得了|看到了"
-_NOT_DONE = "[没不未](?!用|要|必)|忘了(?![说回告])|[等待]一?[会下]|一会|马上|准备|就去|该|(?<![不需])要"
+_NOT_DONE = "[没不未](?![用要必消])|忘了(?![说回告])|[等待]一?[会下]|一会|马上|准备|就去|该(?!事|提醒|[项条])|(?<![不需])要"
 _VIEWS = {"habit.tally": "tally", "habit.streak": "streak"}
 
 
@@ -131,12 +132,12 @@ def done(u: Utterance, heard: Heard) -> Reading | None:
         found = [r for r in pushed if r in found or (is_bare and not verbs_differ(deed, r))]
     if u.topic(ANSWER_TOPIC) and is_a_follow_up and not names_another and not (found and deed.thing):
         return Reading([_to_the_insisting(u, deed)], parts=tagged.parts, is_grounded=True, is_tracked=True)
-    may_point_back = u.message.to_bot and is_a_follow_up and not (found and (names_another or pushed))
-    if may_point_back and (follow_up := _as_a_follow_up(u, options, found)):
-        return follow_up
     if not (deed.thing or deed.person or pushed):
         is_a_verb = u.match(f"我?(?:已经|刚刚?|提前)*[{VERBS}][过完好]?[了啦]")
         found = [r for r in found if is_a_verb and r.schedule.repeat]
+    may_point_back = u.message.to_bot and is_a_follow_up and not (found and (names_another or pushed))
+    if may_point_back and (follow_up := _as_a_follow_up(u, options, found)):
+        return follow_up
     if not found or len(u.text) > _LONGEST_REPORT:
         return None
     return Reading(
@@ -147,6 +148,14 @@ def done(u: Utterance, heard: Heard) -> Reading | None:
         is_tracked=True,
         is_guess=all(r not in pushed and says_more(deed, r) for r in found),
     )
+
+
+@rules.hears("list.tick", "task.done")
+def done_like_a_list_item(u: Utterance, heard: Heard) -> Reading | None:
+    """The reader cannot see whether 奶嘴买好啦 is about a list, a task or a reminder. The member's own things can."""
+    named = mentioned(u.folded, [item for item in u.items() if item.is_current])
+    is_ours = named and all(isinstance(item.thing, Reminder) for item in named)
+    return done(u, heard) if is_ours and u.message.to_bot else None
 
 
 def _fitting(u: Utterance, tracked: Tracked, deed: Deed, pushed: list[Reminder]) -> list[Reminder]:
@@ -181,6 +190,10 @@ def _as_a_follow_up(u: Utterance, options: dict[str, object], fitting: list[Remi
     if len(found) == 1 and all(tracked.contradicts(deed, r) for r in found[0].reminders):
         return None
     calls = [call("reminder_done", ids=[r.id for r in pick.reminders], **options) for pick in found]
+    # Word of another deed must not end a reminder unasked.
+    found = [
+        replace(p, is_guess=True) if all(verbs_differ(deed, r) for r in p.reminders) else p for p in found
+    ]
     return about(heard, found, calls, lambda name: f"把{name}算作已完成")
 
 

@@ -49,6 +49,8 @@ _EXCEPTION = lazy_pattern(
 )
 _CHANGE_TO = lazy_pattern("[改换挪调][成到为]")
 _SAME_HOUR = lazy_pattern("[这那]个点儿?|同(?:一个?|样的?)时间")
+_ENDING = ("followup.cancel", "followup.done")
+"""A reminder that is moved by mistake still rings. One that is ended does not, so a loose name is asked about."""
 _MAY_BE_NEW_TIME = 0.05
 _MAY_BE_A_NEW_ONE = 0.25
 
@@ -160,7 +162,7 @@ def about(
         lambda: gist("和".join(pick.name for pick in found)),
         heard.parts,
         is_grounded=not lacks_a_slot and any(pick.reminders and not pick.is_loose for pick in found),
-        is_guess=any(pick.is_guess for pick in found),
+        is_guess=any(pick.is_guess or (pick.is_loose and heard.intent in _ENDING) for pick in found),
         lacks_a_slot=lacks_a_slot or any(pick.is_unknown for pick in found),
         stands_alone=any(pick.reminders or "number" in pick.arguments for pick in found)
         and heard.intent != "followup.also",
