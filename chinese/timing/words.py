@@ -24,7 +24,9 @@ _RESPELLED: dict[str, str | Callable[[Match[str]], str]] = {
     # These only say again that the ends of a stretch count.
     rf"\(?(?:含|包[括含]){_N}[号日](?:当天)?\)?|^(?:{_N}点半?[、和]?)+那?两?[次回]?[也都][算要叫]$": "",
     f"^(?:一到|每到)(?={WEEK}|月)": "每",
-    "长期(?:有效|的)?|一直有效": "以后",
+    "长期(?:有效|的)?|一直有效|^二天(?=每|$)": "以后",
+    # The hour that a wait comes to is the same ring.
+    "^再?过?[^,]{1,6}(?:分钟|小时|钟头)[之以]?后?也?就是(?=.*[点:])": "",
     "早浪|赶早": "早上",
     "下半日": "下午",
     f"午[饭餐][之以]?[前后]?{_AN_HOUR}": "中午",

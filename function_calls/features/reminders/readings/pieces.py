@@ -19,6 +19,7 @@ CLOCK = lazy_pattern("[点點:：]")
 _SLIP = lazy_pattern("不对|错了|[哦噢啊哎呃]不|不不|不是,|我是说|更正|口误|应该是|也就是|即是|^[, ]*不[, ]")
 _ROLE_WORD = lazy_pattern("(?:每[逢到个]?|一到|除了)$")
 """It changes the meaning of the time after it, so it must not be left untagged."""
+_HENCEFORTH = lazy_pattern("(?<![^, ])(?:以后|今后|往后)$")
 _MAY_BE_A_DATE = 0.2
 _ONLY_SCHEDULE = lazy_pattern(
     r"(?:一?共)?[两三四五六七八九十\d]{1,3}[次遍回](?:就[行够好]了?)?|次日|第二天|当[天日]|前一天"
@@ -55,7 +56,7 @@ def pieces_of(heard: Heard, parts: Sequence[Part] = ()) -> list[Piece]:
             gap += u.folded[part.start : part.end]
             continue
         tag = _checked(u, part.tag, words)
-        role = _ROLE_WORD.search(gap) if tag == WHEN else None
+        role = _ROLE_WORD.search(gap) or (not pieces and _HENCEFORTH.search(gap)) if tag == WHEN else None
         if tag == WHEN and _UP_TO.search(gap) and _AND_NO_MORE.match(u.folded, part.end):
             words = f"到{words}为止"
         elif tag == WHEN and _COUNTS_TOO.match(u.folded, part.end):
@@ -99,12 +100,12 @@ def _settled(u: Utterance, said: list[Piece]) -> list[Piece]:
 
 
 def _is_said_again(piece: Piece, earlier: list[Piece]) -> bool:
-    """A weekday that has already bounded a daily repeat must not then become its only day."""
+    """A day that has already bounded a daily repeat must not then become its only day, or its first."""
     said = "".join(each.words for each in earlier)
-    return bool(
-        re.fullmatch("(?:周|星期|礼拜).", piece.words)
-        and piece.words in said
-        and re.search("每[天晚日]|天天", said)
+    if piece.words not in said:
+        return False
+    return piece.gap.endswith(("含", "包括")) or bool(
+        re.fullmatch("(?:周|星期|礼拜).", piece.words) and re.search("每[天晚日]|天天", said)
     )
 
 
@@ -116,7 +117,8 @@ def _is_second_thought(u: Utterance, piece: Piece) -> bool:
     is_preferred = piece.gap.endswith("还是") and (
         "算了" in piece.gap or u.folded.startswith("吧", piece.end)
     )
-    return bool((is_chosen and is_an_hour) or is_preferred or _SLIP.search(piece.gap))
+    is_restated = piece.gap.strip(", ") == "就是"
+    return bool(((is_chosen or is_restated) and is_an_hour) or is_preferred or _SLIP.search(piece.gap))
 
 
 def stray_times(heard: Heard, pieces: list[Piece], doubt: float) -> list[Token]:

@@ -23,15 +23,19 @@ from function_calls.understanding.utterance import Utterance
 
 ASKS = lazy_pattern("提醒|[叫喊催]|闹[钟铃]|通知")
 PAUSE = lazy_pattern("[,。;!|\n]| / ")
-_ASKS_AT_ONCE = lazy_pattern("(?:的时候|左右|[你就请 ]|记得|准时)*(?:提醒|[叫喊催]|通知)")
+_ASKS_AT_ONCE = lazy_pattern("(?:的时候|左右|[你就请 ]|记得|准时)*(?:提醒|[叫喊催]|通知|[戳敲滴]一?下?我)")
+_FEW = r"[两三四五六七八九十\d]{1,2}"
 _ONLY_A_TIME_HERE = lazy_pattern(
-    r"[这那]个点儿?|同样的?时间|老时间|长期|到点(?=[再也])|\d{1,2}/\d{1,2}|(?<=[醒叫喊我])[两三四五六七八九十\d]{1,2}[次遍回]"
+    r"[这那]个点儿?|同样的?时间|老时间|长期|到点(?=[再也])|\d{1,2}/\d{1,2}"
+    rf"|(?:(?<=[醒叫喊])|(?<=[醒叫喊催]我)){_FEW}[次遍回]|(?<![第前后]){_FEW}天(?=就[行够好可成])"
 )
 _ENDS_THEN = lazy_pattern(" ?(?:到达|抵|到站|落地|降落|结束|散场)")
 _A_LEAD = lazy_pattern("提[前早]|前.{1,4}(?:小时|分钟)")
 _A_DAY = lazy_pattern("[今明后][天儿]|(?:周|星期|礼拜)[一二三四五六日天]|\\d[号日]")
 _REMARK = lazy_pattern("不然|省得|免得|否则")
-_LISTED = lazy_pattern(r" ?(?:的|(?:提醒|叫|喊)我)?+(\w{2,10})(?!\w)")
+_TALLY = lazy_pattern(f"[了过]{_FEW}[次遍回](?![就再以之后])|{_FEW}[次遍回]了(?![就再])")
+"""How often something has happened already, which is no limit on the reminder."""
+_LISTED = lazy_pattern(r" ?(?:的|(?:提醒|叫|喊)我)?+(\w{2,10}?)(?=也(?:到点)?(?:提醒|[叫喊])|\W|$)")
 _NOT_LISTED = lazy_pattern(
     "提[醒我前]|这样|[叫喊催你我不没吗吧啊哈呀了都各再也还和跟就的次遍响是起止]|然后|记得|开始|左右|时候|准时|闹钟|一[下声回]|[出发]发"
 )
@@ -116,7 +120,7 @@ def _with_listed_errands(u: Utterance, tagged: list[Part]) -> list[Part]:
     parts = tagged[:1]
     for part in tagged[1:]:
         is_after_a_time = (parts[-1].tag, part.tag) == (WHEN, UNTAGGED)
-        errand = _LISTED.match(u.folded, part.start, part.end + 1) if is_after_a_time else None
+        errand = _LISTED.match(u.folded, part.start) if is_after_a_time else None
         if errand and errand.end(1) <= part.end and not _NOT_LISTED.search(errand[1]):
             parts += [replace(part, end=errand.start(1)), Part(CONTENT, *errand.span(1))]
             part = replace(part, start=errand.end(1))
@@ -146,7 +150,9 @@ def _with_events_as_content(u: Utterance, pieces: list[Piece]) -> list[Piece]:
     gaps = "".join(piece.gap for piece in pieces if piece.start <= ring.start) + u.folded[ring.end :][:3]
     if not before or ASKS.search(u.folded, 0, ring.start) or _ONE_OF_SEVERAL.search(gaps):
         return pieces
-    events = [p for p in before if p.tag == WHEN and p.times and not re.search("每|天天|第一|开始", p.words)]
+    events = [
+        p for p in before if p.tag == WHEN and p.times and not re.search("每|天天|第一|开始|为止", p.words)
+    ]
     has_its_own_day = re.search("[天日号周期拜]|[今明][早晚儿]", u.folded[before[-1].end : ring.end])
     if not (has_its_own_day or any(CLOCK.search(piece.words) for piece in events)):
         return pieces
@@ -154,7 +160,7 @@ def _with_events_as_content(u: Utterance, pieces: list[Piece]) -> list[Piece]:
 
 
 def _with_asides_as_content(u: Utterance, pieces: list[Piece]) -> list[Piece]:
-    """Beside a full time, a day that names the errand sets nothing, nor does a part of day in a closing remark."""
+    """Beside a full time, a day that names the errand sets nothing, nor does a tally or a closing remark."""
     if not any(piece.tag == WHEN and CLOCK.search(piece.words) for piece in pieces):
         return pieces
     for at, piece in enumerate(pieces):
@@ -163,8 +169,11 @@ def _with_asides_as_content(u: Utterance, pieces: list[Piece]) -> list[Piece]:
             _A_DAY.search(piece.words) and u.folded.startswith("的", piece.end) and _A_DAY.search(later)
         )
         is_a_remark = piece is pieces[-1] and _REMARK.search(piece.gap) and not CLOCK.search(piece.words)
-        if piece.tag == WHEN and ((names_it and not re.search("[点:每]", piece.words)) or is_a_remark):
-            pieces[at] = replace(piece, tag=TAKEN_BACK if is_a_remark else CONTENT)
+        is_a_tally = _TALLY.search(u.folded, piece.start - 1, piece.end + 2) and not CLOCK.search(piece.words)
+        if piece.tag == WHEN and (is_a_remark or is_a_tally):
+            pieces[at] = replace(piece, tag=TAKEN_BACK)
+        elif piece.tag == WHEN and names_it and not re.search("[点:每]", piece.words):
+            pieces[at] = replace(piece, tag=CONTENT)
     return pieces
 
 
