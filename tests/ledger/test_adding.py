@@ -138,3 +138,18 @@ def test_the_model_cannot_book_once_what_is_to_come_round(with_model, server):
     with_model.sends("唉，盲盒那档子事儿，每个月一百二，你懂的，看着办")
     assert server.requests
     assert booked(with_model) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "amount"),
+    [
+        ("我刚才在药店拿了两盒药一共是八十六块五你给我记上", "86.50"),
+        ("昨天吃烤鱼花了一百九十八 忘了记 补一下", "198.00"),
+    ],
+)
+def test_spending_told_in_the_form_of_a_report_is_a_bill(zhang, text, amount):
+    assert f"支出 {amount} 元" in zhang.says(text).text
+
+
+def test_pieces_that_are_counted_in_a_report_are_no_bill(zhang):
+    assert "已记账" not in zhang.says("记一下 今天一共三块板都切好了").text

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from chinese import Instant, Repeat
+from chinese import NUMBER, Instant, Repeat
 from function_calls.features.reports.handlers.recording import FRAGMENT_TOPIC
 from function_calls.features.reports.readings.words import (
     QUESTION,
@@ -25,6 +25,7 @@ from services.reports import Kind
 rules = Rules()
 
 _KINDS = {"c": Kind.DONE, "q": Kind.PROBLEM, "n": Kind.PLAN}
+_SPENT = rf"(?:[花付]了|[一总]共)是?{NUMBER}(?:元|块(?:钱|{NUMBER}|(?!\w)))|[花付]了{NUMBER}(?!\w)"
 _LONGEST = 300
 _NAMES_THE_RECORD = "[日周月]报|工作|日志"
 _NOT_DONE = "问题|计划|打算|准备|卡[点在]|风险|困难|阻塞"
@@ -96,6 +97,10 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
     is_habit = is_usual and bool(
         is_asked or u.topic(FRAGMENT_TOPIC) or u.intents[heard.intent] > _SURELY_WORK
     )
+    # The reader knows the form of a report. Only its words, or the group's habit, show that it is about work.
+    is_guess = not is_habit and not re.search(f"{_NAMES_THE_RECORD}|{WORK}|记.{{0,2}}问题", u.folded)
+    if is_guess and re.search(_SPENT, u.folded):
+        return Reading([], also="ledger.add")
     if is_usual:
         is_grounded = bool(is_asked and (u.topic(FRAGMENT_TOPIC) or re.search("[日周月]报", heard.frame)))
     else:
@@ -106,8 +111,7 @@ def tell(u: Utterance, heard: Heard) -> Reading | None:
         heard.parts,
         is_grounded=is_grounded,
         stands_alone=bool(re.search(_FRAME, u.folded)),
-        # The reader knows the form of a report. Only its words, or the group's habit, show that it is about work.
-        is_guess=not is_habit and not re.search(f"{_NAMES_THE_RECORD}|{WORK}|记.{{0,2}}问题", u.folded),
+        is_guess=is_guess,
     )
 
 
